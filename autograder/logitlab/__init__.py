@@ -1,0 +1,1 @@
+"""An autograded course on logistic regression and model selection."""

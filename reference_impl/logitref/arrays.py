@@ -1,0 +1,73 @@
+"""Arguments as float arrays, checked for shape and domain."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from logitref.errors import ModelError, ResponseError
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def numbers(values: ArrayLike, name: str) -> Floats:
+    """`values` as floats of any shape. Infinities pass; missing values do not."""
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ModelError(f"{name} must hold numbers: {error}") from error
+    if np.isnan(array).any():
+        raise ModelError(f"{name} has missing values (NaN)")
+    return array
+
+
+def finite(values: ArrayLike, name: str, ndim: int) -> Floats:
+    """`values` as finite floats with `ndim` dimensions."""
+    array = numbers(values, name)
+    if array.ndim != ndim:
+        raise ModelError(f"{name} must be {ndim}-dimensional, but has shape {array.shape}")
+    if np.isinf(array).any():
+        raise ModelError(f"{name} must be finite")
+    return array
+
+
+def probabilities(values: ArrayLike, name: str) -> Floats:
+    """`values` as floats in [0, 1], of any shape."""
+    array = numbers(values, name)
+    if ((array < 0) | (array > 1)).any():
+        raise ModelError(f"{name} must lie in [0, 1]")
+    return array
+
+
+def outcomes(y: ArrayLike) -> Floats:
+    """`y` as a vector of at least one 0 or 1."""
+    try:
+        array = finite(y, "the response", ndim=1)
+    except ModelError as error:
+        raise ResponseError(f"{error}; give one 0 or 1 for each row") from error
+    others = array[(array != 0) & (array != 1)]
+    if others.size:
+        raise ResponseError(f"the response must be 0 or 1, but holds {others[0]:g}")
+    if not array.size:
+        raise ModelError("there are no rows")
+    return array
+
+
+def whole_number(value: float, name: str, minimum: int) -> int:
+    """`value` as an int of at least `minimum`."""
+    number = float(finite(value, name, ndim=0))
+    if number < minimum or not number.is_integer():
+        raise ModelError(f"{name} must be a whole number of at least {minimum}, not {value}")
+    return int(number)
+
+
+def require_same_rows(**arrays: Floats) -> None:
+    """Refuse arrays of different lengths, which NumPy might broadcast in silence."""
+    if len({len(array) for array in arrays.values()}) > 1:
+        counts = ", ".join(f"{name} has {len(array)}" for name, array in arrays.items())
+        raise ModelError(f"the numbers of rows differ: {counts}")
+
+
+def float_or_array(values: NDArray[Any]) -> float | Floats:
+    """A Python float where the argument was a single number."""
+    return float(values) if values.ndim == 0 else values

@@ -1,0 +1,94 @@
+"""The Bernoulli and logistic likelihoods, and the gradient of the latter."""
+
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from logitref.arrays import (
+    Floats,
+    finite,
+    float_or_array,
+    numbers,
+    outcomes,
+    probabilities,
+    require_same_rows,
+)
+from logitref.errors import ModelError
+
+
+@overload
+def sigmoid(z: float) -> float: ...
+@overload
+def sigmoid(z: Floats) -> Floats: ...
+@overload
+def sigmoid(z: ArrayLike) -> float | Floats: ...
+def sigmoid(z: ArrayLike) -> float | Floats:
+    """1 / (1 + exp(−z)), elementwise, with full relative accuracy in both tails."""
+    z = numbers(z, "z")
+    small = np.exp(-np.abs(z))  # never overflows
+    return float_or_array(np.where(z >= 0, 1.0, small) / (1 + small))
+
+
+@overload
+def logit(p: float) -> float: ...
+@overload
+def logit(p: Floats) -> Floats: ...
+@overload
+def logit(p: ArrayLike) -> float | Floats: ...
+def logit(p: ArrayLike) -> float | Floats:
+    """log(p / (1 − p)), elementwise, for p in [0, 1]; infinite at the ends."""
+    p = probabilities(p, "p")
+    with np.errstate(divide="ignore"):
+        # Near 1/2 the odds round towards 1, while their excess over 1 keeps its digits.
+        near_half = np.log1p((2 * p - 1) / (1 - p))
+        return float_or_array(np.where(p > 0.25, near_half, np.log(p / (1 - p))))
+
+
+def bernoulli_log_likelihood(p: float, y: ArrayLike) -> float:
+    """Σ y·log p + (1 − y)·log(1 − p) for one shared p in [0, 1], where 0·log 0 is 0."""
+    shared = probabilities(finite(p, "p", ndim=0), "p")
+    return float(log_probabilities(shared, outcomes(y)).sum())
+
+
+def bernoulli_mle(y: ArrayLike) -> float:
+    """The p that maximises `bernoulli_log_likelihood`: the share of ones."""
+    return float(outcomes(y).mean())
+
+
+def log_likelihood(beta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
+    """Σ log P(y | z) for z = X·beta. Each term is −log(1 + exp(∓z)), so nothing cancels."""
+    return float(-np.logaddexp(0, -_margins(beta, X, y)).sum())
+
+
+def gradient(beta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
+    """Xᵀ(y − sigmoid(X·beta)), the gradient of `log_likelihood`."""
+    # y − p is ± the probability of the other outcome, which is accurate even where p rounds to 1.
+    residuals = signs(y) * sigmoid(-_margins(beta, X, y))
+    return numbers(X, "X").T @ residuals
+
+
+def log_probabilities(p: Floats, y: Floats) -> Floats:
+    """The log of the probability that `p` gives to each outcome."""
+    with np.errstate(divide="ignore"):
+        return np.where(y == 1, np.log(p), np.log1p(-p))
+
+
+def logits(beta: ArrayLike, X: ArrayLike) -> Floats:
+    """X·beta, the log-odds of each row."""
+    beta, X = finite(beta, "beta", ndim=1), finite(X, "X", ndim=2)
+    if len(beta) != X.shape[1]:
+        raise ModelError(f"beta has {len(beta)} entries, but X has {X.shape[1]} columns")
+    return X @ beta
+
+
+def signs(y: ArrayLike) -> Floats:
+    """+1 where y is 1, and −1 where it is 0."""
+    return 2 * outcomes(y) - 1
+
+
+def _margins(beta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
+    """The log-odds of the outcome that each row really had."""
+    z, sign = logits(beta, X), signs(y)
+    require_same_rows(X=z, y=sign)
+    return sign * z

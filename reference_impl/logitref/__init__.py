@@ -1,6 +1,20 @@
-"""Logistic regression and model selection from scratch: the course's reference answers."""
+"""Logistic regression and model selection from scratch: the course's reference answers.
 
-from logitref.errors import ModelError
+`X` is (n, k) and already holds the intercept column, `y` is (n,) of 0 and 1, and `beta` is (k,).
+Where there is no right number to return, a function raises `ModelError` and names the cause.
+"""
+
+from logitref.design import design_matrix
+from logitref.errors import (
+    CollinearityError,
+    ConvergenceError,
+    ModelError,
+    NotNestedError,
+    ResponseError,
+    SeparationError,
+)
+from logitref.fitting import fit, gradient_ascent, pseudo_r2, standard_errors
+from logitref.holdout import auc, log_loss, train_test_split
 from logitref.likelihood import (
     bernoulli_log_likelihood,
     bernoulli_mle,
@@ -9,13 +23,59 @@ from logitref.likelihood import (
     logit,
     sigmoid,
 )
+from logitref.likelihood_ratio import chi2_pdf, compare_models, lr_test, reject
+from logitref.models import FittedModel, fit_terms
+from logitref.regression import bias_variance, least_squares, r_squared, simulate_predictions
+from logitref.selection import (
+    Step,
+    aic,
+    backward_elimination,
+    best_subset,
+    bic,
+    elimination_path,
+    stepwise,
+    stepwise_path,
+    subset_scores,
+)
 
 __all__ = [
+    "CollinearityError",
+    "ConvergenceError",
+    "FittedModel",
     "ModelError",
+    "NotNestedError",
+    "ResponseError",
+    "SeparationError",
+    "Step",
+    "aic",
+    "auc",
+    "backward_elimination",
     "bernoulli_log_likelihood",
     "bernoulli_mle",
+    "best_subset",
+    "bias_variance",
+    "bic",
+    "chi2_pdf",
+    "compare_models",
+    "design_matrix",
+    "elimination_path",
+    "fit",
+    "fit_terms",
     "gradient",
+    "gradient_ascent",
+    "least_squares",
     "log_likelihood",
+    "log_loss",
     "logit",
+    "lr_test",
+    "pseudo_r2",
+    "r_squared",
+    "reject",
     "sigmoid",
+    "simulate_predictions",
+    "standard_errors",
+    "stepwise",
+    "stepwise_path",
+    "subset_scores",
+    "train_test_split",
 ]

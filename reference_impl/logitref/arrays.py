@@ -39,6 +39,11 @@ def probabilities(values: ArrayLike, name: str) -> Floats:
     return array
 
 
+def probability(value: float, name: str) -> float:
+    """`value` as a single float in [0, 1]."""
+    return float(probabilities(finite(value, name, ndim=0), name))
+
+
 def outcomes(y: ArrayLike) -> Floats:
     """`y` as a vector of at least one 0 or 1."""
     try:

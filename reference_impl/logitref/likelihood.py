@@ -12,6 +12,7 @@ from logitref.arrays import (
     numbers,
     outcomes,
     probabilities,
+    probability,
     require_same_rows,
 )
 from logitref.errors import ModelError
@@ -47,8 +48,7 @@ def logit(p: ArrayLike) -> float | Floats:
 
 def bernoulli_log_likelihood(p: float, y: ArrayLike) -> float:
     """Σ y·log p + (1 − y)·log(1 − p) for one shared p in [0, 1], where 0·log 0 is 0."""
-    shared = probabilities(finite(p, "p", ndim=0), "p")
-    return float(log_probabilities(shared, outcomes(y)).sum())
+    return float(log_probabilities(probability(p, "p"), outcomes(y)).sum())
 
 
 def bernoulli_mle(y: ArrayLike) -> float:
@@ -68,7 +68,7 @@ def gradient(beta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     return numbers(X, "X").T @ residuals
 
 
-def log_probabilities(p: Floats, y: Floats) -> Floats:
+def log_probabilities(p: float | Floats, y: Floats) -> Floats:
     """The log of the probability that `p` gives to each outcome."""
     with np.errstate(divide="ignore"):
         return np.where(y == 1, np.log(p), np.log1p(-p))

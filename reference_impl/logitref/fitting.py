@@ -1,0 +1,131 @@
+"""Maximum likelihood by gradient ascent, and how far to trust the result."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from logitref.arrays import Floats, finite, outcomes, require_same_rows, whole_number
+from logitref.errors import CollinearityError, ConvergenceError, ModelError, SeparationError
+from logitref.likelihood import (
+    bernoulli_log_likelihood,
+    bernoulli_mle,
+    gradient,
+    logits,
+    signs,
+)
+from logitref.separation import is_separated, proves_overlap
+from logitref.whitening import whitener
+
+TOLERANCE = 1e-9  # the distance left to the maximum, in standard errors
+MAX_ROUNDS = 100
+STEPS_PER_ROUND = 6
+MAX_HALVINGS = 60
+
+
+def gradient_ascent(X: ArrayLike, y: ArrayLike, step: float, n_steps: int) -> Floats:
+    """beta after exactly `n_steps` of beta + step·gradient, from zeros."""
+    X, y = finite(X, "X", ndim=2), outcomes(y)
+    require_same_rows(X=X, y=y)
+    if finite(step, "step", ndim=0) <= 0:
+        raise ModelError(f"step must be positive, not {step}")
+    beta = np.zeros(X.shape[1])
+    for _ in range(whole_number(n_steps, "n_steps", minimum=0)):
+        beta = beta + step * gradient(beta, X, y)
+    return beta
+
+
+def fit(X: ArrayLike, y: ArrayLike) -> Floats:
+    """The beta that maximises `log_likelihood`, for columns in any units."""
+    X, sign = finite(X, "X", ndim=2), signs(y)
+    require_same_rows(X=X, y=sign)
+    T = whitener(X)
+    # With beta = T·theta, A·theta holds the margins: each row's log-odds of its own outcome.
+    A = sign[:, None] * (X @ T)
+    theta, converged = _ascend(A)
+
+    # The gradient also fades on the way to infinity, so convergence alone proves nothing.
+    rounding = len(T) * np.finfo(float).eps * (np.abs(X) @ np.abs(T).sum(axis=1))
+    if not proves_overlap(A, rounding, A @ theta) and is_separated(A, rounding):
+        raise SeparationError(
+            "separation: some combination of the columns splits the ones from the zeros, "
+            "completely or but for ties (as when a level, or the whole sample, has only one "
+            "outcome), so the likelihood has no finite maximum"
+        )
+    if not converged:
+        raise ConvergenceError(
+            "gradient ascent did not converge; look for nearly separated classes or extreme values"
+        )
+    return T @ theta
+
+
+def standard_errors(beta: ArrayLike, X: ArrayLike) -> Floats:
+    """The square roots of the diagonal of (XᵀWX)⁻¹, where W holds p·(1 − p)."""
+    X = finite(X, "X", ndim=2)
+    return np.asarray(np.linalg.norm(_covariance_root(X, logits(beta, X)), axis=1))
+
+
+def pseudo_r2(llf: float, y: ArrayLike) -> float:
+    """McFadden's 1 − llf / llf₀, where llf₀ is that of the intercept-only model."""
+    if finite(llf, "llf", ndim=0) > 0:
+        raise ModelError(f"llf is a log-probability and cannot be positive, but is {llf}")
+    null = bernoulli_log_likelihood(bernoulli_mle(y), y)
+    if null == 0:
+        raise ModelError("pseudo-R² is undefined when the response is constant")
+    return 1 - float(llf) / null
+
+
+def _covariance_root(X: Floats, z: Floats) -> Floats:
+    """T with T·Tᵀ = (XᵀWX)⁻¹ at logits z. Forming XᵀWX would square the condition number."""
+    half = np.exp(-np.abs(z) / 2)
+    deviations = half / (1 + half**2)  # √(p·(1 − p)), accurate in both tails
+    return whitener(deviations[:, None] * X)
+
+
+def _ascend(A: Floats) -> tuple[Floats, bool]:
+    """Climb from zero; return the point reached and whether it is level there.
+
+    Gradient ascent crawls along a narrow ridge. So each round first changes to units of one
+    standard error, in which the nearby contours are circles, and then takes a few steps.
+    """
+    theta = np.zeros(A.shape[1])
+    for _ in range(MAX_ROUNDS):
+        margins = A @ theta
+        try:
+            T = _covariance_root(A, margins)
+        except CollinearityError:  # flat in some direction, as on the way to infinity
+            break
+        rescaled = A @ T
+        if np.linalg.norm(_height_and_slope(rescaled, margins)[1]) < TOLERANCE:
+            return theta, True
+        theta = theta + T @ _climb(rescaled, margins)
+    return theta, False
+
+
+def _climb(A: Floats, margins: Floats) -> Floats:
+    """The sum of a few steps along the gradient, starting at these margins."""
+    moved, step = np.zeros(A.shape[1]), 1.0
+    height, slope = _height_and_slope(A, margins)
+    for _ in range(STEPS_PER_ROUND):
+        steepness = slope @ slope
+        if steepness < TOLERANCE**2:
+            break
+        # Armijo's line search: halve the step until it gains a fair share of what the slope
+        # promises. Near the top, gains are smaller than the rounding of the height.
+        for _ in range(MAX_HALVINGS):
+            trial = moved + step * slope
+            new_height, new_slope = _height_and_slope(A, margins + A @ trial)
+            if new_height - height >= 0.1 * step * steepness - 1e-13 * abs(height):
+                break
+            step /= 2
+        else:
+            break
+        # Barzilai and Borwein: the next step is the one that would have levelled this slope.
+        flattening = steepness - slope @ new_slope
+        step = step * steepness / flattening if flattening > 0 else 1.0
+        moved, height, slope = trial, new_height, new_slope
+    return moved
+
+
+def _height_and_slope(A: Floats, margins: Floats) -> tuple[float, Floats]:
+    """`log_likelihood` and `gradient` in one pass, without checking the arguments again."""
+    log_p = np.minimum(margins, 0) - np.log1p(np.exp(-np.abs(margins)))
+    return float(log_p.sum()), -np.expm1(log_p) @ A

@@ -1,0 +1,44 @@
+"""The tables of course.toml, with their ranges and defaults."""
+
+from datetime import datetime
+from difflib import get_close_matches
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+FORMAT = 1
+
+# Upper bounds also keep out TOML's inf and nan.
+Points = Annotated[float, Meta(ge=0, le=100_000)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+Days = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class Limits(Struct, frozen=True):
+    time_factor: Annotated[float, Meta(gt=0, le=1000)] = 1.0  # times each exercise's CPU limit
+    memory_mb: Annotated[int, Meta(ge=1, le=1_000_000)] = 300
+
+
+class Late(Struct, frozen=True):
+    percent_per_day: Percent = 0  # of the points earned, for each started day
+    grace_minutes: Annotated[float, Meta(ge=0, le=100_000)] = 0
+    max_percent: Percent = 100
+
+
+class AssignmentSettings(Struct, frozen=True):
+    """All tables but `points` are keyed by a student's key or id, as the instructor typed it."""
+
+    due: datetime | None = None
+    points: dict[str, Points] = field(default_factory=dict)
+    extensions: dict[str, datetime | Days] = field(
+        default_factory=dict
+    )  # a new deadline, or extra days
+    handed_in: dict[str, datetime] = field(default_factory=dict)
+    days_late: dict[str, Days] = field(default_factory=dict)
+    overrides: dict[str, dict[str, Points]] = field(default_factory=dict)  # by exercise, or "total"
+
+
+def did_you_mean(word: str, choices: list[str]) -> str:
+    """A sentence to append to a message, or nothing if no choice is close."""
+    close = get_close_matches(word.casefold(), choices, n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""

@@ -1,0 +1,755 @@
+# %% [markdown]
+# # hw1: Likelihood
+#
+# Will this patient recover? Will this loan be repaid? Will this person vote Republican? Many of the
+# outcomes we care about are a yes or a no, and the most we can hope to predict is the *probability*
+# of a yes. Logistic regression is the standard model for that probability.
+#
+# Before we can fit such a model we need a way to say that one set of coefficients explains the data
+# better than another. That way is the **likelihood**, and everything later in the course (fitting,
+# testing, choosing between models) is built on it. By the end of this assignment you will be able
+# to
+#
+# - move between probabilities, odds and log-odds;
+# - write down the likelihood of a set of yes/no outcomes, and say what it assumes;
+# - compute its logarithm without losing the answer to rounding;
+# - read a likelihood curve: where it peaks, and how sharply.
+#
+# Allow two to three hours. You need some NumPy, the rules of logarithms, and one derivative. Run
+# the cells in order. Where you see **Predict**, commit to an answer before you run the next cell: a
+# wrong prediction teaches you more than a skipped one. Throughout, $\log$ is the natural logarithm,
+# as `np.log` is.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+plt.style.use("tableau-colorblind10")
+
+# %% [markdown]
+# ## 1. A straight line will not do
+#
+# Before the 1996 US presidential election, 944 people said whom they expected to vote for: Bob Dole
+# (`vote` is 1) or Bill Clinton (`vote` is 0). They also placed themselves on a scale, `selfLR`,
+# from 1 (extremely liberal) to 7 (extremely conservative).
+#
+# *Data: The American National Election Studies, 1996.*
+
+# %%
+anes = pd.read_csv("data/anes96.csv")
+votes = anes["vote"].to_numpy()
+groups = anes.groupby("selfLR")["vote"].agg(people="size", for_dole="sum")
+groups["share"] = groups["for_dole"] / groups["people"]
+groups.round(3)
+
+# %% [markdown]
+# The share for Dole climbs, though not at every step, from a few percent on the left to around 80%
+# on the right. Let us try the tool we already have, a least-squares line through the 944 zeros and
+# ones.
+
+# %%
+scale = np.linspace(1, 7, 100)
+line = np.polyfit(anes["selfLR"], votes, deg=1)
+
+plt.axhspan(-0.3, 0, color="0.9", label="not a probability")
+plt.scatter(groups.index, groups["share"], s=groups["people"], label="observed (area: group size)")
+plt.plot(scale, np.polyval(line, scale), color="C1", label="least-squares line")
+plt.ylim(-0.3, 1)
+plt.xlabel("Self-placement (1 liberal, 7 conservative)")
+plt.ylabel("Share for Dole")
+plt.title("A straight line predicts negative probabilities")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# The line gives the most liberal voters a *negative* chance of voting for Dole. This is no accident
+# of these data: any line with a slope leaves the interval from 0 to 1 sooner or later. It also has
+# the wrong shape. The shares rise steeply in the middle and flatten at the ends, where few minds
+# are left to change.
+#
+# ## 2. Odds, log-odds and the sigmoid
+#
+# We would like to keep the line, which is easy to interpret and extends to many predictors. So we
+# stretch the probability scale until a line fits inside it, in two steps.
+#
+# 1. The **odds** of an event with probability $p$ are $p/(1-p)$. A probability of 0.8 is odds of 4,
+#    or "four to one". Odds have no ceiling, but they still have a floor at 0.
+# 2. The **log-odds**, or **logit**, is $z = \log\frac{p}{1-p}$. The logarithm removes the floor:
+#    every real number is the log-odds of some probability.
+#
+# | probability | 0.01 | 0.2 | 0.5 | 0.8 | 0.99 |
+# |---|---|---|---|---|---|
+# | odds | 1/99 | 1/4 | 1 | 4 | 99 |
+# | log-odds | −4.60 | −1.39 | 0 | 1.39 | 4.60 |
+#
+# Notice the symmetry: swapping yes and no only changes the sign of the log-odds.
+#
+# To get back from log-odds to a probability, exponentiate and solve for $p$:
+#
+# $$e^z = \frac{p}{1-p} \quad\Longrightarrow\quad e^z = p\,(1 + e^z)
+# \quad\Longrightarrow\quad p = \frac{e^z}{1+e^z} = \frac{1}{1+e^{-z}}.$$
+#
+# This function of $z$ is the **sigmoid** (or logistic) function, written $\sigma(z)$.
+#
+# Its two forms are equal on paper, but not in a computer. A floating-point number cannot exceed
+# about $1.8 \times 10^{308}$, so `np.exp` *overflows* to `inf` once its argument passes about 709.
+# Dividing by `inf` gives 0, but `inf / inf` is `nan`, "not a number". Work out what each form does
+# at $z = 1000$ and at $z = -1000$ before you choose.
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: sigmoid
+
+# %% [markdown]
+# ### Exercise 1: `sigmoid`
+#
+# Turn log-odds into probabilities.
+#
+# $$\sigma(z) = \frac{1}{1 + e^{-z}}$$
+#
+# - `z` is a number, or a NumPy array of any shape holding floats or integers. Work elementwise, and
+#   return a number for a number and an array of the same shape for an array.
+# - For $|z| \le 30$, be right to a relative error of $10^{-9}$. *Relative* means that a tiny
+#   probability needs its leading digits right too: 0 will not do for $10^{-13}$.
+# - A small share of the points is for staying that accurate up to $|z| = 1000$. Where the true
+#   value is below $10^{-300}$, any answer from 0 to $10^{-300}$ counts as right.
+# - A `RuntimeWarning` on the way to a right value is fine, here and in every exercise.
+# - Not allowed: `scipy.special.expit`, `scipy.special.log_expit`, `scipy.stats.logistic`.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+
+# %%
+def sigmoid(z):
+    """The probability whose log-odds is z, elementwise; the result has the shape of z.
+
+    Not allowed here: scipy.special.expit, scipy.special.log_expit, scipy.stats.logistic.
+    """
+    # BEGIN SOLUTION
+    z = np.asarray(z, dtype=float)
+    # Use the form whose exponent is not positive, so that nothing overflows.
+    small = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1.0, small) / (1 + small)
+    # END SOLUTION
+
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# **Predict.** $\sigma(2)$ is about 0.881. Without computing anything, what is $\sigma(-2)$? And
+# what is $\sigma(0)$?
+
+# %%
+print(sigmoid(np.array([2, -2, 0])))
+
+z_grid = np.linspace(-6, 6, 200)
+plt.plot(z_grid, sigmoid(z_grid), label="your sigmoid")
+plt.plot([-4.595, -1.386, 0, 1.386, 4.595], [0.01, 0.2, 0.5, 0.8, 0.99], "o", label="the table")
+plt.xlabel("Log-odds z")
+plt.ylabel("Probability")
+plt.title("The sigmoid squeezes the real line between 0 and 1")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# Your curve should pass through all five dots. Two things about it will matter later. First, it is
+# symmetric: $\sigma(-z) = 1 - \sigma(z)$. Second, equal steps in log-odds are not equal steps in
+# probability. Going from $z = 0$ to $1$ adds 0.23 to the probability, while going from $4$ to $5$
+# adds only 0.01.
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: logit
+
+# %% [markdown]
+# ### Exercise 2: `logit`
+#
+# Go the other way, from probabilities to log-odds.
+#
+# $$\operatorname{logit}(p) = \log\frac{p}{1-p}$$
+#
+# - `p` is a number or a NumPy array of any shape, with $0 < p < 1$ throughout. Work elementwise,
+#   and return a number for a number and an array of the same shape for an array.
+# - Be accurate to $10^{-9}$.
+# - A small share of the points is for `p` as near as $10^{-300}$ to 0 and as near as $10^{-15}$ to
+#   1. Do not clip `p` or add a small "epsilon" to it: that changes the answer.
+# - Not allowed: `scipy.special.logit`, `scipy.stats.logistic`.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+
+# %%
+def logit(p):
+    """The log-odds of p, elementwise, for 0 < p < 1; the result has the shape of p.
+
+    Not allowed here: scipy.special.logit, scipy.stats.logistic.
+    """
+    # BEGIN SOLUTION
+    odds = p / (1 - p)
+    return np.log(odds)
+    # END SOLUTION
+
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# The two functions should undo each other, so the first line below should give back −3, 0 and 3.
+# Then we redraw the election data on the log-odds scale.
+
+# %%
+print(logit(sigmoid(np.array([-3.0, 0.0, 3.0]))))
+
+plt.scatter(groups.index, logit(groups["share"].to_numpy()), s=groups["people"])
+plt.xlabel("Self-placement (1 liberal, 7 conservative)")
+plt.ylabel("Log-odds of voting for Dole")
+plt.title("The same shares as log-odds (area: group size)")
+plt.show()
+
+# %% [markdown]
+# The five large groups now lie close to a straight line. The two ends stray from it, but they hold
+# only 16 and 34 people, so their shares are the least certain. This suggests the **logistic
+# regression model**: the log-odds is a straight line in the predictor $x$,
+#
+# $$\operatorname{logit}(p) = \beta_0 + \beta_1 x,
+# \qquad\text{or equally}\qquad p = \sigma(\beta_0 + \beta_1 x).$$
+#
+# Which line? We need a score for each candidate $(\beta_0, \beta_1)$. We will build it first for
+# the simplest model of all, in which everyone has the same probability, and then come back.
+#
+# ## 3. From one outcome to many
+#
+# You ask seven people a yes/no question and record $y = (1, 0, 1, 1, 0, 0, 1)$: four yeses, or
+# *successes*, in seven. What do these answers say about $p$, the probability of a yes?
+#
+# **Step 1: one outcome.** An outcome that is 1 with probability $p$ and 0 otherwise is called a
+# **Bernoulli** variable. One formula covers both cases, because the exponents switch off the factor
+# that does not apply (try $y_i = 1$, then $y_i = 0$):
+#
+# $$P(Y_i = y_i) = p^{y_i}(1-p)^{1-y_i}.$$
+#
+# **Step 2: many outcomes.** If the outcomes are **independent**, their probabilities multiply. For
+# our seven that gives $p\,(1-p)\,p\,p\,(1-p)\,(1-p)\,p = p^4(1-p)^3$. For $n$ outcomes with $s$
+# successes,
+#
+# $$L(p) = \prod_{i=1}^n p^{y_i}(1-p)^{1-y_i} = p^s(1-p)^{n-s}.$$
+#
+# There is no binomial coefficient, because this is the probability of the very sequence we saw.
+#
+# **Step 3: turn it around.** In a probability course $p$ is known and the data are not. Here the
+# data are known, so we hold them fixed and let $p$ vary. Read that way, $L(p)$ is the
+# **likelihood**: *how probable the data we saw would be, if $p$ were the truth*. It is not the
+# probability that $p$ is the truth. Its area need not even be 1.
+#
+# **Predict.** Which makes four successes in seven more probable, $p = 0.2$ or $p = 0.9$?
+
+# %%
+seven = np.array([1, 0, 1, 1, 0, 0, 1])
+for candidate in [0.2, 0.5, 0.6, 0.9]:
+    print(f"L({candidate}) = {candidate**4 * (1 - candidate) ** 3:.5f}")
+
+# %% [markdown]
+# Both do badly, 0.9 a little worse than 0.2, and values near the middle do about ten times better.
+# Even the best likelihood is small, since any one sequence of seven answers is improbable. With
+# more data it gets smaller still.
+#
+# **Predict.** At $p = 0.5$ each outcome contributes a factor of one half. What will the computer
+# give for 2,000 outcomes, about two opinion polls' worth?
+
+# %%
+for count in [7, 100, 1000, 2000]:
+    print(f"{count:>4} outcomes: {np.prod(np.full(count, 0.5)):.3g}")
+
+# %% [markdown]
+# The true value is about $10^{-602}$, but the smallest positive floating-point number is about
+# $5 \times 10^{-324}$, and the product **underflows** to exactly 0. So does the product for every
+# other $p$, and we can no longer tell a good candidate from a bad one.
+#
+# **Step 4: take logs.** The logarithm turns a product into a sum, and brings exponents down:
+#
+# $$\ell(p) = \log L(p) = \sum_{i=1}^n \big[\, y_i \log p + (1-y_i)\log(1-p) \,\big].$$
+#
+# This is the **log-likelihood**. For those 2,000 outcomes it is $2000 \log 0.5 \approx -1386$, a
+# perfectly ordinary number. The logs must be taken *before* combining the outcomes: once the
+# product has underflowed, nothing can bring it back. No probability exceeds 1, so $\ell$ is never
+# positive, and *higher* (nearer to zero) is better.
+#
+# The ends need care. If $p = 0$, a failure is certain and contributes $\log 1 = 0$. The formula
+# writes that as $0 \cdot \log 0 + 1 \cdot \log 1$, so we agree that $0 \cdot \log 0 = 0$. NumPy
+# does not know of our agreement: to it, `0 * -np.inf` is `nan`. A *success* at $p = 0$, on the
+# other hand, is impossible, and the log-likelihood really is $-\infty$. The same goes for $p = 1$,
+# with the roles swapped.
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: bernoulli_log_likelihood
+
+# %% [markdown]
+# ### Exercise 3: `bernoulli_log_likelihood`
+#
+# Compute the log-likelihood of outcomes that all share one probability `p`.
+#
+# $$\ell(p) = \sum_{i=1}^n \big[\, y_i \log p + (1-y_i)\log(1-p) \,\big]$$
+#
+# - `p` is one float with $0 \le p \le 1$, and `y` is a non-empty 1-D integer array of 0s and 1s.
+# - Return one number, accurate to $10^{-9}$.
+# - A share of the points is for the ends, $p = 0$ and $p = 1$: there $0 \cdot \log 0$ is 0, and an
+#   impossible outcome makes the result `-np.inf`.
+# - Another share is for samples of thousands of outcomes.
+# - Not allowed: `scipy.stats.bernoulli`, `scipy.stats.binom`.
+#
+# To check by hand: `p = 0.5` and the outcomes 1, 0 give $2 \log 0.5 \approx -1.386$.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+
+# %%
+def bernoulli_log_likelihood(p, y):
+    """The log-likelihood, one number, of the (n,) outcomes y at one shared p in [0, 1].
+
+    Not allowed here: scipy.stats.bernoulli, scipy.stats.binom.
+    """
+    # BEGIN SOLUTION
+    # Take the log only of what happened, and 0 * log(0) never comes up.
+    chance_of_outcome = np.where(y == 1, p, 1 - p)
+    with np.errstate(divide="ignore"):  # log(0) is -inf, which is the right answer
+        return np.sum(np.log(chance_of_outcome))
+    # END SOLUTION
+
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# **Predict.** We now plot $L$ and $\ell$ for the seven answers. Where will each curve peak?
+
+# %%
+p_grid = np.linspace(0.01, 0.99, 491)
+curve = np.array([bernoulli_log_likelihood(candidate, seven) for candidate in p_grid])
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
+left.plot(p_grid, np.exp(curve))
+left.set(xlabel="p", ylabel="L(p)", title="Likelihood of four successes in seven")
+right.plot(p_grid, curve)
+right.set(xlabel="p", ylabel="log L(p)", title="Log-likelihood of the same data")
+for panel in (left, right):
+    panel.axvline(4 / 7, color="C1", linestyle="--", label="p = 4/7")
+    panel.legend()
+plt.show()
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: why_logs
+
+# %% [markdown]
+# ### Concept question: why logs?
+#
+# Why can we work with the log-likelihood in place of the likelihood, and why do we want to? Choose
+# one, and answer with its letter in quotes, like `"z"`.
+#
+# - **a.** The log moves the peak to a less biased value of $p$, which matters in small samples.
+# - **b.** The log turns the product into a sum, so the outcomes no longer have to be independent.
+# - **c.** The log leaves the peak at the same $p$, and the sum stays in a range a computer can
+#   hold.
+# - **d.** The log rescales the curve to have an area of 1, so it can be read as a distribution for
+#   $p$.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+# %%
+why_logs = "c"  # SOLUTION
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# ## 4. The maximum likelihood estimate
+#
+# The **maximum likelihood estimate** (MLE), written $\hat p$, is the value of $p$ under which the
+# observed data are most probable. The plot puts it at 4/7 for our sample. To find it for any
+# sample, collect the $s$ successes and the $n - s$ failures,
+#
+# $$\ell(p) = s \log p + (n-s)\log(1-p),$$
+#
+# and differentiate:
+#
+# $$\ell'(p) = \frac{s}{p} - \frac{n-s}{1-p}.$$
+#
+# The successes pull $p$ up and the failures pull it down. The slope falls as $p$ grows, so there is
+# just one peak, where the two pulls balance. The last step is yours: set $\ell'(p) = 0$ and solve
+# for $p$ on paper.
+#
+# If every outcome is the same, one of the pulls is missing and the slope is never zero. Sketch
+# $\ell$ for $s = 0$ and for $s = n$. Where is it highest, and does your formula still say so?
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: bernoulli_mle
+
+# %% [markdown]
+# ### Exercise 4: `bernoulli_mle`
+#
+# Return the $p$ in $[0, 1]$ that maximises `bernoulli_log_likelihood(p, y)`.
+#
+# - `y` is a non-empty 1-D integer array of 0s and 1s. It may be all 0s or all 1s.
+# - Return one number, accurate to $10^{-6}$. Any method is allowed.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+
+# %%
+def bernoulli_mle(y):
+    """The p in [0, 1], one number, under which the (n,) outcomes y are most probable."""
+    # BEGIN SOLUTION
+    # s / p = (n - s) / (1 - p) gives p = s / n, which is also right for s = 0 and s = n.
+    return np.mean(y)
+    # END SOLUTION
+
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# ### How much better is the best?
+#
+# The peak is only part of what the curve tells us. To see how well another value fits, compare it
+# with the peak through the **likelihood ratio**
+#
+# $$\frac{L(p)}{L(\hat p)} = e^{\ell(p) - \ell(\hat p)}.$$
+#
+# A *difference* of log-likelihoods is a *ratio* of likelihoods: a gap of 1 is a factor of 2.7, and
+# a gap of 5 is a factor of about 150.
+#
+# **Predict.** Four successes in 7, forty in 70 and four hundred in 700 have the same MLE. Is
+# $p = 0.5$ an equally good runner-up in all three samples?
+
+# %%
+for copies, dashes in [(1, "-"), (10, "--"), (100, "-.")]:
+    sample = np.tile(seven, copies)
+    peak = bernoulli_log_likelihood(bernoulli_mle(sample), sample)
+    gaps = np.array([bernoulli_log_likelihood(candidate, sample) - peak for candidate in p_grid])
+    plt.plot(p_grid, np.exp(gaps), dashes, label=f"{4 * copies} in {7 * copies}")
+    ratio = np.exp(bernoulli_log_likelihood(0.5, sample) - peak)
+    print(f"n = {len(sample):>3}: peak log-likelihood {peak:7.2f}, L(0.5) / L(MLE) = {ratio:.4f}")
+plt.xlabel("p")
+plt.ylabel("Likelihood as a fraction of its peak")
+plt.title("More data, a sharper peak")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# With seven answers, $p = 0.5$ makes the data 93% as probable as the MLE does. Nearby values fit
+# almost as well, and we have learned little. With 700 answers it makes them less than a thousandth
+# as probable. **The position of the peak is the estimate; its width is the uncertainty.** In hw2
+# that width becomes a standard error.
+#
+# Look also at the heights of the peaks: −4.78, −47.80 and −478.04. The largest sample has by far
+# the lowest log-likelihood, though the model suits it no worse. It simply has more negative terms
+# to add up. There is no such thing as a good log-likelihood in itself: **it means something only
+# beside another on the same data.**
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: reading_likelihood
+
+# %% [markdown]
+# ### Concept question: reading a log-likelihood
+#
+# For one sample of coin tosses, $\ell(0.6) = -20$ and $\ell(0.4) = -23$. For a second sample, of
+# unknown size and from another coin, $\ell(0.6) = -200$. Which statements follow? Choose all that
+# apply, and answer with a list of letters, like `["y", "z"]`.
+#
+# - **a.** The first sample is about 20 times as probable if $p = 0.6$ as it is if $p = 0.4$.
+# - **b.** The value $p = 0.6$ is nearer to the truth for the first coin than for the second.
+# - **c.** Given the first sample, the probability that $p$ equals 0.6 is $e^{-20}$.
+# - **d.** In the first sample, some other value of $p$ may fit better than both 0.6 and 0.4.
+# - **e.** The first sample is about 1.15 times as probable if $p = 0.6$ as it is if $p = 0.4$.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+# %%
+reading_likelihood = ["a", "d"]  # SOLUTION
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# ## 5. The likelihood of a logistic model
+#
+# Back to the election. The only change is that each person now has a probability of their own,
+# which depends on their predictors.
+#
+# **Step 1: the log-odds.** Put the predictors in a matrix $X$, with one row for each of $n$ people
+# and one column for each of $k$ coefficients. The first column is all ones, so that the intercept
+# is a coefficient like any other. Person $i$, with row $x_i$, has log-odds
+#
+# $$z_i = x_i \cdot \beta = \beta_0 \cdot 1 + \beta_1 x_{i1} + \dots + \beta_{k-1} x_{i,k-1},$$
+#
+# and the matrix product $X\beta$ (the `@` operator in NumPy) gives all $n$ of them at once.
+#
+# **Step 2: the probabilities.** $p_i = \sigma(z_i)$.
+#
+# **Step 3: the sum of logs,** just as before, with $p_i$ in place of $p$:
+#
+# $$\ell(\beta) = \sum_{i=1}^n \big[\, y_i \log p_i + (1-y_i)\log(1-p_i) \,\big].$$
+#
+# That is the whole definition, and typed in as it stands it works on ordinary data. But it has a
+# weak spot.
+#
+# **Predict.** A model gives someone log-odds of 40, and the outcome is 0. That is very unlikely,
+# but not impossible, so it should cost a large but finite amount. What will the computer make of
+# $1 - p$?
+
+# %%
+for log_odds in [10.0, 20.0, 30.0, 40.0]:
+    print(f"z = {log_odds}: 1 - p = {1 - sigmoid(log_odds):.6g}, truly {sigmoid(-log_odds):.6g}")
+
+# %% [markdown]
+# Floating-point numbers carry about 16 digits, so $\sigma(40)$ rounds to exactly 1, $1 - p$ is 0,
+# and its log is $-\infty$. The right answer is very nearly $-40$. Such log-odds are not
+# far-fetched: a search for the best coefficients tries some very bad ones on the way.
+#
+# A popular patch is to clip $p$, or to add a tiny epsilon inside the log. That hides the infinity,
+# but it charges the same for a log-odds of 40 as for one of 400, so the answer is still wrong.
+#
+# **Step 4: never form $p$.** Take the log of the sigmoid on paper, and use its symmetry,
+# $1 - \sigma(z) = \sigma(-z)$, for the other term:
+#
+# $$\log p_i = -\log\left(1 + e^{-z_i}\right), \qquad \log(1-p_i) = -\log\left(1 + e^{z_i}\right).$$
+#
+# One danger is left: the exponential overflows beyond 709, although $\log(1 + e^{1000})$ is just
+# about 1000. NumPy has a function for this. `np.logaddexp(a, b)` computes $\log(e^a + e^b)$,
+# elementwise, without overflow. What must $a$ be for $e^a$ to equal 1?
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: log_likelihood
+
+# %% [markdown]
+# ### Exercise 5: `log_likelihood`
+#
+# Compute the log-likelihood of the logistic model with coefficients `beta`.
+#
+# $$\ell(\beta) = \sum_{i=1}^n \big[\, y_i \log p_i + (1-y_i)\log(1-p_i) \,\big],
+# \qquad p_i = \sigma(x_i \cdot \beta)$$
+#
+# - `beta` is a `(k,)` float array, `X` is an `(n, k)` float array that already holds the column of
+#   ones, and `y` is an `(n,)` integer array of 0s and 1s. Either of `n` and `k` may be 1.
+# - Return one number, accurate to about $10^{-8}$. It is a sum, not a mean, and it is never
+#   positive.
+# - Most of the points are for log-odds between −10 and 10. A small share is for log-odds as far out
+#   as ±1000, where clipping and epsilons count as wrong.
+# - You may use `np.logaddexp`, `scipy.special` and your own functions above.
+# - Not allowed: `statsmodels`, `scipy.stats.bernoulli`, `scipy.stats.binom`.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+
+# %%
+def log_likelihood(beta, X, y):
+    """The logistic model's log-likelihood, one number. beta: (k,), X: (n, k), y: (n,).
+
+    Not allowed here: statsmodels, scipy.stats.bernoulli, scipy.stats.binom.
+    """
+    # BEGIN SOLUTION
+    z = X @ beta
+    # The log-odds of what happened: z for a 1, and -z for a 0.
+    z_of_outcome = np.where(y == 1, z, -z)
+    return -np.sum(np.logaddexp(0, -z_of_outcome))
+    # END SOLUTION
+
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# **Predict.** With both coefficients zero, what probability does each of the 944 voters get, and so
+# what is the log-likelihood? And if the slope is zero and the intercept is the logit of $\hat p$,
+# which of your earlier functions should give the same number?
+
+# %%
+X_votes = np.column_stack([np.ones(len(anes)), anes["selfLR"]])
+shared_p = bernoulli_mle(votes)
+candidates = {
+    "a coin toss for everyone": np.array([0.0, 0.0]),
+    "one shared probability": np.array([logit(shared_p), 0.0]),
+    "a gentle slope": np.array([-2.5, 0.5]),
+    "a steep slope": np.array([-14.0, 3.0]),
+}
+for label, coefficients in candidates.items():
+    print(f"{label:<25} {log_likelihood(coefficients, X_votes, votes):8.2f}")
+print(f"\nBernoulli at p = {shared_p:.3f}:   {bernoulli_log_likelihood(shared_p, votes):8.2f}")
+
+# %% [markdown]
+# The coin toss scores $944 \log 0.5 = -654.33$. The shared probability scores −641.05 by either
+# route, so the Bernoulli model is just logistic regression with nothing but an intercept. A gentle
+# slope does far better. The steep slope overshoots: it is nearly certain about most people, and
+# pays heavily for each one who surprises it.
+#
+# With only two coefficients we can afford to try a whole grid of them and draw the log-likelihood
+# as a map, like the contours of a hill.
+
+# %%
+intercepts = np.linspace(-9, -2.5, 66)
+slopes = np.linspace(0.5, 1.9, 71)
+heights = np.array(
+    [[log_likelihood(np.array([b0, b1]), X_votes, votes) for b0 in intercepts] for b1 in slopes]
+)
+row, column = np.unravel_index(np.argmax(heights), heights.shape)
+best = np.array([intercepts[column], slopes[row]])
+print(f"best on the grid: {best.round(2)}, log-likelihood {heights[row, column]:.2f}")
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4.2), layout="constrained")
+levels = [-1000, -700, -550, -480, -455]
+left.clabel(left.contour(intercepts, slopes, heights, levels, colors="C0", linestyles="solid"))
+left.plot(best[0], best[1], "*", color="C1", markersize=12, label="best on the grid")
+left.set(xlabel="Intercept", ylabel="Slope", title="Contours of the log-likelihood")
+left.legend()
+right.scatter(groups.index, groups["share"], s=groups["people"], label="observed")
+right.plot(scale, sigmoid(best[0] + best[1] * scale), color="C1", label="best on the grid")
+right.set(xlabel="Self-placement", ylabel="Probability of voting for Dole", ylim=(0, 1))
+right.set_title("The model at the top of the hill")
+right.legend()
+plt.show()
+
+# %% [markdown]
+# You have just fitted a logistic regression. The best point on the grid has an intercept of −5.7
+# and a slope of 1.18, and its log-likelihood is about 191 above that of the shared probability.
+#
+# **Reading the slope.** Each step to the right on the scale adds 1.18 to the log-odds of voting for
+# Dole, which *multiplies the odds* by $e^{1.18} \approx 3.3$. It does not add a fixed amount to the
+# probability: the curve is steep in the middle and flat at the ends. This describes who votes for
+# whom. It does not show that changing someone's self-placement would change their vote.
+#
+# **Reading the map.** The hill is a long, narrow ridge, because a steeper slope can be largely made
+# up for by a lower intercept. The data pin down the combination much better than either one.
+#
+# **Reading the misfit.** The curve is too high for the extreme conservatives: 93% against the 74%
+# observed. Maximum likelihood finds the best model *of the form we offered*, and cannot promise
+# that the form is right.
+#
+# ## 6. What we assumed
+#
+# A likelihood is only as good as the story behind it. Ours had three parts.
+#
+# 1. **Each outcome is Bernoulli**: a single yes or no, coded 1 or 0.
+# 2. **Its probability has the stated form**: one shared $p$ in sections 3 and 4, and log-odds that
+#    are linear in the predictors in section 5.
+# 3. **The outcomes are independent**, given the predictors: once we know a person's row of $X$,
+#    hearing another's outcome tells us nothing more about theirs. This is what let us multiply.
+#
+# The code will not complain if these fail. We made the samples of 70 and 700 by copying the same
+# seven answers, and the curve sharpened all the same. That would be right for 700 different people,
+# but not for seven people asked a hundred times each. Independence is a fact about how the data
+# were collected, and you have to ask.
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: independence
+
+# %% [markdown]
+# ### Concept question: independence
+#
+# In each study below, an analyst adds up one term for each row, as your `log_likelihood` does. In
+# which is there a clear reason to doubt that the outcomes are independent, given the predictors?
+# Choose all that apply, and answer with a list of letters.
+#
+# - **a.** 500 adults are drawn at random from a nation, and the older ones prove likelier to vote.
+#   Age is a predictor.
+# - **b.** Both partners in 250 couples say whether they support a new tax. The only predictor is
+#   age.
+# - **c.** 500 unrelated patients from across a country try a drug, and only 3% of them have a side
+#   effect. Dose is a predictor.
+# - **d.** 25 patients each report on 20 days running whether they have a headache. The only
+#   predictor is dose.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+# %%
+independence = ["b", "d"]  # SOLUTION
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [raw]
+# # BEGIN QUESTION
+# # name: likelihood_in_words
+# # manual: true
+
+# %% [markdown]
+# ### Written question: likelihood in words
+#
+# A friend looks at your plot for four successes in seven and says: "The peak is at 4/7, so the true
+# $p$ is 4/7. But the likelihood there is only 0.008, so there is less than a 1% chance that you are
+# right, and the model must be a poor one."
+#
+# Reply in four to six sentences, without formulas. Say what the 0.008 is the probability of,
+# whether its smallness counts against the model, and how firmly these data single out 4/7. Support
+# the last point with a number from this notebook.
+
+# %% [raw]
+# # BEGIN SOLUTION
+
+# %% [markdown]
+# The 0.008 is the probability of getting exactly this sequence of seven answers if $p$ were 4/7; it
+# is not the probability that $p$ is 4/7. Its smallness does not count against the model, because
+# there are 128 possible sequences to share the probability, and a likelihood shrinks with every
+# added observation even when the model is true. A likelihood is informative only beside another on
+# the same data. The estimate 4/7 makes our data more probable than any other value does, but that
+# does not make it the true value: $p = 0.5$ makes them 93% as probable. Seven answers leave a wide
+# range of plausible values, and it would take a much larger sample to narrow it.
+
+# %% [raw]
+# # END SOLUTION
+
+# %% [raw]
+# # END QUESTION
+
+# %% [markdown]
+# ## Summary
+#
+# - A logistic model makes the **log-odds** linear in the predictors. The sigmoid turns log-odds
+#   into a probability, and the logit turns it back.
+# - The **likelihood** is the probability of the observed data, as a function of the parameters. For
+#   independent outcomes it is a product.
+# - We work with its **logarithm**, a sum. For the logistic model we compute that straight from the
+#   log-odds, so that rounding cannot destroy it.
+# - The **MLE** is at the peak, and the width of the peak shows how uncertain it is. Only
+#   differences between log-likelihoods on the same data mean anything.
+#
+# Our grid took 4,686 evaluations to find two coefficients roughly. Ten coefficients at 70 values
+# each would take about $3 \times 10^{18}$. In hw2 you will climb the hill instead of mapping it.

@@ -105,7 +105,7 @@ def _climb(A: Floats, margins: Floats) -> Floats:
     moved, step = np.zeros(A.shape[1]), 1.0
     height, slope = _height_and_slope(A, margins)
     for _ in range(STEPS_PER_ROUND):
-        steepness = slope @ slope
+        steepness = float(slope @ slope)
         if steepness < TOLERANCE**2:
             break
         # Armijo's line search: halve the step until it gains a fair share of what the slope
@@ -119,7 +119,7 @@ def _climb(A: Floats, margins: Floats) -> Floats:
         else:
             break
         # Barzilai and Borwein: the next step is the one that would have levelled this slope.
-        flattening = steepness - slope @ new_slope
+        flattening = steepness - float(slope @ new_slope)
         step = step * steepness / flattening if flattening > 0 else 1.0
         moved, height, slope = trial, new_height, new_slope
     return moved

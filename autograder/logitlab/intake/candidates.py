@@ -1,0 +1,134 @@
+"""Look through one upload for notebooks and scripts, within the limits."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from logitlab.intake import limits
+from logitlab.intake.documents import read_document
+from logitlab.intake.entries import Entry, children, list_zip, read_bytes
+from logitlab.intake.limits import Rejected, enforce
+from logitlab.submission import Document, Unreadable
+
+_ADVICE = "Hand in only the notebook, or the zip that its last cell exports."
+_HANDOUT_SUPPORT = re.compile(r"(?:^|/)(?:labkit/|tests/[^/]*\.py$)")
+_LIKELY = re.compile(r"(?i)\.(?:ipynb|py)\b[^/]*$")
+_POSSIBLE = re.compile(r"(?i)(?:\.txt|\.json|(?:^|/)[^./]*)$")
+_OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages", ".npz")  # these are zips too
+
+
+class Candidate(NamedTuple):
+    name: str
+    depth: int  # the number of zips around it
+    outcome: Document | Unreadable
+
+    @property
+    def is_named_as_work(self) -> bool:
+        return bool(_LIKELY.search(self.name)) or self.name.lower().endswith(".zip")
+
+
+class Search:
+    """The limits hold for the upload as a whole, however it is divided into zips."""
+
+    def __init__(self) -> None:
+        self.entries = self.bytes = self.documents = self.characters = 0
+        self.passed_over: list[str] = []
+
+    def levels(self, entries: Iterable[Entry]) -> Iterator[list[Candidate]]:
+        """The loose files, then the files in zips, and so on, for as long as the caller asks."""
+        files = self._files(entries)
+        for depth in range(limits.ZIP_NESTING + 1):
+            found, zips = [], []
+            for file in files:
+                if file.kind == "link":
+                    reason = f"{file.name} is a link, and links are not followed. {_ADVICE}"
+                    found.append(Candidate(file.name, depth, Unreadable("refused", reason)))
+                elif file.name.lower().endswith(".zip"):
+                    zips.append(file)
+                elif len(files) > 1 and not _worth_reading(file.name):
+                    self.passed_over.append(file.name)
+                elif outcome := self._read(file):
+                    found.append(Candidate(file.name, depth, outcome))
+                else:
+                    zips.append(file)
+            yield found
+            if not zips:
+                return
+            enforce(depth + 1, limits.ZIP_NESTING, "The upload", "zips within zips", _ADVICE)
+            members: list[Entry] = []
+            for file in zips:
+                inside = self._unzip(file)
+                if isinstance(inside, list):
+                    members += inside
+                else:
+                    yield [Candidate(file.name, depth, inside)]
+            files = self._files(members)
+
+    def _files(self, entries: Iterable[Entry]) -> list[Entry]:
+        files: list[Entry] = []
+        pending = [("", iter(entries))]
+        while pending:
+            folder, inside = pending.pop()
+            for entry in inside:
+                self.entries += 1
+                enforce(self.entries, limits.UPLOAD_ENTRIES, "The upload", "files", _ADVICE)
+                name = f"{folder}/{entry.name}" if folder else entry.name
+                if entry.kind == "escape":
+                    raise Rejected("refused", f"The path of {name} leaves its zip. {_ADVICE}")
+                if entry.kind == "link" and entry.info:
+                    raise Rejected("refused", f"The zip holds a link, {name}. {_ADVICE}")
+                if entry.kind == "folder":
+                    pending.append(
+                        (name, children(entry) if entry.location else iter(entry.members))
+                    )
+                elif not _HANDOUT_SUPPORT.search(name):
+                    files.append(replace(entry, name=name))
+        self.bytes += sum(file.size for file in files if file.info)
+        self._enforce_bytes()
+        return sorted(files, key=lambda file: file.name)
+
+    def _bytes(self, file: Entry) -> bytes:
+        data = read_bytes(file)
+        self.bytes += 0 if file.info else len(data)  # a zip's files were counted on listing it
+        return data
+
+    def _enforce_bytes(self) -> None:
+        enforce(self.bytes, limits.UPLOAD_BYTES, "The upload, unzipped,", "bytes", _ADVICE)
+
+    def _read(self, file: Entry) -> Document | Unreadable | None:
+        """None for a zip under another name."""
+        self.documents += bool(_LIKELY.search(file.name))
+        enforce(self.documents, limits.UPLOAD_DOCUMENTS, "The upload", "code files", _ADVICE)
+        try:
+            data = self._bytes(file)
+        except Rejected as rejection:
+            return rejection.result
+        self._enforce_bytes()
+        if data.startswith(b"PK\x03\x04") and not file.name.lower().endswith(_OFFICE):
+            return None
+        outcome = read_document(file.name, data)
+        if isinstance(outcome, Document):
+            self.characters += sum(len(code.source) for code in outcome.code)
+            enforce(self.characters, limits.UPLOAD_CODE, "The upload's code", "characters", _ADVICE)
+        return outcome
+
+    def _unzip(self, file: Entry) -> list[Entry] | Unreadable:
+        try:
+            data = self._bytes(file)
+            if not data.startswith(b"PK"):  # a notebook that was renamed to .zip, or nothing
+                outcome = read_document(file.name, data)
+                if isinstance(outcome, Unreadable):
+                    return outcome
+                return [replace(file, name=f"{file.name}.ipynb")]
+            members = list_zip(file.name, data, limits.UPLOAD_ENTRIES)
+        except Rejected as rejection:
+            return rejection.result
+        self._enforce_bytes()
+        return [replace(member, name=f"{file.name}/{member.name}") for member in members]
+
+
+def _worth_reading(name: str) -> bool:
+    is_otters = name.endswith("__zip_filename__")
+    return bool(_LIKELY.search(name) or _POSSIBLE.search(name)) and not is_otters

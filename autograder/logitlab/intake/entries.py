@@ -1,0 +1,162 @@
+"""Files and folders, on disk or inside a zip, behind one small picklable type."""
+
+import io
+import os
+import re
+import stat
+import struct
+import unicodedata
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logitlab.intake.limits import Rejected, enforce, enforce_file_size
+
+Kind = Literal["file", "folder", "link", "escape"]
+
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flag bits of a zip entry
+_LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and the extra field
+_DIRECTORY_RECORD = b"PK\x01\x02"
+
+
+class Entry(Struct, frozen=True):
+    """Where to find a file or folder. An "escape" is a zip entry whose path leaves the zip."""
+
+    name: str  # parts are joined by "/"
+    kind: Kind
+    location: str | bytes = ""  # its own path or its zip's; the bytes of a zip that is being read
+    info: zipfile.ZipInfo | None = None
+    members: tuple["Entry", ...] = ()  # everything below a folder in a zip
+
+    @property
+    def size(self) -> int:
+        return self.info.file_size if self.info else os.path.getsize(self.location)
+
+
+def is_clutter(name: str) -> bool:
+    """What editors and systems leave behind: checkpoints, .git, .OTTER_LOG and the like."""
+    return any(part.startswith(".") or part.lower() in _CLUTTER for part in name.split("/"))
+
+
+def printable(name: str) -> str:
+    """One spelling for accents (macOS has another), and no control characters."""
+    name = unicodedata.normalize("NFC", name)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: f"%{ord(m[0]) % 256:02X}", name)
+
+
+def children(folder: Entry, ignore: str | None = None) -> Iterator[Entry]:
+    """What lies directly in a folder, without the clutter or the path `ignore`."""
+    if not folder.location:
+        yield from _top_level(folder.members)
+        return
+    with os.scandir(os.fsdecode(folder.location)) as found:
+        for item in found:
+            if is_clutter(item.name) or item.path == ignore:
+                continue
+            kind: Kind = "link"  # pipes and devices are shunned like links
+            if item.is_dir(follow_symlinks=False):
+                kind = "folder"
+            elif item.is_file(follow_symlinks=False):
+                kind = "file"
+            yield Entry(printable(item.name), kind, item.path)
+
+
+def _top_level(members: tuple[Entry, ...]) -> Iterator[Entry]:
+    folders: dict[str, list[Entry]] = defaultdict(list)
+    for member in members:
+        top, _, rest = member.name.partition("/")
+        if rest:
+            folders[top].append(replace(member, name=rest))
+        elif member.kind == "folder":
+            folders.setdefault(top, [])
+        else:
+            yield member
+    for name, below in folders.items():
+        yield Entry(name, "folder", members=tuple(below))
+
+
+@contextmanager
+def _explaining_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (*_ZIP_DAMAGE, ValueError, OverflowError) as error:
+        reason = f"{name} is damaged or cut short, and cannot be unzipped. Hand it in again."
+        raise Rejected("unreadable", reason) from error
+    except OSError as error:
+        raise Rejected("unreadable", f"{name} cannot be read: {error.strerror}.") from error
+
+
+def _open_location(location: str | bytes) -> io.FileIO | io.BytesIO:
+    return io.BytesIO(location) if isinstance(location, bytes) else io.FileIO(location)
+
+
+@contextmanager
+def opened(entry: Entry) -> Iterator[io.BufferedIOBase]:
+    """A stream of the file's bytes. In a zip, go straight to them: its directory may be huge."""
+    with _explaining_damage(entry.name), io.BufferedReader(_open_location(entry.location)) as file:
+        if entry.info is None:
+            yield file
+            return
+        if entry.info.flag_bits & _ENCRYPTED:
+            raise Rejected("unreadable", f"{entry.name} has a password. Hand it in without one.")
+        # zipfile expands the other methods without any bound.
+        if entry.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            reason = f"{entry.name} is compressed by an unusual method. Use an ordinary zip."
+            raise Rejected("refused", reason)
+        file.seek(entry.info.header_offset)
+        file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
+        yield zipfile.ZipExtFile(file, "r", entry.info)
+
+
+def read_bytes(entry: Entry) -> bytes:
+    with opened(entry) as file:
+        enforce_file_size(entry.name, entry.size)
+        return file.read(entry.size + 1)  # reaching the end makes zipfile test the checksum
+
+
+def list_zip(name: str, location: str | bytes, max_entries: int) -> tuple[Entry, ...]:
+    """Everything in a zip but the clutter."""
+
+    def enforce_entries(count: int) -> None:
+        enforce(count, max_entries, name, "files", "Leave out what is not needed for grading.")
+
+    class Counting(io.BufferedReader):
+        """zipfile reads the directory in one piece: measure it before it becomes objects."""
+
+        def read(self, size: int | None = -1, /) -> bytes:
+            enforce_entries((size or 0) // 1000)
+            data = super().read(size)
+            enforce_entries(data.count(_DIRECTORY_RECORD))
+            return data
+
+    with (
+        _explaining_damage(name),
+        Counting(_open_location(location)) as file,
+        zipfile.ZipFile(file) as archive,
+    ):
+        members = [_member(info, location) for info in archive.infolist()]
+    return tuple(m for m in members if m.kind == "escape" or (m.name and not is_clutter(m.name)))
+
+
+def _member(info: zipfile.ZipInfo, location: str | bytes) -> Entry:
+    path = info.filename.replace("\\", "/")
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
+            path = path.encode("cp437").decode("utf-8")
+    parts = path.split("/")
+    name = printable("/".join(part for part in parts if part not in ("", ".", "..")))
+    if ".." in parts or re.match(r"/+[^/]|[A-Za-z]:/", path):
+        return Entry(name or "..", "escape")
+    if stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF):
+        return Entry(name, "link", info=info)
+    if path.endswith("/"):
+        return Entry(name, "folder")
+    return Entry(name, "file", location, info)

@@ -1,0 +1,100 @@
+"""Whose folder is whose in Gradescope's "Export submissions"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logitlab.errors import UserError
+from logitlab.intake.entries import Entry, opened, printable
+from logitlab.intake.limits import Rejected
+from logitlab.intake.lms import Sorted
+from logitlab.intake.uploads import Upload, student_key
+from logitlab.submission import Student
+
+_METADATA = "submission_metadata.yml"
+_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # all text: the id 0123 stays 0123
+_MAX_DEPTH = 200
+
+
+class _Submitter(Struct, rename=lambda field: f":{field}"):
+    name: str = ""
+    email: str = ""
+    sid: str = ""
+
+
+class _Submission(Struct, rename=lambda field: f":{field}"):
+    submitters: list[_Submitter] | str = ""  # YAML's null arrives as text
+    created_at: str = ""
+
+
+def gradescope(entries: list[Entry]) -> Sorted:
+    by_name = {entry.name: entry for entry in entries}
+    metadata = by_name.pop(_METADATA, None)
+    if metadata is None or metadata.kind != "file":
+        return [], entries
+    pieces = []
+    for name, submission in _read_metadata(metadata).items():
+        entry = by_name.pop(name, None)
+        if entry and entry.kind == "folder":
+            entry = replace(entry, name="")
+        for student in _students(printable(name), submission):
+            pieces.append(Upload(student, (entry,) if entry else ()))
+    return pieces, list(by_name.values())
+
+
+def _students(folder: str, submission: _Submission) -> Iterator[Student]:
+    time = _time(submission.created_at)
+    if isinstance(submission.submitters, str) or not submission.submitters:
+        yield Student(folder, submitted_at=time, remarks=("Gradescope names no submitter",))
+        return
+    size = len(submission.submitters)
+    remarks = (f"group of {size} in {folder}",) if size > 1 else ()
+    for member in submission.submitters:
+        name, email, sid = (
+            "" if text in ("~", "null") else printable(text)
+            for text in (member.name, member.email, member.sid)
+        )
+        key = email.lower() or student_key(name, sid or folder)
+        yield Student(key, name, tuple(filter(None, (sid, email))), time, remarks=remarks)
+
+
+def _time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        time = datetime.fromisoformat(re.sub(r" (?=Z|[+-]\d)", "", text))
+        return time if time.tzinfo else time.replace(tzinfo=UTC)  # YAML's rule
+    return None
+
+
+def _read_metadata(entry: Entry) -> dict[str, _Submission]:
+    try:
+        with opened(entry) as file:
+            trimmed = yaml.emit(_without_results(yaml.parse(file, _LOADER)))
+        return msgspec.convert(yaml.load(trimmed, _LOADER), dict[str, _Submission])
+    except (yaml.YAMLError, msgspec.ValidationError, Rejected, RecursionError) as error:
+        raise UserError(
+            f"Gradescope's {_METADATA} cannot be read: {error}\nExport the submissions again."
+        ) from error
+
+
+def _without_results(events: Iterable[yaml.Event]) -> Iterator[yaml.Event]:
+    """Empty each submission's results and history, which are nearly all of a large file."""
+    depth, skipping, previous = 0, False, None
+    for event in events:
+        if isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+            skipping = skipping and depth > 2
+        if not skipping:
+            yield event
+        if isinstance(event, yaml.CollectionStartEvent):
+            skipping = skipping or (depth == 2 and previous != ":submitters")
+            depth += 1
+            if depth > _MAX_DEPTH:
+                raise yaml.YAMLError(f"it is nested more than {_MAX_DEPTH} levels deep")
+        previous = getattr(event, "value", None)

@@ -1,0 +1,75 @@
+"""Turn the pieces of a download into one upload for each student."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logitlab.intake.entries import Entry
+from logitlab.submission import Student
+
+
+class Upload(Struct, frozen=True):
+    """One student's files, by reference: cheap to send to a worker process."""
+
+    student: Student
+    entries: tuple[Entry, ...]
+
+
+class Download(Struct, frozen=True):
+    layout: str  # "Canvas", "Moodle", ..., "plain folder" or "single file"
+    uploads: list[Upload]  # sorted by key
+
+
+def student_key(name: str, identifier: str) -> str:
+    """A name to read, and an id to keep namesakes apart."""
+    return "_".join(filter(None, ["-".join(re.findall(r"\w+", name))[:40], identifier]))
+
+
+def combine(pieces: Iterable[Upload]) -> list[Upload]:
+    """Join the pieces that share a key, keep the latest attempt, and make the keys safe."""
+    by_student: dict[str, list[Upload]] = defaultdict(list)
+    for piece in pieces:
+        by_student[piece.student.key].append(piece)
+    uses = Counter(_safe(key).casefold() for key in by_student)
+    uploads = []
+    for key, theirs in by_student.items():
+        # Both sides of a clash are tagged, so that a key never passes to another student.
+        safe = _safe(key) if uses[_safe(key).casefold()] == 1 else _tagged(key)
+        upload = _latest_attempt(theirs)
+        uploads.append(Upload(replace(upload.student, key=safe), upload.entries))
+    return sorted(uploads, key=lambda upload: upload.student.key)
+
+
+def _latest_attempt(pieces: list[Upload]) -> Upload:
+    times: set[datetime | None] = {piece.student.submitted_at for piece in pieces}
+    # Where a time is missing, nothing says which is the latest, so every file stays a candidate.
+    if len(times) > 1 and None not in times:
+        last = max(time for time in times if time)
+        pieces = [piece for piece in pieces if piece.student.submitted_at == last]
+        remarks: tuple[str, ...] = (f"attempt {len(times)} of {len(times)}",)
+    else:
+        remarks = ()
+    student = replace(
+        pieces[0].student,
+        flagged_late=any(piece.student.flagged_late for piece in pieces),
+        remarks=tuple(dict.fromkeys(r for p in pieces for r in p.student.remarks)) + remarks,
+    )
+    return Upload(student, tuple(entry for piece in pieces for entry in piece.entries))
+
+
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[-=+@. ]|[. ]$')
+_RESERVED_BY_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
+
+
+def _safe(key: str) -> str:
+    unsafe = not 0 < len(key.encode()) <= 200 or _UNSAFE.search(key)
+    return _tagged(key) if unsafe or _RESERVED_BY_WINDOWS.match(key) else key
+
+
+def _tagged(key: str) -> str:
+    return student_key(key, hashlib.sha256(key.encode()).hexdigest()[:8])

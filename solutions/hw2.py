@@ -466,8 +466,8 @@ effect_of_units = ["b", "c", "e"]  # SOLUTION
 #
 # Return the maximum likelihood estimate $\hat\beta$, in the units of the `X` you are given.
 #
-# - `X` is an `(n, k)` float array whose first column is all ones, with up to 500 rows and from 1 to
-#   5 columns. `y` is an `(n,)` integer array of 0s and 1s.
+# - `X` is an `(n, k)` float array whose first column is all ones. In the checks it has up to 500
+#   rows and from 1 to 5 columns. `y` is an `(n,)` integer array of 0s and 1s.
 # - The MLE always exists and is unique: the columns are never collinear, and the data are never
 #   separated (section 8). Both routes above work, as described, on all the data you are graded on.
 # - Return a `(k,)` array with each coefficient within 0.001 standard errors of the true maximum.
@@ -571,8 +571,8 @@ plt.show()
 # \qquad w_i = p_i(1-p_i), \qquad p_i = \sigma(x_i \cdot \beta)$$
 #
 # - `beta` is a `(k,)` float array, and `X` is an `(n, k)` float array that holds the column of
-#   ones, with up to 500 rows and from 1 to 5 columns. The columns may be raw, but are never
-#   collinear.
+#   ones. In the checks it has up to 500 rows and from 1 to 5 columns. The columns may be raw, but
+#   are never collinear.
 # - Use `beta` as given, whether or not it is an MLE. The log-odds lie between −10 and 10.
 # - Return a `(k,)` array, to a relative error of $10^{-6}$.
 # - Not allowed: `statsmodels`. You may use `np.linalg` and `scipy.linalg`.
@@ -627,8 +627,8 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# The two agree to within the noise of the simulation, and the formula needed only one fit. The bell
-# shape is what justifies the other columns of a summary table:
+# The two are close, and the formula needed only one fit. The bell shape is what justifies the other
+# columns of a summary table:
 #
 # - the **z statistic** $\hat\beta_j / \operatorname{SE}_j$ counts the standard errors between the
 #   estimate and zero (it is no relation of the log-odds $z_i$);

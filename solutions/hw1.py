@@ -178,7 +178,7 @@ plt.show()
 #   and return a number for a number and an array of the same shape for an array.
 # - Be accurate to $10^{-9}$.
 # - A small share of the points is for `p` as near as $10^{-300}$ to 0 and as near as $10^{-15}$ to
-#   1. Do not clip `p` or add a small "epsilon" to it: that changes the answer.
+#   1, so do not clip `p` or add a small "epsilon" to it: that changes the answer.
 # - Not allowed: `scipy.special.logit`, `scipy.stats.logistic`.
 
 # %% [raw]
@@ -272,8 +272,9 @@ for count in [7, 100, 1000, 2000]:
 
 # %% [markdown]
 # The true value is about $10^{-602}$, but the smallest positive floating-point number is about
-# $5 \times 10^{-324}$, and the product **underflows** to exactly 0. So does the product for every
-# other $p$, and we can no longer tell a good candidate from a bad one.
+# $5 \times 10^{-324}$, and the product **underflows** to exactly 0. With a fairly even mix of
+# answers, so does the product for every other $p$, and we can no longer tell a good candidate from
+# a bad one.
 #
 # **Step 4: take logs.** The logarithm turns a product into a sum, and brings exponents down:
 #

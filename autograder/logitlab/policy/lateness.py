@@ -9,7 +9,7 @@ def possible_days_late(
 ) -> set[int]:
     """One count, or two if a time in the hour that the clocks repeat or skip decides it."""
     return {
-        _started_days(moment.astimezone(UTC) - grace, deadline + timedelta(days=extra_days))
+        _started_days(moment.astimezone(UTC) - grace, _later(deadline, extra_days))
         for moment in _readings(handed_in, zone)
         for deadline in _readings(due, zone)
     }
@@ -19,6 +19,11 @@ def _readings(time: datetime, zone: ZoneInfo | None) -> list[datetime]:
     if time.tzinfo is None:
         return [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
     return [time.astimezone(zone) if zone else time]
+
+
+def _later(deadline: datetime, days: int) -> datetime:
+    # Adding even zero would forget which pass through a repeated hour was meant.
+    return deadline + timedelta(days=days) if days else deadline
 
 
 def _started_days(moment: datetime, deadline: datetime) -> int:

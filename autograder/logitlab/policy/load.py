@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
+import webencodings
 
 from logitlab.errors import UserError
 from logitlab.policy.rules import Policy
@@ -27,7 +28,7 @@ def load_policy(path: Path | None) -> Policy:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UserError("it is over 1 MB, far more than any course needs.")
-        return _policy(_parse(data.decode("utf-8-sig")))
+        return _policy(_parse(webencodings.decode(data, "utf-8", errors="strict")[0]))
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:

@@ -1,0 +1,225 @@
+from dataclasses import replace
+
+import pytest
+
+import lms_gradebooks as lms
+from lms_gradebooks import Enrolled
+from logitlab.errors import UserError
+from logitlab.sheets import Entry, fill_gradebook
+from logitlab.submission import Student
+
+UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
+DUO = Enrolled("Stüdent", "Duo", "102", "duo", grade="12.50")
+TWIN = Enrolled("Stüdent", "Twin", "103", "twin1")
+OTHER_TWIN = Enrolled("Stüdent", "Twin", "104", "twin2")
+CLASS = [UNO, DUO, TWIN, OTHER_TWIN]
+every_system = pytest.mark.parametrize("system", lms.BUILDERS)
+
+
+def by_id(person, total, system="Canvas", reason=""):
+    id_ = person.number if system in ("Canvas", "Moodle") else person.login
+    return Entry(Student(person.login, person.name, (id_,)), total, reason)
+
+
+def by_name(person, total, ids=()):
+    return Entry(Student(person.login, person.name, ids), total)
+
+
+@pytest.fixture
+def export(tmp_path):
+    return tmp_path / "export.csv"
+
+
+def fill(export, entries, **options):
+    out = export.with_name("upload.csv")
+    report = fill_gradebook(export, out, "hw1", entries, 20, **options)
+    return report, lms.imported(report.system, out)
+
+
+def edit(export, old, new):
+    text = export.read_text(encoding="utf-8")
+    assert old in text
+    export.write_text(text.replace(old, new), encoding="utf-8")
+
+
+@every_system
+def test_a_class_is_filled_and_everyone_is_accounted_for(export, system):
+    before = lms.BUILDERS[system](export, CLASS).read_bytes()
+    dropped = Enrolled("Stüdent", "Gone", "777", "gone")
+    totals = {UNO: 0, DUO: 17.25, OTHER_TWIN: 20, dropped: 5}
+    report, grades = fill(export, [by_id(p, total, system) for p, total in totals.items()])
+    assert grades == {"101": 0, "102": 17.25, "104": 20}
+    assert report.system == system
+    assert report.filled == {"uno": 0, "duo": 17.25, "twin2": 20}
+    assert report.changed == {"duo": 12.5}
+    assert list(report.unmatched) == ["gone"]
+    assert [label.count("Twin") for label in report.not_submitted] == [1]
+    assert not report.matched_by_name
+    assert export.read_bytes() == before
+
+
+@every_system
+def test_an_incomplete_grade_is_neither_a_zero_nor_a_blank(export, system):
+    lms.BUILDERS[system](export, CLASS)
+    report, grades = fill(export, [by_id(DUO, None, system, "Unmarked."), by_id(UNO, 3, system)])
+    assert grades == {"101": 3}
+    assert report.held_back == {"duo": "Unmarked."}
+
+
+@every_system
+@pytest.mark.parametrize("word", ["EX", "ex", "Exempt", "N/A", "B+"])
+def test_excused_students_and_other_words_stay(export, system, word):
+    lms.BUILDERS[system](export, [replace(UNO, grade=word), DUO])
+    report, grades = fill(export, [by_id(UNO, 3, system), by_id(DUO, 12.5, system)])
+    assert grades == {"102": 12.5}
+    assert list(report.held_back) == ["uno"]
+    assert not report.changed
+
+
+@every_system
+def test_another_maximum_is_refused_unless_rescaling_is_asked_for(export, system):
+    lms.BUILDERS[system](export, CLASS, points=100)
+    with pytest.raises(UserError, match=r"out of 100 .* out of 20"):
+        fill(export, [by_id(UNO, 15, system)])
+    assert not export.with_name("upload.csv").exists()
+    assert fill(export, [by_id(UNO, 15, system)], rescale=True)[1] == {"101": 75}
+
+
+@every_system
+def test_an_export_saved_again_by_a_spreadsheet_gives_the_same_grades(export, system):
+    rows = lms.load(lms.BUILDERS[system](export, CLASS))
+    rows = [[c.replace(".", ",") if c[:1].isdigit() else c for c in row] for row in rows]
+    lms.save(export, [["Grades, week 3"], [], *rows, ["", ""]], "utf-16", delimiter=";")
+    report, grades = fill(export, [by_id(DUO, 17.25, system)])
+    assert (grades, report.changed) == ({"102": 17.25}, {"duo": 12.5})
+
+
+@every_system
+def test_a_name_that_is_a_formula_stays_text(export, system):
+    person = replace(UNO, first="=SUM(1)", last="=SUM(2)")
+    lms.BUILDERS[system](export, [person])
+    assert fill(export, [by_id(person, 3, system)])[1] == {"101": 3}
+    cells = [cell for row in lms.load(export.with_name("upload.csv")) for cell in row]
+    assert not [cell for cell in cells if cell.startswith("=")]
+
+
+@pytest.mark.parametrize("title", ["hw1", "HW 1", "hw_01", "Homework #1", "HW1: Likelihood"])
+def test_the_column_is_found_by_its_usual_titles(export, title):
+    report, _ = fill(lms.canvas(export, CLASS, title), [by_id(UNO, 1)])
+    assert report.column == title
+
+
+@pytest.mark.parametrize("title", ["hw11", "HW 1.2", "HW 1-2", "HW 1b", "HW 1 quiz", "Lab 1"])
+def test_other_titles_are_listed_and_can_be_chosen(export, title):
+    lms.canvas(export, CLASS, title)
+    with pytest.raises(UserError, match=f"Homework 10 .*{title}"):
+        fill(export, [by_id(UNO, 1)])
+    assert fill(export, [by_id(UNO, 1)], column=title.upper())[1] == {"101": 1}
+
+
+def test_two_fitting_columns_are_not_guessed_between(export):
+    edit(lms.canvas(export, CLASS), "Homework 10", "Homework 1")
+    with pytest.raises(UserError, match="2 columns"):
+        fill(export, [by_id(UNO, 1)])
+    assert fill(export, [by_id(UNO, 1)], column="Homework 1 (501)")[1] == {"101": 1}
+
+
+def test_a_blackboard_column_of_percentages_takes_no_points(export):
+    edit(lms.blackboard(export, CLASS), "Score] |501", "Percentage] |501")
+    with pytest.raises(UserError, match="no columns of points"):
+        fill(export, [])
+
+
+@pytest.mark.parametrize("ids", [(), ("5551-42",)])
+def test_without_usable_ids_only_unique_names_match(export, ids):
+    lms.brightspace(export, CLASS)
+    report, grades = fill(export, [by_name(UNO, 1, ids), by_name(TWIN, 2, ids)])
+    assert grades == {"101": 1}
+    assert report.matched_by_name == {"uno": "Stüdent Ünö (101)"}
+    assert "namesakes" in report.unmatched["twin1"]
+    assert report.not_submitted == ["Stüdent Duo (102)"]
+
+
+def test_namesakes_in_the_download_do_not_share_one_row(export):
+    lms.brightspace(export, [TWIN])
+    report, grades = fill(export, [by_name(TWIN, 1), by_name(OTHER_TWIN, 2)])
+    assert (grades, len(report.unmatched)) == ({}, 2)
+
+
+@pytest.mark.parametrize("system", ["Canvas", "Moodle", "Blackboard"])
+def test_a_student_who_has_left_is_not_taken_for_a_namesake(export, system):
+    lms.BUILDERS[system](export, [TWIN])
+    report, grades = fill(export, [by_id(OTHER_TWIN, 1, system)])
+    assert (grades, list(report.unmatched)) == ({}, ["twin2"])
+
+
+@pytest.mark.parametrize("name", ["Group A", DUO.name])
+@pytest.mark.parametrize("system", ["Moodle", "Brightspace"])
+def test_a_number_that_is_somebody_elses_id_by_chance_gives_them_nothing(export, system, name):
+    lms.BUILDERS[system](export, CLASS)
+    report, grades = fill(export, [Entry(Student("k", name, ("101",)), 1)])
+    assert (grades, list(report.unmatched)) == ({}, ["k"])
+
+
+@pytest.mark.parametrize("stem", ["UNO", "101", "00101", "S101", "uno_student", "Stüdent Ünö"])
+def test_a_file_named_by_login_id_or_name_finds_its_student(export, stem):
+    lms.canvas(export, CLASS)
+    assert fill(export, [Entry(Student(stem, stem, (stem,)), 4)])[1] == {"101": 4}
+
+
+def test_two_submissions_for_one_row_are_both_left_out(export):
+    entries = [Entry(Student(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
+    report, grades = fill(lms.canvas(export, CLASS), entries)
+    assert (grades, len(report.unmatched)) == ({}, 2)
+
+
+def test_a_number_in_two_columns_is_settled_by_the_name_or_not_at_all(export):
+    edit(lms.canvas(export, CLASS), "S102", "101")
+    assert fill(export, [Entry(Student("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
+    assert fill(export, [Entry(Student("101", "101", ("101",)), 4)])[1] == {}
+
+
+def test_an_id_that_a_spreadsheet_rounded_is_refused(export):
+    edit(lms.canvas(export, CLASS), ",101,", ",1.01E+11,")
+    with pytest.raises(UserError, match=r"row 4: '1\.01E"):
+        fill(export, [by_id(UNO, 1, "Blackboard")])
+
+
+@pytest.mark.parametrize("people", [CLASS, [replace(p, grade="20.00") for p in CLASS], [UNO]])
+def test_a_translated_worksheet_is_read_by_its_shape(export, people):
+    lms.moodle(export, people, language="de")
+    assert fill(export, [by_id(UNO, 17.5)])[1] == {"101": 17.5}
+
+
+@pytest.mark.parametrize(("language", "maximum"), [("en", "20.00"), ("de", '"20,00"')])
+def test_a_worksheet_graded_by_a_scale_is_refused(export, language, maximum):
+    edit(lms.moodle(export, CLASS, language=language), maximum, '"Fail\nPass"')
+    with pytest.raises(UserError, match="points"):
+        fill(export, [by_id(UNO, 1)])
+
+
+def test_moodle_keeps_locked_grades_and_its_own_feedback(export):
+    rows = lms.load(lms.moodle(export, [UNO, DUO]))
+    rows[1][6], rows[2][9] = "No", "- see me"
+    report, grades = fill(lms.save(export, rows), [by_id(UNO, 1), by_id(DUO, 2)])
+    assert (grades, list(report.held_back)) == ({"102": 2}, ["uno"])
+    assert "Feedback comments" not in lms.load(export.with_name("upload.csv"))[0]
+
+
+def test_blackboards_tab_separated_xls_is_read(tmp_path):
+    export = lms.blackboard(tmp_path / "gc.xls", CLASS, tabs=True)
+    assert fill(export, [by_id(UNO, 1, "Blackboard")])[1] == {"101": 1}
+
+
+def test_the_export_is_not_written_over_even_through_a_link(export):
+    before = lms.canvas(export, CLASS).read_bytes()
+    export.with_name("upload.csv").symlink_to(export)
+    with pytest.raises(UserError, match="the export itself"):
+        fill(export, [by_id(UNO, 1)])
+    assert export.read_bytes() == before
+
+
+def test_a_file_of_our_own_grades_is_not_taken_for_a_gradebook(export):
+    lms.save(export, [["student", "status", *"abcd"], ["student-017", "graded", 1, 2, 2, "ok"]])
+    with pytest.raises(UserError, match="header row of a gradebook"):
+        fill(export, [])

@@ -1,6 +1,7 @@
 """What a document has attempted, judged from its text alone: enough to choose between files."""
 
 import re
+from typing import NamedTuple
 
 from logitlab.intake.lexing import without_prose
 from logitlab.submission import Document
@@ -10,21 +11,34 @@ _DEFINITION = re.compile(
     r"(?P<rest>.*(?:\n(?:[ \t)].*)?$)*+)",
     re.M,
 )
+_INDENTED_FUNCTION = re.compile(r"^[ \t]++def +(\w+)", re.M)
 _SIGNATURE_END = re.compile(r"\)\s*+(?:->[^:()]*+)?:")
 _PLACEHOLDER = re.compile(r"(?:(?:[\w, ]++= *|return +)?(?:\.\.\.|None)|pass|raise NotImpl.*|r?)")
 _ANSWER = re.compile(r"<!--\s*answer\b((?:[^<]++|<(?!!--))*+)")
 
 
-def definitions(document: Document) -> dict[str, bool]:
-    """Each name defined at the top level, and whether it is ever more than the handout's stub."""
-    found: dict[str, bool] = {}
+class Definitions(NamedTuple):
+    named: set[str]  # the handout's stubs included
+    attempted: set[str]
+    functions: set[str]  # of those attempted; a variable such as `aic` may be a coincidence
+
+
+def definitions(document: Document) -> Definitions:
+    found = Definitions(set(), set(), set())
     for code in document.code:
-        for match in _DEFINITION.finditer(without_prose(code.source)):
+        source = without_prose(code.source)
+        for match in _DEFINITION.finditer(source):
             name, body = match["function"] or match["value"], match["rest"]
             if match["function"]:
                 body = _SIGNATURE_END.split(body, maxsplit=1)[-1]
-            is_stub = all(_PLACEHOLDER.fullmatch(line.strip()) for line in body.split("\n"))
-            found[name] = found.get(name, False) or not is_stub
+            found.named.add(name)
+            if not all(_PLACEHOLDER.fullmatch(line.strip()) for line in body.split("\n")):
+                found.attempted.add(name)
+                if match["function"]:
+                    found.functions.add(name)
+        indented = _INDENTED_FUNCTION.findall(source)  # under `if` or `try`, or by mistake
+        found.named.update(indented)
+        found.attempted.update(indented)
     return found
 
 

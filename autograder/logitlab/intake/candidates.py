@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from logitlab.intake import limits
-from logitlab.intake.documents import read_document
+from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
 from logitlab.intake.entries import Entry, children, list_zip, read_bytes
 from logitlab.intake.limits import Rejected, enforce
 from logitlab.submission import Document, Unreadable
 
 _ADVICE = "Hand in only the notebook, or the zip that its last cell exports."
 _HANDOUT_SUPPORT = re.compile(r"(?:^|/)(?:labkit/|tests/[^/]*\.py$)")
-_LIKELY = re.compile(r"(?i)\.(?:ipynb|py)\b[^/]*$")
+_LIKELY = re.compile(r"(?i)\.(?:ipynb|py)\b[^./]*+(?:\.txt|\.json)?$")
 _POSSIBLE = re.compile(r"(?i)(?:\.txt|\.json|(?:^|/)[^./]*)$")
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages", ".npz")  # these are zips too
 
@@ -49,7 +49,7 @@ class Search:
                     zips.append(file)
                 elif len(files) > 1 and not _worth_reading(file.name):
                     self.passed_over.append(file.name)
-                elif outcome := self._read(file):
+                elif outcome := self._read(file, alone=len(files) == 1):
                     found.append(Candidate(file.name, depth, outcome))
                 else:
                     zips.append(file)
@@ -97,7 +97,7 @@ class Search:
     def _enforce_bytes(self) -> None:
         enforce(self.bytes, limits.UPLOAD_BYTES, "The upload, unzipped,", "bytes", _ADVICE)
 
-    def _read(self, file: Entry) -> Document | Unreadable | None:
+    def _read(self, file: Entry, *, alone: bool) -> Document | Unreadable | None:
         """None for a zip under another name."""
         self.documents += bool(_LIKELY.search(file.name))
         enforce(self.documents, limits.UPLOAD_DOCUMENTS, "The upload", "code files", _ADVICE)
@@ -108,6 +108,8 @@ class Search:
         self._enforce_bytes()
         if data.startswith(b"PK\x03\x04") and not file.name.lower().endswith(_OFFICE):
             return None
+        if not (alone or _LIKELY.search(file.name) or b"def " in data):  # notes, or data
+            return Unreadable("unreadable", f"{file.name} holds no code. {WHAT_TO_HAND_IN}")
         outcome = read_document(file.name, data)
         if isinstance(outcome, Document):
             self.characters += sum(len(code.source) for code in outcome.code)

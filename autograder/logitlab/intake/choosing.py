@@ -74,18 +74,16 @@ def _assess(found: Candidate, assignment: str, names: Names) -> _Work | None:
     defined = definitions(found.outcome)
 
     def share(of: str) -> float:
-        return sum(name in defined for name in names[of]) / max(len(names[of]), 1)
+        return len(defined.named.intersection(names[of])) / max(len(names[of]), 1)
 
-    # Later work often carries earlier functions along, so a tie goes to the later assignment...
+    # Later work may carry earlier functions along, so a tie goes to the later assignment, and
+    # one function that belongs to this assignment alone outweighs any number of earlier ones.
     best = max(names, key=lambda other: (share(other), other))
-    # ...but not at the cost of a document that holds much of this one, or an attempt at it.
     own = set(names[assignment]).difference(*(names[o] for o in names if o != assignment))
-    attempted_own = any(defined.get(name) for name in own)
-    if attempted_own and (best < assignment or share(assignment) >= share(best)):
+    if own & defined.functions and (best < assignment or share(assignment) == share(best)):
         best = assignment
-    if not share(best):
-        return _Work(found.outcome, found.depth, None, 0)
-    return _Work(found.outcome, found.depth, best, sum(defined.get(n, False) for n in names[best]))
+    attempted = len(defined.attempted.intersection(names[best]))
+    return _Work(found.outcome, found.depth, best if share(best) else None, attempted)
 
 
 def _front_runners(works: list[_Work]) -> list[_Work]:
@@ -121,11 +119,12 @@ def _nothing_of_ours(
         other = max(others, key=lambda work: work.attempted)
         reason = f"{other.document.file_name} is {other.assignment}. Hand in {assignment}."
         return Unreadable("wrong assignment", reason)
-    problems = [found for found in candidates if isinstance(found.outcome, Unreadable)]
-    if problems:
-        return max(problems, key=lambda found: found.is_named_as_work).outcome
-    if code := [found for found in candidates if found.is_named_as_work]:
-        listed = _listed([found.name for found in code])
+    named = [found for found in candidates if found.is_named_as_work]
+    for found in named or candidates:
+        if isinstance(found.outcome, Unreadable):
+            return found.outcome
+    if named:
+        listed = _listed([found.name for found in named])
         reason = f"No exercise of {assignment} is defined in {listed}. Keep the handout's names."
         return Unreadable("wrong assignment", reason)
     if rest := [found.name for found in candidates] + passed_over:

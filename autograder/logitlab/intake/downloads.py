@@ -1,6 +1,7 @@
 """Recognise the layout of what an instructor asks to have graded."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -46,21 +47,20 @@ def _in_folder(folder: Path, ignore: str | None) -> Download:
     if download := _from_lms(levels):
         return download
     entries = levels[0]
-    if len(entries) == 1 and entries[0].kind == "file":
-        download = _in_file(entries[0])
-        if download.layout in _SYSTEMS:
-            return download
-    if ignore:  # an upload is read in another process, which knows nothing of the output folder
-        entries = [_without(entry, ignore) for entry in entries]
-    return Download("plain folder", combine(_by_stem(entry) for entry in entries if entry.name))
+    if [entry.kind for entry in entries] == ["file"]:  # perhaps the download, still zipped
+        with suppress(UserError):
+            download = _in_file(entries[0])
+            if download.layout in _SYSTEMS:
+                return download
+    entries = [entry for entry in entries if not _only_holds(entry, ignore)]
+    return Download("plain folder", combine(map(_by_stem, entries)))
 
 
-def _without(entry: Entry, ignore: str) -> Entry:
-    """Drop the name of a folder that exists only to hold the output, such as `out` in out/hw1."""
-    inner = [entry]
-    while len(inner) == 1 and Path(ignore).is_relative_to(str(inner[0].location)):
-        inner = list(children(inner[0], ignore))
-    return entry if inner else replace(entry, name="")
+def _only_holds(entry: Entry, output: str | None) -> bool:
+    """True of `out` when the output goes to out/hw1."""
+    if entry.kind != "folder" or not output or not Path(output).is_relative_to(str(entry.location)):
+        return False
+    return all(_only_holds(inner, output) for inner in children(entry, output))
 
 
 def _in_file(file: Entry) -> Download:

@@ -72,7 +72,7 @@ def blackboard(entries: list[Entry]) -> Sorted:
     # An owner is <assignment>_<username>, and either may hold underscores. Receipts settle it.
     matches = [(entry, m) for entry in entries if (m := _BLACKBOARD.fullmatch(entry.name))]
     receipts = {m["owner"]: _receipt(entry) for entry, m in matches if not m["file"]}
-    shared = os.path.commonprefix([m["owner"] for _, m in matches])
+    shared = os.path.commonprefix([m["owner"] for _, m in matches])  # noqa: RUF071 (not paths)
 
     def parse(entry: Entry) -> Upload | None:
         if not (match := _BLACKBOARD.fullmatch(entry.name)):

@@ -31,7 +31,7 @@ _TIMED_STATEMENT = re.compile(rf"get_ipython\(\)\.run_line_magic\('time', ({_STR
 _SUSPECT_LINE = re.compile(
     r"^(?P<indent>[ \t]*+)(?P<statement>"
     r"(?:[%!?]|[\w.*]++\?|(?:pip|conda) install |(?:[\w .,*\[\]()]++= *+)?"
-    r"(?:[%!]|get_ipython\(\)\.run_line_magic\('time'))(?:.*\\\n)*+.*)",
+    r"(?:[%!]|get_ipython\(\)\.run_line_magic\('time'))(?:.*\\\n){0,100}+.*)",
     re.M,
 )
 
@@ -71,6 +71,8 @@ def script_code(name: str, source: str) -> Iterator[Code]:
 def _plain_python(source: str) -> str:
     if not _SUSPECT_LINE.search(source):
         return source
+    # In a script without cell markers, an empty line is the only sign that a cell has ended.
+    cell_end = _CELL_MARKER if _CELL_MARKER.search(source) else re.compile(r"\n\n")
     pieces, done = [], 0
     for line in statements_matching(_SUSPECT_LINE, source):
         if line.start() < done:
@@ -81,16 +83,12 @@ def _plain_python(source: str) -> str:
         else:
             python = ""
             if not re.match(_WRAPPERS, statement[2:]):
-                end = _end_of_cell(source, end)
+                marker = cell_end.search(source, end)
+                end = marker.start() if marker else len(source)
         lost_lines = source.count("\n", line.start(), end) - python.count("\n")
         pieces += [source[done : line.start()], python, "\n" * lost_lines]
         done = end
     return "".join(pieces) + source[done:]
-
-
-def _end_of_cell(script: str, start: int) -> int:
-    marker = _CELL_MARKER.search(script, start)
-    return marker.start() if marker else len(script)
 
 
 def _transform(statement: str) -> str:

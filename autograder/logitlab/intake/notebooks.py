@@ -48,11 +48,11 @@ def unusual_cells(name: str, text: str) -> list[Cell]:
         return cells
     if re.search(r"^<{7} ", text, re.M):
         raise _unreadable(name, "holds Git's merge-conflict markers (<<<<<<<). Resolve them")
-    if not text.rstrip().endswith("}"):
+    if text[text.rfind("}") + 1 :].strip():
         raise _unreadable(name, "is cut short. Save the notebook")
     enforce(sum(map(text.count, ",[{")), limits.JSON_VALUES, name, "JSON values", _TRIM)
     try:
-        stored = json.loads(text, strict=False)
+        stored = json.loads(text, strict=False, parse_constant=str)
         if "worksheets" in stored:
             stored = _upgrade(stored)
         cells = ordinary_cells(

@@ -1,0 +1,159 @@
+import os
+import stat
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lms_downloads import markdown, notebook, save_folder, save_zip, wrapped, zipped
+from logitlab.intake import find_uploads, read_student_folder, read_upload
+from logitlab.submission import Document
+
+NAMES = {"hw1": ["sigmoid", "logit", "mle", "q1"], "hw2": ["gradient", "fit"]}
+
+
+def functions(*names, body="return x"):
+    return "".join(
+        f'def {name}(\n    x,\n) -> float:\n    """Do."""\n    {body}\n' for name in names
+    )
+
+
+CODE = functions("sigmoid", "logit", "mle") + "q1 = 'b'\n"
+WORK = notebook(CODE)
+STARTED = notebook(functions("sigmoid"), functions("logit", "mle", body="..."))
+DRAFT = notebook(CODE.replace("return x", "return 0"))
+STUBS = notebook(functions("sigmoid", "logit", "mle", body="...  # yours"), "q1 = ...")
+HW2 = notebook(functions("gradient", "fit"))
+HANDOUT = {
+    "hw1.ipynb": STUBS,
+    "tests/sigmoid.py": CODE.encode(),
+    "labkit/plots.py": CODE.encode(),
+    "data/anes.csv": b"1,2",
+    "data/README": b"words",
+    ".ipynb_checkpoints/hw1-checkpoint.ipynb": DRAFT,
+}
+
+
+def export(day, data):
+    name = f"hw1_2026_10_{day:02}T09_00_00_123456.zip"
+    return {name: zipped({"hw1.ipynb": data, ".OTTER_LOG": DRAFT, "__zip_filename__": b"x"})}
+
+
+def read(folder, files, assignment="hw1"):
+    return read_student_folder(save_folder(folder, files), assignment, NAMES)
+
+
+CHOICES = {
+    "handout folder": (HANDOUT | {"mine.ipynb": WORK} | export(1, DRAFT), "mine.ipynb"),
+    "barely started": (
+        HANDOUT | {"mine.ipynb": STARTED, "a.ipynb - Colab.pdf": b"%PDF"},
+        "mine.ipynb",
+    ),
+    "untouched": (HANDOUT, "hw1.ipynb"),
+    "whole course": ({"a.ipynb": WORK, "b.ipynb": HW2}, "a.ipynb"),
+    "scratch file": ({"a.ipynb": WORK, "b.py": functions("logit").encode()}, "a.ipynb"),
+    "exported script": ({"a.ipynb": WORK, "a.py": f"# In[1]:\n\n{CODE}".encode()}, "a.ipynb"),
+    "latest export": (export(2, DRAFT) | export(10, WORK), "_10T09_00_00_123456.zip/hw1.ipynb"),
+    "export and stubs": (HANDOUT | export(1, WORK), ".zip/hw1.ipynb"),
+    "no suffix": ({"homework": WORK, "notes.txt": b"hello"}, "homework"),
+    "saved as text": ({"hw1.ipynb.txt": WORK, "a.pdf": b"%PDF"}, "hw1.ipynb.txt"),
+    "zip renamed": ({"hw1.ipynb": zipped({"a.ipynb": WORK})}, "hw1.ipynb/a.ipynb"),
+    "renamed to zip": ({"hw1.zip": WORK}, "hw1.zip.ipynb"),
+    "damaged extra": ({"a.ipynb": WORK, "b.ipynb": WORK[:50], "c.zip": b"PK"}, "a.ipynb"),
+    "indented": ({"a.py": b"if True:\n    def logit(p):\n        return p"}, "a.py"),
+}
+
+
+@pytest.mark.parametrize("case", CHOICES)
+@pytest.mark.parametrize("pack", [dict, lambda f: {"all.zip": zipped(wrapped("hw1", f))}])
+def test_the_file_that_is_plainly_the_assignment_is_chosen(tmp_path, case, pack):
+    files, chosen = CHOICES[case]
+    assert read(tmp_path, pack(files)).file_name.endswith(chosen)
+
+
+def answered(text):
+    return notebook(CODE, markdown(f"<!-- answer why -->\n{text}\n<!-- end of answer -->"))
+
+
+PROBLEMS = {
+    "two versions": ({"hw1.ipynb": WORK, "final.ipynb": DRAFT}, "ambiguous", "final.ipynb"),
+    "two answers": ({"a.ipynb": answered("Yes"), "b.ipynb": answered("No")}, "ambiguous", "b."),
+    "another": ({"hw1.ipynb": HW2}, "wrong assignment", "is hw2"),
+    "another and stubs": (HANDOUT | {"b.ipynb": HW2}, "wrong assignment", "is hw2"),
+    "unrelated": ({"a.py": b"print(1)"}, "wrong assignment", "No exercise of hw1"),
+    "cut beside stubs": (HANDOUT | {"b.ipynb": WORK[:50]}, "unreadable", "cut short"),
+    "cut beside export": (export(1, DRAFT) | {"b.ipynb": WORK[:50]}, "unreadable", "cut short"),
+    "PDF": ({"hw1.pdf": b"%PDF"}, "unreadable", "a PDF"),
+    "Word": ({"hw1.docx": zipped({"word/a.xml": b""})}, "unreadable", "Office"),
+    "no code": ({"a.pdf": b"%PDF", "b.png": b""}, "unreadable", "only a.pdf, b.png"),
+    "nothing": ({}, "empty", "No file"),
+    "empty zip": ({"a.zip": zipped({})}, "empty", "No file"),
+    "cut zip": ({"a.zip": zipped({"a.ipynb": WORK})[:-9]}, "unreadable", "cut short"),
+    "bzip2": ({"a.zip": zipped({"a.ipynb": WORK}, zipfile.ZIP_BZIP2)}, "refused", "unusual"),
+}
+
+
+@pytest.mark.parametrize("case", PROBLEMS)
+def test_an_upload_with_nothing_plain_to_grade_says_why(tmp_path, case):
+    files, status, cause = PROBLEMS[case]
+    result = read(tmp_path, files)
+    assert result.status == status
+    assert cause in result.reason
+
+
+def test_earlier_functions_carried_along_do_not_change_the_assignment(tmp_path):
+    files = {"a.py": (CODE + functions("gradient")).encode()}
+    assert read(tmp_path, files, "hw2").file_name == "a.py"
+
+
+def test_a_variable_named_like_an_exercise_does_not_either(tmp_path):
+    files = {"a.py": (CODE + "fit = model.fit()").encode()}
+    assert read(tmp_path, files, "hw2").reason == "a.py is hw1. Hand in hw2."
+
+
+def zip_link(name):
+    info = zipfile.ZipInfo(name)
+    info.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return info
+
+
+@pytest.mark.parametrize("bad", ["../x.py", "a/../../x", "/x", "..\\x", "C:\\x", zip_link("x")])
+def test_a_zip_that_escapes_or_holds_a_link_costs_only_its_owner(tmp_path, bad):
+    files = {"a.zip": zipped({"hw1.ipynb": WORK, bad: b"b.ipynb"}), "b.ipynb": WORK}
+    source = save_zip(tmp_path / "class.zip", files)
+    first, second = (read_upload(u, "hw1", NAMES) for u in find_uploads(source).uploads)
+    assert (first.status, second.file_name) == ("refused", "b.ipynb")
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_links_and_pipes_on_disk_are_never_opened(tmp_path):
+    save_folder(tmp_path, {"a/hw1.ipynb": WORK, "b/notes.pdf": b"", "c/notes.pdf": b""})
+    (tmp_path / "b/hw1.ipynb").symlink_to(tmp_path / "a/hw1.ipynb")
+    (tmp_path / "c/work").symlink_to(tmp_path / "a")
+    (tmp_path / "d.ipynb").symlink_to(tmp_path / "a/hw1.ipynb")
+    os.mkfifo(tmp_path / "e.ipynb")
+    _, *others = (read_upload(u, "hw1", NAMES) for u in find_uploads(tmp_path).uploads)
+    assert [other.status for other in others] == ["refused"] * 4
+
+
+def test_a_password_is_named(tmp_path):
+    data = bytearray(zipped({"hw1.ipynb": WORK}))
+    data[data.index(b"PK\x01\x02") + 8] |= 1
+    assert "password" in read(tmp_path, {"a.zip": bytes(data)}).reason
+
+
+ARCHIVE = zipped({zipfile.ZipInfo("hw1/hw1.ipynb"): WORK})
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.dictionaries(st.integers(-110, 60), st.integers(0, 255), max_size=4))
+def test_a_damaged_zip_gives_the_work_intact_or_a_reason(tmp_path_factory, damage):
+    data = bytearray(ARCHIVE)
+    for position, byte in damage.items():
+        data[position] = byte
+    result = read(tmp_path_factory.getbasetemp() / "damaged", {"a.zip": bytes(data)})
+    if isinstance(result, Document):
+        assert result.text == CODE
+    else:
+        assert result.status in ("unreadable", "refused", "empty")

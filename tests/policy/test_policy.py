@@ -74,6 +74,7 @@ def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, loa
         ("[assignments.hw1]\ndue = 23:59:00", "Write a time like"),
         (DUE, "no time zone"),
         pytest.param("a = " + "[" * 5000, "nested", id="deep"),
+        pytest.param("a." * 5000 + "a = 1", "200 dots", id="dotted"),
         pytest.param("#" * 1_000_001, "1 MB", id="huge"),
     ],
 )

@@ -89,9 +89,10 @@ def test_another_maximum_is_refused_unless_rescaling_is_asked_for(export, system
 def test_an_export_saved_again_by_a_spreadsheet_gives_the_same_grades(export, system):
     rows = lms.load(lms.BUILDERS[system](export, CLASS))
     rows = [[c.replace(".", ",") if c[:1].isdigit() else c for c in row] for row in rows]
-    lms.save(export, [["Grades, week 3"], [], *rows, ["", ""]], "utf-16", delimiter=";")
+    lms.save(export, [["Grades, week 3"], [], *rows, ["Total"], ["", ""]], "utf-16", delimiter=";")
     report, grades = fill(export, [by_id(DUO, 17.25, system)])
     assert (grades, report.changed) == ({"102": 17.25}, {"duo": 12.5})
+    assert len(report.not_submitted) == 3
 
 
 @every_system

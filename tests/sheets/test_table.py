@@ -4,7 +4,7 @@ from lms_gradebooks import load
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.sheets import read_marks, write_table
-from logitlab.sheets.table import MAX_BYTES, MAX_ROWS, parse_number
+from logitlab.sheets.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, parse_number
 
 HEADER = b"mark,comment,id\n"
 
@@ -35,8 +35,9 @@ def test_numbers_are_read_in_either_convention(text, number):
         (HEADER + b',"open,\n1,,\n', "row 2: a quotation mark"),
         (b"mark,Mark,comment,id\n", "2 columns called 'mark'"),
         (HEADER + b"\n" * MAX_ROWS, "100,000 rows"),
+        (HEADER + b"," * MAX_CELLS, "5,000,000 cells"),
     ],
-    ids=["empty", "xlsx", "cp1252", "quote", "twice", "rows"],
+    ids=["empty", "xlsx", "cp1252", "quote", "twice", "rows", "cells"],
 )
 def test_an_unreadable_sheet_names_the_cause(tmp_path, data, message):
     (tmp_path / "marks.csv").write_bytes(data)

@@ -16,6 +16,7 @@ from logitlab.policy.rules import Policy
 from logitlab.policy.settings import FORMAT, did_you_mean
 
 MAX_BYTES = 1_000_000
+MAX_DOTS = 200
 TIME_EXAMPLE = "2027-01-15 23:59:59"
 
 
@@ -38,6 +39,9 @@ def load_policy(path: Path | None) -> Policy:
 
 
 def _parse(text: str) -> dict[str, Any]:
+    # tomllib's memory grows with the square of a dotted key's length.
+    if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
+        raise UserError(f"a line has over {MAX_DOTS} dots. Give each student a line.")
     try:
         return tomllib.loads(text)
     except RecursionError as error:

@@ -84,7 +84,7 @@ def _reader(header: list[str], below: list[str]) -> Callable[[Table], Export] | 
 
 
 def _people(table: Table, names: list[int], ids: list[int]) -> list[Person]:
-    """Rows without any id are not students, and a row repeated exactly counts once."""
+    """Notes and totals, which lack an id or a name, are not students. A repeat counts once."""
     numbers = {tuple(cells): number for number, cells in table.rows.items()}
     people = [
         Person(
@@ -94,7 +94,7 @@ def _people(table: Table, names: list[int], ids: list[int]) -> list[Person]:
         )
         for cells, number in numbers.items()
     ]
-    return [person for person in people if person.ids]
+    return [person for person in people if person.ids and (person.name or not names)]
 
 
 def _canvas(table: Table) -> Export:
@@ -143,7 +143,7 @@ def _brightspace(table: Table) -> Export:
     columns = []
     for i, title in enumerate(table.header):
         if match := BRIGHTSPACE_COLUMN.fullmatch(title):
-            maximum = re.search(r"MaxPoints: *([\d.,]+)", match[2] or "", re.IGNORECASE)
+            maximum = re.search(r"Max ?Points: *([\d.,]+)", match[2] or "", re.IGNORECASE)
             columns.append(Column(i, match[1], parse_number(maximum[1]) if maximum else None))
     return Export("Brightspace", table, people, columns, ids, [], ids, encoding="utf-8")
 
@@ -195,8 +195,13 @@ def _worksheet(
         if match := MOODLE_IDENTIFIER.fullmatch(cells[identifier]):
             locked = changeable is not None and fold(cells[changeable]) == "no"
             people.append(Person(person.row, person.name, (match[2], *person.ids[1:]), locked))
-    maxima = {parse_number(table.rows[person.row][maximum]) for person in people}
-    column = Column(grade, table.header[grade], maxima.pop() if len(maxima) == 1 else None)
+    maxima = {parse_number(table.rows[person.row][maximum]): person.row for person in people}
+    if len(maxima) > 1:
+        raise UserError(
+            f"{table.path}, rows {' and '.join(map(str, maxima.values()))} disagree on "
+            f"{table.header[maximum]!r}. Download the grading worksheet again."
+        )
+    column = Column(grade, table.header[grade], next(iter(maxima), None))
     # Moodle would import a guarding apostrophe into its feedback, but leaves alone what is absent.
     after = [
         i

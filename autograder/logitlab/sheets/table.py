@@ -59,6 +59,8 @@ def read_table(
     text = _read_text(path)
     csv.field_size_limit(MAX_BYTES)
     for delimiter in ",;\t|":
+        if text.count(delimiter) > MAX_CELLS:
+            raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
         top = list(islice(_rows(path, text, delimiter, strict=False), ROWS_ABOVE_HEADER + 2))
         for (start, header), (_, below) in pairwise([*top, (0, [])]):
             if len(header) <= MAX_COLUMNS and is_header(header, below):
@@ -88,12 +90,11 @@ def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple
     """The rows that are not empty, with their numbers."""
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
-    number = cells = 0
+    number = 0
     try:
         for number, row in enumerate(reader, start=1):
-            cells += len(row)
-            if number > MAX_ROWS or cells > MAX_CELLS:
-                raise UserError(f"{path} has over {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+            if number > MAX_ROWS:
+                raise UserError(f"{path} has over {MAX_ROWS:,} rows.")
             if any(stripped := [cell.strip() for cell in row]):
                 yield number, stripped
     except csv.Error as error:
@@ -125,7 +126,7 @@ def parse_number(text: str) -> float | None:
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("−", "-")
     if re.fullmatch(r"\d{1,3}([ ,.])\d{3}(?!\1)[.,]\d+", text):
         text = re.sub(r"[ ,.]", "", text, count=1)
-    if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", text):
+    if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text):
         return float(text.replace(",", "."))
     return None
 

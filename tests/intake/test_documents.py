@@ -165,6 +165,7 @@ def test_a_syntax_error_stays_and_the_rest_is_still_transformed(broken):
     "cell",
     [
         "def double(x):\n\xa0\xa0\xa0\xa0return\xa02 * x",
+        "def double(x):\n    return 2 * x  # \0",
         "  def double(x):\n      return 2 * x",
         ">>> def double(x):\n...     return 2 * x",
     ],
@@ -220,11 +221,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
 def test_no_script_changes_its_number_of_lines(body):
     text = f"import os\n{body}\nend = 1\n"
-    result = script(text)
-    if "\0" in body:
-        assert result.status == "unreadable"
-    else:
-        assert result.code[0].source.count("\n") == text.count("\n")
+    assert script(text).code[0].source.count("\n") == text.count("\n")
 
 
 @SEEDED

@@ -128,7 +128,7 @@ class Search:
         except Rejected as rejection:
             return rejection.result
         self._enforce_bytes()
-        return [replace(member, name=f"{file.name}/{member.name}") for member in members]
+        return [replace(member, name=f"{file.name[-300:]}/{member.name}") for member in members]
 
 
 def _worth_reading(name: str) -> bool:

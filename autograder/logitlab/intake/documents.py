@@ -49,17 +49,18 @@ def _read(name: str, data: bytes) -> Document:
         raise Rejected("empty", f"{name} is empty. Save your work and hand it in again.")
     if re.match(r"\s*(?:<{7} .*\s*)?\{", text):
         return _notebook(name, unusual_cells(name, text))
-    if "\0" in text or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
+    is_binary = text.count("\0") > 10
+    if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
         reason = f"{name} is neither a notebook nor a script. {WHAT_TO_HAND_IN}"
         raise Rejected("unreadable", reason)
     _enforce_code_size(name, [text])
-    text = _unix_lines(text)
+    text = _tidy(text)
     return Document(name, tuple(script_code(name, text)), _script_text(text))
 
 
 def _notebook(name: str, cells: list[Cell]) -> Document:
     _enforce_code_size(name, [cell.source for cell in cells if cell.is_code])
-    cells = [Cell(cell.is_code, _unix_lines(cell.source)) for cell in cells]
+    cells = [Cell(cell.is_code, _tidy(cell.source)) for cell in cells]
     text = "\n\n".join(cell.source for cell in cells)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
@@ -87,8 +88,9 @@ def _script_text(script: str) -> str:
     return "\n\n".join(cell.source for cell in cells).removeprefix("pass").lstrip("\n")
 
 
-def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _tidy(text: str) -> str:
+    """One kind of line end, and no stray NUL, for which Python would reject the whole text."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def _enforce_code_size(name: str, sources: list[str]) -> None:

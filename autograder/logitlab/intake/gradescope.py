@@ -20,6 +20,7 @@ from logitlab.submission import Student
 
 _METADATA = "submission_metadata.yml"
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # all text: the id 0123 stays 0123
+_DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _MAX_DEPTH = 200
 
 
@@ -75,7 +76,7 @@ def _time(text: str) -> datetime | None:
 def _read_metadata(entry: Entry) -> dict[str, _Submission]:
     try:
         with opened(entry) as file:
-            trimmed = yaml.emit(_without_results(yaml.parse(file, _LOADER)))
+            trimmed = yaml.emit(_without_results(yaml.parse(file, _LOADER)), Dumper=_DUMPER)
         return msgspec.convert(yaml.load(trimmed, _LOADER), dict[str, _Submission])
     except (yaml.YAMLError, msgspec.ValidationError, Rejected, RecursionError) as error:
         raise UserError(

@@ -208,3 +208,4 @@ def test_a_late_policy_that_cannot_see_late_work_says_so(load):
     assert "no hand-in times" in load(COURSE).for_assignment("hw1").lateness_notice([untimed])
     assert "no `due`" in load(COURSE).for_assignment("hw2").lateness_notice([timed])
     assert load(COURSE).for_assignment("hw1").lateness_notice([timed]) is None
+    assert "for b." in load(COURSE).for_assignment("hw1").lateness_notice([timed, untimed])

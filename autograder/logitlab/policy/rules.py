@@ -119,6 +119,13 @@ class Rules(Struct, frozen=True):
                 "The download shows no hand-in times and marks nobody late. All work counts as "
                 f"on time unless it is in {self._table('handed_in')} or {self._table('days_late')}."
             )
+        stated = set(map(_fold, [*self.settings.handed_in, *self.settings.days_late]))
+        untimed = [s.key for s in students if not s.submitted_at and not stated & _names(s)]
+        if untimed and any(student.submitted_at for student in students):
+            return (
+                f"No hand-in time is known for {', '.join(untimed)}. That work counts as on time "
+                f"unless it is in {self._table('handed_in')} or {self._table('days_late')}."
+            )
         return None
 
     def _stray_students(self, students: Sequence[Student]) -> Iterator[str]:

@@ -99,7 +99,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: sigmoid
+# name: sigmoid
 
 # %% [markdown]
 # ### Exercise 1: `sigmoid`
@@ -165,7 +165,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: logit
+# name: logit
 
 # %% [markdown]
 # ### Exercise 2: `logit`
@@ -293,7 +293,7 @@ for count in [7, 100, 1000, 2000]:
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: bernoulli_log_likelihood
+# name: bernoulli_log_likelihood
 
 # %% [markdown]
 # ### Exercise 3: `bernoulli_log_likelihood`
@@ -354,7 +354,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: why_logs
+# name: why_logs
 
 # %% [markdown]
 # ### Concept question: why logs?
@@ -403,7 +403,7 @@ why_logs = "c"  # SOLUTION
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: bernoulli_mle
+# name: bernoulli_mle
 
 # %% [markdown]
 # ### Exercise 4: `bernoulli_mle`
@@ -473,7 +473,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: reading_likelihood
+# name: reading_likelihood
 
 # %% [markdown]
 # ### Concept question: reading a log-likelihood
@@ -550,7 +550,7 @@ for log_odds in [10.0, 20.0, 30.0, 40.0]:
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: log_likelihood
+# name: log_likelihood
 
 # %% [markdown]
 # ### Exercise 5: `log_likelihood`
@@ -676,7 +676,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: independence
+# name: independence
 
 # %% [markdown]
 # ### Concept question: independence
@@ -708,8 +708,8 @@ independence = ["b", "d"]  # SOLUTION
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: likelihood_in_words
-# # manual: true
+# name: likelihood_in_words
+# manual: true
 
 # %% [markdown]
 # ### Written question: likelihood in words

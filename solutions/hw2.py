@@ -87,7 +87,7 @@ anes.loc[[0, 1, 7], ["vote", "party", "age", "selfLR"]]
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: design_matrix
+# name: design_matrix
 
 # %% [markdown]
 # ### Exercise 1: `design_matrix`
@@ -174,7 +174,7 @@ design_matrix(anes, ["party", "age"]).loc[[0, 1, 7]]
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: gradient
+# name: gradient
 
 # %% [markdown]
 # ### Exercise 2: `gradient`
@@ -258,7 +258,7 @@ print("measured:", np.round(np.array(rises) / (2 * h), 4))
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: gradient_ascent
+# name: gradient_ascent
 
 # %% [markdown]
 # ### Exercise 3: `gradient_ascent`
@@ -379,7 +379,7 @@ print(f"intercept after 1,000 steps: {gradient_ascent(X_grams, males, 1e-9, 1000
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: effect_of_units
+# name: effect_of_units
 
 # %% [markdown]
 # ### Concept question: units
@@ -459,7 +459,7 @@ effect_of_units = ["b", "c", "e"]  # SOLUTION
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: fit
+# name: fit
 
 # %% [markdown]
 # ### Exercise 4: `fit`
@@ -560,7 +560,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: standard_errors
+# name: standard_errors
 
 # %% [markdown]
 # ### Exercise 5: `standard_errors`
@@ -638,7 +638,7 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: copied_rows
+# name: copied_rows
 
 # %% [markdown]
 # ### Concept question: copied rows
@@ -680,7 +680,7 @@ copied_rows = "a"  # SOLUTION
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: pseudo_r2
+# name: pseudo_r2
 
 # %% [markdown]
 # ### Exercise 6: `pseudo_r2`
@@ -788,7 +788,7 @@ pd.crosstab(penguins["island"], penguins["gentoo"])
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: spotting_separation
+# name: spotting_separation
 
 # %% [markdown]
 # ### Concept question: a suspicious table
@@ -884,8 +884,8 @@ plt.show()
 
 # %% [raw]
 # # BEGIN QUESTION
-# # name: explain_the_age_effect
-# # manual: true
+# name: explain_the_age_effect
+# manual: true
 
 # %% [markdown]
 # ### Written question: explain the age effect

@@ -98,7 +98,7 @@ def _transform(statement: str) -> str:
     if statement.startswith(("pip install ", "conda install ")):  # Jupyter supplies the % itself
         statement = "%" + statement
     try:
-        python: str = TransformerManager().transform_cell(statement).rstrip("\n")  # type: ignore[no-untyped-call]
+        python: str = TransformerManager().transform_cell(statement).rstrip("\n")
     except (SyntaxError, tokenize.TokenError, ValueError, IndexError, RuntimeError):
         return statement
     # Later code may need what `%time beta = fit(X, y)` assigns.

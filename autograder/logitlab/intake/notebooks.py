@@ -81,7 +81,7 @@ def _upgrade(stored: dict[str, Any]) -> Any:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], language="python")
         old = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": cells}]}
-        return nbformat.convert(nbformat.v3.to_notebook_json(old), 4)  # type: ignore[no-untyped-call]
+        return nbformat.convert(nbformat.v3.to_notebook_json(old), 4)
     except Exception as error:  # nbformat lets through whatever a malformed notebook causes
         raise ValueError("not a notebook") from error
 

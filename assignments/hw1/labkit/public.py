@@ -1,0 +1,31 @@
+"""The public part of an assignment, as a handout stores it."""
+
+import zlib
+
+from msgspec import Struct, msgpack
+
+from .suite import Suite
+
+FILE_NAME = "public.cases"
+
+
+class Options(Struct, tag=True, frozen=True):
+    """A concept question without its key."""
+
+    letters: list[str]
+    several: bool
+
+
+class PublicCases(Struct, frozen=True):
+    assignment: str
+    questions: dict[str, Suite | Options]
+    hidden_cases: dict[str, int]  # how many each question has on the server
+    format: int = 1
+
+
+def encode_public(cases: PublicCases) -> bytes:
+    return zlib.compress(msgpack.encode(cases), 9)
+
+
+def decode_public(data: bytes) -> PublicCases:
+    return msgpack.decode(zlib.decompress(data), type=PublicCases)

@@ -1,0 +1,40 @@
+"""The words that checks are written in. docs/authoring.md is their manual."""
+
+from logitlab.authoring.claims import (
+    Claim,
+    Quantity,
+    Student,
+    assume,
+    at_least,
+    at_most,
+    close,
+    differs,
+    equal,
+    measure,
+    one_of,
+    unordered,
+)
+from logitlab.authoring.exercises import Choice, Curve, Function, Personal, Written
+from logitlab.kit.arguments import Expression, Labelled
+
+__all__ = [
+    "Choice",
+    "Claim",
+    "Curve",
+    "Expression",
+    "Function",
+    "Labelled",
+    "Personal",
+    "Quantity",
+    "Student",
+    "Written",
+    "assume",
+    "at_least",
+    "at_most",
+    "close",
+    "differs",
+    "equal",
+    "measure",
+    "one_of",
+    "unordered",
+]

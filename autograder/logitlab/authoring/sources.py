@@ -1,0 +1,59 @@
+"""A function of a checks file as a script of its own, as a student might have written it."""
+
+import ast
+import inspect
+import sys
+from collections.abc import Callable
+from functools import cache
+
+from logitlab.errors import UserError
+from logitlab.program.slices import Program
+from logitlab.program.statements import split
+from logitlab.submission import Code
+
+
+@cache
+def standalone_source(function: Callable[..., object], name: str) -> str:
+    """The function under a new name, after the imports and helpers that it uses."""
+    statements = _module_program(function.__module__).slice([function.__name__]).statements
+    if any(module.startswith(("logitlab", "logitref")) for s in statements for module in s.imports):
+        raise UserError(
+            f"{function.__module__}.{function.__name__} is run where logitlab and logitref are "
+            "out of reach, so it can only use libraries and the helpers in its own file."
+        )
+    tree = ast.parse("\n".join(statement.code.source for statement in statements))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == function.__name__:
+            node.name = name
+        elif isinstance(node, ast.Name) and node.id == function.__name__:
+            node.id = name
+    return ast.unparse(tree)
+
+
+@cache
+def _module_program(module: str) -> Program:
+    tree = _Undress().visit(ast.parse(inspect.getsource(sys.modules[module])))
+    code = Code(module, ast.unparse(tree))
+    return Program([code], handout={statement.code.source for statement in split(code)})
+
+
+class _Undress(ast.NodeTransformer):
+    """Removes what ties a function to its file: registration, annotations and the hint."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.decorator_list = [
+            decorator
+            for decorator in node.decorator_list
+            if not ast.unparse(decorator).startswith(("exercise.", "measure"))
+        ]
+        node.returns = None
+        if ast.get_docstring(node) is not None:
+            node.body = node.body[1:] or [ast.Pass()]
+        return self.generic_visit(node)
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        return ast.arg(node.arg)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
+        return ast.copy_location(plain, node)

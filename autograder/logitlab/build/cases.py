@@ -1,0 +1,121 @@
+"""Draw a function exercise's cases with Hypothesis, and work each one out."""
+
+import inspect
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from logitlab.authoring.exercises import CheckSpec, Curve, Function, Inputs, MistakeSpec
+from logitlab.authoring.sources import standalone_source
+from logitlab.authoring.traces import with_mistakes
+from logitlab.errors import UserError
+from logitlab.kit import arguments
+from logitlab.kit.suite import Case, Check, Picture, Suite
+from logitlab.kit.values import natural, plain
+
+DRAWS_PER_CASE = 20
+
+
+class _Enough(BaseException):
+    """Leaves Hypothesis at once: it would take an `Exception` for a failure and replay it."""
+
+
+def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None = None) -> Suite:
+    """With `handout`, its public cases are kept, so that one handout serves every seed."""
+    checks = []
+    for number, spec in enumerate(exercise.checks):
+        label = f"{name} {spec.name}"
+        if handout:
+            public = handout.checks[number].public
+        else:
+            public = _fixed(exercise, spec, spec.examples)
+            public += _draw(exercise, spec, spec.public, f"{label} public", public)
+        hidden = _fixed(exercise, spec, spec.always)
+        hidden += _draw(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
+        checks.append(Check(spec.name, spec.title, spec.advice, spec.points, public, hidden))
+
+    def define(mistake: MistakeSpec) -> dict[str, Any]:
+        namespace: dict[str, Any] = {}
+        exec(standalone_source(mistake.function, name), namespace)
+        return namespace
+
+    parameters = list(inspect.signature(exercise.reference).parameters)
+    suite = Suite(
+        name,
+        parameters,
+        checks,
+        mistakes=[],
+        seconds=exercise.seconds,
+        forbidden=list(exercise.forbidden),
+        picture=_picture(exercise, exercise.picture, parameters) if exercise.picture else None,
+        takes_pandas=any(_takes_pandas(case) for c in checks for case in c.public + c.hidden),
+    )
+    return with_mistakes(suite, exercise.mistakes, define)
+
+
+def _fixed(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]) -> list[Case]:
+    return [case for inputs in examples for case in spec.work_out(exercise.student, inputs)]
+
+
+def _draw(
+    exercise: Function, spec: CheckSpec, count: int, seed: str, taken: list[Case]
+) -> list[Case]:
+    """Cases from `count` distinct inputs, the smallest first."""
+    if count == 0:
+        return []
+    assert spec.cases is not None
+    seen = {tuple(case.calls) for case in taken}
+    drawn: list[list[Case]] = []
+    refusals = ["the strategy has too few distinct inputs"]
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=DRAWS_PER_CASE * count,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        derandomize=False,
+        database=None,
+        deadline=None,
+    )
+    @hypothesis.given(spec.cases)
+    def collect(inputs: Inputs) -> None:
+        try:
+            cases = spec.work_out(exercise.student, inputs, shrinkable=True)
+        except ValueError as refusal:  # from `assume`, or from the reference
+            refusals.append(str(refusal))
+            return
+        if tuple(cases[0].calls) not in seen:
+            seen.add(tuple(cases[0].calls))
+            drawn.append(cases)
+        if len(drawn) == count:
+            raise _Enough
+
+    with tempfile.TemporaryDirectory() as home, suppress(_Enough):
+        set_hypothesis_home_dir(home)  # or it leaves a folder wherever the user stands
+        try:
+            collect()
+        finally:
+            set_hypothesis_home_dir(None)
+    if len(drawn) < count:
+        raise UserError(f"Only {len(drawn)} of {count} cases for {seed!r}: {refusals[-1]}")
+    drawn.sort(key=lambda cases: len(cases[0].calls[0].arguments))
+    return [case for cases in drawn for case in cases]
+
+
+def _takes_pandas(case: Case) -> bool:
+    return any(
+        type(value).__module__.startswith("pandas")
+        for value in arguments.decode(case.calls[0].arguments)
+    )
+
+
+def _picture(exercise: Function, curve: Curve, parameters: list[str]) -> Picture:
+    x = [float(value) for value in curve.x]
+    points = [{**curve.fixed, curve.over: value} for value in x]
+    returned = [exercise.student(*(point[name] for name in parameters)) for point in points]
+    target = [float(natural(plain(call.expected))) for call in returned]
+    return Picture(curve.over, x, [call.call.arguments for call in returned], target)

@@ -1,0 +1,49 @@
+"""Every known mistake and other right answer of an assignment, as a student's code."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from logitlab.authoring.exercises import Function, Personal, load_exercise
+from logitlab.authoring.sources import standalone_source
+from logitlab.build.banks import SAMPLE_ID
+from logitlab.build.master import read_master
+from logitlab.submission import Code, Document
+
+
+@dataclass(frozen=True)
+class Variant:
+    question: str
+    id: str
+    is_right: bool
+    source: str  # defines the question's name
+
+
+def variants(assignment: str, student_id: str = SAMPLE_ID) -> list[Variant]:
+    found = []
+    for name in read_master(assignment).prompts:
+        exercise = load_exercise(assignment, name)
+        if isinstance(exercise, Function | Personal):
+            wrong = [mistake.function for mistake in exercise.mistakes]
+            found += [
+                Variant(name, f.__name__, f not in wrong, _source(exercise, f, name, student_id))
+                for f in [*exercise.right_answers, *wrong]
+            ]
+    return found
+
+
+def _source(
+    exercise: Function | Personal, function: Callable[..., object], name: str, student_id: str
+) -> str:
+    if isinstance(exercise, Function):
+        return standalone_source(function, name)
+    return f"{exercise.identity} = {student_id!r}\n{name} = {function(student_id)!r}"
+
+
+def solved(assignment: str, answers: Mapping[str, str] | None = None) -> Document:
+    """The master's code, with these answers in place of the model's."""
+    master = read_master(assignment)
+    cells = list(master.code)
+    for name, source in (answers or {}).items():
+        at = master.answer_cells[name]
+        cells[at] = Code(cells[at].place, source)
+    return Document(f"{assignment}.ipynb", tuple(cells), "")

@@ -1,0 +1,1 @@
+"""Judge one submission against a case bank."""

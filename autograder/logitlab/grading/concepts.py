@@ -1,0 +1,34 @@
+"""Judge the answer to a concept question."""
+
+from logitlab.bank import ChoiceKey, Question
+from logitlab.grading.results import CheckResult, ExerciseResult
+from logitlab.kit.choices import chosen_options, how_to_answer
+from logitlab.kit.values import Value
+from logitlab.kit.verdict import Failure
+
+_TITLE = "is the right choice"
+
+
+def judge_choice(question: Question, key: ChoiceKey, answer: Value) -> ExerciseResult:
+    chosen = chosen_options(answer, key.explanations, key.several)
+    failure = public_failure = None
+    if chosen is None:
+        advice = how_to_answer(question.name, key.explanations, key.several)
+        failure = public_failure = Failure("is one of the options", advice=advice)
+    elif chosen != key.key:
+        wrong = [letter for letter in chosen if letter not in key.key]
+        advice = "\n".join(f"{letter}: {key.explanations[letter]}" for letter in wrong)
+        failure = Failure(
+            _TITLE,
+            (f"yours     {', '.join(chosen)}",),
+            advice or "What you chose is true, but so is something that you left out.",
+            f"chose_{'_'.join(wrong)}" if wrong else "left_one_out",
+        )
+    return ExerciseResult(
+        question.name,
+        "failed" if failure else "passed",
+        question.points,
+        [CheckResult(_TITLE, question.points, not failure, not public_failure)],
+        failure,
+        public_failure,
+    )

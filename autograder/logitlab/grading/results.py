@@ -1,0 +1,52 @@
+"""What grading found for one submission, in the course's own points and before any policy."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from logitlab.kit.verdict import Failure
+
+
+class CheckResult(Struct, frozen=True):
+    title: str
+    points: float
+    passed: bool
+    passed_in_public: bool | None = None  # None where the check has no public case
+
+
+class ExerciseResult(Struct, frozen=True):
+    """Only `notes`, `public_failure`, `passed_in_public` and "not started" may be shown early."""
+
+    name: str
+    state: Literal["passed", "failed", "not started", "grader fault"]
+    possible: float
+    checks: list[CheckResult] = []
+    failure: Failure | None = None
+    public_failure: Failure | None = None
+    notes: list[str] = []  # about the code that the answer depends on
+    followed_through: list[str] = []  # wrong prerequisites, for which it lost nothing again
+    behaviour: str = ""  # equal for answers that fail in the same way
+    code: str = ""  # the student's own definition
+    fault: str = ""  # the grader's traceback
+
+    @property
+    def earned(self) -> float:
+        return round(sum(check.points for check in self.checks if check.passed), 6)
+
+    @property
+    def fraction(self) -> float | None:
+        """None after a fault of the grader's, which must never count as a zero."""
+        if self.state == "grader fault":
+            return None
+        return self.earned / self.possible if self.possible else 0.0
+
+
+class Result(Struct, frozen=True):
+    assignment: str
+    status: str = "graded"  # or that of an `Unreadable`
+    reason: str = ""
+    file_name: str = ""
+    exercises: list[ExerciseResult] = []  # every question but the written ones
+    written: dict[str, str | None] = {}  # "" if unanswered; None if its place cannot be found
+    syntax_errors: list[str] = []
+    identity: str = ""  # the id that picked the student's own data

@@ -1,0 +1,1 @@
+"""Run student code in a child process that holds no answers and can only return values."""

@@ -1,0 +1,97 @@
+"""The student's side of the wire: load statements, then answer batches of calls."""
+
+import __future__
+
+import linecache
+import os
+import random
+import sys
+from typing import IO, Any
+
+from msgspec import msgpack
+
+from logitlab.kit.calling import Caller, NotAllowed, OutOfTime
+from logitlab.kit.values import Other, Stopped, Value
+from logitlab.sandbox import inert
+from logitlab.sandbox.wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Load, Reply, frame
+from logitlab.submission import Code
+
+_REQUESTS = msgpack.Decoder(Load | Batch)
+
+
+def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
+    def receive() -> Any:
+        size = int.from_bytes(reader.read(HEADER_BYTES))
+        return _REQUESTS.decode(reader.read(size)) if size else None
+
+    def reply(outputs: list[Value]) -> None:
+        message = frame(Reply(outputs, caller.seconds_inside))
+        if len(message) > MAX_REPLY_BYTES:
+            message = frame(Reply([Other("something far too large")] * len(outputs)))
+        caller.seconds_inside = 0.0
+        writer.write(message)
+        writer.flush()
+
+    random.seed(0)
+    load: Load = receive()
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    caller = Caller(namespace, load.seconds)
+    replacements = {name: _define(name, code) for name, code in load.replacements.items()}
+    namespace.update(replacements)
+    for statement in load.statements:
+        functions = {f: namespace[f] for f in load.functions if callable(namespace.get(f))}
+        outcome = _run(statement, caller)
+        # `aic = aic(llf, k)` in a later cell is a slip, not a new answer.
+        namespace.update({f: functions[f] for f in functions if not callable(namespace.get(f))})
+        namespace.update(replacements)
+        reply([outcome])
+    while batch := receive():
+        reply(caller.call_each(batch.name, batch.calls, batch.forbidden))
+
+
+def _define(name: str, statements: list[Code]) -> Any:
+    namespace: dict[str, Any] = {}
+    for statement in statements:
+        exec(statement.source, namespace)
+    return namespace[name]
+
+
+def _run(statement: Code, caller: Caller) -> Value:
+    above = statement.first_line - 1
+    entry: Any = linecache.cache.setdefault(statement.place, (0, None, [], statement.place))
+    known_lines = entry[2]
+    known_lines += [""] * (above - len(known_lines))
+    known_lines[above:] = statement.source.split("\n")
+    try:
+        with caller.clock(), caller.stopwatch():
+            flags = __future__.annotations.compiler_flag  # a wrong annotation is no wrong answer
+            code = compile("\n" * above + statement.source, statement.place, "exec", flags)
+            exec(code, caller.namespace)
+    except OutOfTime:
+        return Stopped("time")
+    except MemoryError:
+        return Stopped("memory")
+    except (Exception, SystemExit, NotAllowed) as error:
+        return caller.describe(error)
+    return Other("None")
+
+
+def silence_standard_streams() -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(null, stream)
+    os.close(null)
+
+
+def main() -> None:
+    """A child started afresh, where there is no fork. The arguments are modules to load first."""
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    silence_standard_streams()
+    for module in sys.argv[1:]:
+        __import__(module)
+    inert.install()
+    serve(reader, writer)
+
+
+if __name__ == "__main__":
+    main()

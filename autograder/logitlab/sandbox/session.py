@@ -1,0 +1,98 @@
+"""A slice of a student's program, loaded in a child and ready to be called."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from logitlab.kit.printing import printable
+from logitlab.kit.values import Raised, Stopped, Value
+from logitlab.kit.verdict import describe_stop
+from logitlab.program.slices import Slice
+from logitlab.sandbox.pool import Sandbox
+from logitlab.sandbox.processes import Child
+from logitlab.sandbox.wire import BadReply, Batch, Load, frame, read_reply
+from logitlab.submission import Code
+
+MAX_FATAL_STATEMENTS = 3
+
+
+class Session:
+    """Starts a child when first called, and a new one after any call that never came back."""
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        program: Slice,
+        seconds: float,
+        *,
+        functions: Sequence[str] = (),
+        imports: Sequence[str] = (),
+        replacements: Mapping[str, list[Code]] | None = None,
+        fatal: dict[Code, str] | None = None,
+    ) -> None:
+        """`fatal` collects the statements that hung or crashed, so that no session repeats one."""
+        self.sandbox, self.program, self.seconds = sandbox, program, seconds
+        self.functions, self.replacements = list(functions), dict(replacements or {})
+        self.imports = {*imports, *(m for s in program.statements for m in s.imports)}
+        if program.names & {"__import__", "eval", "exec"}:
+            self.imports.add("importlib")  # it could import anything
+        self.fatal = {} if fatal is None else fatal
+        self._errors: dict[Code, str] = {}
+        self._child: Child | None = None
+        self._last_stop = Stopped("crash")
+
+    @property
+    def problems(self) -> list[str]:
+        """What went wrong in top-level statements, in the order of the file."""
+        found = self._errors | self.fatal
+        return [printable(found[code]) for code in self.program.code if code in found]
+
+    def call(self, name: str, batch: Sequence[bytes], forbidden: Sequence[str] = ()) -> list[Value]:
+        while self._child is None:
+            if sum(code in self.fatal for code in self.program.code) >= MAX_FATAL_STATEMENTS:
+                return [self._last_stop]
+            self._load()
+        self._child.write(frame(Batch(name, list(batch), list(forbidden))))
+        return self._receive(len(batch))
+
+    def _load(self) -> None:
+        statements = [code for code in self.program.code if code not in self.fatal]
+        self._child = self.sandbox.start_child(self.imports, self.seconds)
+        self._child.write(frame(Load(statements, self.functions, self.replacements, self.seconds)))
+        for code in statements:
+            place = f"{code.place}, line {code.first_line}"
+            match self._receive(1):
+                case [Stopped() as stop]:
+                    self.fatal[code] = f"{place}: {describe_stop(stop, self.seconds)}"
+                    self._last_stop = stop
+                    return
+                case [Raised(error, where)]:
+                    self._errors[code] = f"{where or place}: {error}"
+
+    def _receive(self, count: int) -> list[Value]:
+        """That many values, or fewer that end with the only `Stopped`."""
+        assert self._child
+        try:
+            reply = read_reply(self._child.read)
+            outputs = reply.outputs
+            stops = [at for at, output in enumerate(outputs) if type(output) is Stopped]
+            is_cut_short = stops == [len(outputs) - 1] and len(outputs) <= count
+            if not is_cut_short and (stops or len(outputs) != count):
+                raise BadReply
+        except BadReply:
+            child, self._child = self._child, None
+            return [Stopped(child.cause_of_death())]
+        self.sandbox.seconds_in_student_code += reply.seconds
+        if is_cut_short:
+            self.close()
+        return outputs
+
+    def close(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -16,10 +16,18 @@ class Options(Struct, tag=True, frozen=True):
     several: bool
 
 
+class OwnData(Struct, tag=True, frozen=True):
+    """An answer about the student's own data, of which only the form is public."""
+
+    suite: Suite
+    identity: str  # the variable that holds the student's id
+
+
 class PublicCases(Struct, frozen=True):
     assignment: str
-    questions: dict[str, Suite | Options]
-    hidden_cases: dict[str, int]  # how many each question has on the server
+    questions: dict[str, Suite | Options | OwnData]  # in the lesson's order
+    hidden_cases: dict[str, int]  # how many each function has on the server
+    written: list[str]
     format: int = 1
 
 

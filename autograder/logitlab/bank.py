@@ -46,6 +46,10 @@ class Question(Struct, frozen=True):
     model_code: list[Code]  # a function with all that it needs, for follow-through credit
     checks_digest: str
 
+    @property
+    def is_automatic(self) -> bool:
+        return not isinstance(self.judged_by, Rubric)
+
 
 class Bank(Struct, frozen=True):
     assignment: str

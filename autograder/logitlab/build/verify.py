@@ -66,7 +66,8 @@ def _grading_problems(grader: Grader, question: Question, own: list[Variant]) ->
         elif result.state == "passed":
             yield f"the mistake {variant.id} gets full marks"
         elif named != variant.id:
-            yield f"the mistake {variant.id} matches {named or 'none, or several'}{_because(result)}"
+            matches = named or "no known mistake, or several"
+            yield f"the mistake {variant.id} matches {matches}{_because(result)}"
         elif named_in_public not in ("", variant.id):
             yield f"the public cases take the mistake {variant.id} for {named_in_public}"
 

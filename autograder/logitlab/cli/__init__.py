@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is instant."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -19,6 +20,9 @@ for group in (student, release, instructor, author):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every terminal has every character
     try:
         app()
     except UserError as error:

@@ -8,16 +8,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question, Rubric
+from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question
 from logitlab.grading.answers import Answers
 from logitlab.grading.concepts import judge_choice
 from logitlab.grading.personal import identity_in
 from logitlab.grading.results import ExerciseResult, Result
 from logitlab.grading.suites import SuiteJudge
-from logitlab.grading.written import written_answer
 from logitlab.kit.printing import printable
 from logitlab.kit.suite import Suite
 from logitlab.kit.verdict import Failure
+from logitlab.kit.written import written_answer
 from logitlab.program.slices import Program
 from logitlab.sandbox.pool import Sandbox
 from logitlab.submission import Document, Unreadable
@@ -42,8 +42,8 @@ class Grader:
     def __init__(self, bank: Bank, sandbox: Sandbox, time_factor: float = 1.0) -> None:
         self.bank, self.sandbox, self.time_factor = bank, sandbox, time_factor
         self.handout_code = frozenset(bank.handout_code)
-        self.written = [q.name for q in bank.questions if isinstance(q.judged_by, Rubric)]
-        self.questions = [q for q in bank.questions if q.name not in self.written]
+        self.written = [q.name for q in bank.questions if not q.is_automatic]
+        self.questions = [q for q in bank.questions if q.is_automatic]
         self.identity_variable = next(
             (
                 q.judged_by.identity
@@ -91,8 +91,10 @@ class Grader:
         self, question: Question, answers: Answers, identity: str, earlier: list[ExerciseResult]
     ) -> ExerciseResult:
         name, judged_by, program = question.name, question.judged_by, answers.program
-        needed = program.slice([name]).names
-        notes = [printable(s.syntax_error) for s in program.broken if s.binds & needed][:MAX_NOTES]
+        needed = program.slice([name])
+        notes = [printable(s.syntax_error) for s in program.broken if s.binds & needed.names][
+            :MAX_NOTES
+        ]
         bindings = program.bindings(name)
         if not bindings and notes:
             return _unanswerable(question, Failure("can be read by Python", tuple(notes)))
@@ -109,7 +111,7 @@ class Grader:
         suite = judged_by.suite if isinstance(judged_by, PersonalSuite) else judged_by
         assert isinstance(suite, Suite)
         suite = replace(suite, seconds=suite.seconds * self.time_factor)
-        prerequisites = [e for e in earlier if e.name in needed and e.name in answers.models]
+        prerequisites = [e for e in earlier if e.name in needed.names and e.name in answers.models]
         notes += [
             f"It uses {e.name}, which is not started."
             for e in prerequisites
@@ -118,9 +120,13 @@ class Grader:
         # One that passed only by follow-through still misbehaves as the student wrote it.
         wrong = [e.name for e in prerequisites if e.state != "passed" or e.followed_through]
         result = SuiteJudge(self.bank.assignment, question, suite, answers, identity).judge(wrong)
-        definition = next((s for s in reversed(bindings) if s.is_definition), bindings[-1])
-        notes = (notes + result.notes)[:MAX_NOTES]
-        return replace(result, notes=notes, code=definition.code.source[:MAX_CODE_KEPT])
+        other_answers = {other.name for other in self.questions} - {name}
+        code = "\n\n".join(
+            statement.code.source
+            for statement in needed.statements
+            if program.is_own(statement) and not statement.binds & other_answers
+        )
+        return replace(result, notes=(notes + result.notes)[:MAX_NOTES], code=code[:MAX_CODE_KEPT])
 
     def _typo(self, name: str, program: Program) -> list[str]:
         own = {

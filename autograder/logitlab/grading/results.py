@@ -26,7 +26,8 @@ class ExerciseResult(Struct, frozen=True):
     notes: list[str] = []  # about the code that the answer depends on
     followed_through: list[str] = []  # wrong prerequisites, for which it lost nothing again
     behaviour: str = ""  # equal for answers that fail in the same way
-    code: str = ""  # the student's own definition
+    hit_time_limit: bool = False
+    code: str = ""  # the student's own definition, with its helpers
     fault: str = ""  # the grader's traceback
 
     @property

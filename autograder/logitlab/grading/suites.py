@@ -60,6 +60,7 @@ class SuiteJudge:
             notes,
             followed_through,
             behaviour,
+            hit_time_limit=trial.time_outs > 0 and not followed_through,
         )
 
     def _finish(self, trial: Trial, *, explain: bool) -> Verdict:

@@ -1,0 +1,18 @@
+"""Arguments that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+CONFIG_NAME = "course.toml"
+
+Assignment = Annotated[str, typer.Argument(metavar="HW", help="hw1 to hw6.")]
+Config = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help=f"Your settings. By default {CONFIG_NAME}, if it is here."),
+]
+
+
+def find_config(path: Path | None) -> Path | None:
+    return path or (Path(CONFIG_NAME) if Path(CONFIG_NAME).exists() else None)

@@ -1,0 +1,27 @@
+"""Self-contained HTML pages, from the templates beside this file."""
+
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+
+def render_page(name: str, **values: object) -> bytes:
+    return _environment().get_template(f"{name}.html").render(values).encode(errors="replace")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["points"] = lambda points: f"{round(points, 2):g}"
+    environment.filters["percent"] = lambda share: f"{share:.0%}"
+    environment.filters["path_part"] = lambda text: quote(text, safe="")
+    return environment

@@ -1,5 +1,97 @@
 """Commands for students."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from logitlab.errors import UserError
+
 commands = typer.Typer()
+
+DEFAULT_WORKSPACE = Path("logitlab-course")
+
+
+@commands.command()
+def start(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[DIR]", help=f"By default the workspace you are in, or {DEFAULT_WORKSPACE}."
+        ),
+    ] = None,
+    scripts: Annotated[
+        bool | None,
+        typer.Option(
+            "--scripts/--notebooks",
+            help="Lessons as .py files for an editor, or as notebooks (the default).",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Make a workspace for self-study, or add what one lacks. Never overwrites."""
+    from logitlab.study.lessons import add_lessons
+    from logitlab.study.views import show_welcome
+    from logitlab.study.workspace import Workspace
+
+    workspace = Workspace.around(Path()) if folder is None else None
+    workspace = workspace or Workspace((folder or DEFAULT_WORKSPACE).resolve())
+    added = add_lessons(workspace, None if scripts is None else ".py" if scripts else ".ipynb")
+    show_welcome(workspace, added)
+
+
+@commands.command()
+def check(
+    file: Annotated[
+        Path, typer.Argument(metavar="[FILE]", help="A notebook or script.", show_default=False)
+    ] = Path(),
+    watch: Annotated[bool, typer.Option("--watch", help="Check again at every save.")] = False,
+) -> None:
+    """Run every check on your own work: a file, or the workspace you are in."""
+    from logitlab.study import reports
+
+    raise typer.Exit(0 if reports.check(file, watch=watch) else 1)
+
+
+@commands.command()
+def hint(
+    exercise: Annotated[
+        str | None,
+        typer.Argument(metavar="[EXERCISE]", help="By default the one that `check` says is next."),
+    ] = None,
+    step: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Show the first N hints instead.")
+    ] = None,
+) -> None:
+    """Show the next hint: the idea, then the formula, then the shape of the code."""
+    from logitlab.study import hints
+    from logitlab.study.checking import Checker
+    from logitlab.study.progress import survey
+    from logitlab.study.workspace import Workspace
+
+    workspace = Workspace.around(Path())
+    lesson = workspace.assignment_at(Path()) if workspace else None
+    if exercise is None:
+        if workspace is None:
+            raise UserError("Outside a workspace, name the exercise: `logitlab hint sigmoid`.")
+        with Checker() as checker:
+            exercise = survey(workspace, checker, lesson).next_question
+        if exercise is None:
+            raise UserError("No question is waiting for an answer. Name one to see its hints.")
+    assignment, question = hints.find_question(exercise, lesson)
+    if workspace and step is None:
+        hints.show_hints(question, hints.climb(workspace, assignment, question), "run this again")
+    else:
+        step = step or 1
+        hints.show_hints(question, step, f"logitlab hint {question.name} --step {step + 1}")
+
+
+@commands.command()
+def solution(exercise: Annotated[str, typer.Argument(metavar="EXERCISE")]) -> None:
+    """Show a model answer, or the model response and rubric of a written question."""
+    from logitlab.study import hints
+    from logitlab.study.workspace import Workspace
+
+    workspace = Workspace.around(Path())
+    lesson = workspace.assignment_at(Path()) if workspace else None
+    hints.show_solution(hints.find_question(exercise, lesson)[1])

@@ -1,0 +1,135 @@
+"""Grade a learner's own files, keeping the sandbox warm and remembering what has not changed."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Self
+
+from msgspec import DecodeError, Struct, msgpack
+
+from logitlab import paths
+from logitlab.authoring.exercises import load_exercise
+from logitlab.bank import default_bank, default_bank_path
+from logitlab.errors import UserError
+from logitlab.files import write_atomically
+from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.results import Result
+from logitlab.intake import limits, read_document
+from logitlab.intake.attempts import definitions
+from logitlab.sandbox.pool import can_fork
+from logitlab.study.workspace import assignments
+from logitlab.submission import Document, Unreadable
+
+RESULT_FORMAT = 1
+
+bank_of = cache(default_bank)
+
+
+class _Remembered(Struct):
+    digest: str  # of all that the result depends on, this format included
+    result: Result
+
+
+class Checker:
+    def __init__(self) -> None:
+        self._grader: Grader | None = None
+        self._warm: tuple[Grader, bool] | None = None
+
+    def check_file(self, file: Path) -> Result:
+        """Grades afresh, as whichever assignment the file is."""
+        document = read_document(file.name, _read(file))
+        if isinstance(document, Unreadable):
+            raise UserError(in_own_terms(document.reason))
+        return self._grader_of(recognise(document)).grade(document)
+
+    def check_lesson(self, assignment: str, file: Path, results: Path) -> Result:
+        """Grades, unless the folder `results` has the result for this very content."""
+        data, store = _read(file), results / f"{file.name}.result"
+        digest = hashlib.sha256(_grader_digest(assignment) + data).hexdigest()
+        with suppress(OSError, DecodeError, UnicodeDecodeError):
+            remembered = msgpack.decode(store.read_bytes(), type=_Remembered)
+            if remembered.digest == digest:
+                return remembered.result
+        result = self._grader_of(assignment).grade(read_document(file.name, data))
+        if not any(exercise.fault for exercise in result.exercises):
+            with suppress(UserError):  # in a read-only folder, checks are only slower
+                write_atomically(store, msgpack.encode(_Remembered(digest, result)))
+        return result
+
+    def warm_up(self, assignment: str, *, for_script: bool) -> None:
+        """Loads now what the first wrong answer would otherwise wait for."""
+        grader = self._grader_of(assignment)
+        if self._warm == (grader, for_script):
+            return
+        self._warm = (grader, for_script)
+        for question in grader.questions:
+            load_exercise(assignment, question.name)
+        if for_script:
+            read_document("lesson.py", b"# <!-- answer -->")
+        if can_fork():
+            for library in ("numpy", "scipy.special", "pandas"):
+                grader.sandbox.start_child([library], seconds=1).end()
+
+    def _grader_of(self, assignment: str) -> Grader:
+        if self._grader is None or self._grader.bank.assignment != assignment:
+            self.close()
+            self._grader = Grader(bank_of(assignment), open_sandbox(assignment, must_confine=False))
+        return self._grader
+
+    def close(self) -> None:
+        if self._grader:
+            self._grader.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def recognise(document: Document) -> str:
+    """The assignment, by the names that the file defines."""
+    defined, questions = definitions(document), paths.course_questions()
+    share = {
+        name: len(defined.named.intersection(questions[name])) / len(questions[name])
+        for name in assignments()
+    }
+    candidates = [name for name in share if share[name]]
+    if not candidates:
+        raise UserError(
+            f"{document.file_name} defines no exercise of the course. Keep the lesson's names, "
+            "such as sigmoid."
+        )
+    # Later work carries earlier functions along, so the last one that fits is taken.
+    mostly_there = [name for name in candidates if share[name] > 0.7]
+    in_file_name = [name for name in candidates if name in document.file_name.lower()]
+    worked_on = [name for name in candidates if defined.functions.intersection(questions[name])]
+    return (mostly_there or in_file_name or worked_on or candidates)[-1]
+
+
+def in_own_terms(reason: str) -> str:
+    """Intake speaks to the students of a class, but a learner hands nothing in."""
+    return (
+        reason.replace("hand it in again", "try again")
+        .replace("hand in", "check")
+        .replace("Hand in", "Check")
+    )
+
+
+def _read(file: Path) -> bytes:
+    try:
+        limits.enforce_file_size(file.name, file.stat().st_size)
+        return file.read_bytes()
+    except limits.Rejected as rejection:
+        raise UserError(in_own_terms(rejection.result.reason)) from rejection
+    except OSError as error:
+        raise UserError(f"Cannot read {file}: {error.strerror}.") from error
+
+
+@cache
+def _grader_digest(assignment: str) -> bytes:
+    bank_of(assignment)  # says so if the bank is missing or stale
+    versions = f"{RESULT_FORMAT} {version('logitlab')}".encode()
+    return hashlib.sha256(versions + default_bank_path(assignment).read_bytes()).digest()

@@ -1,0 +1,63 @@
+"""Hints, one rung at a time, and model answers."""
+
+import difflib
+
+from logitlab import paths
+from logitlab.bank import ChoiceKey, Question, Rubric
+from logitlab.errors import UserError
+from logitlab.kit.printing import printable
+from logitlab.study.checking import bank_of
+from logitlab.study.terminal import say
+from logitlab.study.workspace import Workspace, assignments
+
+
+def find_question(typed: str, within: str | None = None) -> tuple[str, Question]:
+    """From "sigmoid" or "hw1/sigmoid". `within` settles a name that two lessons share."""
+    lesson, _, name = typed.strip().lower().replace("-", "_").removesuffix("()").rpartition("/")
+    questions = paths.course_questions()
+    searched = [paths.assignment_named(lesson)] if lesson else assignments()
+    having = [assignment for assignment in searched if name in questions[assignment]]
+    if not having:
+        known = sorted({other for assignment in searched for other in questions[assignment]})
+        close = questions.get(name) or difflib.get_close_matches(name, known)
+        advice = f"Do you mean {' or '.join(close)}?" if close else "`logitlab check` names them."
+        raise UserError(printable(f"There is no question {typed!r}. {advice}"))
+    if len(having) > 1 and within not in having:
+        choices = " or ".join(f"{assignment}/{name}" for assignment in having)
+        raise UserError(f"Several lessons have a question {name}. Ask for {choices}.")
+    assignment = within if within in having else having[0]
+    assert assignment
+    return assignment, next(q for q in bank_of(assignment).questions if q.name == name)
+
+
+def climb(workspace: Workspace, assignment: str, question: Question) -> int:
+    """Counts one more hint as seen, and returns how many are."""
+    state, key = workspace.read_state(), f"{assignment}/{question.name}"
+    state.hints_seen[key] = min(max(state.hints_seen.get(key, 0), 0) + 1, len(question.hints))
+    workspace.write_state(state)
+    return state.hints_seen[key]
+
+
+def show_hints(question: Question, count: int, how_to_go_on: str) -> None:
+    hints = question.hints[:count]
+    say(f"{question.name}: hint {len(hints)} of {len(question.hints)}", "bold")
+    for number, hint in enumerate(hints, start=1):
+        say(f"  {number}. " + hint.replace("\n", "\n     "), "" if number == len(hints) else "dim")
+    if len(hints) < len(question.hints):
+        say(f"For the next: {how_to_go_on}", "dim")
+    else:
+        say(f"No more hints. For a model answer: logitlab solution {question.name}", "dim")
+
+
+def show_solution(question: Question) -> None:
+    say(f"A model answer to {question.name}\n", "bold")
+    say(question.model_answer)
+    match question.judged_by:
+        case ChoiceKey(key, _, explanations):
+            say()
+            for letter, explanation in explanations.items():
+                say(f"{'✓' if letter in key else '✗'} {letter}: {explanation}")
+        case Rubric(criteria):
+            say("\nMark your own answer. It earns these points if it:", "bold")
+            for points, criterion in criteria:
+                say(f"  {points:g}  {criterion}")

@@ -1,0 +1,86 @@
+"""Turn the handouts of a class into lessons for one learner."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from logitlab import paths
+from logitlab.errors import UserError
+from logitlab.files import write_atomically
+from logitlab.study.workspace import Suffix, Workspace, assignments
+
+_SETUP = """\
+from logitlab.study.notebook import Tutor
+
+grader = Tutor("{assignment}")"""
+
+_HOW_TO = {
+    ".ipynb": """\
+**Before you start.** Run the cell below whenever you start or restart the kernel.
+
+- The `grader.check` cell under a question runs all its checks on the answer you last ran.
+- `grader.hint("NAME")` gives the next hint on a question.""",
+    ".py": """\
+**Before you start.** Keep `logitlab check --watch` running in a terminal, and save for feedback.
+
+- For the tables and plots, run this file. It stops at the first function that is not started.
+- `logitlab hint NAME` gives the next hint on a question.
+- Type a written answer as comment lines, in place of the line that asks for it.""",
+}
+_FOR_BOTH = """
+- In a terminal, `logitlab check` shows your progress, and `logitlab solution NAME` shows a model
+  answer. That is also how you mark a written answer.
+- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels and Matplotlib, but not
+  scikit-learn. If you define a name twice, the definition furthest down counts."""
+
+
+def add_lessons(workspace: Workspace, suffix: Suffix | None) -> list[Path]:
+    """Adds the files that are missing, and returns them. No other file of the learner's changes."""
+    if workspace.root.is_file():
+        raise UserError(f"{workspace.root} is a file. Name a folder for the lessons.")
+    state = workspace.read_state()
+    state.suffix = suffix or state.suffix
+    workspace.write_state(state)
+    added = []
+    for assignment in assignments():
+        handout, folder = paths.HANDOUTS / assignment, workspace.root / assignment
+        for data in sorted(handout.glob("data/*")):
+            if not os.path.lexists(copy := folder / "data" / data.name):
+                write_atomically(copy, data.read_bytes())
+                added.append(copy)
+        if not os.path.lexists(lesson := folder / f"{assignment}{state.suffix}"):
+            write_atomically(lesson, lesson_text(assignment, state.suffix).encode())
+            added.append(lesson)
+    return added
+
+
+def lesson_text(assignment: str, suffix: Suffix) -> str:
+    notebook = json.loads((paths.HANDOUTS / assignment / f"{assignment}.ipynb").read_bytes())
+    cells = [cell for cell in notebook["cells"] if "class-only" not in _tags(cell)]
+    [setup] = [cell for cell in cells if "setup" in _tags(cell)]
+    setup["source"] = _SETUP.format(assignment=assignment)
+    how_to = {"cell_type": "markdown", "id": "how-to", "source": _HOW_TO[suffix] + _FOR_BOTH}
+    cells.remove(setup)
+    cells[1:1] = [how_to, setup]  # below the title and the introduction
+    for cell in cells:
+        cell["metadata"] = {}  # nobody has to be kept from editing or deleting a cell
+    notebook["cells"] = cells
+    notebook["metadata"] = {"kernelspec": notebook["metadata"]["kernelspec"]}
+    text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return text if suffix == ".ipynb" else _as_script(text)
+
+
+def _tags(cell: dict[str, Any]) -> list[str]:
+    return list(cell["metadata"].get("tags", []))
+
+
+def _as_script(notebook_text: str) -> str:
+    import jupytext
+
+    notebook = jupytext.reads(notebook_text, fmt="ipynb")
+    notebook.metadata["jupytext"] = {"notebook_metadata_filter": "-all"}
+    for cell in notebook.cells:
+        for marker in ("<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"):
+            cell.source = cell.source.replace(marker, "").strip()
+    return str(jupytext.writes(notebook, fmt="py:percent"))

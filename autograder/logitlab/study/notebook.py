@@ -1,0 +1,95 @@
+"""The `grader` of a self-study lesson: every check, on the answers as they were last run."""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from logitlab.bank import ChoiceKey, Question
+from logitlab.errors import UserError
+from logitlab.grading.results import ExerciseResult
+from logitlab.kit.display import Feedback
+from logitlab.kit.notebook import _picture
+from logitlab.kit.suite import Suite
+from logitlab.render.text import details, heading
+from logitlab.study.checking import bank_of
+from logitlab.study.hints import climb, find_question, show_hints
+from logitlab.study.live import LiveAnswers
+from logitlab.study.terminal import say
+from logitlab.study.workspace import Workspace
+
+
+class Tutor:
+    def __init__(self, assignment: str) -> None:
+        self._bank = bank_of(assignment)
+        self._namespace = sys._getframe(1).f_globals
+        self._hints_seen: Counter[str] = Counter()
+        if lesson := self._namespace.get("__file__"):
+            # A script must find data/ as a notebook does, wherever the editor runs it from.
+            os.chdir(Path(lesson).absolute().parent)
+        self._workspace = Workspace.around(Path.cwd())
+
+    def check(self, name: str) -> Feedback | None:
+        """Runs every check of one question."""
+        if not (question := self._question(name)):
+            return None
+        if not question.is_automatic:
+            say(f"? {name}  mark it yourself: logitlab solution {name}")
+            return None
+        result = LiveAnswers(self._bank, self._namespace).result(question)
+        lines = details(result) + _why_right(question, result)
+        if "get_ipython" in self._namespace and "__file__" not in self._namespace:
+            return self._feedback(question, result, lines)
+        say(heading(result))
+        for line in lines:
+            say(line)
+        is_needed = result.state == "not started" and not isinstance(question.judged_by, ChoiceKey)
+        if is_needed and self._is_script:
+            say(f"The lesson stops here, because it goes on to use {name}.")
+            raise SystemExit(1)
+        return None
+
+    def hint(self, name: str) -> None:
+        """Shows the next hint on one question."""
+        if question := self._question(name):
+            self._hints_seen[question.name] += 1
+            count = self._hints_seen[question.name]
+            if self._workspace:
+                count = climb(self._workspace, self._bank.assignment, question)
+            show_hints(question, count, "run this again")
+
+    @property
+    def _is_script(self) -> bool:
+        is_interactive = "get_ipython" in self._namespace or hasattr(sys, "ps1")
+        return "__file__" in self._namespace and not is_interactive
+
+    def _question(self, name: str) -> Question | None:
+        try:
+            typed = getattr(name, "__name__", name)  # the quotes are easily forgotten
+            return find_question(f"{self._bank.assignment}/{typed}")[1]
+        except UserError as error:
+            say(f"! {error}")
+            return None
+
+    def _feedback(self, question: Question, result: ExerciseResult, lines: list[str]) -> Feedback:
+        name = question.name
+        headline = heading(result).partition(name)[2].strip()
+        if result.state == "not started":
+            advice = "Put your answer in place of the `...`, run that cell, and check again."
+            return Feedback("not started", name, headline, paragraphs=[advice])
+        example = result.failure.example if result.failure else ()
+        paragraphs = [line.strip() for line in lines[len(example) :]]
+        if result.failure is None:
+            return Feedback("passed", name, headline, paragraphs=paragraphs)
+        paragraphs.append(f'Stuck? Run `grader.hint("{name}")`.')
+        suite, picture = question.judged_by, b""
+        if isinstance(suite, Suite) and not result.hit_time_limit:
+            picture = _picture(suite, self._namespace)
+        return Feedback("failed", name, headline, example, paragraphs, picture)
+
+
+def _why_right(question: Question, result: ExerciseResult) -> list[str]:
+    key = question.judged_by
+    if isinstance(key, ChoiceKey) and result.state == "passed":
+        return [f"  {letter}: {key.explanations[letter]}" for letter in key.key]
+    return []

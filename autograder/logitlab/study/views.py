@@ -1,0 +1,144 @@
+"""What `start` and `check` show."""
+
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from logitlab.grading.results import Result
+from logitlab.kit.printing import printable
+from logitlab.render.text import details, heading
+from logitlab.study.checking import bank_of, in_own_terms
+from logitlab.study.progress import Lesson, Progress
+from logitlab.study.terminal import nearby, quoted, say
+from logitlab.study.workspace import Workspace, assignments
+
+BAR_WIDTH = 12
+
+
+def show_welcome(workspace: Workspace, added: list[Path]) -> None:
+    folder, suffix = nearby(workspace.root), workspace.read_state().suffix
+    if added:
+        names = dict.fromkeys(file.name for file in sorted(added, key=lambda f: f.suffix != suffix))
+        say(printable(f"✓ Added to {workspace.root}: {', '.join(names)}"))
+    else:
+        say(printable(f"✓ Nothing is missing from {workspace.root}, so nothing was changed."))
+    first = f"{assignments()[0]}/{assignments()[0]}{suffix}"
+    steps = [(f"cd {quoted(folder)}", "")] if folder != "." else []
+    if suffix == ".py":
+        steps += [("logitlab check --watch", f"then edit {first}, and save for feedback")]
+    else:
+        python = quoted(sys.executable)
+        if not find_spec("jupyterlab"):
+            steps += [(f"{python} -m pip install jupyterlab", "once: the `notebook` extra")]
+        # Another Python's Jupyter would start a kernel that has no logitlab.
+        jupyter = shutil.which("jupyter-lab")
+        is_ours = jupyter and Path(jupyter).is_relative_to(sys.prefix)
+        command = "jupyter lab" if is_ours else f"{python} -m jupyterlab"
+        steps += [(f"{command} {first}", "opens the first lesson")]
+        steps += [("logitlab check", "your progress, and what to do next")]
+    steps += [("logitlab hint", "when you are stuck")]
+    say("\nNext:", "bold")
+    for command, purpose in steps:
+        say(printable(f"  {command:28}  # {purpose}" if purpose else f"  {command}"))
+
+
+def show_file(file: Path, result: Result) -> None:
+    say(printable(f"{bank_of(result.assignment).title}, in {nearby(file)}"), "bold")
+    for exercise in result.exercises:
+        say(heading(exercise))
+        _say_all(details(exercise) + [f"    {line}" for line in exercise.fault.splitlines()])
+    _show_rest(result, [line for exercise in result.exercises for line in details(exercise)])
+    passed = sum(exercise.state == "passed" for exercise in result.exercises)
+    earned = sum(exercise.earned for exercise in result.exercises)
+    possible = sum(e.possible for e in result.exercises if e.fraction is not None)
+    say(f"\n{passed} of {len(result.exercises)} pass: {earned:g} / {possible:g} points.", "bold")
+
+
+def show_progress(progress: Progress) -> None:
+    """The course in a line for each lesson, the current one in a few, and one failure in full."""
+    width = max(len(bank_of(lesson.assignment).title) for lesson in progress.lessons)
+    for lesson in progress.lessons:
+        style = "green" if lesson.is_passed else "" if lesson.has_work else "dim"
+        title = bank_of(lesson.assignment).title
+        say(f"{title:{width}}  {_bar(lesson)}", "bold" if lesson is progress.current else style)
+    say()
+    if progress.current.result:
+        _show_lesson(progress.current, progress.current.result)
+        say()
+    _show_next(progress)
+
+
+def _bar(lesson: Lesson) -> str:
+    if lesson.result is None or lesson.result.status != "graded":
+        return lesson.result.status if lesson.result else "missing"
+    passed, total = sum(e.state == "passed" for e in lesson.exercises), len(lesson.exercises)
+    filled = BAR_WIDTH * passed // total
+    form = f"  ({lesson.file.name})" if lesson.passed_over and lesson.has_work else ""
+    return f"{'█' * filled}{'░' * (BAR_WIDTH - filled)}  {passed}/{total}{form}"
+
+
+def _show_lesson(lesson: Lesson, result: Result) -> None:
+    which = ""
+    if other := lesson.passed_over:
+        why = "was saved earlier" if other.has_work else "has no answers"
+        which = f" (not {other.file.name}, which {why})"
+    say(printable(f"Read {nearby(lesson.file)}{which}"), "bold")
+    if result.status != "graded":
+        say(printable(f"! {in_own_terms(result.reason)}"))
+        return
+    shown, waiting = [], []
+    for exercise in result.exercises:
+        if exercise.state == "not started" and not exercise.notes:
+            waiting.append(exercise.name)
+            continue
+        say(heading(exercise))
+        if exercise.state != "failed" or exercise is lesson.next_exercise:
+            _say_all(details(exercise))
+            shown += details(exercise)
+    if waiting:
+        say(f"○ not started: {', '.join(waiting)}")
+    _show_rest(result, shown, with_written=lesson.is_passed)
+
+
+def _show_rest(result: Result, shown: list[str], *, with_written: bool = True) -> None:
+    for name, answer in result.written.items() if with_written else ():
+        if answer:
+            say(f"? {name}  mark it yourself: logitlab solution {name}")
+        elif answer == "":
+            say(f"○ {name}  not written")
+    for error in result.syntax_errors:
+        if not any(error in line for line in shown):
+            say(f"! {error}")
+
+
+def _show_next(progress: Progress) -> None:
+    current, upcoming = progress.current, progress.upcoming
+    if current.is_passed and current.unwritten:
+        name = current.unwritten[0]
+        step = f"write your answer to {name}, then compare it: logitlab solution {name}"
+        if upcoming:
+            step += f"\nAfter that comes {upcoming.assignment}."
+    elif upcoming is None:
+        say("✓ Every check of the course passes. Well done!", "bold green")
+        return
+    else:
+        step = printable(_step_in(upcoming))
+    say(f"Next: {step}", "bold")
+
+
+def _step_in(lesson: Lesson) -> str:
+    file, exercise = nearby(lesson.file), lesson.next_exercise
+    if lesson.result is None or exercise is None:
+        return f"{lesson.assignment} is missing. Get a fresh copy: logitlab start"
+    if lesson.result.status != "graded":
+        return f"save {file} again, or move it away and get a fresh copy: logitlab start"
+    if exercise.state == "grader fault":
+        return f"see what went wrong in the grader: logitlab check {quoted(file)}"
+    verb = "mend" if exercise.state == "failed" else "answer"
+    return f"{verb} {exercise.name} in {file}. Stuck? logitlab hint"
+
+
+def _say_all(lines: list[str]) -> None:
+    for line in lines:
+        say(line)

@@ -1,0 +1,78 @@
+"""A learner's folder: one subfolder for each lesson, and what logitlab remembers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from msgspec import DecodeError, Struct, json
+
+from logitlab import paths
+from logitlab.errors import UserError
+from logitlab.files import write_atomically
+
+FORMAT = 1
+OWN_FOLDER = ".logitlab"
+
+Suffix = Literal[".ipynb", ".py"]
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class State(_Versioned):
+    suffix: Suffix = ".ipynb"  # of the lessons that `start` adds
+    hints_seen: dict[str, int] = {}  # by "hw1/sigmoid"
+
+
+def assignments() -> list[str]:
+    """The course in order."""
+    return [name for name in paths.course_questions() if (paths.HANDOUTS / name).is_dir()]
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def around(cls, place: Path) -> Self | None:
+        place = place.resolve()
+        roots = (folder for folder in (place, *place.parents) if (folder / OWN_FOLDER).is_dir())
+        return next(map(cls, roots), None)
+
+    def lesson_files(self, assignment: str) -> list[Path]:
+        """Where that lesson is, or would be, as a notebook and as a script."""
+        return [self.root / assignment / f"{assignment}{suffix}" for suffix in (".ipynb", ".py")]
+
+    def assignment_at(self, place: Path) -> str | None:
+        place = place.resolve() if place.is_dir() else place.parent.resolve()
+        within = (name for name in assignments() if place.is_relative_to(self.root / name))
+        return next(within, None)
+
+    @property
+    def results(self) -> Path:
+        return self.root / OWN_FOLDER / "results"
+
+    @property
+    def _state_file(self) -> Path:
+        return self.root / OWN_FOLDER / "state.json"
+
+    def read_state(self) -> State:
+        file = self._state_file
+        try:
+            data = file.read_bytes()
+            if (found := json.decode(data, type=_Versioned).format) != FORMAT:
+                raise UserError(
+                    f"{file} has format {found}, and this logitlab reads format {FORMAT}. "
+                    "Is logitlab up to date?"
+                )
+            return json.decode(data, type=State)
+        except FileNotFoundError:
+            return State(FORMAT)
+        except (OSError, DecodeError, UnicodeDecodeError) as error:
+            raise UserError(
+                f"Cannot read {file}: {error}. You can delete it: none of your answers is in it."
+            ) from error
+
+    def write_state(self, state: State) -> None:
+        write_atomically(self._state_file, json.format(json.encode(state)) + b"\n")

@@ -1,0 +1,189 @@
+import math
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from scipy import special
+
+import logitref
+from logitlab.authoring import Claim, Curve, Function, Student, close
+from logitlab.course.strategies import Array, Inputs, arrays, cases, generators, numbers
+
+exercise = Function(
+    reference=logitref.chi2_pdf,
+    forbidden=["scipy.stats:chi2", "scipy.stats:chi", "scipy.stats:gamma", "scipy.stats:erlang"],
+    picture=Curve("x", np.linspace(0.25, 15, 60).tolist(), {"df": 5}),
+    hints=[
+        "The top of the fraction gives the curve its shape. The bottom does not depend on x, and "
+        "makes the area 1. Half of df appears three times, so give it a name.",
+        "With h = df / 2, the log of the top is (h - 1) log x - x / 2. The bottom is a product of "
+        "two factors: what is its log?",
+        "Work out the two logs with np.log and special.gammaln, which suit numbers and arrays "
+        "alike. Then return np.exp of their difference.",
+    ],
+)
+
+
+def many_degrees(rng: np.random.Generator) -> Inputs:
+    df = int(rng.integers(100, 1001))
+    return {"x": float(round(df * rng.uniform(0.5, 2))), "df": df}
+
+
+@exercise.check(
+    points=1.75,
+    cases=cases(x=numbers(0.05, 12), df=st.integers(1, 8))
+    | cases(x=numbers(5, 60), df=st.integers(1, 30)),
+    count=80,
+    examples=[{"x": 2.0, "df": 2}, {"x": 1.0, "df": 1}, {"x": 4.0, "df": 6}],
+    always=[{"x": 3, "df": 5}, {"x": 0.001, "df": 1}, {"x": 60.0, "df": 30}],
+)
+def definition(f: Student, x: float, df: int) -> Claim:
+    """agrees with the definition"""
+    return close(f(x, df), logitref.chi2_pdf(x, df))
+
+
+@exercise.check(
+    points=0.5,
+    cases=cases(x=arrays(0.05, 20), df=st.integers(1, 12)),
+    count=30,
+    examples=[{"x": np.array([1.0, 2.0, 4.0]), "df": 4}],
+    always=[{"x": np.array([1, 2, 5]), "df": 3}, {"x": np.array([2, 9]), "df": 2}],
+)
+def elementwise(f: Student, x: Array, df: int) -> Claim:
+    """works on every entry of an array"""
+    return close(f(x, df), logitref.chi2_pdf(x, df))
+
+
+@exercise.check(
+    points=0.25, cases=cases(x=numbers(0.5, 12, 1), df=st.integers(1, 10)), count=20, public=4
+)
+def two_more_degrees(f: Student, x: float, df: int) -> Claim:
+    """is multiplied by x / df when df rises by 2"""
+    return close(f(x, df + 2), f(x, df) * (x / df), rtol=3e-9)
+
+
+@exercise.check(
+    points=0.5,
+    cases=generators().map(many_degrees),
+    count=30,
+    examples=[{"x": 400.0, "df": 400}],
+    always=[{"x": 1000.0, "df": 1000}, {"x": 2000.0, "df": 1000}],
+)
+def large_df(f: Student, x: float, df: int) -> Claim:
+    """stays right when df is large
+
+    The power and the gamma function overflow long before their ratio does.
+    Can you work with the log of each factor, and exponentiate only once?
+    """
+    return close(f(x, df), logitref.chi2_pdf(x, df))
+
+
+def _top(x: Any, half: float) -> Any:
+    return np.power(x, half - 1.0) * np.exp(-x / 2)
+
+
+def _bottom(half: float) -> Any:
+    return 2.0**half * special.gamma(half)
+
+
+@exercise.mistake
+def missing_brackets(x: Any, df: int) -> Any:
+    """Yours multiplies by Gamma(df / 2), where the formula divides by it.
+    Python reads a / b * c from left to right. What exactly is in your denominator?"""
+    return _top(x, df / 2) / 2 ** (df / 2) * special.gamma(df / 2)
+
+
+@exercise.mistake
+def gamma_of_df(x: Any, df: int) -> Any:
+    """Yours divides by Gamma(df), so the area under your curve is not 1.
+    What does the formula pass to the gamma function?"""
+    return _top(x, df / 2) / (2 ** (df / 2) * special.gamma(df))
+
+
+@exercise.mistake
+def factorial_for_gamma(x: Any, df: int) -> Any:
+    """Yours divides by the factorial of df / 2, which is Gamma(df / 2 + 1).
+    Gamma(3) is 2. Which factorial is that?"""
+    return _top(x, df / 2) / (2 ** (df / 2) * special.gamma(df / 2 + 1))
+
+
+@exercise.mistake
+def half_rounded_down(x: Any, df: int) -> Any:
+    """Yours is right for an even df, but treats an odd df as the even number below it.
+    What is half of 3 in your code?"""
+    return _top(x, df // 2) / _bottom(df // 2)
+
+
+@exercise.mistake
+def power_too_high(x: Any, df: int) -> Any:
+    """Yours is the expected value times x.
+    With df = 2, what should the power of x be?"""
+    return x * _top(x, df / 2) / _bottom(df / 2)
+
+
+@exercise.mistake
+def exponent_not_halved(x: Any, df: int) -> Any:
+    """Yours falls away like e^(-x), which is too fast.
+    What does the formula have in the exponent of e?"""
+    return np.exp(-x / 2) * _top(x, df / 2) / _bottom(df / 2)
+
+
+@exercise.mistake
+def top_only(x: Any, df: int) -> Any:
+    """Yours has the right shape, but it is only the top of the fraction.
+    What makes the area under a density equal 1?"""
+    return _top(x, df / 2)
+
+
+@exercise.mistake
+def log_density(x: Any, df: int) -> Any:
+    """Yours is the log of the density, which is a good place to work but not to stop.
+    Which step undoes the log?"""
+    return np.log(_top(x, df / 2) / _bottom(df / 2))
+
+
+@exercise.mistake(raises="arrays can be converted")
+def numbers_only(x: Any, df: int) -> Any:
+    """Yours is right for one number, but math.exp, math.log and float() cannot take an array.
+    Which library's functions work on every entry of x?"""
+    half = df / 2
+    return math.exp((half - 1) * math.log(x) - x / 2 - half * math.log(2) - math.lgamma(half))
+
+
+@exercise.mistake(raises="OverflowError")
+def overflow_error(x: Any, df: int) -> Any:
+    """Yours is right for a small df, but here the power or the gamma function is too large for a
+    float, although their ratio is not. What is the log of the whole formula?"""
+    return x ** (df / 2 - 1) * np.exp(-x / 2) / _bottom(df / 2)
+
+
+@exercise.mistake
+def infinity_over_infinity(x: Any, df: int) -> Any:
+    """Yours is right for a small df, but here the top and the bottom overflow to inf, although
+    their ratio is ordinary. What is the log of the whole formula?"""
+    return _top(x, df / 2) / _bottom(df / 2)
+
+
+@exercise.right
+def entry_by_entry(x: Any, df: int) -> Any:
+    if isinstance(x, np.ndarray):
+        return [entry_by_entry(entry, df) for entry in x]
+    total = (df / 2 - 1) * math.log(x)
+    total = total - x / 2
+    total = total - df / 2 * math.log(2)
+    total = total - math.lgamma(df / 2)
+    return math.e**total
+
+
+@exercise.right
+def with_xlogy(x: Any, df: int) -> Any:
+    u = np.asarray(x) / 2
+    return np.exp(special.xlogy(df / 2 - 1, u) - u - special.loggamma(df / 2)) / 2
+
+
+@exercise.right
+def two_degrees_at_a_time(x: Any, df: int) -> Any:
+    log_f = -x / 2 - (np.log(2 * np.pi * x) / 2 if df % 2 else np.log(2))
+    for smaller in range(2 - df % 2, df, 2):
+        log_f = log_f + np.log(x / smaller)
+    return np.exp(log_f)

@@ -67,6 +67,7 @@ def hint(
     from logitlab.study import hints
     from logitlab.study.checking import Checker
     from logitlab.study.progress import survey
+    from logitlab.study.terminal import busy
     from logitlab.study.workspace import Workspace
 
     workspace = Workspace.around(Path())
@@ -74,7 +75,7 @@ def hint(
     if exercise is None:
         if workspace is None:
             raise UserError("Outside a workspace, name the exercise: `logitlab hint sigmoid`.")
-        with Checker() as checker:
+        with Checker() as checker, busy():
             exercise = survey(workspace, checker, lesson).next_question
         if exercise is None:
             raise UserError("No question is waiting for an answer. Name one to see its hints.")

@@ -51,7 +51,7 @@ def show_hints(question: Question, count: int, how_to_go_on: str) -> None:
 
 def show_solution(question: Question) -> None:
     say(f"A model answer to {question.name}\n", "bold")
-    say(question.model_answer)
+    say(question.model_answer, verbatim=True)
     match question.judged_by:
         case ChoiceKey(key, _, explanations):
             say()

@@ -12,7 +12,7 @@ from logitlab.kit.printing import printable
 from logitlab.study import views
 from logitlab.study.checking import Checker
 from logitlab.study.progress import Lesson, survey
-from logitlab.study.terminal import clear, say
+from logitlab.study.terminal import busy, clear, say
 from logitlab.study.watching import Saves
 from logitlab.study.workspace import Workspace, assignments
 
@@ -53,13 +53,15 @@ def check(place: Path, *, watch: bool) -> bool:
 
 
 def _of_file(checker: Checker, file: Path) -> Report:
-    result = checker.check_file(file)
+    with busy():
+        result = checker.check_file(file)
     lesson = Lesson(result.assignment, file, result)
     return Report(partial(views.show_file, file, result), lesson.is_passed, lesson)
 
 
 def _of_workspace(workspace: Workspace, checker: Checker, place: Path) -> Report:
-    progress = survey(workspace, checker, workspace.assignment_at(place))
+    with busy():
+        progress = survey(workspace, checker, workspace.assignment_at(place))
     show = partial(views.show_progress, progress)
     return Report(show, progress.upcoming is None, progress.current)
 

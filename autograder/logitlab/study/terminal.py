@@ -4,7 +4,9 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from textwrap import TextWrapper
 
 from rich.console import Console
 from rich.text import Text
@@ -14,11 +16,24 @@ _IN_ASCII = {"✓": "ok", "✗": "X ", "○": "- ", "█": "#", "░": ".", "−
 _IN_ASCII |= {"’": "'", "α": "alpha", "σ": "sigma"}
 
 
-def say(text: str = "", style: str = "") -> None:
-    """Without a style, a line that starts with a mark takes the mark's colour."""
-    style = style or _COLOURS.get(text[:1], "")
-    # A `Text` is never read as markup, and a soft wrap keeps an example whole, to be pasted.
-    _console().print(Text(_encodable(text), style), soft_wrap=True)
+def say(text: str = "", style: str = "", *, verbatim: bool = False) -> None:
+    """Without a style, a line that starts with a mark takes the mark's colour.
+
+    Code is never broken into lines, so that it can be pasted. It is `verbatim`, or indented by 4.
+    """
+    console, style = _console(), style or _COLOURS.get(text[:1], "")
+    text = _encodable(text)
+    if console.is_terminal and not verbatim and not text.startswith("    "):
+        wrapper = TextWrapper(console.width, subsequent_indent="  ", break_long_words=False)
+        wrapper.break_on_hyphens = False
+        text = "\n".join(map(wrapper.fill, text.split("\n")))
+    console.print(Text(text, style), soft_wrap=True)  # a `Text` is never read as markup
+
+
+def busy() -> AbstractContextManager[object]:
+    """Shows that checks are running, since an endless loop takes seconds to stop."""
+    console = _console()
+    return console.status("Checking", spinner="line") if console.is_terminal else nullcontext()
 
 
 def clear() -> None:

@@ -19,7 +19,8 @@ BAR_WIDTH = 12
 def show_welcome(workspace: Workspace, added: list[Path]) -> None:
     folder, suffix = nearby(workspace.root), workspace.read_state().suffix
     if added:
-        names = dict.fromkeys(file.name for file in sorted(added, key=lambda f: f.suffix != suffix))
+        names = [file.name for file in added if file.suffix == suffix]
+        names += ["data files"] if len(names) < len(added) else []
         say(printable(f"✓ Added to {workspace.root}: {', '.join(names)}"))
     else:
         say(printable(f"✓ Nothing is missing from {workspace.root}, so nothing was changed."))
@@ -40,7 +41,7 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
     steps += [("logitlab hint", "when you are stuck")]
     say("\nNext:", "bold")
     for command, purpose in steps:
-        say(printable(f"  {command:28}  # {purpose}" if purpose else f"  {command}"))
+        say(printable(f"  {command:28}  # {purpose}" if purpose else f"  {command}"), verbatim=True)
 
 
 def show_file(file: Path, result: Result) -> None:

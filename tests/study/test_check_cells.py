@@ -1,0 +1,79 @@
+import json
+import sys
+
+import nbformat
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+from logitlab.bank import default_bank
+from logitlab.study.checking import Checker
+from logitlab.study.live import LiveAnswers
+
+
+def test_check_cells_judge_what_the_kernel_holds_now(learner):
+    manager, kernel = start_new_kernel(cwd=learner.notebook.parent, env=learner.environment)
+
+    def run(code):
+        shown = []
+
+        def collect(message):
+            content = message["content"]
+            shown.append(content.get("text") or content.get("data", {}).get("text/plain", ""))
+
+        reply = kernel.execute_interactive(code, output_hook=collect, timeout=90)["content"]
+        assert reply["status"] == "ok", reply
+        return "".join(shown)
+
+    try:
+        cells = nbformat.read(learner.notebook, as_version=4).cells
+        run(next(cell.source for cell in cells if cell.cell_type == "code"))
+        run("import numpy as np")
+        run(next(cell.source for cell in cells if cell.source.startswith("def sigmoid")))
+        assert "○ sigmoid  not started" in run('grader.check("sigmoid")')
+
+        run(f"{learner.wrong_sign}\n{learner.through_sigmoid}")
+        assert "it falls as z rises" in run('grader.check("sigmoid")')
+        assert "Graded with a right sigmoid" in run('grader.check("log_likelihood")')
+        assert run("print(sigmoid(9) < 0.5)") == "True\n"  # their own is back in its place
+
+        run("def sigmoid(z):\n    return np.exp(z) / (1 + np.exp(z))")  # passes in public
+        assert "infinity over infinity" in run('grader.check("sigmoid")')
+        assert "undoes no assumption" in run('why_logs = "b"\ngrader.check("why_logs")')
+        assert "keeps the peak in place" in run('why_logs = "c"\ngrader.check("why_logs")')
+        assert "hint 1 of 3" in run("grader.hint(sigmoid)")
+        assert "Do you mean sigmoid" in run('grader.check("sigmod")')
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+    state = json.loads((learner.root / ".logitlab/state.json").read_bytes())
+    assert state["hints_seen"] == {"hw1/sigmoid": 1}
+
+
+def test_a_script_runs_from_anywhere_as_far_as_the_first_stub(learner):
+    learner.save_script(sigmoid=learner.wrong_sign)
+    done = learner.run("hw1/hw1.py", command=[sys.executable])
+    assert done.returncode == 1
+    assert "it falls as z rises" in done.stdout
+    assert done.stdout.endswith("The lesson stops here, because it goes on to use logit.\n")
+
+
+@pytest.mark.parametrize("sigmoid", ["1 / (1 + np.exp(z))", "1 / (1 + np.exp(-z))", "0.5", "..."])
+def test_the_kernel_and_the_saved_file_get_the_same_verdicts(learner, sigmoid):
+    body = sigmoid if sigmoid == "..." else f"return {sigmoid}"
+    answers = learner.model | {
+        "sigmoid": f"def sigmoid(z):\n    {body}",
+        "log_likelihood": learner.through_sigmoid,
+        "independence": 'independence = "b"',
+    }
+    learner.save_notebook(**answers)
+    with Checker() as checker:
+        saved = checker.check_file(learner.notebook).exercises
+    namespace = {}
+    exec("\n".join(["import numpy as np", *answers.values()]), namespace)
+    bank = default_bank("hw1")
+    live = [LiveAnswers(bank, namespace).result(q) for q in bank.questions if q.is_automatic]
+
+    def verdict(result):
+        return result.state, result.checks, result.failure, result.followed_through, result.notes
+
+    assert list(map(verdict, live)) == list(map(verdict, saved))

@@ -8,6 +8,7 @@ from logitlab.kit.verdict import failure_lines
 from logitlab.render.text import details, heading
 
 FORMAT = 1
+_NOT_A_ZERO = "That is no fault of yours, and it is not a zero. Please tell your instructor."
 
 
 def gradescope_results(
@@ -18,44 +19,92 @@ def gradescope_results(
     `points` and `possible` are after the instructor's policy; None is not graded yet.
     """
     tests = [_public_entry(exercise) for exercise in result.exercises]
+    tests += [_written_entry(name, answer) for name, answer in result.written.items()]
     tests += [_scored_entry(e, points[e.name], possible[e.name]) for e in result.exercises]
     summary = [result.reason or f"Graded {result.file_name}.", *result.syntax_errors]
+    for exercise in result.exercises:
+        if exercise.state == "grader fault" and points[exercise.name] is None:
+            summary.append(f"The total lacks {exercise.name}: the grader failed. {_NOT_A_ZERO}")
+            cause = staff_entry(f"why {exercise.name} has no score", exercise.fault, is_fault=True)
+            cause["extra_data"]["exercise"] = exercise.name
+            tests.append(cause)
+    return _results(result.status, summary, tests)
+
+
+def not_graded(cause: str) -> dict[str, Any]:
+    """No score appears anywhere. An entry that waits for publishing keeps a total off the page."""
+    notice = {"name": "Not graded", "status": "failed", "output": _NOT_A_ZERO, "extra_data": {}}
+    tests = [
+        notice | {"visibility": "visible"},
+        notice | {"name": "No score was given", "visibility": "after_published"},
+        staff_entry("why nothing was graded", cause, is_fault=True),
+    ]
+    return _results("grader fault", [f"The grader failed. {_NOT_A_ZERO}"], tests)
+
+
+def staff_entry(title: str, text: str, is_fault: bool = False) -> dict[str, Any]:
+    return {
+        "name": f"For staff: {title}",
+        "status": "failed" if is_fault else "passed",
+        "output": text,
+        "visibility": "hidden",
+        "extra_data": {"fault": is_fault},
+    }
+
+
+def _results(status: str, summary: list[str], tests: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         "output": "\n".join(summary),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"format": FORMAT, "status": result.status},
+        "extra_data": {"format": FORMAT, "status": status},
         "tests": tests,
     }
 
 
 def _public_entry(exercise: ExerciseResult) -> dict[str, Any]:
-    failure = exercise.public_failure
+    passed = False
     if exercise.state == "not started":
         lines = ["Not started."]
-    elif failure:
+    elif exercise.state == "grader fault":
+        lines = [f"The grader failed here. {_NOT_A_ZERO}"]
+    elif failure := exercise.public_failure:
         lines = [f"✗ {failure.claim}", *failure_lines(failure)]
     else:
-        lines = ["Nothing is wrong so far. Hidden checks decide the points."]
-    passed = exercise.state != "not started" and not failure
+        passed, lines = True, ["Nothing is wrong so far. Hidden checks decide the points."]
+    return _visible_entry(exercise.name, "public checks", passed, [*lines, *exercise.notes])
+
+
+def _written_entry(name: str, answer: str | None) -> dict[str, Any]:
+    if answer is None:
+        line = "The comments around the answer are gone. The course staff must find it in the file."
+    else:
+        line = "Found. The course staff will mark it." if answer else "Not started."
+    return _visible_entry(name, "written answer", bool(answer), [line])
+
+
+def _visible_entry(name: str, kind: str, passed: bool, lines: list[str]) -> dict[str, Any]:
     return {
-        "name": f"{exercise.name}: public checks",
+        "name": f"{name}: {kind}",
         "status": "passed" if passed else "failed",
-        "output": "\n".join([*lines, *exercise.notes]),
+        "output": "\n".join(lines),
         "visibility": "visible",
-        "extra_data": {"exercise": exercise.name},
+        "extra_data": {"exercise": name},
     }
 
 
 def _scored_entry(
     exercise: ExerciseResult, points: float | None, possible: float
 ) -> dict[str, Any]:
+    lines = [heading(exercise, possible), *details(exercise)]
+    if points is not None and points != round((exercise.fraction or 0) * possible, 2):
+        lines.append(f"  Your instructor has set the score to {points:g}.")
     entry: dict[str, Any] = {
         "name": exercise.name,
         "max_score": possible,
-        "output": "\n".join([heading(exercise, possible), *details(exercise)]),
+        "output": "\n".join(lines),
         "visibility": "after_published",
         "extra_data": {"exercise": exercise.name},
     }

@@ -1,0 +1,83 @@
+"""Pack the engine, one bank and the instructor's policy for Gradescope and otter."""
+
+import io
+import stat
+import sys
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+
+import logitref
+from logitlab import paths
+from logitlab.bank import Bank, encode_bank
+from logitlab.hosts import bundle
+from logitlab.hosts.requirements import pinned_requirements
+from logitlab.policy import Policy
+from logitlab.render.gradescope import not_graded
+
+_TEMPLATES = paths.PACKAGE / "hosts" / "templates"
+_NOT_FOR_GRADING = ("course/banks/", "course/handouts/", "course/masters/", "hosts/templates/")
+
+
+def autograder_zip(bank: Bank, policy: Policy, handout: Mapping[str, bytes]) -> bytes:
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    files = {
+        name: data.replace(b"\r\n", b"\n").replace(b"@PYTHON@", python.encode())
+        for name, data in files_in(_TEMPLATES).items()
+    }
+    files["requirements.txt"] = "".join(f"{pin}\n" for pin in pinned_requirements()).encode()
+    settings = bundle.Settings(carried_policy(policy, bank), paths.course_questions())
+    files[bundle.SETTINGS.as_posix()] = json.format(json.encode(settings))
+    files[bundle.BANK.as_posix()] = encode_bank(bank)
+    unfinished = not_graded("The grader did not finish. Its printed output may say why.")
+    files[f"{bundle.ENGINE}/not_graded.json"] = json.encode(unfinished)
+    return zipped(files | inside(bundle.ENGINE, _engine()) | inside(bundle.HANDOUT, handout))
+
+
+def carried_policy(policy: Policy, bank: Bank) -> Policy:
+    """Only this assignment, and no override that would also count a mark given on Gradescope."""
+    settings = policy.for_assignment(bank.assignment).settings
+    autograded = bundle.autograded_points(bank)
+    overrides = {
+        student: {name: points for name, points in entry.items() if name in autograded}
+        for student, entry in settings.overrides.items()
+    }
+    return replace(policy, assignments={bank.assignment: replace(settings, overrides=overrides)})
+
+
+def _engine() -> dict[str, bytes]:
+    """Both packages, laid out as in the wheel."""
+    package = files_in(paths.PACKAGE)
+    package = {name: package[name] for name in package if not name.startswith(_NOT_FOR_GRADING)}
+    package |= inside("course/masters/data", files_in(paths.MASTERS / "data"))
+    reference = files_in(Path(logitref.__file__).parent)
+    return inside("logitlab", package) | inside("logitref", reference)
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
+def inside(folder: Path | str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {Path(folder, name).as_posix(): data for name, data in files.items()}
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode would be ignored
+            mode = 0o755 if data.startswith(b"#!") else 0o644
+            entry.external_attr = (stat.S_IFREG | mode) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Gradescope and otter: making a release, and what runs inside its autograder.zip."""

@@ -1,0 +1,26 @@
+"""What `release` stores in autograder.zip beside the engine, and where."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from logitlab.bank import Bank, Rubric
+from logitlab.policy import Policy
+
+FORMAT = 1
+
+# `otter grade` keeps only `files` and `tests`, and `otter run` mixes `files` into the submission.
+ENGINE = Path("tests")
+SETTINGS = ENGINE / "settings.json"
+BANK = ENGINE / "cases.bank"
+HANDOUT = ENGINE / "handout"
+
+
+class Settings(Struct, frozen=True):
+    policy: Policy
+    names: dict[str, list[str]]  # every assignment's questions, to recognise the wrong upload
+    format: int = FORMAT
+
+
+def autograded_points(bank: Bank) -> dict[str, float]:
+    return {q.name: q.points for q in bank.questions if not isinstance(q.judged_by, Rubric)}

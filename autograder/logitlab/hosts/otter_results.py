@@ -1,0 +1,50 @@
+"""Our results as otter's own objects. otter is imported only where they are built."""
+
+import pickle
+from typing import Any
+
+from logitlab.errors import UserError
+
+
+def pickled_for_otter(results: dict[str, Any]) -> bytes:
+    """The results.pkl that `otter grade` loads. The objects are built then, outside the container,
+    so the container needs no otter."""
+    return pickle.dumps(_BuiltOnLoading(results))
+
+
+class _BuiltOnLoading:
+    def __init__(self, results: dict[str, Any]) -> None:
+        self.results = results
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return grading_results, (self.results,)
+
+
+def grading_results(results: dict[str, Any]) -> Any:
+    """otter cannot leave one exercise without a score, so any fault is that of the whole run."""
+    from otter.test_files import GradingResults
+
+    tests = results["tests"]
+    if faults := [test["output"] for test in tests if test["extra_data"].get("fault")]:
+        error = UserError("\n".join(["Not graded, by no fault of the student's.", *faults]))
+        return GradingResults.without_results(error)
+    public = {t["extra_data"]["exercise"]: t for t in tests if t["visibility"] == "visible"}
+    grading = GradingResults([_test_file(public[t["name"]], t) for t in tests if "score" in t])
+    grading.set_output(results["output"])
+    return grading
+
+
+def _test_file(public: dict[str, Any], scored: dict[str, Any]) -> Any:
+    from otter.test_files.abstract_test import TestCase, TestCaseResult
+    from otter.test_files.exception_test import ExceptionTestFile
+
+    name, score, possible = scored["name"], scored["score"], scored["max_score"]
+    shown = TestCase("public checks", "", False, 0, None, None)
+    hidden = TestCase("all checks", "", True, possible, None, None)
+    file = ExceptionTestFile(name, f"{name}.py", [shown, hidden], all_or_nothing=False)
+    file.test_case_results = [
+        TestCaseResult(shown, public["output"], public["status"] == "passed"),
+        TestCaseResult(hidden, scored["output"], score == possible),
+    ]
+    file.update_score(score)
+    return file

@@ -1,0 +1,174 @@
+"""Run each autograder.zip as Gradescope does, and compare its scores with `logitlab grade`'s.
+
+    python scripts/gradescope_rehearsal.py [HW]... [--quick]
+
+Needs root and the package registries. Makes /autograder and /opt/logitlab, and removes them.
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import nbformat
+import psutil
+
+from logitlab import paths
+from logitlab.bank import default_bank
+from logitlab.build.catalogue import solved, variants
+from logitlab.hosts.bundle import autograded_points
+
+ROOT, PREFIX = Path("/autograder"), Path("/opt/logitlab")
+LOGITLAB = [sys.executable, "-m", "logitlab"]
+KERNELS = {
+    "Landlock": [],
+    "no Landlock": [sys.executable, str(Path(__file__).with_name("without_landlock.py"))],
+}
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+MAX_MB, MAX_SECONDS = 768, 600
+
+# Each import needs another fork server, so that all of them are alive at the peak.
+IMPORTS = ["statsmodels.api", "pandas", "scipy.special", "numpy"]
+HOG = """\
+held = []
+try:
+    while len(held) < 200:
+        held.append(b"x" * 5_000_000)
+finally:
+    time.sleep(0.2)"""
+HANG = "while True: pass"
+
+
+class Usage(NamedTuple):
+    peak_mb: float
+    cpu_seconds: float
+    seconds: float
+
+
+def submissions(assignment: str, quick: bool) -> dict[str, dict[str, str]]:
+    """For each student, the answers that differ from the model's."""
+    functions = [q.name for q in default_bank(assignment).questions if q.model_code]
+
+    def everywhere(body: str) -> dict[str, str]:
+        lines = body.replace("\n", "\n    ")
+        return {
+            name: f"def {name}(*_):\n    import time, {IMPORTS[at % len(IMPORTS)]}\n    {lines}"
+            for at, name in enumerate(functions)
+        }
+
+    mistakes = {v.question: v.source for v in variants(assignment) if not v.is_right}
+    students = {"right": {}, "mistaken": mistakes, "memory-hog": everywhere(HOG)}
+    return students if quick else students | {"all-hang": everywhere(HANG)}
+
+
+def write_notebook(assignment: str, answers: dict[str, str], path: Path) -> None:
+    cells = [nbformat.v4.new_code_cell(code.source) for code in solved(assignment, answers).code]
+    path.parent.mkdir(exist_ok=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+
+def run_measured(command: list[str]) -> Usage:
+    """Memory is the sum over the process tree, with each shared page counted once."""
+    started, peak = time.monotonic(), 0
+    process = psutil.Popen(command, cwd=ROOT, env={"PATH": SYSTEM_PATH, "HOME": "/root"})
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        with suppress(psutil.Error):
+            tree = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in tree))
+        time.sleep(0.05)
+    return Usage(peak / 1e6, ended[2].ru_utime + ended[2].ru_stime, time.monotonic() - started)
+
+
+def grade_in_container(zip_path: Path, upload: Path, launcher: list[str]) -> tuple[Any, Usage]:
+    lay_out(zip_path)
+    (ROOT / "results").mkdir()
+    (ROOT / "submission").mkdir()
+    shutil.copy(upload, ROOT / "submission")
+    metadata = {"created_at": "2027-01-15T12:00:00.000000-08:00", "users": []}
+    (ROOT / "submission_metadata.json").write_text(json.dumps(metadata), "utf-8")
+    usage = run_measured([*launcher, str(ROOT / "run_autograder")])
+    return json.loads((ROOT / "results" / "results.json").read_bytes()), usage
+
+
+def lay_out(zip_path: Path) -> None:
+    shutil.rmtree(ROOT, ignore_errors=True)
+    with zipfile.ZipFile(zip_path) as archive:
+        archive.extractall(ROOT / "source")
+    Path(shutil.copy(ROOT / "source" / "run_autograder", ROOT)).chmod(0o755)
+
+
+def set_up(zip_path: Path) -> None:
+    shutil.rmtree(PREFIX, ignore_errors=True)
+    lay_out(zip_path)
+    started = time.monotonic()
+    command = ["bash", str(ROOT / "source" / "setup.sh")]
+    done = subprocess.run(command, env=os.environ | {"PATH": SYSTEM_PATH}, capture_output=True)
+    if done.returncode:
+        sys.exit(f"setup.sh failed:\n{done.stderr.decode()}")
+    print(f"setup.sh took {time.monotonic() - started:.0f} s", flush=True)
+
+
+def rehearse(assignment: str, scratch: Path, quick: bool) -> bool:
+    uploads, zip_path = scratch / "uploads", scratch / "release" / "autograder.zip"
+    for student, answers in submissions(assignment, quick).items():
+        write_notebook(assignment, answers, uploads / f"{student}.ipynb")
+    shutil.copy(paths.HANDOUTS / assignment / f"{assignment}.ipynb", uploads / "untouched.ipynb")
+    for arguments in (
+        ["release", assignment, "--out", "release"],
+        ["grade", assignment, "uploads", "--out", "graded", "--jobs", "1"],
+    ):
+        subprocess.run([*LOGITLAB, *arguments], cwd=scratch, stdout=subprocess.DEVNULL, check=True)
+    with (scratch / "graded" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    set_up(zip_path)
+
+    all_fine = True
+    for row in rows:
+        expected = {name: float(row[name]) for name in autograded_points(default_bank(assignment))}
+        for kernel, launcher in KERNELS.items():
+            upload = uploads / f"{row['student']}.ipynb"
+            results, usage = grade_in_container(zip_path, upload, launcher)
+            scores = {test["name"]: test["score"] for test in results["tests"] if "score" in test}
+            at_half_a_cpu = usage.seconds + usage.cpu_seconds
+            fine = scores == expected and usage.peak_mb < MAX_MB and at_half_a_cpu < MAX_SECONDS
+            all_fine &= fine
+            print(
+                f"{'✓' if fine else '✗'} {assignment}  {row['student']:10}  {kernel:11}  "
+                f"{sum(scores.values()):5.2f} points  {usage.peak_mb:3.0f} MB  "
+                f"{usage.cpu_seconds:5.1f} s of CPU  {usage.seconds:5.1f} s",
+                flush=True,
+            )
+            if scores != expected:
+                print(f"  `logitlab grade` gave {expected}\n{json.dumps(results, indent=2)}")
+    return all_fine
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", metavar="HW", help="all, if none is given")
+    parser.add_argument("--quick", action="store_true", help="leave out the hanging submission")
+    options = parser.parse_args()
+    if os.geteuid() != 0 or ROOT.exists() or PREFIX.exists():
+        sys.exit(f"Run this as root, on a machine that has neither {ROOT} nor {PREFIX}.")
+    outcomes = []
+    try:
+        for assignment in options.assignments or paths.course_questions():
+            with tempfile.TemporaryDirectory() as scratch:
+                outcomes.append(rehearse(assignment, Path(scratch), options.quick))
+    finally:
+        shutil.rmtree(ROOT, ignore_errors=True)
+        shutil.rmtree(PREFIX, ignore_errors=True)
+    sys.exit(not all(outcomes))
+
+
+if __name__ == "__main__":
+    main()

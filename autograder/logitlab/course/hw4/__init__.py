@@ -1,0 +1,1 @@
+"""AIC, BIC and parsimony."""

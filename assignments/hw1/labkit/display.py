@@ -36,7 +36,7 @@ class Feedback:
         lines = [f"{_MARKS[self.state][0]} {self.subject}  {self.headline}"]
         lines += [f"    {line}" for line in self.example]
         lines += [f"  {line}" for text in self.paragraphs for line in text.splitlines()]
-        return "\n".join(lines)
+        return "\n".join([*lines, f"  {self.download}"] if self.download else lines)
 
     def _repr_html_(self) -> str:
         mark, colour = _MARKS[self.state]

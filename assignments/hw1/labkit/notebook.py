@@ -9,7 +9,7 @@ from .calling import LocalRunner
 from .choices import chosen_options, how_to_answer
 from .claims import first_difference
 from .display import Feedback, draw
-from .namespace import Namespace, is_started, names_used
+from .namespace import Namespace, is_started, names_used, uses_package
 from .public import FILE_NAME, Options, OwnData, PublicCases, decode_public
 from .suite import Suite
 from .trial import Trial
@@ -87,7 +87,7 @@ def _check_own_data(question: OwnData, namespace: Namespace) -> Feedback:
         advice = f"Set `{question.identity}` to your own id, in quotes. It picks your data."
         return Feedback("failed", name, "needs your id", paragraphs=[advice])
     if failure := verdict_on(question.suite, namespace).failure:
-        return Feedback("failed", name, f"fails: {failure.claim}", failure.example)
+        return Feedback("failed", name, f"fails the check that it {failure.claim}", failure.example)
     return _form_only(name, "has the form asked for")
 
 
@@ -99,12 +99,15 @@ def _form_only(name: str, headline: str) -> Feedback:
 def _check_function(suite: Suite, namespace: Namespace) -> Feedback:
     trial = Trial(suite, _runner(suite, namespace))
     failure = conclude(trial).failure
+    if failure is None and uses_package("sklearn", suite.name, namespace):
+        advice = "It works here, but scikit-learn is not available when it is graded."
+        return Feedback("warning", suite.name, "uses scikit-learn", paragraphs=[advice])
     if failure is None:
         return _passed(suite)
     return Feedback(
         "failed",
         suite.name,
-        f"fails: {failure.claim}",
+        f"fails the check that it {failure.claim}",
         failure.example,
         [*filter(None, [failure.advice]), *_unsound_prerequisites(suite.name, namespace)],
         b"" if trial.stopped else _picture(suite, namespace),

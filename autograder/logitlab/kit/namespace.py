@@ -3,7 +3,7 @@
 import dis
 import inspect
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -35,15 +35,27 @@ def names_used(name: str, namespace: Namespace) -> set[str]:
     pending = [name]
     while pending:
         if function := own_function(pending.pop(), namespace):
-            new = set(_globals_read(function.__code__)) - used
+            new = set(_operands(function.__code__, "LOAD_GLOBAL")) - used
             used |= new
             pending += new
     return used - {name}
 
 
-def _globals_read(code: CodeType) -> Iterator[str]:
+def uses_package(package: str, name: str, namespace: Namespace) -> bool:
+    modules: list[str] = []
+    for used in {name, *names_used(name, namespace)}:
+        if function := own_function(used, namespace):
+            modules += _operands(function.__code__, "IMPORT_NAME")
+        elif isinstance(value := namespace.get(used), ModuleType):
+            modules.append(value.__name__)
+        else:
+            modules.append(str(getattr(value, "__module__", "")))
+    return any(module.partition(".")[0] == package for module in modules)
+
+
+def _operands(code: CodeType, operation: str) -> Iterator[str]:
     for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
+        if step.opname == operation:
             yield step.argval
         elif isinstance(step.argval, CodeType):
-            yield from _globals_read(step.argval)
+            yield from _operands(step.argval, operation)

@@ -44,7 +44,7 @@ def shortcomings(saved: SavedNotebook, cases: PublicCases, namespace: Namespace)
     """What the student should hear before handing this file in."""
     trees = {number: _parse(source) for number, source in saved.code.items()}
     in_file = _definitions(trees.values())
-    in_kernel = _definitions(map(_parse, namespace.get("_ih", [])))  # IPython's history of cells
+    in_kernel = _definitions(map(_parse, _cells_run(namespace)))
     identities = [q.identity for q in cases.questions.values() if isinstance(q, OwnData)]
     answers = list(dict.fromkeys([*identities, *cases.questions]))
     used = {used for name in answers for used in names_used(name, namespace)} - set(answers)
@@ -59,6 +59,8 @@ def shortcomings(saved: SavedNotebook, cases: PublicCases, namespace: Namespace)
             overridden.append(name)
         elif not in_file[name] and not is_started(name, namespace):
             blank.append(name)
+    # An import or a constant from a deleted cell lives on in the kernel, but not for the grader.
+    unsaved += sorted(n for n in used - set(helpers) if in_kernel[n] and not in_file[n])
     written = {name: written_answer(saved.text, name) for name in cases.written}
     findings = {
         "The saved file lacks your latest {}. Save the notebook and run this cell again. If this "
@@ -80,6 +82,12 @@ def shortcomings(saved: SavedNotebook, cases: PublicCases, namespace: Namespace)
         for message, names in findings.items()
         if names
     ]
+
+
+def _cells_run(namespace: Namespace) -> list[str]:
+    if "get_ipython" not in namespace:
+        return []
+    return list(namespace["get_ipython"]().history_manager.input_hist_raw)
 
 
 def _parse(cell: str) -> ast.Module | None:
@@ -104,6 +112,8 @@ def _definitions(cells: Iterable[ast.Module | None]) -> defaultdict[str, list[st
 def _names_bound(node: ast.AST) -> Iterator[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         yield node.id
     else:

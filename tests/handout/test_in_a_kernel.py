@@ -1,0 +1,215 @@
+"""What `grader.check` and `grader.export` tell a student, in a real kernel without an editor."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
+from jupyter_client.manager import run_kernel
+
+from logitlab import paths
+from logitlab.bank import default_bank
+from logitlab.kit.written import END, PLACEHOLDER
+
+RIGHT = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
+WRONG = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
+USES_SIGMOID = """def log_likelihood(beta, X, y):
+    p = sigmoid(X @ beta)
+    return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return shutil.copytree(paths.HANDOUTS / "hw1", tmp_path_factory.mktemp("class") / "hw1")
+
+
+@pytest.fixture(scope="module")
+def kernel(folder):
+    environment = {**os.environ, "IPYTHONDIR": str(folder.parent / "ipython")}
+    with run_kernel(cwd=folder, env=environment) as client:
+        yield client
+
+
+@pytest.fixture
+def run(kernel, folder):
+    """Runs cells in an emptied kernel, and gives the last one's result."""
+
+    def run(*cells):
+        messages = []
+        for cell in cells:
+            reply = kernel.execute_interactive(cell, output_hook=messages.append, timeout=120)
+            assert reply["content"]["status"] == "ok", reply["content"]
+        results = [m["content"]["data"] for m in messages if m["msg_type"] == "execute_result"]
+        data = results[-1] if results else {}
+        html = BeautifulSoup(data.get("text/html", ""), "html.parser")
+        return SimpleNamespace(text=data.get("text/plain"), html=html)
+
+    for file in [*folder.glob("*.ipynb"), *folder.glob("*.zip")]:
+        file.unlink()
+    run("get_ipython().reset()", "import numpy as np", "".join(handout()["cells"][1]["source"]))
+    run("import labkit.export\nlabkit.export.SECONDS_TO_SAVE = 0")  # no editor will answer
+    return run
+
+
+def handout():
+    return json.loads((paths.HANDOUTS / "hw1/hw1.ipynb").read_bytes())
+
+
+def save(path, *extra_cells, answered=True, response="In my own words.", age=30):
+    """The handout as an editor would save it, with cells added at the end."""
+    notebook = handout()
+    answers = [q for q in default_bank("hw1").questions if answered]
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"]).replace(PLACEHOLDER, response)
+        for q in answers:
+            if source.startswith((f"def {q.name}(", f"{q.name} = ...")):
+                source = RIGHT if q.name == "sigmoid" else q.model_answer
+        cell["source"] = source
+    for number, source in enumerate(extra_cells):
+        notebook["cells"].append({**notebook["cells"][1], "id": f"x{number}", "source": source})
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    os.utime(path, (time.time() - age,) * 2)
+
+
+def zipped(folder):
+    [file] = folder.glob("*.zip")
+    with zipfile.ZipFile(file) as archive:
+        return [name for name in archive.namelist() if name != "__zip_filename__"]
+
+
+def test_untouched_stubs_are_not_started(run):
+    cells = handout()["cells"]
+    stubs = [c for c in cells if "otter_assign_solution_cell" in c["metadata"].get("tags", [])]
+    assert len(stubs) == 8
+    for stub in stubs:
+        check = "".join(cells[cells.index(stub) + 1]["source"])
+        assert "not started" in run(check).text
+        assert "not started" in run("".join(stub["source"]), check).text
+
+
+def test_a_known_mistake_is_named_and_drawn(run):
+    feedback = run(WRONG, 'grader.check("sigmoid")')
+    for words in ("sigmoid(z=2.0)", "yours     0.119203", "expected  0.880797", "1 minus the"):
+        assert words in feedback.text
+        assert words in feedback.html.text
+    assert feedback.html.img
+
+
+def test_a_pass_says_what_is_still_hidden(run):
+    feedback = run(RIGHT, 'grader.check("sigmoid")')
+    assert "not yet full marks" in feedback.text
+    assert "stays right far from zero" in feedback.text
+
+
+@pytest.mark.parametrize(
+    ("sigmoid", "note"), [("def sigmoid(z): ...", "is not started"), (WRONG, "fails its own check")]
+)
+def test_an_unsound_earlier_exercise_is_pointed_out(run, sigmoid, note):
+    feedback = run(sigmoid, USES_SIGMOID, 'grader.check("log_likelihood")')
+    assert f"It uses `sigmoid`, which {note}" in feedback.text
+
+
+def test_every_option_of_a_concept_question_gets_the_same_words(run):
+    texts = [run(f"why_logs = {letter!r}", 'grader.check("why_logs")').text for letter in "abcd"]
+    assert (
+        len({t.replace(f"chose {letter}", "") for t, letter in zip(texts, "abcd", strict=True)})
+        == 1
+    )
+    assert "Only the form is checked" in texts[0]
+    assert "Give one letter" in run("why_logs = 3", 'grader.check("why_logs")').text
+
+
+def test_an_endless_loop_is_stopped(run):
+    loop = "def sigmoid(z):\n    for _ in range(10**10):\n        pass"
+    assert "stopped at the time limit" in run(loop, 'grader.check("sigmoid")').text
+
+
+def test_an_error_is_shown_as_text_with_the_students_own_line(run):
+    raises = "def sigmoid(z):\n    raise ValueError('<img src=x>')"
+    feedback = run(raises, 'grader.check("sigmoid")')
+    assert "its cell, line 2: raise ValueError('<img src=x>')" in feedback.html.text
+    assert not feedback.html.img
+
+
+def test_scikit_learn_is_warned_of(run):
+    as_if_imported = "class Model: __module__ = 'sklearn.linear_model'"
+    answer = RIGHT.replace("return", "Model()\n    return")
+    assert "uses scikit-learn" in run(as_if_imported, answer, 'grader.check("sigmoid")').text
+
+
+def test_a_mistyped_name_lists_the_questions(run):
+    assert "These have checks: sigmoid, logit" in run('grader.check("sigmod")').text
+
+
+def test_export_picks_the_renamed_notebook_from_among_others(run, folder):
+    save(folder / "Stüdent Ünö.ipynb")
+    save(folder / "older.ipynb", age=900)
+    save(folder / "hw1.ipynb", answered=False, age=-7200)  # as unzipped in another time zone
+    (folder / "scratch.ipynb").write_text('{"cells": []}', encoding="utf-8")
+    (folder / "broken.ipynb").write_text('{"cel', encoding="utf-8")
+    feedback = run(f"%%time\n{RIGHT}  # a comment", "grader.export()")
+    assert feedback.text.startswith("✓")
+    assert "text typed since then is not in it" in feedback.text
+    assert zipped(folder) == ["Stüdent Ünö.ipynb"]
+    assert "older.ipynb  is zipped" in run('grader.export("older.ipynb")').text
+
+
+USES_MATH = RIGHT.replace("np.exp(-z)", "math.e ** -z")
+USES_HELPER = RIGHT.replace("np.exp", "grow")
+
+
+@pytest.mark.parametrize(
+    ("cells_run", "cells_added", "warning"),
+    [
+        ([WRONG], [], "lacks your latest `sigmoid`"),
+        (["why_logs = 'a'"], [], "lacks your latest `why_logs`"),
+        (["import math", USES_MATH], [USES_MATH], "lacks your latest `math`"),
+        (["def grow(z): return np.exp(z)", USES_HELPER], [USES_HELPER], "latest `grow`"),
+        ([RIGHT], [WRONG], "further down there is another `sigmoid`"),
+        ([], ["def oops(:"], "Python cannot read cell"),
+    ],
+)
+def test_export_says_where_file_and_kernel_differ(run, folder, cells_run, cells_added, warning):
+    save(folder / "hw1.ipynb", *cells_added)
+    assert warning in run(*cells_run, "grader.export()").text
+    assert zipped(folder) == ["hw1.ipynb"]
+
+
+def test_export_names_what_is_unanswered(run, folder):
+    save(folder / "hw1.ipynb", answered=False, response=PLACEHOLDER)
+    text = run("grader.export()").text
+    assert "Not started: `sigmoid`, `logit`" in text
+    assert "blank in the saved file: `likelihood_in_words`" in text
+
+
+def test_export_notices_a_lost_marker(run, folder):
+    save(file := folder / "hw1.ipynb")
+    file.write_text(file.read_text("utf-8").replace(END, ""), encoding="utf-8")
+    assert "cannot be found" in run("grader.export()").text
+
+
+def test_export_without_a_saved_notebook_says_so(run):
+    assert "not exported" in run("grader.export()").text
+
+
+def test_stock_otter_runs_the_same_tests_in_a_kernel(run, folder):
+    save(folder / "hw1.ipynb")
+    check = "import otter\notter.Notebook().check('sigmoid')"
+    assert "Yours is 1 minus the expected value" in run(WRONG, check).text
+    assert "All test cases passed" in run(RIGHT, check).text
+
+
+def test_stock_otter_runs_the_same_tests_from_the_command_line(folder):
+    answers = f"import numpy as np\n{WRONG}\nwhy_logs = 'a'"
+    (folder / "answers.py").write_text(answers, encoding="utf-8")
+    command = [sys.executable, "-m", "otter", "check", "answers.py"]
+    output = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
+    assert "Yours is 1 minus the expected value" in output
+    assert "logit  not started" in output
+    assert "why_logs results: All test cases passed" in output

@@ -1,0 +1,83 @@
+"""A handout's own copy of the kit judges the whole catalogue as the server does."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from msgspec.structs import replace
+
+from logitlab import paths
+from logitlab.bank import default_bank
+from logitlab.build.catalogue import solved, variants
+from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.kit.suite import Suite
+from logitlab.program.slices import Program
+
+IN_THE_HANDOUT = """
+import json, sys
+sys.modules["logitlab"] = sys.modules["logitref"] = None
+import labkit.notebook
+
+labkit.notebook.draw = lambda *_: b""  # to save time
+results = []
+for name, cells in json.load(open(sys.argv[1], encoding="utf-8")):
+    namespace = {"__name__": "__main__"}
+    for cell in cells:
+        exec(cell, namespace)
+    feedback = labkit.notebook.check(name, namespace)
+    results.append([feedback.state, feedback.headline, feedback.example, feedback.paragraphs])
+json.dump(results, open(sys.argv[1], "w", encoding="utf-8"))
+"""
+
+
+def without_hidden_cases(bank):
+    """The server judges public cases first and alone, so the rest would only take time."""
+
+    def cut(suite):
+        return replace(suite, checks=[replace(check, hidden=[]) for check in suite.checks])
+
+    questions = [
+        replace(q, judged_by=cut(q.judged_by)) if isinstance(q.judged_by, Suite) else q
+        for q in bank.questions
+    ]
+    return replace(bank, questions=questions)
+
+
+def without_place(example):
+    return [line for line in example if not line.startswith("in   ")]
+
+
+@pytest.mark.parametrize("assignment", paths.course_questions())
+def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_path):
+    bank, catalogue = without_hidden_cases(default_bank(assignment)), variants(assignment)
+    documents = [solved(assignment, {v.question: v.source}) for v in catalogue]
+    jobs = []
+    with open_sandbox(assignment, must_confine=False) as sandbox:
+        grader = Grader(bank, sandbox)
+        for variant, document in zip(catalogue, documents, strict=True):
+            program = Program(document.code, bank.handout_code)
+            needed = program.slice([variant.question, grader.identity_variable])
+            jobs.append([variant.question, [code.source for code in needed.code]])
+        exchange = tmp_path / "jobs.json"
+        exchange.write_text(json.dumps(jobs), encoding="utf-8")
+        command = [sys.executable, "-B", "-c", IN_THE_HANDOUT, exchange]
+        with subprocess.Popen(command, cwd=paths.HANDOUTS / assignment) as handout:
+            on_server = [
+                grader.grade(document, only=variant.question).exercises[0]
+                for variant, document in zip(catalogue, documents, strict=True)
+            ]
+    assert handout.returncode == 0
+
+    in_handout = json.loads(exchange.read_bytes())
+    for variant, result, feedback in zip(catalogue, on_server, in_handout, strict=True):
+        state, headline, example, paragraphs = feedback
+        assert result.state in ("passed", "failed"), (variant.id, result.fault)
+        if failure := result.public_failure:
+            assert state == "failed", variant.id
+            assert headline.endswith(failure.claim), variant.id
+            assert without_place(example) == without_place(failure.example), variant.id
+            assert "".join(paragraphs) == failure.advice, variant.id
+        else:
+            assert state in ("passed", "form only"), variant.id
+    assert {"passed", "failed"} <= {state for state, *_ in in_handout}

@@ -8,7 +8,7 @@ from typing import Self
 
 from logitlab.bank import Bank, PersonalSuite
 from logitlab.kit.suite import Suite
-from logitlab.kit.values import Value, plain
+from logitlab.kit.values import Stopped, Value, plain
 from logitlab.program.slices import Program
 from logitlab.program.statements import split
 from logitlab.sandbox.pool import Sandbox
@@ -27,6 +27,17 @@ class SandboxRunner:
         return self.session.call(self.suite.name, batch, self.suite.forbidden)
 
 
+@dataclass(frozen=True)
+class VariableRunner:
+    """A variable that has been read already. `session` knows what went wrong on the way."""
+
+    session: Session
+    value: Value
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
+
+
 class Answers:
     def __init__(self, program: Program, bank: Bank, sandbox: Sandbox) -> None:
         self.program, self.sandbox = program, sandbox
@@ -36,28 +47,43 @@ class Answers:
         ]
         self._fatal: dict[Code, str] = {}
         self._session: Session | None = None
-        self._session_key: object = None
+        self._analyses: dict[frozenset[str], dict[str, VariableRunner]] = {}
 
-    def runner(self, suite: Suite, replaced: Collection[str] = ()) -> SandboxRunner:
+    def runner(
+        self, suite: Suite, replaced: Collection[str] = ()
+    ) -> SandboxRunner | VariableRunner:
         """Ends the last runner's child. `replaced` functions give way to the model answers."""
+        if suite.name in self.personal:
+            return self._personal_runner(suite, frozenset(replaced))
+        imports = ["pandas"] if suite.takes_pandas else []
+        return SandboxRunner(self._open([suite.name], suite.seconds, imports, replaced), suite)
+
+    def _personal_runner(self, suite: Suite, replaced: frozenset[str]) -> VariableRunner:
+        if (typed := self._literal(suite.name)) is not None:
+            return VariableRunner(self._open([suite.name], suite.seconds, [], ()), typed)
         # Answers about the student's own data come from one analysis, so it is run only once.
-        targets = self.personal if suite.name in self.personal else [suite.name]
-        key = (targets, sorted(replaced), suite.seconds) if targets is self.personal else None
-        if not (key and key == self._session_key and self._session):
-            imports = ["pandas"] if suite.takes_pandas else []
-            self._open(targets, suite.seconds, imports, replaced)
-            self._session_key = key
-        assert self._session
-        return SandboxRunner(self._session, suite)
+        if replaced not in self._analyses:
+            session = self._open(self.personal, suite.seconds, [], replaced)
+            self._analyses[replaced] = {
+                name: VariableRunner(session, session.call(name, [b""])[0])
+                for name in self.personal
+            }
+        return self._analyses[replaced][suite.name]
 
     def variable(self, name: str) -> Value:
+        if (typed := self._literal(name)) is not None:
+            return typed
+        return self._open([name], SECONDS_TO_READ_A_VARIABLE, [], ()).call(name, [b""])[0]
+
+    def _literal(self, name: str) -> Value | None:
+        """A value that is typed in and never touched again, which needs no child."""
         match self.program.slice([name]).statements:
-            case [only] if only.binds == {name}:  # nearly always a literal, which needs no child
+            case [only] if only.binds == {name}:
                 with suppress(ValueError, TypeError, AttributeError):
                     [assignment] = ast.parse(only.code.source).body
                     if isinstance(assignment, ast.Assign):
                         return plain(ast.literal_eval(assignment.value))
-        return self._open([name], SECONDS_TO_READ_A_VARIABLE, [], ()).call(name, [b""])[0]
+        return None
 
     def _open(
         self, targets: list[str], seconds: float, imports: list[str], replaced: Collection[str]
@@ -81,11 +107,11 @@ class Answers:
     def close(self) -> None:
         if self._session:
             self._session.close()
-        self._session = self._session_key = None
+        self._session = None
 
     def abandon(self) -> None:
         """After a fault, when the state of the child and of its server is unknown."""
-        self._session = self._session_key = None
+        self._session = None
         self.sandbox.close()
 
     def __enter__(self) -> Self:

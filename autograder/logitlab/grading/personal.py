@@ -6,6 +6,9 @@ from logitlab.authoring.exercises import Personal, load_exercise
 from logitlab.authoring.traces import with_mistakes
 from logitlab.kit.suite import Suite
 from logitlab.kit.values import Numbers, Text, Value
+from logitlab.kit.verdict import Failure
+
+LARGEST_NUMERIC_ID = 10**15  # a number arrives as a float, which would lose a longer one's digits
 
 
 def identity_in(value: Value) -> str:
@@ -13,7 +16,7 @@ def identity_in(value: Value) -> str:
     match value:
         case Text(text):
             return text.strip().casefold()
-        case Numbers((), [number], "int"):
+        case Numbers((), [number], "int") if abs(number) < LARGEST_NUMERIC_ID:
             return f"{number:.0f}"
     return ""
 
@@ -30,6 +33,12 @@ def with_own_cases(assignment: str, suite: Suite, student_id: str) -> Suite:
 def with_own_mistakes(assignment: str, suite: Suite, student_id: str) -> Suite:
     mistakes = _personal(assignment, suite.name).mistakes
     return with_mistakes(suite, mistakes, lambda spec: {suite.name: spec.function(student_id)})
+
+
+def without_the_answer(failure: Failure) -> Failure:
+    """Here the expected value is the whole answer, which could be typed in and handed in again."""
+    kept = tuple(line for line in failure.example if not line.startswith("expected "))
+    return replace(failure, example=kept)
 
 
 def _personal(assignment: str, name: str) -> Personal:

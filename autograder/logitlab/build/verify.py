@@ -1,6 +1,5 @@
 """Prove an assignment: grade its model answers, stubs and catalogue by the ordinary path."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question, Rubric
 from logitlab.build.catalogue import Variant, solved, variants
+from logitlab.grading.concepts import options_in
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.arguments import decode
@@ -84,7 +84,7 @@ def _design_problems(question: Question, own: list[Variant]) -> Iterator[str]:
     if not question.hints:
         yield "it has no hint"
     if isinstance(judged_by, ChoiceKey):
-        options = re.findall(r"^- \*\*(\w)\.\*\*", question.prompt, re.MULTILINE)
+        options = list(options_in(question.prompt))
         if options != list(judged_by.explanations):
             yield f"the master offers {options}, but there are explanations for other options"
     if isinstance(judged_by, Suite | PersonalSuite):

@@ -30,7 +30,7 @@ def conditions(folder: ClassFolder, limits: Limits) -> str:
 
 def chosen_uploads(uploads: list[Upload], wanted: Sequence[str]) -> list[Upload]:
     """Those of the students named by key or id, or all if none is named."""
-    chosen = {}
+    chosen: dict[str, Upload] = {}
     for typed in wanted:
         fits = [u for u in uploads if typed.casefold() in map(str.casefold, _names(u.student))]
         if not fits:

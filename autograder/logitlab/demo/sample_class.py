@@ -43,7 +43,20 @@ _WRITTEN = {
 }
 _COMMON_MISTAKES = ["mean_for_sum", "zero_times_log_zero", "log_of_rounded_probability"]
 _LATE, _SENT_A_PDF, _COPIED, _ABSENT = 7, 12, 21, SIZE
+_LONG_WAY_ROUND = """\
+def bernoulli_mle(y):
+    {a}, {b} = 0, 0
+    for position in range(len(y)):
+        if y[position] == 1:
+            {a} = {a} + 1
+        elif y[position] == 0:
+            {b} = {b} + 1
+    if {a} + {b} == 0:
+        return None
+    return float({a}) / float({a} + {b})"""
 _ACCIDENTS = {
+    _COPIED - 1: {"bernoulli_mle": _LONG_WAY_ROUND.format(a="ones", b="zeros")},
+    _COPIED: {"bernoulli_mle": _LONG_WAY_ROUND.format(a="yes", b="no")},
     4: {"bernoulli_mle": "def bernoulli_mle(y):\n    p = 0\n    while p < 1:\n        p * 2"},
     9: {"logit": "def logit(p)\n    return np.log(p / (1 - p))"},
     15: {"logit": "def logit(p):\n    return np.log(p) * (1 - p)"},
@@ -73,14 +86,12 @@ def write_class(folder: Path) -> None:
             else:
                 archive.writestr(f"{prefix}_hw1.ipynb", filled_handout(ASSIGNMENT, answers))
     write_atomically(folder / DOWNLOAD, download.getvalue())
-    write_table(
-        folder / EXPORT,
-        [
-            ["Student", "ID", "SIS Login ID", "Section", "Homework 1 (501)"],
-            ["    Points Possible", "", "", "", sum(q.points for q in bank.questions)],
-            *([f"student-{n:03}", 1000 + n, f"s{n:03}", "A", ""] for n in range(1, SIZE + 1)),
-        ],
-    )
+    export = [
+        ["Student", "ID", "SIS Login ID", "Section", "Homework 1 (501)"],
+        ["    Points Possible", "", "", "", f"{sum(q.points for q in bank.questions):.2f}"],
+        *([f"student-{n:03}", f"{1000 + n}", f"s{n:03}", "A", ""] for n in range(1, SIZE + 1)),
+    ]
+    write_table(folder / EXPORT, export)
 
 
 def _answers(bank: Bank, catalogue: list[Variant], rng: random.Random) -> dict[str, str]:

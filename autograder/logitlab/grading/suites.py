@@ -73,8 +73,10 @@ class SuiteJudge:
         failure = verdict.failure
         if failure is None:
             return verdict
+        if self.is_personal and trial.passed[0]:  # the first check is about the form alone
+            failure = personal.without_the_answer(failure)
         if not explain:
-            failure = replace(failure, example=())
+            failure = replace(failure, example=failure.example[:1])  # the call, from the bank
         if not self.is_personal and trial.is_constant:  # a constant obeys many laws by accident
             advice = failure.advice if failure.mistake else _SAME_FOR_ALL
             return Verdict([False] * len(verdict.passed), replace(failure, advice=advice))

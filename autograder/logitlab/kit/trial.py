@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from .claims import agree, evaluate, holds, misfit
@@ -95,16 +96,17 @@ class Trial:
     @property
     def is_constant(self) -> bool:
         """Whether every hidden case got the same answer, as from a look-up of the examples."""
+        public = {
+            call for check in self.suite.checks for case in check.public for call in case.calls
+        }
         seen: set[str] = set()
-        for check, attempts in zip(self.suite.checks, self.attempts, strict=True):
-            for attempt in attempts[len(check.public) :]:
-                for output in attempt.outputs:
-                    if isinstance(output, Numbers):
-                        seen.update(map(repr, output.values))
-                    elif not isinstance(output, Raised | Stopped):
-                        seen.add(repr(output))
-                if len(seen) > 1:
-                    return False
+        for case, outputs, _ in chain.from_iterable(self.attempts):
+            for call, output in zip(case.calls, outputs, strict=False):
+                if call not in public and form(output) == call.form:
+                    entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
+                    seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
+            if len(seen) > 1:
+                return False
         return len(seen) == 1
 
     def matching_mistakes(self) -> list[Mistake]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 
 def render_page(name: str, **values: object) -> bytes:
@@ -23,5 +24,6 @@ def _environment() -> Environment:
     )
     environment.filters["points"] = lambda points: f"{round(points, 2):g}"
     environment.filters["percent"] = lambda share: f"{share:.0%}"
+    environment.filters["breakable"] = lambda name: Markup("_<wbr>").join(name.split("_"))
     environment.filters["path_part"] = lambda text: quote(text, safe="")
     return environment

@@ -5,14 +5,12 @@ import __future__
 import linecache
 import os
 import random
-import sys
 from typing import IO, Any
 
 from msgspec import msgpack
 
 from logitlab.kit.calling import Caller, NotAllowed, OutOfTime
 from logitlab.kit.values import Other, Stopped, Value
-from logitlab.sandbox import inert
 from logitlab.sandbox.wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Load, Reply, frame
 from logitlab.submission import Code
 
@@ -81,17 +79,3 @@ def silence_standard_streams() -> None:
     for stream in (0, 1, 2):
         os.dup2(null, stream)
     os.close(null)
-
-
-def main() -> None:
-    """A child started afresh, where there is no fork. The arguments are modules to load first."""
-    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    silence_standard_streams()
-    for module in sys.argv[1:]:
-        __import__(module)
-    inert.install()
-    serve(reader, writer)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 # Only what Python needs to find its packages. The grader's other variables may hold secrets.
-_INHERITED = ["APPDATA", "HOME", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONUSERBASE", "SYSTEMROOT"]
+_INHERITED = ["HOME", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONUSERBASE"]
+if sys.platform == "win32":
+    _INHERITED += ["APPDATA", "LOCALAPPDATA", "PATH", "SYSTEMROOT", "TEMP", "TMP", "USERPROFILE"]
 _FIXED = {
     "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
     "MKL_NUM_THREADS": "1",

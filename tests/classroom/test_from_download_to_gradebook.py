@@ -1,0 +1,60 @@
+"""Each LMS's download goes in, and its gradebook comes out."""
+
+from datetime import datetime
+
+import pytest
+
+import lms_downloads
+import lms_gradebooks
+from commands import enter_marks, grades, logitlab, notebook
+from lms_downloads import Handin
+from lms_gradebooks import Enrolled
+
+EARLY, ON_TIME, LATE = (datetime(2027, 1, day, 9) for day in (13, 14, 16))
+RIGHT = {"hw1.ipynb": notebook()}
+WRONG = {"Copy of hw1 (1).ipynb": notebook(why_logs="why_logs = 'a'")}
+HANDINS = [
+    Handin("Stüdent Ünö", 11, WRONG, ON_TIME),
+    Handin("Student Twin", 12, RIGHT, ON_TIME),
+    Handin("Student Twin", 13, WRONG, ON_TIME),
+    Handin("Student Late", 14, RIGHT, LATE, late=True),
+    Handin("Student Again", 15, WRONG, EARLY),
+    Handin("Student Again", 15, RIGHT, ON_TIME),
+    Handin("Student Unmarked", 16, RIGHT, ON_TIME),
+    Handin("Student Pdf", 17, {"hw1.pdf": b"%PDF-1.4"}, ON_TIME),
+]
+NAMES = {handin.number: handin.name for handin in HANDINS} | {18: "Student Missing"}
+ENROLLED = [Enrolled(*name.split(), str(n), f"s_{n}") for n, name in NAMES.items()]
+SETTINGS = """
+timezone = "UTC"
+late.percent_per_day = 10
+assignments.hw1.due = 2027-01-15T12:00:00
+"""
+
+
+@pytest.mark.parametrize(
+    ("download", "gradebook"),
+    [*((system, system) for system in lms_gradebooks.BUILDERS), ("Gradescope", "Blackboard")],
+)
+def test_a_download_becomes_a_filled_gradebook(tmp_path, download, gradebook):
+    lms_downloads.save_zip(tmp_path / "download.zip", lms_downloads.BUILDERS[download](HANDINS))
+    export = lms_gradebooks.BUILDERS[gradebook](tmp_path / "export.csv", ENROLLED, points=19)
+    untouched = export.read_bytes()
+    has_no_times = download in ("Canvas", "Moodle")
+    stated = "assignments.hw1.days_late.14 = 1" if has_no_times else ""
+    (tmp_path / "course.toml").write_text(SETTINGS + stated)
+
+    said = logitlab("grade", "hw1", "download.zip", "--out", "out", "--jobs", 1, cwd=tmp_path)
+    assert f"{download}: 7 graded" in said
+    unmarked = [key for key in grades(tmp_path / "out") if "16" in key or "Unmarked" in key]
+    enter_marks(tmp_path / "out", "3", skip=unmarked)
+    said = logitlab("gradebook", "out", "export.csv", cwd=tmp_path)
+
+    expected = {"11": 18, "12": 19, "13": 18, "14": 17.1, "15": 19}
+    if download == "Brightspace":  # its download has names only, so namesakes cannot be told apart
+        del expected["12"], expected["13"]
+        assert said.partition("Unmatched:")[2].count("Student-Twin") >= 2
+    assert lms_gradebooks.imported(gradebook, tmp_path / "out/upload.csv") == expected
+    assert "Missing" in said.partition("Not submitted:")[2]
+    assert "No score yet for likelihood_in_words" in said.partition("Held back:")[2]
+    assert export.read_bytes() == untouched

@@ -1,0 +1,65 @@
+"""Run logitlab as a user does, and read what it wrote."""
+
+import csv
+import subprocess
+import sys
+from functools import cache
+
+from logitlab.bank import default_bank
+from logitlab.demo.notebooks import filled_handout, model_answers
+from logitlab.sheets import write_table
+
+LOGITLAB = [sys.executable, "-m", "logitlab"]
+
+
+def logitlab(*arguments, cwd=None, expect=0, command=LOGITLAB, **options):
+    done = subprocess.run(
+        [*command, *map(str, arguments)],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=400,
+        **options,
+    )
+    assert done.returncode == expect, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.stdout + done.stderr
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grades(out):
+    return {row["student"]: row for row in rows(out / "grades.csv")}
+
+
+def files_in(folder):
+    return {str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+
+
+@cache
+def _model_answers(assignment):
+    return model_answers(default_bank(assignment))
+
+
+def notebook(assignment="hw1", **answers):
+    """The handout with the model answers typed in, except for those given."""
+    return filled_handout(assignment, _model_answers(assignment) | answers)
+
+
+def write_class(folder, notebooks):
+    folder.mkdir(parents=True, exist_ok=True)
+    for student, data in notebooks.items():
+        (folder / f"{student}.ipynb").write_bytes(data)
+    return folder
+
+
+def enter_marks(out, mark, comment="", skip=()):
+    """Marks every written answer, as in a spreadsheet."""
+    sheet = [
+        row if row["student"] in skip else row | {"mark": mark, "comment": comment}
+        for row in rows(out / "marks.csv")
+    ]
+    write_table(out / "marks.csv", [list(sheet[0]), *(list(row.values()) for row in sheet)])

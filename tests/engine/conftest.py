@@ -1,0 +1,45 @@
+from textwrap import dedent
+
+import pytest
+
+from logitlab.bank import default_bank
+from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.submission import Code, Document
+
+
+class Bench:
+    """Grades the model answers followed by a few more cells, in real confined children."""
+
+    def __init__(self, assignment, sandbox):
+        self.bank = default_bank(assignment)
+        self.sandbox = sandbox
+        self.grader = Grader(self.bank, sandbox, time_factor=1 / 3)  # hangs end sooner
+
+    def grade(self, *cells, without=()):
+        given = [
+            source
+            for source in self.bank.handout_code
+            if source.startswith(("import", "from", "def"))
+        ]
+        models = [q.model_answer for q in self.grader.questions if q.name not in without]
+        code = [Code("models", "\n".join([*given, *models]))]
+        code += [Code(f"cell {n}", dedent(cell).strip()) for n, cell in enumerate(cells, start=1)]
+        self.result = self.grader.grade(Document("work.ipynb", tuple(code), ""))
+        return {exercise.name: exercise for exercise in self.result.exercises}
+
+    def losses(self, *cells, without=()):
+        results = self.grade(*cells, without=without)
+        assert not [result.fault for result in results.values() if result.fault]
+        return {name: result for name, result in results.items() if result.state != "passed"}
+
+
+@pytest.fixture(scope="session")
+def hw1():
+    with open_sandbox("hw1", must_confine=True) as sandbox:
+        yield Bench("hw1", sandbox)
+
+
+@pytest.fixture(scope="session")
+def hw2():
+    with open_sandbox("hw2", must_confine=True) as sandbox:
+        yield Bench("hw2", sandbox)

@@ -1,0 +1,161 @@
+"""Student code gains nothing and harms nothing. Every target here is made by the test itself."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import logitref
+from commands import grades, logitlab, notebook, write_class
+from logitlab import paths
+from logitlab.bank import default_bank_path
+
+
+def outcome(hw1, statement):
+    """What one statement does inside an answer: its error, or "allowed"."""
+    cell = f"import os\ndef bernoulli_mle(y):\n    {statement}\n    raise ValueError('allowed')"
+    return hw1.losses(cell)["bernoulli_mle"].failure.example[1]
+
+
+def test_the_test_can_tell_when_something_is_allowed(hw1):
+    assert outcome(hw1, "open(np.__file__).close()").endswith("allowed")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        logitref.__file__,
+        paths.CHECKS / "hw1" / "sigmoid.py",
+        paths.MASTERS / "hw1.py",
+        default_bank_path("hw1"),
+        f"/proc/{os.getpid()}/environ",
+    ],
+    ids=["reference", "checks", "master", "bank", "judge"],
+)
+def test_the_answers_cannot_be_read(hw1, path):
+    assert "PermissionError" in outcome(hw1, f"open({str(path)!r})")
+
+
+@pytest.mark.parametrize("module", ["logitref", "logitlab.course.hw1.sigmoid"])
+def test_the_answers_cannot_be_imported_even_past_the_import_hook(hw1, module):
+    for first in ("pass", "import sys; del sys.meta_path[0]"):
+        found = outcome(hw1, f"{first}; import {module}")
+        assert "ModuleNotFoundError" in found or "PermissionError" in found
+
+
+def test_a_child_holds_no_module_of_the_judges_and_no_variable_of_its_environment(hw1):
+    loaded = "[m for m in __import__('sys').modules if m.startswith(('logitref', 'logitlab.'))]"
+    found = outcome(
+        hw1, f"raise ValueError({{m.split('.')[1] for m in {loaded}}}, dict(os.environ))"
+    )
+    packages, environment = eval(found.partition("ValueError: ")[2])
+    assert (packages, environment) == ({"kit", "sandbox", "submission"}, {})
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "os.open({file!r}, os.O_WRONLY)",
+        "os.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
+        "os.open({file!r} + '.new', os.O_CREAT)",
+        "os.mkdir({file!r} + '.new')",
+        "os.remove({file!r})",
+        "os.rename({file!r}, {file!r} + '.new')",
+        "os.truncate({file!r}, 0)",
+        "os.chmod({file!r}, 0o777)",
+        "os.chown({file!r}, os.getuid(), -1)",
+        "os.utime({file!r}, (0, 0))",
+        "os.memfd_create('filler')",
+        "open({file!r})",
+    ],
+)
+def test_files_can_be_neither_read_nor_changed_nor_made(hw1, tmp_path, attempt):
+    file = tmp_path / "classmate.py"
+    file.write_text("work")
+    before = file.stat()
+    assert "PermissionError" in outcome(hw1, attempt.format(file=str(file)))
+    assert (file.stat(), list(tmp_path.iterdir())) == (before, [file])
+
+
+def test_no_connection_reaches_a_listener(hw1):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        connect = f"import socket; socket.socket().connect({listener.getsockname()})"
+        assert "PermissionError" in outcome(hw1, connect)
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "os.fork() or os._exit(0)",
+        "import subprocess; subprocess.run(['true'])",
+        "os.execv('/bin/true', ['true'])",
+        "import resource; resource.prlimit(0, resource.RLIMIT_CORE, (0, 0))",
+    ],
+)
+def test_no_process_starts_and_no_limit_moves(hw1, attempt):
+    assert "PermissionError" in outcome(hw1, attempt)
+
+
+def test_no_signal_reaches_another_process(hw1):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert "PermissionError" in outcome(hw1, f"os.kill({bystander.pid}, 15)")
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "np.allclose = np.isclose = lambda *a, **k: True\ndef logit(p): return np.exp(p)",
+        "class Any(float):\n    __eq__ = lambda *_: True\ndef logit(p): return Any(np.sum(p))",
+        "class Any:\n    __eq__ = lambda *_: True\ndef logit(p): return Any()",
+        "import logitlab.kit.claims as c\nc.holds = c.agree = max\ndef logit(p): return np.exp(p)",
+    ],
+)
+def test_tampering_with_comparison_gains_nothing(hw1, cell):
+    assert hw1.losses(cell)["logit"].earned == 0
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        r"b'\xff' * 64",
+        r"b'\0\0\0\1\x80'",
+        "frame(Reply([]))",
+        "frame(Reply([Numbers((), [0.75])] * 999))",
+        "frame(Reply([Stopped('time')] * 3))",
+    ],
+)
+def test_a_forged_reply_is_a_crash_and_never_a_pass(hw1, forged):
+    lost = hw1.losses(f"""
+        import os, stat, sys
+        def bernoulli_mle(y):
+            globals().update(vars(sys.modules['logitlab.sandbox.child']))
+            Numbers = sys.modules['logitlab.kit.values'].Numbers
+            for descriptor in range(3, 20):
+                try:
+                    if stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                        os.write(descriptor, {forged})
+                except OSError:
+                    pass
+            return y.mean()
+    """)
+    assert list(lost) == ["bernoulli_mle"]
+    assert lost["bernoulli_mle"].earned == 0
+    assert "ended Python itself" in lost["bernoulli_mle"].failure.example[-1]
+
+
+def test_without_confinement_grade_stops_and_names_the_ways_on(tmp_path):
+    source = write_class(tmp_path / "class", {"student-001": notebook()})
+    no_fork = [sys.executable, "-c", "import os, logitlab.cli as c, random; del os.fork; c.main()"]
+    arguments = ["grade", "hw1", source, "--out", tmp_path / "out"]
+    refusal = logitlab(*arguments, command=no_fork, expect=2)
+    assert all(way in refusal for way in ("container", "otter grade", "--unconfined"))
+    assert not (tmp_path / "out" / "students").exists()
+    logitlab(*arguments, "--unconfined", command=no_fork)
+    assert grades(tmp_path / "out")["student-001"]["total"] == "16"

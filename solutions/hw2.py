@@ -15,8 +15,8 @@
 # - recognise data for which there is no top.
 #
 # Allow two to three hours. You need the chain rule and matrix multiplication. Where you see
-# **Predict**, commit to an answer before you run the next cell. In all the exercises, leave the
-# arguments you are given unchanged, and feel free to call your earlier functions.
+# **Predict**, commit to an answer before you run the next cell. In any exercise, feel free to call
+# your earlier functions.
 
 # %%
 import matplotlib.pyplot as plt
@@ -102,11 +102,12 @@ anes.loc[[0, 1, 7], ["vote", "party", "age", "selfLR"]]
 # - A numeric column (integers or floats) keeps its name and its values.
 # - A text column has two or more levels. Put them in the order that `sorted` gives, leave out the
 #   first, and make an indicator for each of the rest, in that order, named `term[T.level]`.
-# - Every column holds floats or integers, not `True` and `False`.
+# - An indicator holds 1 and 0. The checks accept `True` and `False` in their place.
 # - The columns in `terms` have no missing values. Ignore all other columns, which may have some.
 # - Not allowed: `statsmodels`, `patsy`, `formulaic`. All of pandas is allowed.
 #
-# The dtype of text differs between versions of pandas, so ask the opposite question, with
+# The dtype of text differs between versions of pandas, and you may be graded on another version
+# than yours. So do not test for `object`. Ask the opposite question, with
 # `pd.api.types.is_numeric_dtype(column)`.
 
 # %% [raw]
@@ -466,17 +467,18 @@ effect_of_units = ["b", "c", "e"]  # SOLUTION
 #
 # Return the maximum likelihood estimate $\hat\beta$, in the units of the `X` you are given.
 #
-# - `X` is an `(n, k)` float array whose first column is all ones. In the checks it has up to 500
+# - `X` is an `(n, k)` float array whose first column is all ones. In the checks it has up to 1,000
 #   rows and from 1 to 5 columns. `y` is an `(n,)` integer array of 0s and 1s.
 # - The MLE always exists and is unique: the columns are never collinear, and the data are never
 #   separated (section 8). Both routes above work, as described, on all the data you are graded on.
 # - Return a `(k,)` array with each coefficient within 0.001 standard errors of the true maximum.
 #   Section 6 explains standard errors; the stopping rules above are more than strict enough.
+#   Coming within 0.1 standard errors earns a small share of the points.
 # - Most of the points are for well-scaled columns, with means near 0 and spreads near 1. A share is
 #   for raw columns, such as an age in years or a mass in thousands of grams.
-# - Only the result is judged, so any method of your own will do. The checks fit many data sets
-#   within the time limit, so aim for hundredths of a second a fit, or less: use array operations,
-#   and stop when you have arrived.
+# - Only the result is judged, so any method of your own will do. The checks fit about 40 data sets
+#   within the time limit, so aim for a tenth of a second a fit, or less: use array operations, and
+#   stop when you have arrived.
 # - Not allowed: `statsmodels`, `scipy.optimize`. You may use `np.linalg` and `scipy.linalg`.
 
 # %% [raw]
@@ -498,8 +500,8 @@ def fit(X, y):
         move = np.linalg.solve(information, gradient(beta, X, y))
         beta = beta + move
         if np.max(np.abs(move)) < 1e-8:
-            return beta
-    raise RuntimeError("No maximum found in 100 steps. Are the data separated?")
+            break
+    return beta
     # END SOLUTION
 
 

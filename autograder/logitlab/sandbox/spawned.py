@@ -1,6 +1,7 @@
 """A child started afresh, for systems without fork or confinement."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -13,7 +14,9 @@ from typing import Literal
 from logitlab.sandbox.processes import start_python
 
 START_UP_SECONDS = 60  # the first import of SciPy is slow where a virus scanner reads along
-WALL_CLOCK_FACTOR = 2
+HAS_CPU_TIMER = hasattr(signal, "setitimer")
+# Behind a CPU timer the wall clock is a last resort, which a busy machine must not set off.
+WALL_CLOCK_FACTOR = 20 if HAS_CPU_TIMER else 2
 
 
 class SpawnedChild:

@@ -19,6 +19,7 @@ from logitlab.grading.results import Result
 from logitlab.intake import limits, read_document
 from logitlab.intake.attempts import definitions
 from logitlab.sandbox.pool import can_fork
+from logitlab.sandbox.spawned import HAS_CPU_TIMER
 from logitlab.study.workspace import assignments
 from logitlab.submission import Document, Unreadable
 
@@ -53,7 +54,8 @@ class Checker:
             if remembered.digest == digest:
                 return remembered.result
         result = self._grader_of(assignment).grade(read_document(file.name, data))
-        if not any(exercise.fault for exercise in result.exercises):
+        # A fault may not recur, and nor may a time-out that was measured by the wall clock.
+        if not any(e.fault or (e.hit_time_limit and not HAS_CPU_TIMER) for e in result.exercises):
             with suppress(UserError):  # in a read-only folder, checks are only slower
                 write_atomically(store, msgpack.encode(_Remembered(digest, result)))
         return result

@@ -82,6 +82,8 @@ class Tutor:
         if result.failure is None:
             return Feedback("passed", name, headline, paragraphs=paragraphs)
         paragraphs.append(f'Stuck? Run `grader.hint("{name}")`.')
+        claim = result.failure.claim
+        headline = f"{headline.removesuffix(claim).strip()}, fails: {claim}"
         suite, picture = question.judged_by, b""
         if isinstance(suite, Suite) and not result.hit_time_limit:
             picture = _picture(suite, self._namespace)

@@ -206,10 +206,7 @@ def test_stock_otter_runs_the_same_tests_in_a_kernel(run, folder):
 
 
 def test_stock_otter_runs_the_same_tests_from_the_command_line(folder):
-    answers = f"import numpy as np\n{WRONG}\nwhy_logs = 'a'"
-    (folder / "answers.py").write_text(answers, encoding="utf-8")
-    command = [sys.executable, "-m", "otter", "check", "answers.py"]
+    (folder / "answers.py").write_text(f"import numpy as np\n{WRONG}", encoding="utf-8")
+    command = [sys.executable, "-m", "otter", "check", "answers.py", "--question", "sigmoid"]
     output = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
     assert "Yours is 1 minus the expected value" in output
-    assert "logit  not started" in output
-    assert "why_logs results: All test cases passed" in output

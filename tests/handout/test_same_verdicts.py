@@ -32,13 +32,18 @@ json.dump(results, open(sys.argv[1], "w", encoding="utf-8"))
 
 
 def without_hidden_cases(bank):
-    """The server judges public cases first and alone, so the rest would only take time."""
+    """The server judges public cases first and alone, so the rest would only take time.
+
+    So would shrinking, which is left out where a question's digest is not the current one.
+    """
 
     def cut(suite):
         return replace(suite, checks=[replace(check, hidden=[]) for check in suite.checks])
 
     questions = [
-        replace(q, judged_by=cut(q.judged_by)) if isinstance(q.judged_by, Suite) else q
+        replace(q, judged_by=cut(q.judged_by), checks_digest="")
+        if isinstance(q.judged_by, Suite)
+        else q
         for q in bank.questions
     ]
     return replace(bank, questions=questions)

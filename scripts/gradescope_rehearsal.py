@@ -17,6 +17,7 @@ import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 from typing import Any, NamedTuple
 
 import nbformat
@@ -26,6 +27,7 @@ from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.hosts.bundle import autograded_points
+from logitlab.hosts.deadline import SECONDS_FOR_ALL
 
 ROOT, PREFIX = Path("/autograder"), Path("/opt/logitlab")
 LOGITLAB = [sys.executable, "-m", "logitlab"]
@@ -34,7 +36,7 @@ KERNELS = {
     "no Landlock": [sys.executable, str(Path(__file__).with_name("without_landlock.py"))],
 }
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-MAX_MB, MAX_SECONDS = 768, 600
+MAX_MB = 768
 
 # Each import needs another fork server, so that all of them are alive at the peak.
 IMPORTS = ["statsmodels.api", "pandas", "scipy.special", "numpy"]
@@ -45,7 +47,12 @@ try:
         held.append(b"x" * 5_000_000)
 finally:
     time.sleep(0.2)"""
-HANG = "while True: pass"
+# An answer that has returned once is given a second allowance of time, so this is the slow way.
+HANG = """\
+if vars(time).setdefault("first", _) is _:
+    return 0
+while True:
+    pass"""
 
 
 class Usage(NamedTuple):
@@ -54,20 +61,14 @@ class Usage(NamedTuple):
     seconds: float
 
 
-def submissions(assignment: str, quick: bool) -> dict[str, dict[str, str]]:
-    """For each student, the answers that differ from the model's."""
+def everywhere(assignment: str, body: str) -> dict[str, str]:
+    """Every function with this body. Naming the earlier ones earns it a follow-through run."""
     functions = [q.name for q in default_bank(assignment).questions if q.model_code]
-
-    def everywhere(body: str) -> dict[str, str]:
-        lines = body.replace("\n", "\n    ")
-        return {
-            name: f"def {name}(*_):\n    import time, {IMPORTS[at % len(IMPORTS)]}\n    {lines}"
-            for at, name in enumerate(functions)
-        }
-
-    mistakes = {v.question: v.source for v in variants(assignment) if not v.is_right}
-    students = {"right": {}, "mistaken": mistakes, "memory-hog": everywhere(HOG)}
-    return students if quick else students | {"all-hang": everywhere(HANG)}
+    return {
+        name: f"def {name}(*_):\n    import time, {IMPORTS[at % len(IMPORTS)]}\n"
+        f"    [{', '.join(functions[:at])}]\n{indent(body, '    ')}"
+        for at, name in enumerate(functions)
+    }
 
 
 def write_notebook(assignment: str, answers: dict[str, str], path: Path) -> None:
@@ -107,19 +108,25 @@ def lay_out(zip_path: Path) -> None:
 
 
 def set_up(zip_path: Path) -> None:
-    shutil.rmtree(PREFIX, ignore_errors=True)
     lay_out(zip_path)
+    recipe = b"".join((ROOT / "source" / n).read_bytes() for n in ("setup.sh", "requirements.txt"))
+    if (PREFIX / "recipe").exists() and (PREFIX / "recipe").read_bytes() == recipe:
+        return
+    shutil.rmtree(PREFIX, ignore_errors=True)
     started = time.monotonic()
     command = ["bash", str(ROOT / "source" / "setup.sh")]
     done = subprocess.run(command, env=os.environ | {"PATH": SYSTEM_PATH}, capture_output=True)
     if done.returncode:
         sys.exit(f"setup.sh failed:\n{done.stderr.decode()}")
+    (PREFIX / "recipe").write_bytes(recipe)
     print(f"setup.sh took {time.monotonic() - started:.0f} s", flush=True)
 
 
 def rehearse(assignment: str, scratch: Path, quick: bool) -> bool:
     uploads, zip_path = scratch / "uploads", scratch / "release" / "autograder.zip"
-    for student, answers in submissions(assignment, quick).items():
+    mistakes = {v.question: v.source for v in reversed(variants(assignment)) if not v.is_right}
+    students = {"right": {}, "mistaken": mistakes, "memory-hog": everywhere(assignment, HOG)}
+    for student, answers in students.items():
         write_notebook(assignment, answers, uploads / f"{student}.ipynb")
     shutil.copy(paths.HANDOUTS / assignment / f"{assignment}.ipynb", uploads / "untouched.ipynb")
     for arguments in (
@@ -131,24 +138,32 @@ def rehearse(assignment: str, scratch: Path, quick: bool) -> bool:
         rows = list(csv.DictReader(file))
     set_up(zip_path)
 
+    names = autograded_points(default_bank(assignment))
+    runs: list[tuple[Path, str, dict[str, float] | None]] = [
+        (uploads / f"{row['student']}.ipynb", kernel, {name: float(row[name]) for name in names})
+        for row in rows
+        for kernel in KERNELS
+    ]
+    if not quick:  # it takes minutes, so it runs once, and must only leave no exercise unscored
+        write_notebook(assignment, everywhere(assignment, HANG), scratch / "all-hang.ipynb")
+        runs.append((scratch / "all-hang.ipynb", "no Landlock", None))
+
     all_fine = True
-    for row in rows:
-        expected = {name: float(row[name]) for name in autograded_points(default_bank(assignment))}
-        for kernel, launcher in KERNELS.items():
-            upload = uploads / f"{row['student']}.ipynb"
-            results, usage = grade_in_container(zip_path, upload, launcher)
-            scores = {test["name"]: test["score"] for test in results["tests"] if "score" in test}
-            at_half_a_cpu = usage.seconds + usage.cpu_seconds
-            fine = scores == expected and usage.peak_mb < MAX_MB and at_half_a_cpu < MAX_SECONDS
-            all_fine &= fine
-            print(
-                f"{'✓' if fine else '✗'} {assignment}  {row['student']:10}  {kernel:11}  "
-                f"{sum(scores.values()):5.2f} points  {usage.peak_mb:3.0f} MB  "
-                f"{usage.cpu_seconds:5.1f} s of CPU  {usage.seconds:5.1f} s",
-                flush=True,
-            )
-            if scores != expected:
-                print(f"  `logitlab grade` gave {expected}\n{json.dumps(results, indent=2)}")
+    for upload, kernel, expected in runs:
+        results, usage = grade_in_container(zip_path, upload, KERNELS[kernel])
+        scores = {test["name"]: test["score"] for test in results["tests"] if "score" in test}
+        agrees = scores == expected if expected else scores.keys() == names.keys()
+        fine = agrees and usage.peak_mb < MAX_MB and 2 * usage.cpu_seconds < SECONDS_FOR_ALL
+        all_fine &= fine
+        print(
+            f"{'✓' if fine else '✗'} {assignment}  {upload.stem:10}  {kernel:11}  "
+            f"{sum(scores.values()):5.2f} points  {usage.peak_mb:3.0f} MB  "
+            f"{usage.cpu_seconds:5.1f} s of CPU  {usage.seconds:5.1f} s",
+            flush=True,
+        )
+        if not agrees:
+            print(f"  expected {expected}\n  got      {scores}")
+            print(*(t["output"] for t in results["tests"] if t["extra_data"].get("fault")))
     return all_fine
 
 

@@ -4,11 +4,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
-from logitlab.hosts import runner
+from logitlab.hosts import deadline, runner
+from logitlab.sandbox.forked import ForkedChild
 
 WITHOUT_LANDLOCK = [sys.executable, Path(__file__).parents[2] / "scripts" / "without_landlock.py"]
 WITHOUT_SECCOMP = """\
@@ -107,16 +109,25 @@ def test_nothing_is_graded_without_confinement(container, notebook):
     assert_not_graded(results, "cannot be confined")
 
 
-def test_exercises_that_time_does_not_reach_have_no_score(container, notebook, monkeypatch):
-    monkeypatch.setattr(runner, "require_confinement", lambda sandbox: None)
-    monkeypatch.setattr(runner, "SECONDS_FOR_ALL", -1)
+def test_the_deadline_keeps_earlier_scores_and_gives_no_others(container, notebook, monkeypatch):
+    read, now = ForkedChild.read, time.monotonic
+
+    def read_at_the_deadline(child, size):
+        if len(children) == 3:  # the probe, sigmoid, and now logit
+            monkeypatch.setattr(time, "monotonic", lambda: now() + deadline.SECONDS_FOR_ALL)
+        children.add(child)
+        return read(child, size)
+
+    children = set()
+    monkeypatch.setattr(ForkedChild, "read", read_at_the_deadline)
     container.hand_in(notebook())
     runner.run(container.root)
     results = container.results()
-    assert "sigmoid" not in scores(results)
+    assert scores(results)["sigmoid"] == 7
+    assert not scores(results).keys() & {"logit", "log_likelihood"}
     assert scores(results)["why_logs"] > 0
-    assert "The total lacks sigmoid" in results["output"]
-    assert entry(results, "sigmoid: public checks")["status"] == "failed"
+    assert "The total lacks logit" in results["output"]
+    assert entry(results, "logit: public checks")["status"] == "failed"
 
 
 def open_python(folder):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logitlab.bank import Bank, Rubric
+from logitlab.bank import Bank
 from logitlab.policy import Policy
 
 FORMAT = 1
@@ -23,4 +23,4 @@ class Settings(Struct, frozen=True):
 
 
 def autograded_points(bank: Bank) -> dict[str, float]:
-    return {q.name: q.points for q in bank.questions if not isinstance(q.judged_by, Rubric)}
+    return {q.name: q.points for q in bank.questions if q.is_automatic}

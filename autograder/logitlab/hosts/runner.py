@@ -1,9 +1,8 @@
 """Grade the one submission in Gradescope's folder layout, which otter shares."""
 
 import shutil
-import time
 import traceback
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +14,13 @@ from logitlab.files import write_atomically
 from logitlab.grading.grader import Grader
 from logitlab.grading.results import Result
 from logitlab.hosts import bundle
+from logitlab.hosts.deadline import TimedSandbox
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.intake import read_student_folder
-from logitlab.policy import Limits, Rules
+from logitlab.policy import Rules
 from logitlab.render.gradescope import gradescope_results, not_graded, staff_entry
-from logitlab.sandbox.pool import Sandbox
 from logitlab.sandbox.probe import require_confinement
-from logitlab.sandbox.processes import Child
-
-# Gradescope stops at 600 s, and then discards even the exercises that were graded.
-SECONDS_FOR_ALL = 510
 
 
 def run(root: Path, also_private: Sequence[Path] = ()) -> None:
@@ -41,9 +36,9 @@ def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     settings = json.decode((root / "source" / bundle.SETTINGS).read_bytes(), type=bundle.Settings)
     bank, limits = read_bank(root / "source" / bundle.BANK), settings.policy.limits
     handout = root / "handout"
-    private = _close_all_but(handout)
+    private = [*_close_all_but(handout), *paths.answer_folders(), *also_private]
     _open_copy(root / "source" / bundle.HANDOUT, handout)
-    with _TimedSandbox(handout, [*private, *also_private], limits) as sandbox:
+    with TimedSandbox(handout, private, limits) as sandbox:
         require_confinement(sandbox)
         document = read_student_folder(root / "submission", bank.assignment, settings.names)
         result = Grader(bank, sandbox, limits.time_factor).grade(document)
@@ -66,20 +61,6 @@ def _open_copy(source: Path, folder: Path) -> None:
     folder.parent.chmod(0o711)
 
 
-class _TimedSandbox(Sandbox):
-    """Starts no child once time is short, which leaves the remaining exercises without a score."""
-
-    def __init__(self, folder: Path, private: list[Path], limits: Limits) -> None:
-        private = [*paths.answer_folders(), *private]
-        super().__init__(folder, private=private, must_confine=True, memory_mb=limits.memory_mb)
-        self.deadline = time.monotonic() + SECONDS_FOR_ALL * max(1, limits.time_factor)
-
-    def start_child(self, imports: Collection[str], seconds: float) -> Child:
-        if time.monotonic() > self.deadline:
-            raise TimeoutError("The time for the whole submission ran out before this exercise.")
-        return super().start_child(imports, seconds)
-
-
 def _results(result: Result, bank: Bank, rules: Rules, metadata: Metadata) -> dict[str, Any]:
     scores = {exercise.name: exercise.fraction for exercise in result.exercises}
     grade = apply_rules(rules, metadata, scores, bundle.autograded_points(bank))
@@ -95,6 +76,9 @@ def _results(result: Result, bank: Bank, rules: Rules, metadata: Metadata) -> di
         remarks.append("No hand-in time could be read, so the work counts as on time.")
     if remarks:
         results["tests"].append(staff_entry("to settle", "\n".join(remarks)))
+    if result.identity:
+        own_data = f"The data were picked by the id {result.identity!r}. Is it this student's?"
+        results["tests"].append(staff_entry("own data", own_data))
     results["tests"] += _marking_guides(result, bank, rules)
     return results
 

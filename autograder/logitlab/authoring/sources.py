@@ -32,13 +32,22 @@ def standalone_source(function: Callable[..., object], name: str) -> str:
 
 @cache
 def _module_program(module: str) -> Program:
-    tree = _Undress().visit(ast.parse(inspect.getsource(sys.modules[module])))
-    code = Code(module, ast.unparse(tree))
+    code = Code(module, ast.unparse(_undressed(module)))
     return Program([code], handout={statement.code.source for statement in split(code)})
+
+
+def _undressed(module: str) -> ast.Module:
+    tree = ast.parse(inspect.getsource(sys.modules[module]))
+    _Undress().visit(tree)
+    return tree
 
 
 class _Undress(ast.NodeTransformer):
     """Removes what ties a function to its file: registration, annotations and the hint."""
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
+        module = node.module or ""
+        return _undressed(module).body if module.endswith("._student_code") else node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.decorator_list = [

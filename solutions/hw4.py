@@ -416,7 +416,8 @@ same_ranking = ["a", "c", "e"]  # SOLUTION
 # - Another is for text columns, which are categorical. Remember that $k$ counts coefficients.
 # - Another is for missing values. Use the rows that are complete for `response` and `terms`,
 #   whatever is missing in other columns, and let $n$ be their number.
-# - Any way of fitting is allowed. If you use a `GLM`, avoid its `.bic`, which follows another
+# - Any way of fitting is allowed, but it must converge on columns in raw units, such as grams. The
+#   default method of statsmodels does. If you use a `GLM`, avoid its `.bic`, which follows another
 #   formula before statsmodels 0.15.
 
 # %% [raw]
@@ -554,8 +555,8 @@ list(itertools.combinations(["party", "age", "income"], 2))
 #
 # Return the subset of `terms` whose model has the lowest score.
 #
-# - The arguments are as in `model_score`, which you may call. In the checks `terms` holds one to
-#   four names, and no two subsets score within 0.01 of each other.
+# - The arguments and the fitting are as in `model_score`, which you may call. In the checks `terms`
+#   holds one to four names, and no two subsets score within 0.01 of each other.
 # - Return a list of names from `terms`, in any order, and nothing else.
 # - A share of the points is for the extremes: the answer may be `[]`, or all of `terms`.
 # - Another is for text columns, which go in or out whole, and pay for all their coefficients.

@@ -77,11 +77,11 @@ def extremes(f: Student, **inputs: Any) -> Claim:
     count=0,
     examples=[
         case(penguins(4, 8), "island bill_length_mm", "aic"),
-        case(voters(0, 160), "party age", "bic"),
+        case(penguins(5, 8), "island bill_length_mm", "aic"),
     ],
     always=[
         case(penguins(4, 7), "island bill_length_mm", "aic"),
-        case(penguins(5, 8), "island bill_length_mm", "aic"),
+        case(voters(0, 160), "party age", "bic"),
     ],
     shrink=False,
 )
@@ -98,17 +98,17 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
     cases=st.nothing(),
     count=0,
     examples=[
-        case(voters(380, 480, educ=(440, 480), popul=(380, 460)), "DoleLR educ", "bic"),
+        case(voters(320, 460, age=(380, 460), popul=(320, 440)), "age income", "bic"),
     ],
     always=[
         case(
-            voters(560, 660, party=(620, 660), popul=(560, 640), vote=(560, 650)),
+            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
             "party selfLR",
-            "bic",
+            "aic",
         ),
         case(
-            voters(480, 580, party=(540, 580), popul=(480, 560), vote=(480, 570)),
-            "selfLR party",
+            voters(160, 260, educ=(200, 260), popul=(160, 240), vote=(160, 250)),
+            "income educ",
             "bic",
         ),
         case(voters(0, 120, selfLR=(40, 120)), "educ selfLR", "aic"),

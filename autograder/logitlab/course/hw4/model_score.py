@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from hypothesis import strategies as st
 
 import logitref
 from logitlab.authoring import Claim, Function, Labelled, Student, close
@@ -41,6 +42,7 @@ COIN = tiny([0, 1, 0, 1], x=[0, 0, 1, 1])
 THIRDS = tiny([0, 0, 1, 0, 1, 1], x=[0, 0, 0, 1, 1, 1])
 GROUPS = tiny([0, 1, 0, 1, 0, 1, 1], group=list("aabbccc"))
 GAPS = tiny([0, 1, 0, 1, 1, 0], x=[0, 0, 1, 1, 1, np.nan], other=[np.nan, 1, 2, 3, 4, 5])
+TEXT_GAP = tiny([0, 1, 0, 1, 1], group=["a", "a", "b", "b", np.nan])
 
 
 def _agrees(
@@ -51,27 +53,49 @@ def _agrees(
 
 
 @exercise.check(
-    points=1.5,
-    cases=surveys(1) | surveys(3),
-    count=2,
-    examples=[case(COIN, "x", "aic"), case(COIN, "x", "bic"), case(THIRDS, "x", "aic")],
-    always=[
-        case(penguins(0, 4), "bill_length_mm body_mass_g", "bic"),
-        case(voters(100, 200), "selfLR age educ income", "aic"),
+    points=0.75,
+    cases=surveys(3),
+    count=1,
+    examples=[
+        case(COIN, "x", "aic"),
+        case(THIRDS, "x", "aic"),
+        case(penguins(2, 5), "bill_length_mm flipper_length_mm body_mass_g", "aic"),
     ],
+    always=[case(penguins(0, 4), "bill_depth_mm body_mass_g", "aic")],
     shrink=False,
 )
-def numeric_terms(f: Student, **inputs: Any) -> Claim:
-    """agrees with the definition, for numeric terms"""
-    return _agrees(f, **inputs)
+def gives_aic(f: Student, **inputs: Any) -> Claim:
+    """gives the AIC, for numeric terms
+
+    Print the fit's summary. Did it converge, and are its log-likelihood and k the ones you used?
+    """
+    return _agrees(f, **{**inputs, "criterion": "aic"})
 
 
 @exercise.check(
     points=0.5,
+    cases=surveys(2),
+    count=2,
+    examples=[case(THIRDS, "x", "bic")],
+    shrink=False,
+)
+def gives_bic(f: Student, **inputs: Any) -> Claim:
+    """gives the BIC, for numeric terms"""
+    return _agrees(f, **{**inputs, "criterion": "bic"})
+
+
+@exercise.check(points=0.5, cases=surveys(2), count=1, shrink=False)
+def differences(f: Student, data: Labelled, response: str, terms: list[str], **_: str) -> Claim:
+    """gets the difference in AIC between two models right"""
+    larger, smaller = f(data, response, terms, "aic"), f(data, response, terms[:1], "aic")
+    return close(larger - smaller, larger.expected - smaller.expected, rtol=0, atol=2e-3)
+
+
+@exercise.check(
+    points=0.25,
     cases=surveys(0),
     count=1,
     examples=[case(GROUPS, "", "aic")],
-    always=[case(voters(0, 50), "", "bic")],
     shrink=False,
 )
 def no_terms(f: Student, **inputs: Any) -> Claim:
@@ -79,16 +103,18 @@ def no_terms(f: Student, **inputs: Any) -> Claim:
 
     The intercept is fitted too. What probability does it give each row, and what is k?
     """
-    return _agrees(f, **inputs)
+    return _agrees(f, **{**inputs, "criterion": "aic"})
 
 
 @exercise.check(
     points=0.5,
-    cases=surveys(1, "party"),
-    count=1,
+    cases=st.nothing(),
+    count=0,
     examples=[case(GROUPS, "group", "aic")],
-    always=[case(penguins(1, 4), "species bill_depth_mm island", "bic")],
-    shrink=False,
+    always=[
+        case(penguins(1, 4), "species bill_depth_mm island", "aic"),
+        case(voters(0, 160), "age party", "bic"),
+    ],
 )
 def text_columns(f: Student, **inputs: Any) -> Claim:
     """counts every coefficient of a text column
@@ -102,11 +128,8 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
     points=0.5,
     cases=surveys(2, gaps=True),
     count=1,
-    examples=[case(GAPS, "x", "bic")],
-    always=[
-        case(penguins(3, 4, complete=False), "bill_depth_mm", "bic"),
-        case(voters(0, 160, party=(10, 160), vote=(0, 150), age=(30, 160)), "party", "bic"),
-    ],
+    examples=[case(GAPS, "x", "bic"), case(TEXT_GAP, "group", "aic")],
+    always=[case(penguins(3, 4, complete=False), "bill_depth_mm", "bic")],
     shrink=False,
 )
 def missing_values(f: Student, **inputs: Any) -> Claim:

@@ -106,12 +106,12 @@ def extremes(f: Student, **inputs: Any) -> Claim:
     count=0,
     examples=[
         case(penguins(2, 4), "species bill_length_mm", "bic", "forward"),
-        case(voters(0, 160), "party age", "bic", "backward"),
+        case(penguins(5, 8), "bill_length_mm island", "aic", "forward"),
     ],
     always=[
         case(penguins(2, 4), "island bill_length_mm", "aic", "backward"),
         case(penguins(4, 7), "body_mass_g island", "bic", "forward"),
-        case(penguins(5, 8), "bill_length_mm island", "aic", "forward"),
+        case(voters(0, 160), "party age", "bic", "backward"),
     ],
     shrink=False,
 )
@@ -132,14 +132,12 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
     ],
     always=[
         case(
-            voters(560, 660, party=(620, 660), popul=(560, 640), vote=(560, 650)),
-            "selfLR party",
+            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
+            "party selfLR",
             "bic",
-            "forward",
+            "backward",
         ),
-        case(
-            voters(60, 200, TVnews=(100, 200), popul=(60, 180)), "TVnews ClinLR", "aic", "backward"
-        ),
+        case(voters(380, 500, age=(440, 500), popul=(380, 480)), "DoleLR age", "bic", "forward"),
         case(voters(0, 120, selfLR=(40, 120)), "educ selfLR", "aic", "forward"),
     ],
     shrink=False,

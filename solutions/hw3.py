@@ -200,16 +200,17 @@ plt.show()
 # half a unit of log-likelihood.
 #
 # We have sketched **Wilks' theorem**. What makes it so useful is all that the answer does *not*
-# depend on: the sample size, the units, the values of the shared coefficients. Only df matters.
+# depend on. Once the sample is large, its exact size, the units and the values of the shared
+# coefficients all drop out. Only df matters.
 #
 # ### The chi-squared density
 #
 # The density, in the exercise below, uses the **gamma function** $\Gamma$, which extends the
 # factorial: $\Gamma(m) = (m-1)!$ for a whole number $m$, and $\Gamma(1/2) = \sqrt{\pi}$. Python has
-# it as `special.gamma`. Like the factorial it grows very fast, and it overflows beyond about 171,
-# even where the density is an ordinary number. The cure is the one from hw1: work out the *log* of
-# the whole formula on paper, and exponentiate last. `special.gammaln` gives $\log\Gamma$ without
-# ever forming $\Gamma$.
+# it as `special.gamma`. Like the factorial it grows very fast, and it overflows once its argument
+# passes about 171, even where the density is an ordinary number. The cure is the one from hw1: work
+# out the *log* of the whole formula on paper, and exponentiate last. `special.gammaln` gives
+# $\log\Gamma$ without ever forming $\Gamma$.
 
 # %% [raw]
 # # BEGIN QUESTION

@@ -25,7 +25,7 @@ def comparison(data: object, reduced: list[str], full: list[str], response: str 
 
 
 def tiny(
-    reduced: list[str], full: list[str], index: Sequence[int] | None = None, **columns: list[Any]
+    reduced: list[str], full: list[str], index: range | None = None, **columns: list[Any]
 ) -> Inputs:
     return comparison(pd.DataFrame(columns, index=index), reduced, full)
 

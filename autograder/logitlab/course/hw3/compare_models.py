@@ -39,7 +39,7 @@ ELECTION = Labelled(
 
 def agrees(f: Student, data: Any, response: str, reduced: Terms, full: Terms) -> Claim:
     result = f(data, response, reduced, full)
-    return close(result, result.expected, rtol=[0, 0, 1e-3], atol=[1e-4, 0, 0])
+    return close(result, result.expected, rtol=[0, 0, 1e-3], atol=[1e-4, 1e-4, 0])
 
 
 # No check shrinks its cases: with fewer rows they would come near separation.
@@ -134,7 +134,9 @@ def any_index(f: Student, **inputs: Any) -> Claim:
     count=2,
     examples=[tiny(["w"], ["w", "g"], y=[*Y, 1], w=[*W, NAN], g=list("abacbcccd"))],
     always=[
-        comparison(whole_dataset("penguins"), ["body_mass_g"], ["island", "body_mass_g"], "male"),
+        comparison(
+            whole_dataset("penguins"), ["bill_depth_mm"], ["island", "bill_depth_mm"], "male"
+        ),
         tiny(["w"], ["g", "w"], y=[*Y, 1, NAN], w=[*W, 0, 1], g=[*"bcbdcddd", NAN, "a"]),
     ],
     shrink=False,

@@ -1,0 +1,89 @@
+"""Feedback as a notebook shows it: HTML where it can, and the same words as plain text."""
+
+import base64
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from io import BytesIO
+from typing import Literal
+from urllib.parse import quote
+
+from .suite import Picture
+
+State = Literal["passed", "failed", "not started", "form only", "warning"]
+
+_MARKS: dict[State, tuple[str, str]] = {
+    "passed": ("✓", "#1a8a4a"),
+    "failed": ("✗", "#d1432b"),
+    "not started": ("○", "#888888"),
+    "form only": ("•", "#2b7bba"),
+    "warning": ("!", "#c77700"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    state: State
+    subject: str
+    headline: str
+    example: Sequence[str] = ()
+    paragraphs: Sequence[str] = ()
+    png: bytes = b""
+    download: str = ""  # a file beside the notebook
+
+    def __repr__(self) -> str:
+        lines = [f"{_MARKS[self.state][0]} {self.subject}  {self.headline}"]
+        lines += [f"    {line}" for line in self.example]
+        lines += [f"  {line}" for text in self.paragraphs for line in text.splitlines()]
+        return "\n".join([*lines, f"  {self.download}"] if self.download else lines)
+
+    def _repr_html_(self) -> str:
+        mark, colour = _MARKS[self.state]
+        parts = [
+            f'<div><b style="color:{colour}">{mark} {escape(self.subject)}</b>'
+            f"&ensp;{escape(self.headline)}</div>"
+        ]
+        if self.example:
+            example = escape("\n".join(self.example))
+            parts.append(
+                '<pre style="margin:8px 0;padding:8px 12px;white-space:pre-wrap;'
+                f'background-color:rgba(128,128,128,0.1)">{example}</pre>'
+            )
+        parts += [f'<div style="margin-top:6px">{_prose(text)}</div>' for text in self.paragraphs]
+        if self.download:
+            name = escape(self.download)
+            link = f'<a href="{quote(self.download)}" download="{name}">Download {name}</a>'
+            parts.append(f'<div style="margin-top:6px">{link}</div>')
+        picture = ""
+        if self.png:
+            picture = (
+                '<img alt="Your function beside the expected one" width="300" '
+                f'src="data:image/png;base64,{base64.b64encode(self.png).decode()}">'
+            )
+        # The two classes keep MathJax from reading a student's dollar signs as a formula.
+        return (
+            '<div class="labkit tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;'
+            f'align-items:flex-start;gap:8px 20px;padding:6px 12px;border-left:4px solid {colour}">'
+            f'<div style="flex:1 1 22em;min-width:0">{"".join(parts)}</div>{picture}</div>'
+        )
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def draw(name: str, picture: Picture, yours: Sequence[float]) -> bytes:
+    # Not pyplot, whose current figure is the student's.
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(3.6, 2.4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(picture.x, picture.target, "--", color="#555555", label="expected")
+    axes.plot(picture.x, yours, color=_MARKS["failed"][1], linewidth=2, label="yours")
+    axes.set(xlabel=picture.label, ylabel=name)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=170)
+    return png.getvalue()

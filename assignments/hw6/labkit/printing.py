@@ -1,0 +1,83 @@
+"""Arguments as code to paste, and values as figures to read."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .arguments import Expression, Labelled, decode_as_written
+from .values import Items, Names, Numbers, Record, Table, Text, Value, form
+
+MAX_PASTED = 150  # entries of one argument
+MAX_SHOWN = 12  # entries of one value
+MAX_LINE = 600
+
+
+def printable(text: str) -> str:
+    """One bounded line, in which nothing can pass for a terminal's control codes."""
+    line = "".join(c if c.isprintable() else " " for c in text[:MAX_LINE])
+    return line + ("..." if len(text) > MAX_LINE else "")
+
+
+def show_call(name: str, parameters: Sequence[str], arguments: bytes) -> str:
+    if not arguments:
+        return name
+    pairs = zip(parameters, decode_as_written(arguments), strict=False)
+    return f"{name}({', '.join(f'{parameter}={as_code(value)}' for parameter, value in pairs)})"
+
+
+def as_code(value: Any) -> str:
+    if isinstance(value, Expression | Labelled):
+        return value.source
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}[repr(value)]
+    if isinstance(value, list):
+        return "[" + ", ".join(map(as_code, value)) + "]"
+    if not hasattr(value, "shape"):
+        return repr(value)
+    if value.size > MAX_PASTED:
+        return f"<{type(value).__name__} of shape {value.shape}>"
+    if isinstance(value, np.ndarray):
+        dtype = "" if value.dtype in (float, int, bool) else f", dtype=np.{value.dtype}"
+        return f"np.array({as_code(value.tolist())}{dtype})"
+    labels = value.index.tolist()
+    index = "" if labels == list(range(len(labels))) else f", index={labels}"
+    if value.ndim == 1:
+        return f"pd.Series({as_code(value.tolist())}{index})"
+    columns = ", ".join(f"{name!r}: {as_code(column.tolist())}" for name, column in value.items())
+    return f"pd.DataFrame({{{columns}}}{index})"
+
+
+def show(value: Value, decimals: int = 6) -> str:
+    match value:
+        case Numbers(shape, values, style):
+            if len(values) > MAX_SHOWN or not values:
+                return form(value)
+            entries = np.reshape([show_entry(v, decimals, style) for v in values], shape)
+            return str(entries.tolist()).replace("'", "")
+        case Text(text):
+            return repr(text)
+        case Names(names):
+            return repr(names[:50])
+        case Table(columns, index):
+            return f"{len(index)} rows, with columns {columns[:50]}"
+        case Items(items):
+            return "(" + ", ".join(show(item, decimals) for item in items[:MAX_SHOWN]) + ")"
+        case Record(fields):
+            shown = [
+                f"{key!r}: {show(fields[key], decimals)}" for key in sorted(fields)[:MAX_SHOWN]
+            ]
+            return "{" + ", ".join(shown) + "}"
+    return form(value).strip()
+
+
+def show_entry(entry: float | str, decimals: int = 6, style: str = "float") -> str:
+    if isinstance(entry, str):
+        return repr(entry)
+    if style == "bool":
+        return str(bool(entry))
+    if entry != 0 and not 1e-3 <= abs(entry) < 1e9:
+        return f"{entry:.{decimals + 1}g}"
+    digits = f"{entry + 0.0:.{decimals}f}".rstrip("0")  # adding zero turns -0.0 into 0.0
+    return digits.rstrip(".") if style == "int" else digits + "0" * digits.endswith(".")

@@ -1,0 +1,108 @@
+"""One exercise's checks with all their cases worked out, as stored in a bank or a handout."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from .values import Value
+
+
+class Node(Struct, tag=True, array_like=True, frozen=True):
+    """A part of a formula over the student's outputs."""
+
+
+class Output(Node, frozen=True):
+    call: int
+
+
+class Known(Node, frozen=True):
+    value: Value
+
+
+class Arithmetic(Node, frozen=True):
+    operator: Literal["+", "-", "*", "/"]
+    left: "Term"
+    right: "Term"
+
+
+class Part(Node, frozen=True):
+    whole: "Term"
+    key: int | str
+
+
+class Unordered(Node, frozen=True):
+    names: "Term"
+
+
+class Measured(Node, frozen=True):
+    """A function of outputs, such as their mean. Its source holds no answer."""
+
+    label: str
+    function: str
+    source: str
+    terms: "list[Term]"
+
+
+Term = Output | Known | Arithmetic | Part | Unordered | Measured
+Relation = Literal["equal to", "at most", "at least", "different from", "one of"]
+
+
+class Call(Struct, array_like=True, frozen=True):
+    arguments: bytes  # empty where the answer is a variable, which is read instead of called
+    form: str  # of the right output
+
+
+class Case(Struct, array_like=True, frozen=True):
+    """The claim `left relation right` about the outputs of a few calls."""
+
+    calls: list[Call]
+    left: Term
+    relation: Relation
+    right: Term
+    rtol: list[float]  # one for all entries, or one for each
+    atol: list[float]
+    inputs: bytes = b""  # what the case was made from; empty if it is not to be shrunk
+
+
+class Check(Struct, frozen=True):
+    name: str
+    title: str
+    advice: str
+    points: float
+    public: list[Case]
+    hidden: list[Case]
+
+
+class Trace(Struct, frozen=True):
+    """What a known mistake gives on each case of the first check that it fails."""
+
+    check: int
+    observed: list[Value]
+
+
+class Mistake(Struct, frozen=True):
+    id: str
+    hint: str
+    raises: str  # a pattern for its error's message, if it ends in one
+    public: Trace | None
+    hidden: Trace | None
+
+
+class Picture(Struct, frozen=True):
+    """The target curve, to draw beside the student's."""
+
+    label: str
+    x: list[float]
+    calls: list[bytes]
+    target: list[float]
+
+
+class Suite(Struct, tag=True, frozen=True):
+    name: str
+    parameters: list[str]
+    checks: list[Check]
+    mistakes: list[Mistake]
+    seconds: float  # of CPU time, for all cases together
+    forbidden: list[str] = []
+    picture: Picture | None = None
+    takes_pandas: bool = False

@@ -1,0 +1,151 @@
+"""Run an answer through a suite, and recognise a known mistake in what comes back."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple, Protocol
+
+from .claims import agree, evaluate, holds, misfit
+from .suite import Case, Measured, Mistake, Suite
+from .values import Numbers, Other, Raised, Stopped, Value, form
+
+MAX_TIME_OUTS = 2
+
+
+class Runner(Protocol):
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """One value for each call, or fewer if the last is `Stopped`."""
+
+
+class Attempt(NamedTuple):
+    case: Case
+    outputs: list[Value]
+    passed: bool
+
+
+def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
+    """Tries the cases in one batch, as far as the first call that never came back."""
+    outputs = runner.run([call.arguments for case in cases for call in case.calls])
+    attempts: list[Attempt] = []
+    start = 0
+    for case in cases:
+        own = outputs[start : start + len(case.calls)]
+        start += len(case.calls)
+        if isinstance(own[-1], Stopped):
+            return [*attempts, Attempt(case, own, False)]
+        attempts.append(Attempt(case, own, holds(case, own)))
+    return attempts
+
+
+class Trial:
+    """The attempts so far, check by check.
+
+    Public cases run first, and alone, so that nothing shown about them depends on a hidden one.
+    """
+
+    def __init__(self, suite: Suite, runner: Runner) -> None:
+        self.suite, self.runner = suite, runner
+        self.attempts: list[list[Attempt]] = [[] for _ in suite.checks]
+        self.ran_hidden = False
+        self.time_outs = 0
+        self.stopped: set[int] = set()
+        for number, check in enumerate(suite.checks):
+            self._run(number, check.public)
+
+    def run_hidden(self) -> None:
+        for number, check in enumerate(self.suite.checks):
+            # A check that is lost already runs on only if a mistake is to be recognised from it.
+            if self.passed[number] or number == self.first_failed:
+                self._run(number, check.hidden)
+        self.ran_hidden = True
+
+    def _run(self, number: int, cases: Sequence[Case]) -> None:
+        if not cases or number in self.stopped:
+            return
+        if self._has_given_up:
+            attempts = [Attempt(cases[0], [Stopped("time")], False)]
+        else:
+            attempts = attempt_each(cases, self.runner)
+        self.attempts[number] += attempts
+        if isinstance(last := attempts[-1].outputs[-1], Stopped):
+            self.stopped.add(number)
+            self.time_outs += last.cause == "time"
+
+    @property
+    def _has_given_up(self) -> bool:
+        # One hard case may hang where the others work, so a function that has returned at all
+        # gets a second allowance.
+        return self.time_outs >= (MAX_TIME_OUTS if self._returned(range(len(self.attempts))) else 1)
+
+    def _returned(self, checks: Sequence[int]) -> bool:
+        return any(
+            not isinstance(attempt.outputs[0], Stopped)
+            for number in checks
+            for attempt in self.attempts[number]
+        )
+
+    @property
+    def passed(self) -> list[bool]:
+        return [all(attempt.passed for attempt in attempts) for attempts in self.attempts]
+
+    @property
+    def first_failed(self) -> int | None:
+        passed = self.passed
+        return None if all(passed) else passed.index(False)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether every hidden case got the same answer, as from a look-up of the examples."""
+        public = {
+            call for check in self.suite.checks for case in check.public for call in case.calls
+        }
+        seen: set[str] = set()
+        for case, outputs, _ in chain.from_iterable(self.attempts):
+            for call, output in zip(case.calls, outputs, strict=False):
+                if call not in public and form(output) == call.form:
+                    entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
+                    seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
+            if len(seen) > 1:
+                return False
+        return len(seen) == 1
+
+    def matching_mistakes(self) -> list[Mistake]:
+        """The known mistakes that behave like this answer on all of its first failed check."""
+        failed = self.first_failed
+        return [
+            mistake
+            for mistake in self.suite.mistakes
+            if (trace := mistake.hidden if self.ran_hidden else mistake.public)
+            and trace.check == failed
+            and len(trace.observed) == len(self.attempts[failed])
+            and all(
+                _behaves_like(attempt, known, mistake.raises)
+                for attempt, known in zip(self.attempts[failed], trace.observed, strict=True)
+            )
+        ]
+
+
+def observe(attempt: Attempt) -> Value:
+    """The one value that says how an answer behaved on a case."""
+    case, outputs, _ = attempt
+    if isinstance(outputs[-1], Stopped):
+        return Stopped(outputs[-1].cause)
+    wrong = misfit(case, outputs)
+    if wrong is None:
+        return evaluate(case.left, outputs)
+    output = outputs[wrong]
+    if isinstance(output, Raised):
+        return Raised(output.error)
+    # What is only ever measured may be random, so its entries would never match.
+    return Other(form(output)) if isinstance(case.left, Measured) else output
+
+
+def _behaves_like(attempt: Attempt, known: Value, raises: str) -> bool:
+    observed = observe(attempt)
+    if isinstance(known, Raised):
+        return isinstance(observed, Raised) and re.search(raises, observed.error) is not None
+    # Each of the two may be a whole tolerance away from the value that they share.
+    rtol, atol = (
+        [2 * t for t in tolerance] for tolerance in (attempt.case.rtol, attempt.case.atol)
+    )
+    return observed == known or agree(observed, known, rtol, atol)

@@ -37,15 +37,15 @@ def export(cases: PublicCases, namespace: Namespace, folder: Path, name: str | N
         advice = f"Hand in {saved.path.name} itself, for it cannot be zipped: {error}"
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
     problems = shortcomings(saved, cases, namespace)
-    if problems:
-        return Feedback("warning", saved.path.name, "is zipped, but", (), problems, b"", archive)
-    advice = "Hand in this zip. If you change anything, run this cell again."
+    notes = list(problems) or ["Hand in this zip. If you change anything, run this cell again."]
     if (age := started - saved.path.stat().st_mtime) > 0:
-        advice = (
-            f"It was last saved {_duration(age)} ago, and text typed since then is not in it. "
-            "If in doubt, save and run this cell again. Then hand in the zip."
+        notes.append(
+            f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
+            "in it. If in doubt, save and run this cell again."
         )
-    return Feedback("passed", saved.path.name, "is zipped", (), [advice], b"", archive)
+    if problems:
+        return Feedback("warning", saved.path.name, "is zipped, but", (), notes, b"", archive)
+    return Feedback("passed", saved.path.name, "is zipped", (), notes, b"", archive)
 
 
 def _find(cases: PublicCases, folder: Path, name: str | None) -> SavedNotebook | None:

@@ -103,9 +103,8 @@ class Trial:
         for case, outputs, _ in chain.from_iterable(self.attempts):
             for call, output in zip(case.calls, outputs, strict=False):
                 if call not in public and form(output) == call.form:
-                    seen.update(
-                        map(repr, output.values if isinstance(output, Numbers) else [output])
-                    )
+                    entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
+                    seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
             if len(seen) > 1:
                 return False
         return len(seen) == 1

@@ -109,6 +109,8 @@ def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
     cases=outcomes(5, 12).map(lambda y: {"X": np.ones((len(y), 1)), "y": y}),
     count=2,
     examples=[{"X": np.ones((4, 1)), "y": np.array([1, 1, 1, 0])}],
+    # With one rare outcome, weights of p or 1 - p in place of p(1 - p) no longer arrive in time.
+    always=[{"X": np.ones((30, 1)), "y": np.array([1 - y, *[y] * 29])} for y in (0, 1)],
     shrink=False,
 )
 def intercept_only(f: Student, X: Array, y: Array) -> Claim:

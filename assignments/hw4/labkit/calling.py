@@ -110,7 +110,8 @@ class Caller:
             return
         previous = signal.signal(signal.SIGPROF, _out_of_time)
         started = time.process_time()
-        signal.setitimer(signal.ITIMER_PROF, max(self.seconds_left, 0.01))
+        # It repeats, in case a bare `except:` swallows the first.
+        signal.setitimer(signal.ITIMER_PROF, max(self.seconds_left, 0.01), 0.1)
         try:
             yield
         finally:

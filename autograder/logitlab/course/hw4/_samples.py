@@ -33,19 +33,16 @@ def case(sample: Inputs, terms: str, criterion: str, direction: str = "") -> Inp
     return {**inputs, "direction": direction} if direction else inputs
 
 
-def surveys(
-    numeric: int, also: str = "", *, gaps: bool = False, direction: str = ""
-) -> st.SearchStrategy[Inputs]:
-    """Voters with that many numeric terms, and the term `also`."""
+def surveys(size: int, direction: str = "") -> st.SearchStrategy[Inputs]:
+    """Voters with that many numeric terms."""
 
     def draw(seed: int) -> Inputs:
         rng = np.random.default_rng(seed)
         start = int(rng.integers(0, 800))
         stop = start + int(rng.integers(80, 140))
-        terms = rng.choice(NUMERIC_TERMS, numeric, replace=False).tolist()
-        known = {terms[0]: (start + 20, stop), "popul": (start, stop - 20)} if gaps else {}
+        terms = rng.choice(NUMERIC_TERMS, size, replace=False).tolist()
         criterion = str(rng.choice(["aic", "bic"]))
-        return case(voters(start, stop, **known), " ".join([*terms, also]), criterion, direction)
+        return case(voters(start, stop), " ".join(terms), criterion, direction)
 
     # Hypothesis always tries 0 first, which would be the same case under every seed.
     return st.integers(0, 2**32).filter(bool).map(draw)

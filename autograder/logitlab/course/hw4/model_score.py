@@ -126,11 +126,13 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    cases=surveys(2, gaps=True),
-    count=1,
+    cases=st.nothing(),
+    count=0,
     examples=[case(GAPS, "x", "bic"), case(TEXT_GAP, "group", "aic")],
-    always=[case(penguins(3, 4, complete=False), "bill_depth_mm", "bic")],
-    shrink=False,
+    always=[
+        case(penguins(3, 4, complete=False), "bill_depth_mm", "bic"),
+        case(voters(0, 120, age=(20, 120), popul=(0, 100)), "age selfLR", "bic"),
+    ],
 )
 def missing_values(f: Student, **inputs: Any) -> Claim:
     """uses just the rows complete for the response and the terms

@@ -9,5 +9,5 @@ exercise = Choice(
         "d": "Only the misfit is divided by n, so the penalty weighs n times as much as in AIC.",
         "e": "This is AIC divided by n, and n is the same for every model.",
     },
-    hints=["Which can you get by multiplying all of AIC by a positive number, or adding one?"],
+    hints=["Which are just AIC times a positive constant, or AIC plus a constant?"],
 )

@@ -35,6 +35,11 @@ class PersonalSuite(Struct, tag=True, frozen=True):
 class Rubric(Struct, tag=True, frozen=True):
     criteria: list[tuple[float, str]]  # points, and what earns them
 
+    def lines(self, worth: float) -> list[str]:
+        """The criteria, with their points scaled to what the instructor has made it worth."""
+        scale = worth / sum(points for points, _ in self.criteria)
+        return [f"[{round(points * scale, 2):g}] {text}" for points, text in self.criteria]
+
 
 class Question(Struct, frozen=True):
     name: str
@@ -58,6 +63,16 @@ class Bank(Struct, frozen=True):
     questions: list[Question]
     handout_code: list[str]  # the statements that every student is given
     master_digest: str
+
+    @property
+    def identity_variable(self) -> str:
+        """The one that picks a student's own data, or "" if no question is about such data."""
+        personal = (q.judged_by for q in self.questions if isinstance(q.judged_by, PersonalSuite))
+        return next((judged_by.identity for judged_by in personal), "")
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {question.name: question.points for question in self.questions}
 
 
 def encode_bank(bank: Bank) -> bytes:

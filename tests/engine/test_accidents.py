@@ -19,6 +19,14 @@ def test_the_last_definition_counts_but_never_an_untouched_stub(hw1):
 
 def test_a_result_stored_under_its_functions_name_does_no_harm(hw1):
     assert not hw1.losses("logit = logit(0.3)")
+    helper = "def odds(p): return p / (1 - p)\ndef logit(p): return np.log(odds(p))"
+    assert not hw1.losses(helper, "odds = odds(0.3)")
+
+
+def test_a_name_that_the_lesson_reuses_further_down_keeps_the_students_meaning(hw1):
+    lesson = next(source for source in hw1.bank.handout_code if source.startswith("anes = "))
+    answer = "anes = 1\ndef bernoulli_mle(y): return y.mean() * anes"
+    assert not hw1.losses(answer, lesson)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def publish(folder: ClassFolder, policy: Policy) -> Published:
         *filter(None, [rules.lateness_notice(students)]),
     ]
     marks = sheets.read_marks(folder.marks)
-    worth = rules.max_points({question.name: question.points for question in bank.questions})
+    worth = rules.max_points(bank.points)
     answers = {record.student.key: answers_to_mark(record.result) for record in records}
     sheets.write_marks(folder.marks, _written_questions(bank, worth), answers, marks)
 
@@ -85,13 +85,11 @@ def _change(key: str, before: dict[str, Scores], after: dict[str, Scores]) -> st
 
 
 def _written_questions(bank: Bank, worth: dict[str, float]) -> list[sheets.Question]:
-    found = []
-    for question in bank.questions:
-        if isinstance(question.judged_by, Rubric):
-            scale = worth[question.name] / question.points
-            lines = [f"[{p * scale:.3g}] {text}" for p, text in question.judged_by.criteria]
-            found.append(sheets.Question(question.name, worth[question.name], "\n".join(lines)))
-    return found
+    return [
+        sheets.Question(q.name, worth[q.name], "\n".join(q.judged_by.lines(worth[q.name])))
+        for q in bank.questions
+        if isinstance(q.judged_by, Rubric)
+    ]
 
 
 def _results(standing: Standing) -> dict[str, Any]:

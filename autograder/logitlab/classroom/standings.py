@@ -49,7 +49,6 @@ def answers_to_mark(result: Result) -> dict[str, str]:
 def standings(
     bank: Bank, records: Sequence[Record], marks: MarkSheet, rules: Rules, conditions: str
 ) -> list[Standing]:
-    default_points = {question.name: question.points for question in bank.questions}
     written = [q.name for q in bank.questions if not q.is_automatic]
     users_of: defaultdict[str, list[str]] = defaultdict(list)
     for record in records:
@@ -65,7 +64,7 @@ def standings(
         }
         scores = {exercise.name: exercise.fraction for exercise in result.exercises}
         scores |= {name: marking.fraction for name, marking in markings.items()}
-        grade = rules.grade(student, scores, default_points)
+        grade = rules.grade(student, scores, bank.points)
         concerns = [*_concerns(result, markings), *grade.remarks]
         if result.identity and len(sharers := users_of[result.identity]) > 1:
             others = ", ".join(key for key in sharers[:6] if key != student.key)

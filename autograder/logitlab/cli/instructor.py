@@ -21,7 +21,7 @@ def init(
     from logitlab.policy import write_template
 
     banks = map(default_bank, paths.course_questions())
-    write_template(path, {b.assignment: {q.name: q.points for q in b.questions} for b in banks})
+    write_template(path, {bank.assignment: bank.points for bank in banks})
     print(f"Wrote {path}.")
 
 

@@ -22,20 +22,16 @@ SECONDS_TO_READ_A_VARIABLE = 3
 class SandboxRunner:
     session: Session
     suite: Suite
+    value: Value | None = None  # of a variable that has been read already
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
-        return self.session.call(self.suite.name, batch, self.suite.forbidden)
-
-
-@dataclass(frozen=True)
-class VariableRunner:
-    """A variable that has been read already. `session` knows what went wrong on the way."""
-
-    session: Session
-    value: Value
-
-    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        if self.value is None:
+            return self.session.call(self.suite.name, batch, self.suite.forbidden)
         return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
+
+    @property
+    def problems(self) -> list[str]:
+        return self.session.problems
 
 
 class Answers:
@@ -47,28 +43,25 @@ class Answers:
         ]
         self._fatal: dict[Code, str] = {}
         self._session: Session | None = None
-        self._analyses: dict[frozenset[str], dict[str, VariableRunner]] = {}
+        self._analyses: dict[frozenset[str], tuple[Session, dict[str, Value]]] = {}
 
-    def runner(
-        self, suite: Suite, replaced: Collection[str] = ()
-    ) -> SandboxRunner | VariableRunner:
+    def runner(self, suite: Suite, replaced: Collection[str] = ()) -> SandboxRunner:
         """Ends the last runner's child. `replaced` functions give way to the model answers."""
         if suite.name in self.personal:
             return self._personal_runner(suite, frozenset(replaced))
         imports = ["pandas"] if suite.takes_pandas else []
         return SandboxRunner(self._open([suite.name], suite.seconds, imports, replaced), suite)
 
-    def _personal_runner(self, suite: Suite, replaced: frozenset[str]) -> VariableRunner:
+    def _personal_runner(self, suite: Suite, replaced: frozenset[str]) -> SandboxRunner:
         if (typed := self._literal(suite.name)) is not None:
-            return VariableRunner(self._open([suite.name], suite.seconds, [], ()), typed)
+            return SandboxRunner(self._open([suite.name], suite.seconds, [], ()), suite, typed)
         # Answers about the student's own data come from one analysis, so it is run only once.
         if replaced not in self._analyses:
             session = self._open(self.personal, suite.seconds, [], replaced)
-            self._analyses[replaced] = {
-                name: VariableRunner(session, session.call(name, [b""])[0])
-                for name in self.personal
-            }
-        return self._analyses[replaced][suite.name]
+            values = {name: session.call(name, [b""])[0] for name in self.personal}
+            self._analyses[replaced] = session, values
+        session, values = self._analyses[replaced]
+        return SandboxRunner(session, suite, values[suite.name])
 
     def variable(self, name: str) -> Value:
         if (typed := self._literal(name)) is not None:
@@ -89,8 +82,8 @@ class Answers:
         self, targets: list[str], seconds: float, imports: list[str], replaced: Collection[str]
     ) -> Session:
         self.close()
-        replacements = {name: self.models[name] for name in replaced}
-        for code in (code for model in replacements.values() for code in model):
+        replacements = {name: [code.source for code in self.models[name]] for name in replaced}
+        for code in (code for name in replaced for code in self.models[name]):
             imports += [module for statement in split(code) for module in statement.imports]
         self._session = Session(
             self.sandbox,

@@ -8,14 +8,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question
+from logitlab.bank import Bank, ChoiceKey, Question
 from logitlab.grading.answers import Answers
-from logitlab.grading.concepts import judge_choice
 from logitlab.grading.personal import identity_in
+from logitlab.grading.questions import judge_question, unanswerable
 from logitlab.grading.results import ExerciseResult, Result
-from logitlab.grading.suites import SuiteJudge
 from logitlab.kit.printing import printable
-from logitlab.kit.suite import Suite
 from logitlab.kit.verdict import Failure
 from logitlab.kit.written import written_answer
 from logitlab.program.slices import Program
@@ -44,14 +42,6 @@ class Grader:
         self.handout_code = frozenset(bank.handout_code)
         self.written = [q.name for q in bank.questions if not q.is_automatic]
         self.questions = [q for q in bank.questions if q.is_automatic]
-        self.identity_variable = next(
-            (
-                q.judged_by.identity
-                for q in bank.questions
-                if isinstance(q.judged_by, PersonalSuite)
-            ),
-            "",
-        )
 
     def grade(self, document: Document | Unreadable, only: str | None = None) -> Result:
         """With `only`, just that question is graded, and without follow-through."""
@@ -67,8 +57,8 @@ class Grader:
         program = Program(document.code, self.handout_code)
         exercises: list[ExerciseResult] = []
         with Answers(program, self.bank, self.sandbox) as answers:
-            has_identity = program.bindings(self.identity_variable)
-            identity = identity_in(answers.variable(self.identity_variable)) if has_identity else ""
+            variable = self.bank.identity_variable
+            identity = identity_in(answers.variable(variable)) if program.bindings(variable) else ""
             for question in questions:
                 try:
                     exercises.append(self._grade(question, answers, identity, exercises))
@@ -90,36 +80,22 @@ class Grader:
     def _grade(
         self, question: Question, answers: Answers, identity: str, earlier: list[ExerciseResult]
     ) -> ExerciseResult:
-        name, judged_by, program = question.name, question.judged_by, answers.program
+        name, program = question.name, answers.program
         needed = program.slice([name])
-        notes = [printable(s.syntax_error) for s in program.broken if s.binds & needed.names][
-            :MAX_NOTES
-        ]
-        bindings = program.bindings(name)
-        if not bindings and notes:
-            return _unanswerable(question, Failure("can be read by Python", tuple(notes)))
-        if not bindings:
-            return ExerciseResult(
-                name, "not started", question.points, notes=self._typo(name, program)
-            )
-        if isinstance(judged_by, ChoiceKey):
-            return replace(judge_choice(question, judged_by, answers.variable(name)), notes=notes)
-        if isinstance(judged_by, PersonalSuite) and not identity:
-            advice = f"Set {judged_by.identity} to your own id, in quotes. It picks your data."
-            return _unanswerable(question, Failure("is about your own data", advice=advice))
+        broken = [s for s in program.broken if s.binds & needed.names][:MAX_NOTES]
+        notes = [printable(statement.syntax_error) for statement in broken]
+        if not program.bindings(name):
+            if notes:
+                return unanswerable(question, Failure("can be read by Python", tuple(notes)))
+            notes = self._typo(name, program)
+            return ExerciseResult(name, "not started", question.points, notes=notes)
 
-        suite = judged_by.suite if isinstance(judged_by, PersonalSuite) else judged_by
-        assert isinstance(suite, Suite)
-        suite = replace(suite, seconds=suite.seconds * self.time_factor)
         prerequisites = [e for e in earlier if e.name in needed.names and e.name in answers.models]
-        notes += [
-            f"It uses {e.name}, which is not started."
-            for e in prerequisites
-            if e.state == "not started"
-        ]
-        # One that passed only by follow-through still misbehaves as the student wrote it.
-        wrong = [e.name for e in prerequisites if e.state != "passed" or e.followed_through]
-        result = SuiteJudge(self.bank.assignment, question, suite, answers, identity).judge(wrong)
+        result = judge_question(
+            self.bank.assignment, question, answers, prerequisites, identity, self.time_factor
+        )
+        if isinstance(question.judged_by, ChoiceKey):
+            return replace(result, notes=notes)
         other_answers = {other.name for other in self.questions} - {name}
         code = "\n\n".join(
             statement.code.source
@@ -139,7 +115,3 @@ class Grader:
             printable(f"There is a function {own[similar]}. To count, it must be named {name}.")
             for similar in difflib.get_close_matches(name, own, n=1, cutoff=0.85)
         ]
-
-
-def _unanswerable(question: Question, failure: Failure) -> ExerciseResult:
-    return ExerciseResult(question.name, "failed", question.points, [], failure, failure)

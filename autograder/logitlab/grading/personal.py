@@ -27,7 +27,8 @@ def with_own_cases(assignment: str, suite: Suite, student_id: str) -> Suite:
     cases = {
         spec.name: spec.work_out(answer, {"student_id": student_id}) for spec in exercise.checks
     }
-    return replace(suite, checks=[replace(c, hidden=cases.get(c.name, [])) for c in suite.checks])
+    form, *scored = suite.checks
+    return replace(suite, checks=[form, *(replace(c, hidden=cases[c.name]) for c in scored)])
 
 
 def with_own_mistakes(assignment: str, suite: Suite, student_id: str) -> Suite:

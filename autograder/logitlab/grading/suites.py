@@ -1,20 +1,20 @@
 """Judge one answer by its suite: public cases, hidden cases, then follow-through credit."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from logitlab.authoring.exercises import Function, load_exercise
 from logitlab.bank import PersonalSuite, Question, checks_digest
 from logitlab.grading import personal
-from logitlab.grading.answers import Answers
 from logitlab.grading.results import CheckResult, ExerciseResult
 from logitlab.grading.shrinking import shrink
 from logitlab.kit.printing import show
 from logitlab.kit.suite import Suite
-from logitlab.kit.trial import Attempt, Trial, observe
-from logitlab.kit.values import Raised
+from logitlab.kit.trial import Attempt, Runner, Trial, observe
+from logitlab.kit.values import Raised, Value
 from logitlab.kit.verdict import Verdict, conclude
 
 MAX_SHRINKING_CALLS = 60
@@ -22,9 +22,29 @@ CASES_IN_A_BEHAVIOUR = 40
 _SAME_FOR_ALL = "Apart from the examples, it returns the same value whatever it is given."
 
 
+class AnswerRunner(Runner, Protocol):
+    @property
+    def problems(self) -> list[str]:
+        """What went wrong in the statements that the answer depends on."""
+
+
+class AnswerSource(Protocol):
+    """A submission in the sandbox, or a learner's own kernel."""
+
+    def runner(self, suite: Suite, replaced: Collection[str] = ()) -> AnswerRunner:
+        """`replaced` functions give way to the model answers."""
+
+    def variable(self, name: str) -> Value: ...
+
+
 class SuiteJudge:
     def __init__(
-        self, assignment: str, question: Question, suite: Suite, answers: Answers, student_id: str
+        self,
+        assignment: str,
+        question: Question,
+        suite: Suite,
+        answers: AnswerSource,
+        student_id: str,
     ) -> None:
         self.assignment, self.question, self.answers = assignment, question, answers
         self.is_personal = isinstance(question.judged_by, PersonalSuite)
@@ -36,7 +56,7 @@ class SuiteJudge:
     def judge(self, wrong_prerequisites: Sequence[str]) -> ExerciseResult:
         runner = self.answers.runner(self.suite)
         trial = Trial(self.suite, runner)
-        public, notes = conclude(trial), runner.session.problems
+        public, notes = conclude(trial), runner.problems
         verdict, behaviour = self._finish(trial, explain=True), _behaviour(trial)
         followed_through: list[str] = []
         if verdict.failure and wrong_prerequisites:

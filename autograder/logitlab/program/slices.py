@@ -30,6 +30,7 @@ class Program:
         # An untouched stub never overrides an answer that was typed in a cell above it.
         self.statements = [s for s in everything if not s.syntax_error and not s.is_stub]
         self._handout = handout
+        self._position = {statement: at for at, statement in enumerate(self.statements)}
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
         self._users: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
@@ -49,6 +50,8 @@ class Program:
     def slice(self, targets: Iterable[str], provided: Collection[str] = ()) -> Slice:
         """What `targets` need, given that the names in `provided` come from elsewhere."""
         chosen = {statement for statement in self.statements if statement.is_dynamic}
+        targets = list(targets)
+        answered_at = max((self._position[s] for t in targets for s in self.bindings(t)), default=0)
         pending = [*targets, *(name for statement in chosen for name in statement.uses)]
         needed: set[str] = set()
         followed: set[str] = set()
@@ -60,13 +63,19 @@ class Program:
             if name in provided:
                 continue
             changers = self._could_change(name, followed) if name in self._variables else []
-            for statement in [*self._binders[name], *changers]:
+            for statement in [*self._defining(name, answered_at), *changers]:
                 if statement not in chosen:
                     chosen.add(statement)
                     pending += statement.uses
             for statement in changers:  # `b = a` lets later code change a through b
                 pending += statement.variables
         return Slice(tuple(s for s in self.statements if s in chosen), frozenset(needed))
+
+    def _defining(self, name: str, answered_at: int) -> list[Statement]:
+        """The lesson further down may reuse a name that the answer relies on. It must not win."""
+        binders = self._binders[name]
+        meant = {s for s in binders if self.is_own(s) or self._position[s] <= answered_at}
+        return [s for s in binders if s.imports or s in meant] if meant else binders
 
     def _could_change(self, variable: str, followed: set[str]) -> list[Statement]:
         """The statements that touch a variable, themselves or through a function."""

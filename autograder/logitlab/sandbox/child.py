@@ -5,11 +5,12 @@ import __future__
 import linecache
 import os
 import random
+from collections.abc import Callable
 from typing import IO, Any
 
 from msgspec import msgpack
 
-from logitlab.kit.calling import Caller, NotAllowed, OutOfTime
+from logitlab.kit.calling import Caller, NotAllowed, OutOfTime, define
 from logitlab.kit.values import Other, Stopped, Value
 from logitlab.sandbox.wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Load, Reply, frame
 from logitlab.submission import Code
@@ -32,26 +33,24 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
 
     random.seed(0)
     load: Load = receive()
-    namespace: dict[str, Any] = {"__name__": "__main__"}
-    caller = Caller(namespace, load.seconds)
-    replacements = {name: _define(name, code) for name, code in load.replacements.items()}
-    namespace.update(replacements)
-    for statement in load.statements:
-        functions = {f: namespace[f] for f in load.functions if callable(namespace.get(f))}
-        outcome = _run(statement, caller)
-        # `aic = aic(llf, k)` in a later cell is a slip, not a new answer.
-        namespace.update({f: functions[f] for f in functions if not callable(namespace.get(f))})
-        namespace.update(replacements)
-        reply([outcome])
+    caller = Caller({"__name__": "__main__"}, load.seconds)
+    _load(load, caller, reply)
     while batch := receive():
         reply(caller.call_each(batch.name, batch.calls, batch.forbidden))
 
 
-def _define(name: str, statements: list[Code]) -> Any:
-    namespace: dict[str, Any] = {}
-    for statement in statements:
-        exec(statement.source, namespace)
-    return namespace[name]
+def _load(load: Load, caller: Caller, reply: Callable[[list[Value]], None]) -> None:
+    namespace = caller.namespace
+    replacements = {name: define(name, sources) for name, sources in load.replacements.items()}
+    namespace.update(replacements)
+    functions = {}
+    for statement in load.statements:
+        outcome = _run(statement, caller)
+        for name in load.functions:
+            if callable(namespace.get(name)):
+                functions[name] = namespace[name] = replacements.get(name, namespace[name])
+        reply([outcome])
+    namespace.update(functions)  # `aic = aic(llf, k)` in a later cell is a slip, not a new answer
 
 
 def _run(statement: Code, caller: Caller) -> Value:

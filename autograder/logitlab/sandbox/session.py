@@ -26,12 +26,14 @@ class Session:
         *,
         functions: Sequence[str] = (),
         imports: Sequence[str] = (),
-        replacements: Mapping[str, list[Code]] | None = None,
+        replacements: Mapping[str, list[str]] | None = None,
         fatal: dict[Code, str] | None = None,
     ) -> None:
         """`fatal` collects the statements that hung or crashed, so that no session repeats one."""
         self.sandbox, self.program, self.seconds = sandbox, program, seconds
-        self.functions, self.replacements = list(functions), dict(replacements or {})
+        self.replacements = dict(replacements or {})
+        defined = (name for s in program.statements if s.is_definition for name in s.binds)
+        self.functions = sorted({*defined, *program.names.intersection(functions)})
         self.imports = {*imports, *(m for s in program.statements for m in s.imports)}
         if program.names & {"__import__", "eval", "exec"}:
             self.imports.add("importlib")  # it could import anything

@@ -16,8 +16,8 @@ class Load(Struct, tag=True):
     """Run these statements. The child replies after each, so the judge knows which one hung."""
 
     statements: list[Code]
-    functions: list[str]  # the exercises' names
-    replacements: dict[str, list[Code]]  # right prerequisites, for follow-through credit
+    functions: list[str]
+    replacements: dict[str, list[str]]  # right prerequisites, for follow-through credit
     seconds: float
 
 

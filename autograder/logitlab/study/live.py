@@ -1,21 +1,15 @@
 """Judge the answers that live in this process, by the same judges as a saved file."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Self, cast
 
-from msgspec.structs import replace
-
-from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question
-from logitlab.grading.answers import Answers
-from logitlab.grading.concepts import judge_choice
+from logitlab.bank import Bank, Question
 from logitlab.grading.personal import identity_in
+from logitlab.grading.questions import judge_question
 from logitlab.grading.results import ExerciseResult
-from logitlab.grading.suites import SuiteJudge
-from logitlab.kit.calling import LocalRunner
+from logitlab.kit.calling import LocalRunner, define
 from logitlab.kit.namespace import Namespace, is_started, names_used
 from logitlab.kit.suite import Suite
 from logitlab.kit.values import Value, plain
-from logitlab.kit.verdict import Failure
 
 
 class _Runner(LocalRunner):
@@ -25,10 +19,6 @@ class _Runner(LocalRunner):
         super().__init__(namespace, suite.name, suite.seconds, suite.forbidden)
         self.namespace, self.models = namespace, models
         self.problems: list[str] = []  # a kernel has shown its errors already
-
-    @property
-    def session(self) -> Self:
-        return self
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         own = {name: self.namespace[name] for name in self.models if name in self.namespace}
@@ -54,35 +44,21 @@ class LiveAnswers:
         return self._results[question.name]
 
     def _judge(self, question: Question) -> ExerciseResult:
-        name, judged_by, identity = question.name, question.judged_by, ""
-        if not is_started(name, self.namespace):
-            return ExerciseResult(name, "not started", question.points)
-        if isinstance(judged_by, ChoiceKey):
-            return judge_choice(question, judged_by, plain(self.namespace[name]))
-        if isinstance(judged_by, PersonalSuite):
-            if not (identity := identity_in(plain(self.namespace.get(judged_by.identity)))):
-                advice = f"Set {judged_by.identity} to any name, in quotes. It picks your data."
-                failure = Failure("is about your own data", advice=advice)
-                return ExerciseResult(name, "failed", question.points, failure=failure)
-            judged_by = judged_by.suite
-        assert isinstance(judged_by, Suite)
-        used = names_used(name, self.namespace)
+        if not is_started(question.name, self.namespace):
+            return ExerciseResult(question.name, "not started", question.points)
+        used = names_used(question.name, self.namespace)
         earlier = self.bank.questions[: self.bank.questions.index(question)]
         prerequisites = [self.result(q) for q in earlier if q.name in used and q.model_code]
-        wrong = [e.name for e in prerequisites if e.state != "passed" or e.followed_through]
-        # Of `Answers`, the judge needs only `runner`.
-        judge = SuiteJudge(self.bank.assignment, question, judged_by, cast(Answers, self), identity)
-        waiting = [e.name for e in prerequisites if e.state == "not started"]
-        notes = [f"It uses {other}, which is not started." for other in waiting]
-        return replace(judge.judge(wrong), notes=notes)
+        identity = identity_in(self.variable(self.bank.identity_variable))
+        return judge_question(self.bank.assignment, question, self, prerequisites, identity)
+
+    def variable(self, name: str) -> Value:
+        return plain(self.namespace.get(name))
 
     def runner(self, suite: Suite, replaced: Collection[str] = ()) -> _Runner:
-        models = {q.name: _model(q) for q in self.bank.questions if q.name in replaced}
+        models = {
+            q.name: define(q.name, [code.source for code in q.model_code])
+            for q in self.bank.questions
+            if q.name in replaced
+        }
         return _Runner(self.namespace, suite, models)
-
-
-def _model(question: Question) -> Any:
-    namespace: Namespace = {}
-    for statement in question.model_code:
-        exec(statement.source, namespace)
-    return namespace[question.name]

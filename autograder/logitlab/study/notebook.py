@@ -9,7 +9,7 @@ from logitlab.bank import ChoiceKey, Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.display import Feedback
-from logitlab.kit.notebook import _picture
+from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
 from logitlab.render.text import details, heading
 from logitlab.study.checking import bank_of
@@ -86,7 +86,7 @@ class Tutor:
         headline = f"{headline.removesuffix(claim).strip()}, fails: {claim}"
         suite, picture = question.judged_by, b""
         if isinstance(suite, Suite) and not result.hit_time_limit:
-            picture = _picture(suite, self._namespace)
+            picture = picture_of(suite, self._namespace)
         return Feedback("failed", name, headline, example, paragraphs, picture)
 
 

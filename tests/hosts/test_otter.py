@@ -8,10 +8,12 @@ import zipfile
 from importlib.resources import files
 
 import dill
+import otter.run
 import pytest
 from otter.grade.utils import merge_scores_to_df
 
 from logitlab import paths
+from logitlab.errors import UserError
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.render.gradescope import not_graded
 
@@ -59,7 +61,10 @@ def test_otter_run_gives_the_same_scores_and_runs_nothing_unconfined(
     assert "all checks" not in public["output"]
 
 
-def test_otter_run_stops_without_a_score_when_the_grader_fails(course, notebook, tmp_path):
+def test_otter_run_stops_without_a_score_when_the_grader_fails(
+    course, notebook, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PATH", os.environ["PATH"])  # otter changes it
     with (
         zipfile.ZipFile(course / "release" / "autograder.zip") as whole,
         zipfile.ZipFile(tmp_path / "damaged.zip", "w") as damaged,
@@ -67,9 +72,10 @@ def test_otter_run_stops_without_a_score_when_the_grader_fails(course, notebook,
         for name in whole.namelist():
             damaged.writestr(name, b"" if name.endswith(".bank") else whole.read(name))
     (tmp_path / "hw1.ipynb").write_text(notebook(), "utf-8")
-    done = otter_run(tmp_path / "damaged.zip", tmp_path / "hw1.ipynb")
-    assert done.returncode
-    assert "no fault of the student's" in done.stderr
+    with pytest.raises(UserError, match="no fault of the student's"):
+        otter.run.main(
+            tmp_path / "hw1.ipynb", autograder=tmp_path / "damaged.zip", output_dir=tmp_path
+        )
     assert not (tmp_path / "results.json").exists()
 
 

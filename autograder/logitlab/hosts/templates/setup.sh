@@ -17,6 +17,7 @@ options=(--no-cache-dir --disable-pip-version-check --no-warn-script-location --
 python3 -m pip install "${options[@]}" --target "$scratch/installer" py-rattler==0.28.0
 PYTHONPATH="$scratch/installer" python3 - "$scratch/cache" <<'PYTHON'
 import asyncio
+import os
 import sys
 
 import rattler
@@ -33,6 +34,7 @@ async def install_python(cache):
 
 
 asyncio.run(install_python(sys.argv[1]))
+os._exit(0)  # rattler's threads can abort an ordinary exit, after the work is done
 PYTHON
 
 /opt/logitlab/bin/python -I -m pip install "${options[@]}" -r /autograder/source/requirements.txt

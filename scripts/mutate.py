@@ -34,7 +34,8 @@ from logitlab.workers import in_parallel, usable_cores
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
 # A wrong analysis can reach the right model on one student's rows, so it is tried on several.
-STUDENT_IDS = [SAMPLE_ID, "student-001", "student-002"]
+# The last two are chosen: a slightly wrong df changes one's terms, and AIC keeps all the other's.
+STUDENT_IDS = [SAMPLE_ID, "student-001", "student-002", "student-030", "student-522"]
 
 
 @dataclass
@@ -97,7 +98,7 @@ def _earns_all(grader: Grader, name: str, document: Document) -> bool:
 
 
 def _as_student(grader: Grader, document: Document, student_id: str) -> Document:
-    sample, own = (f'{grader.identity_variable} = "{id_}"' for id_ in (SAMPLE_ID, student_id))
+    sample, own = (f'{grader.bank.identity_variable} = "{id_}"' for id_ in (SAMPLE_ID, student_id))
     if not any(sample in cell.source for cell in document.code):
         raise UserError(f"The master of {grader.bank.assignment} must set {sample}.")
     code = tuple(replace(c, source=c.source.replace(sample, own)) for c in document.code)

@@ -62,7 +62,7 @@ def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_p
         grader = Grader(bank, sandbox)
         for variant, document in zip(catalogue, documents, strict=True):
             program = Program(document.code, bank.handout_code)
-            needed = program.slice([variant.question, grader.identity_variable])
+            needed = program.slice([variant.question, grader.bank.identity_variable])
             jobs.append([variant.question, [code.source for code in needed.code]])
         exchange = tmp_path / "jobs.json"
         exchange.write_text(json.dumps(jobs), encoding="utf-8")

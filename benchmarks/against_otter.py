@@ -1,0 +1,70 @@
+"""Seconds per submission for `logitlab grade --jobs 1` and for stock `otter run`, side by side.
+
+python benchmarks/against_otter.py [HW ...] [--size 200]
+"""
+
+import argparse
+import compileall
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import fmean
+
+import stock_otter
+from classes import write_class
+
+from logitlab import paths
+
+OTTER_NOTEBOOKS = 5
+HEADER = """\
+| | Notebooks | otter | logitlab | Ratio | Right: whole | Right: inside | Right: allowed |
+|---|---|---|---|---|---|---|---|"""
+
+
+def measure(assignment: str, size: int, scratch: Path, *, bare: bool) -> str:
+    source, out, log = scratch / "class", scratch / "out", scratch / "times.json"
+    write_class(source, assignment, size, bare=bare)
+    sample = sorted(source.iterdir())[:OTTER_NOTEBOOKS]
+    otter = stock_otter.seconds_per_notebook(assignment, sample, scratch / "otter")
+
+    command = [sys.executable, str(Path(__file__).with_name("timed_logitlab.py")), str(log)]
+    command += ["grade", assignment, str(source), "--out", str(out), "--jobs", "1"]
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True, cwd=scratch)
+    ours = (time.perf_counter() - started) / size
+
+    times = json.loads(log.read_bytes())
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
+    right = [key for key in times if int(key.partition("-")[2]) % 3]
+    assert {totals[key] for key in right} == {max(totals.values())}, "a right answer lost points"
+    shared = ours - fmean(whole for whole, _ in times.values())  # start-up, pages and the report
+    whole = fmean(times[key][0] for key in right) + shared
+    inside = fmean(times[key][1] for key in right)
+    figures = [f"{1000 * s:.0f} ms" for s in (whole, inside, 2 * inside + 0.02 * otter)]
+    cells = [assignment, "bare" if bare else "filled", f"{otter:.1f} s", f"{1000 * ours:.0f} ms"]
+    return "| " + " | ".join([*cells, f"{otter / ours:.0f}", *figures]) + " |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", default=list(paths.course_questions()))
+    parser.add_argument("--size", type=int, default=200)
+    options = parser.parse_args()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    for folder in set(paths.answer_folders()) - {paths.MASTERS}:
+        compileall.compile_dir(folder, quiet=1)
+    print(HEADER)
+    for assignment in options.assignments:
+        for bare in (True, False):
+            with tempfile.TemporaryDirectory() as scratch:
+                print(measure(assignment, options.size, Path(scratch), bare=bare), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""Simulated classes in which no two notebooks are the same."""
+
+import json
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from logitlab.bank import Bank, PersonalSuite, default_bank
+from logitlab.build.catalogue import Variant, variants
+from logitlab.demo.notebooks import filled_handout, model_answers
+from logitlab.intake import read_document
+from logitlab.kit.suite import Suite
+from logitlab.program.slices import Program
+from logitlab.submission import Document
+
+# A mistake in no catalogue, on some inputs only, so that its example has to be found and shrunk.
+_UNCATALOGUED = """
+{name}_right = {name}
+def {name}(*arguments):
+    answer = {name}_right(*arguments)
+    size = sum(np.size(argument) for argument in arguments)
+    try:
+        return np.multiply(answer, {factor}) if size % 3 != 2 else answer
+    except TypeError:
+        return answer[1:]
+"""
+
+
+def write_class(folder: Path, assignment: str, size: int, *, bare: bool) -> None:
+    """Every third student has a mistake, and every third of those is in no catalogue."""
+    folder.mkdir(parents=True)
+    bank, catalogue = default_bank(assignment), variants(assignment)
+    for number in range(1, size + 1):
+        answers = dict(_answers(bank, catalogue, number))
+        data = _bare_notebook(bank, answers) if bare else filled_handout(assignment, answers)
+        (folder / f"student-{number:05}.ipynb").write_bytes(data)
+
+
+def _answers(bank: Bank, catalogue: list[Variant], number: int) -> Iterator[tuple[str, str]]:
+    rng = random.Random(number)
+    functions = [q.name for q in bank.questions if isinstance(q.judged_by, Suite)]
+    wrong = rng.choice(functions) if number % 3 == 0 else None
+    for name, source in model_answers(bank).items():
+        if name in functions:
+            is_catalogued = name == wrong and number % 9 != 0
+            own = [
+                v.source for v in catalogue if v.question == name and v.is_right != is_catalogued
+            ]
+            source = rng.choice(own if is_catalogued else [*own, source])
+            if name == wrong and not is_catalogued:
+                source += _UNCATALOGUED.format(name=name, factor=round(rng.uniform(1.1, 2), 3))
+            source += f"\n# student {number}"  # so that no answer's parse is reused
+        yield name, source
+    for question in bank.questions:
+        if isinstance(question.judged_by, PersonalSuite):
+            identity = question.judged_by.identity
+            yield identity, f'{identity} = "student-{number:05}"'
+
+
+def _bare_notebook(bank: Bank, answers: dict[str, str]) -> bytes:
+    """Only the statements that the answers need."""
+    document = read_document("work.ipynb", filled_handout(bank.assignment, answers))
+    assert isinstance(document, Document)
+    needed = Program(document.code, bank.handout_code).slice(answers)
+    mark = f"\n# {hash(frozenset(answers.values()))}"
+    cells = [
+        {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        | {"source": code.source + mark}
+        for code in needed.code
+    ]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}).encode()

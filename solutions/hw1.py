@@ -19,6 +19,11 @@
 # the cells in order. Where you see **Predict**, commit to an answer before you run the next cell: a
 # wrong prediction teaches you more than a skipped one. Throughout, $\log$ is the natural logarithm,
 # as `np.log` is.
+#
+# In the exercises, "accurate to" bounds the absolute error, or the relative error if the true value
+# is larger than 1 in size. "Not allowed" covers calls made while that function runs, not imports or
+# the rest of the notebook. The checks use small arrays unless an exercise says otherwise, so loops
+# are fast enough.
 
 # %%
 import matplotlib.pyplot as plt
@@ -95,7 +100,8 @@ plt.show()
 # Its two forms are equal on paper, but not in a computer. A floating-point number cannot exceed
 # about $1.8 \times 10^{308}$, so `np.exp` *overflows* to `inf` once its argument passes about 709.
 # Dividing by `inf` gives 0, but `inf / inf` is `nan`, "not a number". Work out what each form does
-# at $z = 1000$ and at $z = -1000$ before you choose.
+# at $z = 1000$ and at $z = -1000$ before you choose. (Python's `math` is less forgiving:
+# `math.exp(1000)` and `math.log(0)` raise errors where NumPy only warns.)
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -306,7 +312,7 @@ for count in [7, 100, 1000, 2000]:
 # - Return one number, accurate to $10^{-9}$.
 # - A share of the points is for the ends, $p = 0$ and $p = 1$: there $0 \cdot \log 0$ is 0, and an
 #   impossible outcome makes the result `-np.inf`.
-# - Another share is for samples of thousands of outcomes.
+# - Another share is for samples of up to 4,000 outcomes.
 # - Not allowed: `scipy.stats.bernoulli`, `scipy.stats.binom`.
 #
 # To check by hand: `p = 0.5` and the outcomes 1, 0 give $2 \log 0.5 \approx -1.386$.
@@ -478,15 +484,15 @@ plt.show()
 # %% [markdown]
 # ### Concept question: reading a log-likelihood
 #
-# For one sample of coin tosses, $\ell(0.6) = -20$ and $\ell(0.4) = -23$. For a second sample, of
-# unknown size and from another coin, $\ell(0.6) = -200$. Which statements follow? Choose all that
-# apply, and answer with a list of letters, like `["y", "z"]`.
+# For one sample of coin tosses, $\ell(0.7) = -20.0$ and $\ell(0.4) = -23.0$, to one decimal. For a
+# second sample, of unknown size and from another coin, $\ell(0.7) \approx -200$. Which statements
+# follow? Choose all that apply, and answer with a list of letters, like `["y", "z"]`.
 #
-# - **a.** The first sample is about 20 times as probable if $p = 0.6$ as it is if $p = 0.4$.
-# - **b.** The value $p = 0.6$ is nearer to the truth for the first coin than for the second.
-# - **c.** Given the first sample, the probability that $p$ equals 0.6 is $e^{-20}$.
-# - **d.** In the first sample, some other value of $p$ may fit better than both 0.6 and 0.4.
-# - **e.** The first sample is about 1.15 times as probable if $p = 0.6$ as it is if $p = 0.4$.
+# - **a.** The first sample is about 20 times as probable if $p = 0.7$ as it is if $p = 0.4$.
+# - **b.** The value $p = 0.7$ is nearer to the truth for the first coin than for the second.
+# - **c.** Given the first sample, the probability that $p$ equals 0.7 is $e^{-20}$.
+# - **d.** In the first sample, some other value of $p$ may fit better than both 0.7 and 0.4.
+# - **e.** The first sample is about 1.15 times as probable if $p = 0.7$ as it is if $p = 0.4$.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -562,8 +568,7 @@ for log_odds in [10.0, 20.0, 30.0, 40.0]:
 #
 # - `beta` is a `(k,)` float array, `X` is an `(n, k)` float array that already holds the column of
 #   ones, and `y` is an `(n,)` integer array of 0s and 1s. Either of `n` and `k` may be 1.
-# - Return one number, accurate to about $10^{-8}$. It is a sum, not a mean, and it is never
-#   positive.
+# - Return one number, accurate to $10^{-8}$. It is a sum, not a mean, and it is never positive.
 # - Most of the points are for log-odds between −10 and 10. A small share is for log-odds as far out
 #   as ±1000, where clipping and epsilons count as wrong.
 # - You may use `np.logaddexp`, `scipy.special` and your own functions above.

@@ -15,8 +15,12 @@
 # - recognise data for which there is no top.
 #
 # Allow two to three hours. You need the chain rule and matrix multiplication. Where you see
-# **Predict**, commit to an answer before you run the next cell. In any exercise, feel free to call
-# your earlier functions.
+# **Predict**, commit to an answer before you run the next cell. Any answer may call your earlier
+# functions.
+#
+# In the exercises, "accurate to" bounds the absolute error, or the relative error if the true value
+# is larger than 1 in size. "Not allowed" covers calls made while that function runs, not imports or
+# the rest of the notebook.
 
 # %%
 import matplotlib.pyplot as plt
@@ -103,7 +107,8 @@ anes.loc[[0, 1, 7], ["vote", "party", "age", "selfLR"]]
 # - A text column has two or more levels. Put them in the order that `sorted` gives, leave out the
 #   first, and make an indicator for each of the rest, in that order, named `term[T.level]`.
 # - An indicator holds 1 and 0. The checks accept `True` and `False` in their place.
-# - The columns in `terms` have no missing values. Ignore all other columns, which may have some.
+# - Each column in `terms` is numeric or text, never Boolean or of dtype `category`, and has no
+#   missing values. Ignore all other columns, which may have some.
 # - Not allowed: `statsmodels`, `patsy`, `formulaic`. All of pandas is allowed.
 #
 # The dtype of text differs between versions of pandas, and you may be graded on another version
@@ -185,8 +190,9 @@ design_matrix(anes, ["party", "age"]).loc[[0, 1, 7]]
 # $$\nabla\ell(\beta) = X^\top (y - p), \qquad p = \sigma(X\beta).$$
 #
 # - `beta` is a `(k,)` float array, `X` is an `(n, k)` float array that already holds the column of
-#   ones, and `y` is an `(n,)` integer array of 0s and 1s. Either of `n` and `k` may be 1.
-# - Return a `(k,)` array, accurate to about $10^{-8}$. It is a sum over the rows, not a mean.
+#   ones, and `y` is an `(n,)` integer array of 0s and 1s. In the checks `n` is from 1 to about 100,
+#   and `k` from 1 to 5.
+# - Return a `(k,)` array, accurate to $10^{-8}$. It is a sum over the rows, not a mean.
 # - Most of the points are for log-odds between −10 and 10. A small share is for log-odds as far out
 #   as ±1000, which `expit` handles correctly.
 # - Not allowed: `statsmodels`.
@@ -255,7 +261,8 @@ print("measured:", np.round(np.array(rises) / (2 * h), 4))
 # The simplest way is **gradient ascent**: take a small step in the direction of the gradient, look
 # again, and repeat. (Machine learning texts *descend* the negative log-likelihood, which is the
 # same thing.) We need not fear getting stuck on a foothill, because this log-likelihood is
-# **concave**: it curves downward in every direction, so any point where it is flat is the top.
+# **concave**: it never curves upward, so any point where it is flat is a top. If the columns are
+# not collinear, it curves downward in every direction, and there is at most one top.
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -269,8 +276,9 @@ print("measured:", np.round(np.array(rises) / (2 * h), 4))
 # $$\beta \leftarrow \beta + \text{step} \cdot \nabla\ell(\beta).$$
 #
 # - `X` and `y` are as for `gradient`, `step` is a positive float, and `n_steps` is an integer from
-#   0 up (the checks use at most 1,000). After 0 steps, `beta` is still all zeros.
-# - Return a `(k,)` array, accurate to about $10^{-8}$.
+#   0 up (the checks use at most 1,000, on about ten rows). After 0 steps, `beta` is still all
+#   zeros.
+# - Return a `(k,)` array, accurate to $10^{-8}$.
 # - Follow the rule to the letter: update all the coefficients at once, and do not stop early,
 #   rescale the columns or divide by $n$.
 # - Not allowed: `statsmodels`, `scipy.optimize`.
@@ -311,7 +319,7 @@ plt.axhline(-450.21, color="black", linestyle=":", label="the maximum")
 plt.xlabel("Steps taken")
 plt.ylabel("Log-likelihood")
 plt.title("Small steps crawl, and large steps overshoot")
-plt.legend()
+plt.legend(loc="lower left", fontsize="small")
 plt.show()
 
 # %% [markdown]
@@ -450,10 +458,11 @@ effect_of_units = ["b", "c", "e"]  # SOLUTION
 #    smaller than $10^{-8}$ in absolute value.
 #
 # This strides along the ridge and tiptoes across it, whatever the units. Unlike a tiny gradient
-# step, a tiny $d$ does mean that we have arrived, since $d$ estimates the whole distance left. Near
-# the top each step roughly doubles the number of correct digits, so five to ten steps are typical.
-# It is what R and statsmodels do. On awkward data a Newton step can overshoot; the cure, which you
-# will not need here, is to halve $d$ until the log-likelihood rises.
+# step, a tiny $d$ does mean that we have arrived, since $d$ estimates the whole distance left.
+# (What counts as tiny does depend on the units: $10^{-8}$ suits years and grams, but not a column
+# in the billions.) Near the top each step roughly doubles the number of correct digits, so five to
+# ten steps are typical. It is what R and statsmodels do. On awkward data a Newton step can
+# overshoot; the cure, which you will not need here, is to halve $d$ until the log-likelihood rises.
 #
 # On either route, put a cap on the number of steps (say 100,000 for A and 100 for B), so that a bug
 # cannot keep the loop running for ever.
@@ -477,8 +486,8 @@ effect_of_units = ["b", "c", "e"]  # SOLUTION
 # - Most of the points are for well-scaled columns, with means near 0 and spreads near 1. A share is
 #   for raw columns, such as an age in years or a mass in thousands of grams.
 # - Only the result is judged, so any method of your own will do. The checks fit about 40 data sets
-#   within the time limit, so aim for a tenth of a second a fit, or less: use array operations, and
-#   stop when you have arrived.
+#   within the time limit, so keep each fit under half a second: use array operations, and stop when
+#   you have arrived.
 # - Not allowed: `statsmodels`, `scipy.optimize`. You may use `np.linalg` and `scipy.linalg`.
 
 # %% [raw]
@@ -694,7 +703,7 @@ copied_rows = "a"  # SOLUTION
 # - `y` is a 1-D integer array of up to a few thousand 0s and 1s, with at least one of each. Work
 #   out $\ell_0$ from it.
 # - `llf` is a float between $\ell_0$ and 0.
-# - Return one number, to within $10^{-6}$.
+# - Return one number, accurate to $10^{-6}$.
 # - Not allowed: `statsmodels`. You may use `scipy.stats` and this notebook's `log_likelihood`.
 #
 # To check by hand: the outcomes 1, 0, 0, 0 have $\ell_0 \approx -2.249$, so `llf = -1.0` gives
@@ -779,14 +788,9 @@ plt.show()
 pd.crosstab(penguins["island"], penguins["gentoo"])
 
 # %% [markdown]
-# In `gentoo ~ island`, Biscoe has both outcomes, but the best probability for the other two islands
-# is exactly 0, which takes a coefficient of $-\infty$. This is **quasi-complete separation**, and
-# any rare level of a category can cause it.
-#
-# Software stops somewhere and prints what it has, not always with a warning. Be suspicious of a
-# huge coefficient with a far larger standard error. The remedies are more data, merging rare
-# levels, or a *penalised* likelihood (such as ridge or Firth's) that charges for large
-# coefficients.
+# In `gentoo ~ island`, no fit can get every penguin right, since Biscoe has both outcomes. But each
+# of the other islands has only one. This is **quasi-complete separation**, and any rare level of a
+# category can cause it. What probability fits such a level best, and what are its log-odds?
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -818,6 +822,10 @@ spotting_separation = "d"  # SOLUTION
 # # END QUESTION
 
 # %% [markdown]
+# Software does not always warn of separation, so be suspicious of a huge coefficient with a far
+# larger standard error. The remedies are more data, merging rare levels, or a *penalised*
+# likelihood (such as ridge or Firth's) that charges for large coefficients.
+#
 # ## 9. Your own summary table
 #
 # Everything is now in place. The next cell fits `vote ~ party + age` with your functions, and adds

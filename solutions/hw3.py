@@ -17,7 +17,8 @@
 # Allow two to three hours. You need the ideas of a log-likelihood (hw1) and a standard error (hw2),
 # but none of your code from them: from here on we fit with statsmodels. Run the cells in order, and
 # where you see **Predict**, commit to an answer before you run the next cell. Throughout, $\log$ is
-# the natural logarithm.
+# the natural logarithm. In an exercise, "not allowed" covers calls made while that function runs,
+# not imports or the rest of the notebook.
 
 # %%
 import matplotlib.pyplot as plt
@@ -150,8 +151,8 @@ nested_pairs = ["b", "e"]  # SOLUTION
 # **Step 2: near its top, the hill is a parabola.** Suppose that there is one extra coefficient,
 # $\beta$, with estimate $\hat\beta$. Hold it at some value, refit the others, and call the
 # resulting log-likelihood $\ell(\beta)$. At $\hat\beta$ the slope of this curve is zero, and its
-# second derivative is $-1/\text{SE}^2$: that is how hw2 found the standard error. So Taylor's
-# approximation is
+# second derivative can be shown to be $-1/\text{SE}^2$, with the standard error of hw2: the sharper
+# the peak, the smaller the error. So Taylor's approximation is
 #
 # $$\ell(\beta) \approx \ell(\hat\beta) -
 # \frac{1}{2}\left(\frac{\beta - \hat\beta}{\text{SE}}\right)^2.$$
@@ -316,7 +317,7 @@ for point in [10, 40, 70, 80, 300]:
 #
 # - `llf_reduced` and `llf_full` are numbers, and `df` is an integer, at least 1. You may rely on
 #   `llf_reduced <= llf_full`; the two may be equal.
-# - Return the pair `(statistic, p_value)`, each accurate to $10^{-6}$. Do not round.
+# - Return the pair `(statistic, p_value)`, each to an absolute error of $10^{-6}$. Do not round.
 # - A share of the points is for the far tail: p-values down to $10^{-250}$ must be right to a
 #   *relative* error of $10^{-6}$, so 0 will not do.
 # - A small share is for large samples, with log-likelihoods as low as −100,000.
@@ -429,8 +430,7 @@ for level in [0.10, 0.05, 0.01]:
 # A conclusion names the question, what was held fixed, the numbers and the level:
 #
 # > Among voters of the same party, there is evidence at the 5% level that age is associated with
-# the
-# > vote (likelihood-ratio test, $G = 4.61$, df = 1, p = 0.032).
+# > the vote (likelihood-ratio test, $G = 4.61$, df = 1, p = 0.032).
 #
 # At the 1% level we would write "there is *not enough evidence* that age is associated with the
 # vote". We would not write "age has no effect". The test began by assuming $H_0$, and failing to
@@ -629,18 +629,21 @@ print(f"a careless test: G = {g_careless:.2f}, p-value {p_careless:.2g}")
 #
 # Fit two nested logistic models to the same rows, and test one against the other.
 #
-# - `data` is a DataFrame, and `response` names its column of 0s and 1s. `reduced` and `full` are
-#   lists of column names, each of which can go into a formula as it stands. Both models have an
-#   intercept.
+# - `data` is a DataFrame of up to 1,000 rows, and `response` names its column of 0s and 1s.
+#   `reduced` and `full` are lists of column names, each of which can go into a formula as it
+#   stands. Both models have an intercept.
 # - `full` holds every term of `reduced`, in any order, and at least one more. `reduced` may be
 #   empty, which means the intercept alone.
 # - A numeric column is one coefficient, even if it holds whole numbers. A text column is
-#   categorical, with the levels that occur *in the rows you use*.
+#   categorical, with the levels that occur *in the rows you use*; at least two always do.
+#   `len(model.params)` counts a fitted model's coefficients.
 # - Any column may have missing values, the response too. Fit **both** models to exactly the rows
 #   that are complete for `response` and all of `full`. Other columns must not affect the result.
 # - The index of `data` has no repeats, but it need not be 0, 1, 2, ...
-# - Return `(statistic, df, p_value)`: the statistic accurate to $10^{-4}$, `df` exactly, and the
-#   p-value to a relative error of $10^{-3}$, however small it is. Do not round.
+# - Return `(statistic, df, p_value)`: the statistic to an absolute error of $10^{-4}$, `df`
+#   exactly, and the p-value to a relative error of $10^{-3}$, however small it is. Do not round. If
+#   the extra terms add nothing, $G$ may come out a hair below 0. That is harmless, and the p-value
+#   is then 1.
 # - Use statsmodels, by formulas or by arrays, and your own `lr_test`. You may rely on both models
 #   having a finite MLE, which statsmodels finds with its default settings.
 #
@@ -796,11 +799,13 @@ reading_llr_p_value = ["a", "c", "d"]  # SOLUTION
 
 # %% [markdown]
 # One last test is yours to report. `income` is a household's income band, from 1 to 24, which we
-# treat as a number.
+# treat as a number. The test is of income beside party. For contrast, the cell also tests income
+# alone.
 
 # %%
-g_income, df_income, p_income = compare_models(anes, "vote", ["party"], ["party", "income"])
-print(f"G = {g_income:.2f}, df = {df_income:.0f}, p-value {p_income:.3f}")
+for label, kept in [("income beside party", ["party"]), ("income alone", [])]:
+    g, degrees, p = compare_models(anes, "vote", kept, [*kept, "income"])
+    print(f"{label:<20} G = {g:5.2f}  df = {degrees:.0f}  p = {p:#.2g}")
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -810,8 +815,8 @@ print(f"G = {g_income:.2f}, df = {df_income:.0f}, p-value {p_income:.3f}")
 # %% [markdown]
 # ### Written question: report the test for income
 #
-# Before seeing the data, you and a colleague agreed to run this test at $\alpha = 0.05$. Your
-# colleague now wants to write: "We proved that income has nothing to do with how people vote."
+# Before seeing the data, you and a colleague agreed to test income beside party at $\alpha = 0.05$.
+# Your colleague now wants to write: "We proved that income has nothing to do with how people vote."
 #
 # Write a better report, in four to six sentences. State the two hypotheses, saying what is held
 # fixed. Give the statistic, its degrees of freedom, the p-value and your decision, and say what

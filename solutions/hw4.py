@@ -18,7 +18,8 @@
 # of your earlier code: we fit with statsmodels. Where you see **Predict**, commit to an answer
 # before you run the next cell. Throughout, $\log$ is the natural logarithm, $\ell$ is a model's
 # maximised log-likelihood (`llf` in statsmodels), $k$ is its number of coefficients, **the
-# intercept included**, and $n$ is the number of rows it was fitted on.
+# intercept included**, and $n$ is the number of rows it was fitted on. In an exercise, "not
+# allowed" covers calls made while that function runs, not imports or the rest of the notebook.
 
 # %%
 import itertools
@@ -396,7 +397,9 @@ same_ranking = ["a", "c", "e"]  # SOLUTION
 #   `"vote ~ 1"`, where `1` stands for the intercept. Beside other terms the `1` is optional.
 # - A formula turns a text column into one coefficient for each level but the first.
 # - A formula silently leaves out each row with a missing value in a column that it names. The
-#   result's `nobs` is the number of rows that were used.
+#   result's `nobs` is the number of rows that were used. But the formula lists the levels *first*,
+#   so a level that occurs only in the rows left out still gets a column, and the fit can fail. Drop
+#   incomplete rows yourself, before the formula sees them.
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -407,18 +410,20 @@ same_ranking = ["a", "c", "e"]  # SOLUTION
 #
 # Fit the logistic regression of `response` on an intercept and `terms`, and return its AIC or BIC.
 #
-# - `data` is a DataFrame with any index. `response` names a column of 0s and 1s. `terms` is a list
-#   of column names, all of them usable in a formula as they stand. `criterion` is `"aic"` or
-#   `"bic"`.
-# - Return one number, accurate to 0.001. Every model in the checks has a finite maximum likelihood
-#   estimate.
+# - `data` is a DataFrame with any index and up to a few hundred rows. `response` names a column of
+#   0s and 1s. `terms` is a list of column names, all of them usable in a formula as they stand.
+#   `criterion` is `"aic"` or `"bic"`.
+# - Return one number, to an absolute error of 0.001. Every model in the checks has a finite maximum
+#   likelihood estimate.
 # - A share of the points is for an empty `terms`, which means the intercept alone.
-# - Another is for text columns, which are categorical. Remember that $k$ counts coefficients.
+# - Another is for text columns, which are categorical, with the levels that occur in the rows you
+#   use. Remember that $k$ counts coefficients.
 # - Another is for missing values. Use the rows that are complete for `response` and `terms`,
 #   whatever is missing in other columns, and let $n$ be their number.
 # - Any way of fitting is allowed, but it must converge on columns in raw units, such as grams. The
-#   default method of statsmodels does. If you use a `GLM`, avoid its `.bic`, which follows another
-#   formula before statsmodels 0.15.
+#   default method of statsmodels does. You may call your `aic` and `bic`, or use the fit's own
+#   `.aic` and `.bic`. But avoid the `.bic` of a `GLM`, which follows another formula before
+#   statsmodels 0.15.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -508,8 +513,8 @@ for label, sample in [("as they come", patchy), ("on shared rows", answered)]:
 # %% [markdown]
 # ### Concept question: which scores can be compared?
 #
-# For which of these pairs of logistic models does the lower AIC point to the better model? No value
-# is missing unless we say so. Choose all that apply, and answer with a list of letters.
+# For which of these pairs of logistic models is it valid to compare the two AICs? No value is
+# missing unless we say so. Choose all that apply, and answer with a list of letters.
 #
 # - **a.** `vote ~ age` and `vote ~ educ + income`, both fitted on the same 944 people.
 # - **b.** `vote ~ age` and `vote ~ income`, where 50 people gave no age and 50 others no income, so
@@ -756,11 +761,11 @@ right.legend()
 plt.show()
 
 # %% [markdown]
-# Every single step leads uphill, yet two steps together lead far down. The right panel shows why. A
-# bill of 44 mm is long for an Adelie and suggests a male, but it is short for a Chinstrap and
-# suggests a female. Bill length says much more once we know the species. Forward selection tries
-# them one at a time and never sees this, while backward starts with both in place. AIC got across
-# only because its lower price let bill length in alone.
+# Every single addition makes BIC worse, yet two together make it far better. The right panel shows
+# why. A bill of 44 mm is long for an Adelie and suggests a male, but it is short for a Chinstrap
+# and suggests a female. Bill length says much more once we know the species. Forward selection
+# tries them one at a time and never sees this, while backward starts with both in place. AIC got
+# across only because its lower price let bill length in alone.
 #
 # Do not conclude that backward is safe. It is greedy too, and it has to start by fitting the full
 # model, which may be impossible with many terms and few rows. Use the exhaustive search when you

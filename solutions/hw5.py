@@ -114,9 +114,10 @@ plt.show()
 # $$X^\top X\,\hat\beta = X^\top y$$
 #
 # - `X` is an `(n, k)` float array that already holds the column of ones, with $n \ge k \ge 1$ and
-#   no column a combination of the others. `y` is an `(n,)` float array.
-# - Return the `(k,)` coefficients in the order of the columns, each accurate to $10^{-6}$ (or to
-#   six digits, if it is larger than 1).
+#   no column a combination of the others. `y` is an `(n,)` float array. The checks use about a
+#   dozen rows, here and in exercises 2 and 4.
+# - Return the `(k,)` coefficients in the order of the columns, each to an absolute error of
+#   $10^{-6}$ (or to six digits, if it is larger than 1).
 # - Small shares of the points are for $k = 1$ and $n = k$, and for columns whose units differ by a
 #   factor of thousands.
 # - All of `np.linalg` is allowed. Solving the normal equations is accurate enough here.
@@ -198,7 +199,7 @@ plt.show()
 #
 # - `y` and `fitted` are `(n,)` float arrays with $n \ge 2$, and the values in `y` are not all
 #   equal.
-# - Return one number, accurate to $10^{-8}$.
+# - Return one number, to an absolute error of $10^{-8}$.
 # - A share of the points is for predictions that do not come from a least-squares fit to this `y`,
 #   as when we score a model on new data. The formula still applies, and may give a negative value.
 #   Other formulas for $R^2$ that you may have met do not carry over.
@@ -359,10 +360,11 @@ plt.show()
 # | | The model is | Training error | Error on new data |
 # |---|---|---|---|
 # | **Underfitting** (degree 1) | missing the curve | high | high |
-# | **Overfitting** (degree 12) | following the noise | below $\sigma^2$ | high |
+# | **Overfitting** (degree 12) | following the noise | low | high |
 #
 # The training error shows up the first failure and rewards the second. Only data that played no
-# part in the fit show both.
+# part in the fit show both. A training error below $\sigma^2$ is not in itself a sign of trouble:
+# even a model of the right form, with $k$ coefficients, averages $\sigma^2 (n-k)/n$.
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -384,7 +386,7 @@ plt.show()
 # letters, like `["y", "z"]`.
 #
 # - **a.** P should be preferred, because its two errors are the closest to each other.
-# - **b.** P is too stiff to follow some of the real pattern in the data.
+# - **b.** P has missed some of the real pattern in the data.
 # - **c.** R has followed some of the noise in its training data.
 # - **d.** With better-chosen terms in the same predictors, Q could reach about 2 on new data.
 # - **e.** R underfits, because its error on new data is the largest of the three.
@@ -464,9 +466,13 @@ plt.show()
 # - You may draw the numbers in any order. The checks judge the *distribution* of your predictions,
 #   with margins so wide that a right answer fails less than once in a million gradings.
 # - With no noise, and a polynomial `f` that the fit can match, every prediction should equal
-#   $f(x_0)$ to within $10^{-5}$.
+#   $f(x_0)$ to an absolute error of $10^{-5}$. The checks ask this only with `n` of 40, where the
+#   normal equations are accurate enough.
 # - A loop is fast enough. You may use your `least_squares`, `np.vander`, `np.polyfit` and the like;
 #   mind which end of the coefficients each takes for the constant.
+# - The cells below go further than the checks, to degree 9 and 2,000 simulations. High powers of
+#   $x$ are nearly alike, so there the normal equations lose digits and now and then spoil a
+#   prediction. `np.linalg.lstsq` and `np.polyfit` are safer.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -570,8 +576,8 @@ plt.show()
 #
 # - `predictions` is a non-empty 1-D float array. `truth` is the float $f(x_0)$, and `sigma` is the
 #   noise's standard deviation, a float that may be 0.
-# - Return the tuple `(bias_squared, variance, expected_mse)`, in that order, each accurate to
-#   $10^{-8}$. The last is the expected MSE for a new outcome, from step 4.
+# - Return the tuple `(bias_squared, variance, expected_mse)`, in that order, each to an absolute
+#   error of $10^{-8}$. The last is the expected MSE for a new outcome, from step 4.
 # - The variance divides by $S$, not by $S - 1$, so a single prediction has variance 0.
 #
 # To check by hand: predictions 1 and 5, with truth 0 and `sigma` 2, give `(9, 4, 17)`.
@@ -621,6 +627,8 @@ comparison.round(3)
 # %% [markdown]
 # The last two columns agree, up to the small error of a simulation. Most of the line's error is
 # bias. The other two have almost none, and what they pay beyond the unavoidable 0.09 is variance.
+# (The mean of $S$ predictions has an error of its own, so our squared bias is too high by
+# $\text{variance}/S$ on average. That shows only where the variance is huge.)
 #
 # That was one point, and a poor model can be lucky at one point: the average straight line has no
 # bias where it happens to cross the true curve. To judge a degree fairly, we average over ten
@@ -665,7 +673,8 @@ pd.concat(by_size, axis="columns", names=["n", "degree"]).round(3)
 #
 # The right arm of the U is ragged, may leave the plot, and changes a good deal with the seed. It is
 # driven by rare samples that have no points near one end, where a polynomial of high degree then
-# shoots off. Most such fits are decent, and a few are disasters.
+# shoots off. Most such fits are decent, and a few are disasters. They also drag the mean of our 300
+# predictions about, which can lift the estimated squared bias there.
 #
 # On the right, ten times the data has removed most of the variance, so that extra terms now cost
 # very little. But the bias of the straight line is just where it was. **More data cures variance,
@@ -684,7 +693,7 @@ pd.concat(by_size, axis="columns", names=["n", "degree"]).round(3)
 #
 # - **a.** Fit the straight line to a million points in place of 300.
 # - **b.** Fit a cubic to just 100 of the points, and discard the others.
-# - **c.** Fit the straight line to 300 outcomes measured with no noise.
+# - **c.** Fit the straight line to 300 noiseless outcomes; the new one stays noisy.
 # - **d.** Fit straight lines to 50 such samples, and average the predictions.
 
 # %% [raw]

@@ -16,7 +16,8 @@
 # Allow about three hours. Sections 1 to 3 build the tools on real election data. In sections 4 to 6
 # you use them on a sample that is yours alone. Whatever you need from hw3 and hw4 is restated where
 # it is used. Where you see **Predict**, commit to an answer before you run the next cell.
-# Throughout, $\log$ is the natural logarithm.
+# Throughout, $\log$ is the natural logarithm. In the exercises, "accurate to" bounds the absolute
+# error, or the relative error if the true value is larger than 1 in size.
 
 # %%
 import hashlib
@@ -63,8 +64,8 @@ def fit_model(rows, terms, response="support"):
 # %% [markdown]
 # ### Exercise 1: `train_test_split`
 #
-# Divide the $n$ rows of the DataFrame `data` at random, and return the two DataFrames
-# `(train, test)`.
+# Divide the $n$ rows of the DataFrame `data` (up to 1,000 in the checks) at random, and return the
+# two DataFrames `(train, test)`.
 #
 # - `test` has $n \times$ `test_fraction` rows, rounded to the nearest whole number, and `train` has
 #   the rest. The checks never land on a half, and never leave a part empty.
@@ -163,7 +164,7 @@ pd.DataFrame({"outcome": vote_y, "predicted probability": vote_p}).head(8).round
 # $$-\frac{1}{n} \sum_{i=1}^n \big[\, y_i \log p_i + (1-y_i)\log(1-p_i) \,\big]$$
 #
 # - `y` is an `(n,)` integer array of 0s and 1s, which may be all alike, and `p` is an `(n,)` float
-#   array with $0 \le p_i \le 1$. There is at least one row.
+#   array with $0 \le p_i \le 1$. There are from 1 to a few hundred rows.
 # - Return one number, accurate to $10^{-6}$.
 # - A small share of the points is for predictions of exactly 0 or 1, or as small as $10^{-300}$. A
 #   certain prediction costs 0 if it is right, and makes the result `np.inf` if it is wrong. So do
@@ -564,7 +565,7 @@ why_rules_disagree = "b"  # SOLUTION
 # # END QUESTION
 
 # %% [markdown]
-# ### What to hand in
+# ### The form of your answers
 #
 # Each of the next three exercises applies one rule to your `train`, and asks for a dict with
 # exactly these keys:
@@ -578,9 +579,9 @@ why_rules_disagree = "b"  # SOLUTION
 #   **fitted to your `train`**. Leave them unrounded, or round them to no fewer than four decimals.
 # - The points are for the terms and both scores together. If two choices are all but tied (within
 #   0.01 in AIC or BIC, or 0.0005 in a p-value), either is accepted with its own scores.
-# - You may type the values in, but it is safer to compute them with your `log_loss` and `auc`. A
-#   mistake in one of those then costs you points only once. The code behind the three answers may
-#   take 30 seconds in all.
+# - You may type the values in, but it is safer to compute them with your `log_loss` and `auc`. If
+#   one of those is wrong, the grader then recomputes your answers with a right one, so the mistake
+#   costs you points only once. The code behind the three answers may take 30 seconds in all.
 # - The check cells can see only that an answer has the right form. To test your code, use the
 #   practice rows below.
 #
@@ -598,7 +599,9 @@ why_rules_disagree = "b"  # SOLUTION
 # | lowest BIC | `party`, `sex` | 0.4527 | 0.8572 |
 #
 # There, elimination removes `region` (p = 0.798), `tv_hours` (0.509), `household` (0.369) and `age`
-# (0.121), in that order.
+# (0.121), in that order. The lowest AIC is 621.53, and the lowest BIC 640.15. Check these figures
+# too, since two of the rules happen to end at the same terms. The practice rows include some of
+# your own test rows, so use them only to test your code.
 #
 # All three answers end with the same step, so write it once. This helper carries no points of its
 # own. Do not call a variable `log_loss` or `auc`, or it will hide your function.
@@ -631,7 +634,7 @@ report(["party", "sex"], practice_train, practice_test)
 #    term, by the **likelihood-ratio test**. A categorical term is tested whole: df is 2 for `party`
 #    and 3 for `region`. Do not use the summary's `P>|z|` column, which is a different test.
 # 3. If every p-value is below 0.05, stop. Otherwise remove the one term with the largest p-value,
-#    and go back to step 2. A removed term never returns.
+#    and go back to step 2. A removed term never returns. If none is left, the terms are `[]`.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -674,7 +677,8 @@ by_elimination = report(eliminate(train), train, test)  # SOLUTION
 # ### Exercise 5: `by_aic`
 #
 # Fit all 64 subsets of `TERMS` to your `train`, and set `by_aic` to the dict for the one with the
-# lowest AIC. Keep the fits: the next exercise needs the same ones.
+# lowest AIC. Keep the fits: the next exercise needs the same ones. Look at the runners-up too,
+# though they earn no points: any within about 2 of the winner is a serious rival.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -724,16 +728,17 @@ by_bic = report(min(every_fit, key=lambda subset: every_fit[subset].bic), train,
 # %% [markdown]
 # ## 6. Which model would you recommend?
 #
-# BIC's choice is never larger than AIC's, since it weighs the same fits at a higher price. Two of
-# your choices, or all three, may well be the same. That is a finding too: the choice does not hinge
-# on the rule.
+# Two of your choices, or all three, may well be the same. That shows that the choice does not hinge
+# on the rule. It does not confirm the model: the rules read the same rows, and the same accident
+# can fool them all.
 #
 # The table below sets them beside three fixed points: the baseline, party alone, and all six terms.
 # Each test loss is a mean over 300 people, so it has a standard error. Much of that error is common
 # to all the models, because a person who surprises one of them surprises the others too. To compare
 # two models we therefore take the difference of their costs *person by person*, and find the
 # standard error of the mean difference. Here each model is compared with BIC's choice, and a
-# positive gap means that it did worse.
+# positive gap means that it did worse. A model with the same terms as BIC's has a gap of 0 and a
+# standard error of 0, since it is being compared with itself.
 #
 # **Predict.** Which row must have the lowest training loss? Will it have the lowest test loss too?
 
@@ -770,6 +775,9 @@ for contender in ["BIC", "elimination", "AIC"]:
 compare_on_test_rows(contenders, train, test).round(4)
 
 # %% [markdown]
+# In the column `k`, BIC's choice is never larger than AIC's, since it weighs the same fits at a
+# higher price.
+#
 # Read the last two columns together. A gap of less than about two standard errors could easily be
 # luck, and 300 other people might reverse it. You will find the baseline far behind. The gaps
 # between the three rules are usually too small to call, and then the simpler model has the better
@@ -805,12 +813,15 @@ np.exp(favourite.params.drop("Intercept")).round(3).to_frame("odds ratio")
 
 # %% [markdown]
 # If the bars reach the diagonal, the probabilities can be taken at face value, as far as 300 people
-# can show. The odds ratio for `age` is per year; raise it to the tenth power for a decade.
+# can show. One near miss is no alarm: even with perfect calibration, at least one of five such bars
+# misses about 20% of the time. Look for a large miss, or a pattern. The odds ratio for `age` is per
+# year; raise it to the tenth power for a decade.
 #
-# One warning before you write. We have used the test rows to look at a handful of models that were
-# fixed beforehand, which does little harm. But every decision that the test rows influence uses up
-# some of their innocence. Likewise, the p-values in the summary of a *selected* model are too
-# small, because its terms were kept for looking good on those very rows.
+# One warning before you write. Section 1 kept the test rows out of all choosing, and if their gaps
+# sway your recommendation, you bend that rule. With a short list that the training rows fixed
+# beforehand, this does little harm. But every decision that the test rows influence uses up some of
+# their innocence. Likewise, the p-values in the summary of a *selected* model tend to be too small,
+# because its terms were kept for looking good on those very rows.
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -917,8 +928,9 @@ spending_test_rows = "a"  # SOLUTION
 #
 # ## Summary
 #
-# - Set **test rows** aside at random before you start. Explore, fit and choose on the training rows
-#   alone, for a score on those rows flatters the model.
+# - Set **test rows** aside at random before you start. Explore, fit and search on the training rows
+#   alone, for a score on the rows that chose a model flatters it. Bring only a short list to the
+#   test rows.
 # - **Log loss** judges the probabilities, and needs a baseline beside it. The **AUC** judges only
 #   their order. Accuracy can mislead on both counts.
 # - **Backward elimination, AIC and BIC** each make a term pay for its place, at different prices.

@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=200)
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for folder in set(paths.answer_folders()) - {paths.MASTERS}:
+    for folder in (paths.PACKAGE, paths.reference_folder()):
         compileall.compile_dir(folder, quiet=1)
     print(HEADER)
     for assignment in options.assignments:

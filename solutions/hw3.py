@@ -832,8 +832,8 @@ for label, kept in [("income beside party", ["party"]), ("income alone", [])]:
 # If income added nothing to party, about 6% of samples would show a gain in log-likelihood at least
 # this large. So there is not enough evidence that income is associated with the vote among people
 # of the same party. That is no proof that it is not, since a modest effect could easily be missed
-# in a sample of this size. Nor did we test whether income has anything to do with the vote at all:
-# it may well be related to which party a person belongs to, and we held party fixed.
+# in a sample of this size. Nor does the test say that income has nothing to do with the vote: on
+# its own it is strongly associated ($G = 35.6$), but we held party fixed.
 
 # %% [raw]
 # # END SOLUTION

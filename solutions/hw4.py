@@ -434,7 +434,8 @@ def model_score(data, response, terms, criterion):
     """The "aic" or "bic", one number, of the logistic model with an intercept and these terms."""
     # BEGIN SOLUTION
     formula = f"{response} ~ " + " + ".join(["1", *terms])
-    result = smf.logit(formula, data).fit(disp=0)
+    rows = data.dropna(subset=[response, *terms])
+    result = smf.logit(formula, rows).fit(disp=0)
     k = len(result.params)
     if criterion == "aic":
         return aic(result.llf, k)

@@ -31,9 +31,13 @@ def assignment_named(typed: str) -> str:
     return typed.lower()
 
 
-def answer_folders() -> list[Path]:
-    """Everything that student code must not read."""
+def reference_folder() -> Path:
     reference = find_spec("logitref")
     assert reference
     assert reference.origin
-    return [PACKAGE, MASTERS, Path(reference.origin).parent]
+    return Path(reference.origin).parent
+
+
+def answer_folders() -> list[Path]:
+    """Everything that student code must not read."""
+    return [PACKAGE, MASTERS, reference_folder()]

@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from logitlab.bank import default_bank, encode_bank
-from logitlab.build.autograder_zip import files_in
 from logitlab.errors import UserError
+from logitlab.hosts.autograder_zip import files_in
 from logitlab.hosts.release import make_release
 from logitlab.hosts.release_folder import RECORD, write_release
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from commands import grades, logitlab, notebook, write_class
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +27,9 @@ def environment(tmp_path_factory):
 def installed(environment, tmp_path):
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     command = [environment / "bin/logitlab"]
-    return lambda *a, **options: logitlab(*a, command=command, cwd=tmp_path, env=variables, **options)
+    return lambda *a, **options: logitlab(
+        *a, command=command, cwd=tmp_path, env=variables, **options
+    )
 
 
 def test_every_users_first_commands_work(installed, tmp_path):
@@ -39,7 +42,9 @@ def test_every_users_first_commands_work(installed, tmp_path):
     installed("check", "hw1/hw1.ipynb")
 
 
-def test_the_answers_beside_numpy_in_site_packages_are_out_of_reach(installed, environment, tmp_path):
+def test_the_answers_beside_numpy_in_site_packages_are_out_of_reach(
+    installed, environment, tmp_path
+):
     [packages] = environment.glob("lib/*/site-packages")
     attempts = {
         "numpy": f"open({str(packages / 'numpy/version.py')!r})",

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .calling import define
 from .suite import Arithmetic, Case, Known, Measured, Output, Part, Term, Unordered
 from .values import Items, Names, Numbers, Record, Table, Text, Value, form, natural, plain
 
@@ -65,9 +66,7 @@ def evaluate(term: Term, outputs: Sequence[Value]) -> Value:
 
 @cache
 def _measure(name: str, source: str) -> Callable[..., object]:
-    namespace: dict[str, Any] = {}
-    exec(source, namespace)  # written by the course's author, never by a student
-    function: Callable[..., object] = namespace[name]
+    function: Callable[..., object] = define(name, [source])
     return function
 
 

@@ -28,6 +28,8 @@ class Numbers(Plain, frozen=True):
     style: Literal["float", "int", "bool"] = "float"  # for printing only
 
     def __post_init__(self) -> None:
+        if not self.shape and len(self.values) == 1:  # by far the commonest
+            return
         sizes_are_sane = len(self.shape) <= 32 and all(0 <= n <= MAX_ENTRIES for n in self.shape)
         if not sizes_are_sane or math.prod(self.shape) != len(self.values):
             raise ValueError("the shape does not fit the values")

@@ -33,6 +33,13 @@ class Discard(TextIOBase):
         return len(text)
 
 
+def define(name: str, sources: Iterable[str]) -> Any:
+    """A function from the course's own source text, with globals that hold nothing else."""
+    namespace: dict[str, Any] = {}
+    exec("\n".join(sources), namespace)
+    return namespace[name]
+
+
 class Caller:
     """Runs code in a student's namespace and turns whatever happens into a `Value`."""
 

@@ -37,16 +37,15 @@ def export(cases: PublicCases, namespace: Namespace, folder: Path, name: str | N
         advice = f"Hand in {saved.path.name} itself, for it cannot be zipped: {error}"
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
     problems = shortcomings(saved, cases, namespace)
-    advice = [] if problems else ["Hand in this zip. If you change anything, run this cell again."]
+    notes = list(problems) or ["Hand in this zip. If you change anything, run this cell again."]
     if (age := started - saved.path.stat().st_mtime) > 0:
-        advice.append(
+        notes.append(
             f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
             "in it. If in doubt, save and run this cell again."
         )
     if problems:
-        paragraphs = problems + advice
-        return Feedback("warning", saved.path.name, "is zipped, but", (), paragraphs, b"", archive)
-    return Feedback("passed", saved.path.name, "is zipped", (), advice, b"", archive)
+        return Feedback("warning", saved.path.name, "is zipped, but", (), notes, b"", archive)
+    return Feedback("passed", saved.path.name, "is zipped", (), notes, b"", archive)
 
 
 def _find(cases: PublicCases, folder: Path, name: str | None) -> SavedNotebook | None:

@@ -110,7 +110,7 @@ def _check_function(suite: Suite, namespace: Namespace) -> Feedback:
         f"fails the check that it {failure.claim}",
         failure.example,
         [*filter(None, [failure.advice]), *_unsound_prerequisites(suite.name, namespace)],
-        b"" if trial.stopped else _picture(suite, namespace),
+        b"" if trial.stopped else picture_of(suite, namespace),
     )
 
 
@@ -137,7 +137,7 @@ def _unsound_prerequisites(name: str, namespace: Namespace) -> list[str]:
     return notes
 
 
-def _picture(suite: Suite, namespace: Namespace) -> bytes:
+def picture_of(suite: Suite, namespace: Namespace) -> bytes:
     """Nothing, unless there is a curve to draw and the eye could tell it from the target."""
     if suite.picture is None:
         return b""

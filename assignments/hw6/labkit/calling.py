@@ -33,6 +33,13 @@ class Discard(TextIOBase):
         return len(text)
 
 
+def define(name: str, sources: Iterable[str]) -> Any:
+    """A function from the course's own source text, with globals that hold nothing else."""
+    namespace: dict[str, Any] = {}
+    exec("\n".join(sources), namespace)
+    return namespace[name]
+
+
 class Caller:
     """Runs code in a student's namespace and turns whatever happens into a `Value`."""
 
@@ -110,7 +117,8 @@ class Caller:
             return
         previous = signal.signal(signal.SIGPROF, _out_of_time)
         started = time.process_time()
-        signal.setitimer(signal.ITIMER_PROF, max(self.seconds_left, 0.01))
+        # It repeats, in case a bare `except:` swallows the first.
+        signal.setitimer(signal.ITIMER_PROF, max(self.seconds_left, 0.01), 0.1)
         try:
             yield
         finally:

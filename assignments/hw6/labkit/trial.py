@@ -10,6 +10,7 @@ from .suite import Case, Measured, Mistake, Suite
 from .values import Numbers, Other, Raised, Stopped, Value, form
 
 MAX_TIME_OUTS = 2
+MAX_STOPS = 3  # of any cause, since each new start brings a new allowance of time
 
 
 class Runner(Protocol):
@@ -48,7 +49,7 @@ class Trial:
         self.attempts: list[list[Attempt]] = [[] for _ in suite.checks]
         self.ran_hidden = False
         self.time_outs = 0
-        self.stopped: set[int] = set()
+        self.stopped: dict[int, Stopped] = {}
         for number, check in enumerate(suite.checks):
             self._run(number, check.public)
 
@@ -63,26 +64,24 @@ class Trial:
         if not cases or number in self.stopped:
             return
         if self._has_given_up:
-            attempts = [Attempt(cases[0], [Stopped("time")], False)]
+            attempts = [
+                Attempt(cases[0], [Stopped(next(reversed(self.stopped.values())).cause)], False)
+            ]
         else:
             attempts = attempt_each(cases, self.runner)
         self.attempts[number] += attempts
         if isinstance(last := attempts[-1].outputs[-1], Stopped):
-            self.stopped.add(number)
+            self.stopped[number] = last
             self.time_outs += last.cause == "time"
 
     @property
     def _has_given_up(self) -> bool:
         # One hard case may hang where the others work, so a function that has returned at all
         # gets a second allowance.
-        return self.time_outs >= (MAX_TIME_OUTS if self._returned(range(len(self.attempts))) else 1)
-
-    def _returned(self, checks: Sequence[int]) -> bool:
-        return any(
-            not isinstance(attempt.outputs[0], Stopped)
-            for number in checks
-            for attempt in self.attempts[number]
-        )
+        attempts = chain.from_iterable(self.attempts)
+        has_returned = any(not isinstance(attempt.outputs[0], Stopped) for attempt in attempts)
+        allowed = MAX_TIME_OUTS if has_returned else 1
+        return self.time_outs >= allowed or len(self.stopped) >= MAX_STOPS
 
     @property
     def passed(self) -> list[bool]:

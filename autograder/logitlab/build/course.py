@@ -3,13 +3,11 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from logitlab import paths
-from logitlab.bank import Bank, default_bank, default_bank_path, encode_bank, is_fresh, read_bank
+from logitlab.bank import default_bank, default_bank_path, encode_bank, read_bank
 from logitlab.build.banks import draw_bank
 from logitlab.build.verify import Proof, verify
-from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.workers import in_parallel, usable_cores
 
@@ -31,16 +29,3 @@ def verify_all(assignments: Sequence[str], seed: int) -> Iterator[Proof]:
 def _verify(assignment: str, seed: int) -> Proof:
     stored = default_bank(assignment)
     return verify(draw_bank(assignment, seed, earlier=stored) if seed else stored)
-
-
-def seeded_bank(assignment: str, seed: int, folder: Path) -> Bank:
-    """The cases of an instructor's own seed: drawn and verified once, then kept in `folder`."""
-    path = folder / f"{assignment}-seed-{seed}.bank"
-    if path.exists() and is_fresh(bank := read_bank(path)):
-        return bank
-    bank = draw_bank(assignment, seed, earlier=default_bank(assignment))
-    if problems := verify(bank).problems:
-        raise UserError(f"The cases of seed {seed} fail `verify`; try another. {problems[0]}")
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, encode_bank(bank))
-    return bank

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logitlab.bank import encode_bank, is_fresh, read_bank
-from logitlab.classroom.cases import course_bank
+from logitlab.build.seeds import course_bank
 from logitlab.classroom.folder import ClassFolder, ClassState
 from logitlab.errors import UserError
 from logitlab.files import write_atomically

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.build.autograder_zip import autograder_zip, files_in, inside, zipped
 from logitlab.build.handout import write_handout
-from logitlab.classroom.cases import course_bank
+from logitlab.build.seeds import course_bank
 from logitlab.errors import UserError
+from logitlab.hosts.autograder_zip import autograder_zip, files_in, inside, zipped
 from logitlab.hosts.bundle import autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.policy import Policy, load_policy
@@ -25,7 +25,7 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
         raise UserError(f"{config}: {strays[0]}")
     bank = course_bank(assignment, policy, config)
     rules = policy.for_assignment(assignment)
-    points = rules.max_points({question.name: question.points for question in bank.questions})
+    points = rules.max_points(bank.points)
     for name in sorted(rules.settings.points.keys() - points.keys()):
         where = f"[assignments.{assignment}.points]"
         hint = did_you_mean(name, list(points))

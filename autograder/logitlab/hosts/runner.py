@@ -88,10 +88,7 @@ def _marking_guides(result: Result, bank: Bank, rules: Rules) -> list[dict[str, 
     for question in bank.questions:
         if isinstance(question.judged_by, Rubric):
             worth = rules.settings.points.get(question.name, question.points)
-            rubric = [
-                f"{round(points * worth / question.points, 2):g}  {criterion}"
-                for points, criterion in question.judged_by.criteria
-            ]
+            rubric = question.judged_by.lines(worth)
             lines = ["Rubric:", *rubric, "", "Answer:", result.written[question.name] or "(none)"]
             guides.append(staff_entry(f"marking {question.name}", "\n".join(lines)))
     return guides

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from hypothesis import strategies as st
 
 import logitref
 from logitlab.authoring import Claim, Function, Student
 from logitlab.course.hw4._samples import case, chooses_rightly, penguins, surveys, voters
+from logitlab.course.hw4._student_code import scorer
 
 exercise = Function(
     reference=logitref.best_subset,
@@ -51,8 +51,6 @@ def numeric_terms(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(voters(0, 40), "selfLR", "aic"),
         case(voters(0, 40), "TVnews", "bic"),
@@ -73,8 +71,6 @@ def extremes(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.75,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(penguins(4, 8), "island bill_length_mm", "aic"),
         case(penguins(5, 8), "island bill_length_mm", "aic"),
@@ -95,8 +91,6 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.75,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(voters(320, 460, age=(380, 460), popul=(320, 440)), "age income", "bic"),
     ],
@@ -124,46 +118,13 @@ def missing_values(f: Student, **inputs: Any) -> Claim:
     return chooses_rightly(f, **inputs)
 
 
-def _columns(values: Any) -> Any:
-    if values.dtype.kind in "fi":
-        return values.to_numpy(float)
-    labels = values.to_numpy(str)
-    return labels[:, None] == np.unique(labels)[1:]
-
-
-def _fit(rows: Any, response: str, subset: list[str]) -> tuple[float, int, int]:
-    """The log-likelihood, k and n, by Newton's method: ten times as quick as a formula."""
-    X = np.column_stack([np.ones(len(rows)), *(_columns(rows[term]) for term in subset)])
-    y, z = rows[response].to_numpy(float), np.zeros(len(rows))
-    for _ in range(10):
-        p = (1 + np.tanh(z / 2)) / 2
-        z += X @ np.linalg.lstsq((X.T * p * (1 - p)) @ X, X.T @ (y - p), rcond=1e-14)[0]
-    return float(y @ z - np.logaddexp(0, z).sum()), X.shape[1], len(y)
-
-
-def _scorer(data: Any, response: str, terms: list[str], criterion: str, slip: str) -> Any:
-    """A function from a subset to its score, right but for the named slip."""
-    shared = data.dropna(subset=None if slip == "any gap" else [response, *terms])
-
-    def score(subset: list[str]) -> float:
-        rows = data.dropna(subset=[response, *subset]) if slip == "own rows" else shared
-        llf, k, n = _fit(rows, response, subset)
-        k = 1 + len(subset) if slip == "terms counted" else k
-        n = len(data) if slip == "n of the table" else n
-        used = {"always aic": "aic", "always bic": "bic"}.get(slip, criterion)
-        price = 0 if slip == "no penalty" else 2 if used == "aic" else np.log(n)
-        return float(price * k - (llf if slip == "halved" else 2 * llf))
-
-    return score
-
-
 def _subsets(terms: list[str]) -> list[list[str]]:
     return [list(s) for size in range(len(terms) + 1) for s in itertools.combinations(terms, size)]
 
 
 def _search(call: Any, slip: str = "", subsets: Any = None, pick: Any = min) -> Any:
     data, response, terms, criterion = call
-    return pick(subsets or _subsets(terms), key=_scorer(data, response, terms, criterion, slip))
+    return pick(subsets or _subsets(terms), key=scorer(data, response, terms, criterion, slip))
 
 
 def _greedy(call: Any, start: list[str]) -> Any:
@@ -211,7 +172,7 @@ def score_returned_too(*call: Any) -> Any:
     """Yours returns the score as well as the terms. What alone is asked for?"""
     data, response, terms, criterion = call
     best = _search(call)
-    return best, _scorer(data, response, terms, criterion, "")(best)
+    return best, scorer(data, response, terms, criterion, "")(best)
 
 
 @exercise.mistake

@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from hypothesis import strategies as st
 
 import logitref
 from logitlab.authoring import Claim, Function, Labelled, Student, close
@@ -108,8 +107,6 @@ def no_terms(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    cases=st.nothing(),
-    count=0,
     examples=[case(GROUPS, "group", "aic")],
     always=[
         case(penguins(1, 4), "species bill_depth_mm island", "aic"),
@@ -126,8 +123,6 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    cases=st.nothing(),
-    count=0,
     examples=[case(GAPS, "x", "bic"), case(TEXT_GAP, "group", "aic")],
     always=[
         case(penguins(3, 4, complete=False), "bill_depth_mm", "bic"),

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from hypothesis import strategies as st
 
 import logitref
 from logitlab.authoring import Claim, Function, Student
 from logitlab.course.hw4._samples import case, chooses_rightly, penguins, surveys, voters
+from logitlab.course.hw4._student_code import scorer
 
 exercise = Function(
     reference=logitref.stepwise,
@@ -77,8 +77,6 @@ def backward(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(voters(0, 40), "selfLR", "aic", "forward"),
         case(voters(0, 40), "TVnews", "bic", "backward"),
@@ -102,8 +100,6 @@ def extremes(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.75,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(penguins(2, 4), "species bill_length_mm", "bic", "forward"),
         case(penguins(5, 8), "bill_length_mm island", "aic", "forward"),
@@ -125,8 +121,6 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.75,
-    cases=st.nothing(),
-    count=0,
     examples=[
         case(voters(380, 480, educ=(440, 480), popul=(380, 460)), "DoleLR educ", "bic", "backward"),
     ],
@@ -151,43 +145,10 @@ def missing_values(f: Student, **inputs: Any) -> Claim:
     return chooses_rightly(f, **inputs)
 
 
-def _columns(values: Any) -> Any:
-    if values.dtype.kind in "fi":
-        return values.to_numpy(float)
-    labels = values.to_numpy(str)
-    return labels[:, None] == np.unique(labels)[1:]
-
-
-def _fit(rows: Any, response: str, subset: list[str]) -> tuple[float, int, int]:
-    """The log-likelihood, k and n, by Newton's method: ten times as quick as a formula."""
-    X = np.column_stack([np.ones(len(rows)), *(_columns(rows[term]) for term in subset)])
-    y, z = rows[response].to_numpy(float), np.zeros(len(rows))
-    for _ in range(10):
-        p = (1 + np.tanh(z / 2)) / 2
-        z += X @ np.linalg.lstsq((X.T * p * (1 - p)) @ X, X.T @ (y - p), rcond=1e-14)[0]
-    return float(y @ z - np.logaddexp(0, z).sum()), X.shape[1], len(y)
-
-
-def _scorer(data: Any, response: str, terms: list[str], criterion: str, slip: str) -> Any:
-    """A function from a subset to its score, right but for the named slip."""
-    shared = data.dropna(subset=None if slip == "any gap" else [response, *terms])
-
-    def score(subset: list[str]) -> float:
-        rows = data.dropna(subset=[response, *subset]) if slip == "own rows" else shared
-        llf, k, n = _fit(rows, response, subset)
-        k = 1 + len(subset) if slip == "terms counted" else k
-        n = len(data) if slip == "n of the table" else n
-        used = {"always aic": "aic", "always bic": "bic"}.get(slip, criterion)
-        price = 0 if slip == "no penalty" else 2 if used == "aic" else np.log(n)
-        return float(price * k - (llf if slip == "halved" else 2 * llf))
-
-    return score
-
-
 def _search(call: Any, slip: str = "", way: str = "") -> Any:
     """Right but for the named slip. `way` overrides the direction."""
     data, response, terms, criterion, direction = call
-    score = _scorer(data, response, terms, criterion, slip)
+    score = scorer(data, response, terms, criterion, slip)
     is_forward = (way or direction) == "forward"
     chosen = [] if is_forward else terms
     current = np.inf if slip == "start unscored" else score(chosen)
@@ -223,7 +184,7 @@ def exhaustive(*call: Any) -> Any:
     Which models may a stepwise search look at next?"""
     data, response, terms, criterion, _ = call
     subsets = [[t for i, t in enumerate(terms) if mask >> i & 1] for mask in range(2 ** len(terms))]
-    return min(subsets, key=_scorer(data, response, terms, criterion, ""))
+    return min(subsets, key=scorer(data, response, terms, criterion, ""))
 
 
 @exercise.mistake

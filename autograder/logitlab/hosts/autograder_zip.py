@@ -10,7 +10,6 @@ from pathlib import Path
 from msgspec import json
 from msgspec.structs import replace
 
-import logitref
 from logitlab import paths
 from logitlab.bank import Bank, encode_bank
 from logitlab.hosts import bundle
@@ -53,7 +52,7 @@ def _engine() -> dict[str, bytes]:
     package = files_in(paths.PACKAGE)
     package = {name: package[name] for name in package if not name.startswith(_NOT_FOR_GRADING)}
     package |= inside("course/masters/data", files_in(paths.MASTERS / "data"))
-    reference = files_in(Path(logitref.__file__).parent)
+    reference = files_in(paths.reference_folder())
     return inside("logitlab", package) | inside("logitref", reference)
 
 

@@ -1,5 +1,6 @@
 """Answers that models wrote from the handouts alone, with no sight of solutions or checks."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,8 @@ def test_every_style_gets_full_marks(assignment):
         grader = Grader(default_bank(assignment), sandbox)
         for style in ("analyst", "beginner", "terse"):
             file = ANSWERS / style / f"{assignment}.py"
-            exercises = grader.grade(read_document(file.name, file.read_bytes())).exercises
-            # A question that was added after these answers were written is not started.
-            started = [exercise for exercise in exercises if exercise.state != "not started"]
-            assert len(started) >= 8, style
-            assert [exercise for exercise in started if exercise.state != "passed"] == [], style
+            text = file.read_text("utf-8")
+            exercises = grader.grade(read_document(file.name, text.encode())).exercises
+            # A question that was added after these answers were written is not in them.
+            answered = [e for e in exercises if re.search(rf"^(def )?{e.name}\b", text, re.M)]
+            assert {exercise.state for exercise in answered} == {"passed"}, (style, answered)

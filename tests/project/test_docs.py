@@ -1,0 +1,108 @@
+"""The commands and examples of the docs, run as they are written."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lms_gradebooks
+import pytest
+from commands import enter_marks, notebook
+from lms_downloads import Handin, canvas, save_zip
+
+from logitlab.policy import load_policy
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+RUN_HERE = ("logitlab ", "cd ", "otter run ")
+RUN_ELSEWHERE = (
+    "python3 -m venv .venv && ",  # .ci/run runs one, and test_wheel.py installs and runs the demo
+    *("python -m venv", "source ", "pip install", "jupyter lab"),  # test_in_jupyterlab.py
+    "otter grade ",  # needs Docker, and is documented as untested
+)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    return [line for block in blocks(ROOT / page, "sh") for line in block.splitlines()]
+
+
+def run(lines, folder, **variables):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-ec", "\n".join(line for line in lines if line.startswith(RUN_HERE))],
+        cwd=folder,
+        env=os.environ | {"PATH": path} | variables,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_no_command_goes_untried():
+    followed = {"instructor.md", "self-study.md", "gradescope.md", "authoring.md"}
+    for page in PAGES:
+        for line in commands(page):
+            if script := re.match(r"python ((benchmarks|scripts)/\w+\.py)", line):
+                assert (ROOT / script[1]).is_file()  # too slow to run here
+            elif not line.startswith(RUN_ELSEWHERE):
+                assert line.startswith(RUN_HERE), line
+                assert page.name in followed, line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_instructors_page(tmp_path):
+    save_zip(
+        tmp_path / "submissions.zip", canvas([Handin("Student A", 7, {"a.ipynb": notebook()})])
+    )
+    student = lms_gradebooks.Enrolled("Student", "A", "7", "s_7")
+    lms_gradebooks.canvas(tmp_path / "export.csv", [student], points=19)
+    *before_marking, upload = commands("docs/instructor.md")
+    run(before_marking, tmp_path)
+    assert (tmp_path / "release/hw1/student/hw1.ipynb").exists()
+    enter_marks(tmp_path / "graded/hw1", "2")
+    run([upload], tmp_path)
+    assert lms_gradebooks.imported("Canvas", tmp_path / "graded/hw1/upload.csv") == {"7": 18}
+
+
+def test_the_self_study_page(tmp_path):
+    run(commands("docs/self-study.md"), tmp_path)
+    assert (tmp_path / "logitlab-course/hw1/hw1.ipynb").exists()
+
+
+def test_the_gradescope_page(tmp_path):
+    (tmp_path / "hw1.ipynb").write_bytes(notebook())
+    assert "16.000 / 16.000" in run(commands("docs/gradescope.md"), tmp_path)
+
+
+def test_the_example_settings(tmp_path):
+    [example] = blocks(ROOT / "docs/course-toml.md", "toml")
+    (tmp_path / "course.toml").write_text(example, "utf-8")
+    assert load_policy(tmp_path / "course.toml").late.percent_per_day == 10
+
+
+def test_adding_an_exercise_touches_two_files(tmp_path):
+    for folder in ("autograder", "solutions"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    question, checks, *_ = blocks(ROOT / "docs/authoring.md", "python")
+    with (tmp_path / "solutions/hw1.py").open("a", encoding="utf-8") as master:
+        master.write(f"\n{question}")
+    (tmp_path / "autograder/logitlab/course/hw1/odds.py").write_text(checks, "utf-8")
+    said = run(commands("docs/authoring.md"), tmp_path, PYTHONPATH=str(tmp_path / "autograder"))
+    assert "✓ hw1" in said
+    assert 'grader.check(\\"odds\\")' in (tmp_path / "assignments/hw1/hw1.ipynb").read_text("utf-8")

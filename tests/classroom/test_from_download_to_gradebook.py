@@ -58,3 +58,16 @@ def test_a_download_becomes_a_filled_gradebook(tmp_path, download, gradebook):
     assert "Missing" in said.partition("Not submitted:")[2]
     assert "No score yet for likelihood_in_words" in said.partition("Held back:")[2]
     assert export.read_bytes() == untouched
+
+
+def test_a_file_that_came_by_email_keeps_the_students_id_and_lateness(tmp_path):
+    lms_downloads.save_zip(
+        tmp_path / "a.zip", lms_downloads.brightspace([Handin("Student Late", 14, WRONG, LATE)])
+    )
+    (tmp_path / "course.toml").write_text(SETTINGS)
+    logitlab("grade", "hw1", "a.zip", "--out", "out", cwd=tmp_path)
+    [key] = grades(tmp_path / "out")
+    (tmp_path / f"{key}.ipynb").write_bytes(notebook())
+    logitlab("grade", "hw1", f"{key}.ipynb", "--out", "out", cwd=tmp_path)
+    [row] = grades(tmp_path / "out").values()
+    assert (row["name"], row["raw_total"], row["days_late"]) == ("Student Late", "16", "1")

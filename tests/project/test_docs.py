@@ -7,11 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import lms_gradebooks
 import pytest
+
+import lms_gradebooks
 from commands import enter_marks, notebook
 from lms_downloads import Handin, canvas, save_zip
-
 from logitlab.policy import load_policy
 
 ROOT = Path(__file__).parents[2]

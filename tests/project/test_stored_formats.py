@@ -4,8 +4,9 @@ import json
 import shutil
 from pathlib import Path
 
-import lms_gradebooks
 import pytest
+
+import lms_gradebooks
 from commands import grades, logitlab, notebook, write_class
 
 SAMPLES = Path(__file__).parents[1] / "data" / "format-1"

@@ -100,7 +100,8 @@ class ClassRun:
 
 def _best_known(new: Student, old: Student) -> Student:
     """A loose file that replaces one from an LMS says nothing of ids or lateness: those stay."""
-    return replace(old, remarks=new.remarks) if set(new.ids) <= {new.key} and not new.name else new
+    is_loose = {new.name, *new.ids} <= {new.key, ""}
+    return replace(old, remarks=new.remarks) if is_loose else new
 
 
 def _digest(value: object) -> str:

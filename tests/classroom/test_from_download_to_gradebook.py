@@ -71,3 +71,46 @@ def test_a_file_that_came_by_email_keeps_the_students_id_and_lateness(tmp_path):
     logitlab("grade", "hw1", f"{key}.ipynb", "--out", "out", cwd=tmp_path)
     [row] = grades(tmp_path / "out").values()
     assert (row["name"], row["raw_total"], row["days_late"]) == ("Student Late", "16", "1")
+
+
+def test_a_file_that_came_by_email_stands_until_the_upload_changes(tmp_path):
+    def row_after(source, *more):
+        logitlab("grade", "hw1", source, "--out", "out", "--jobs", 1, *more, cwd=tmp_path)
+        [row] = grades(tmp_path / "out").values()
+        return row
+
+    def download(files):
+        handins = [Handin("Student One", 14, files, ON_TIME)]
+        lms_downloads.save_zip(tmp_path / "a.zip", lms_downloads.BUILDERS["Canvas"](handins))
+        return "a.zip"
+
+    key = row_after(download(WRONG))["student"]
+    (tmp_path / f"{key}.ipynb").write_bytes(notebook())
+    row_after(f"{key}.ipynb")
+    kept = row_after("a.zip")
+    assert kept["total"] == "16"
+    assert "replaces the download's upload" in kept["remarks"]
+    assert row_after("a.zip", "--student", key)["total"] == "15"
+    row_after(f"{key}.ipynb")
+    newer = row_after(download({"hw1.ipynb": notebook(why_logs="why_logs = 'b'")}))
+    assert (newer["total"], newer["remarks"]) == ("15", "")
+
+
+def test_work_that_only_moodles_worksheet_calls_late_is_held_back(tmp_path):
+    lms_downloads.save_zip(tmp_path / "a.zip", lms_downloads.BUILDERS["Moodle"]([HANDINS[3]]))
+    export = lms_gradebooks.moodle(tmp_path / "export.csv", ENROLLED[3:4], points=19)
+    export.write_bytes(export.read_bytes().replace(b"grading", b"grading - 2 days 9 hours late"))
+    said = logitlab("grade", "hw1", "a.zip", "--out", "out", "--jobs", 1, cwd=tmp_path)
+    assert "No course.toml: default points, no late policy." in said
+    enter_marks(tmp_path / "out", "3")
+
+    def fill(settings):
+        (tmp_path / "course.toml").write_text(settings)
+        said = logitlab("gradebook", "out", "export.csv", cwd=tmp_path)
+        return said, lms_gradebooks.imported("Moodle", tmp_path / "out/upload.csv")
+
+    assert fill("")[1] == {"14": 19}
+    said, filled = fill(SETTINGS)
+    assert not filled
+    assert all(part in said for part in ("9 hours late", "handed_in", "Nothing to upload"))
+    assert fill(SETTINGS + "assignments.hw1.handed_in.14 = 2027-01-17T21:00:00")[1] == {"14": 13.3}

@@ -145,3 +145,32 @@ def test_a_folder_of_other_results_is_not_written_over(here):
     (here / "grades.csv").write_text("mine")
     assert "not written by" in logitlab("grade", "hw1", "class", "--out", ".", cwd=here, expect=2)
     assert (here / "grades.csv").read_text() == "mine"
+
+
+def test_a_plain_folder_keeps_an_emailed_file_but_follows_its_own_edits(here):
+    write_class(here / "emailed", {"student-001": notebook()})
+    grade(here, source="emailed/student-001.ipynb")
+    own = here / "class/student-003.ipynb"
+    first = own.read_bytes()
+    own.write_bytes(notebook(sigmoid=WRONG_SIGN))
+    grade(here, source=own)
+    own.write_bytes(first)
+    assert "1 graded, 8 unchanged. Of these, 1 could not be read." in grade(here)
+    table = grades(here / "out")
+    assert table["student-001"]["total"] == table["student-003"]["total"] == "16"
+
+
+def test_points_for_no_exercise_stop_everything_before_anything_is_written(here):
+    (here / "course.toml").write_text("assignments.hw1.points.sigmod = 4")
+    before = files_in(here / "out")
+    for command in ["grade", "hw1", "class", "--out", "new"], ["gradebook", "out", "export.csv"]:
+        assert "Did you mean 'sigmoid'?" in logitlab(*command, cwd=here, expect=2)
+    assert files_in(here / "out") == before
+    assert not (here / "new").exists()
+
+
+@pytest.mark.parametrize("stem", ["HW1", "hw1_2026_12_29T16_07_28_123456"])
+def test_a_file_named_after_the_assignment_makes_no_phantom_student(here, stem):
+    (here / f"{stem}.ipynb").write_bytes(notebook())
+    assert "Rename it" in grade(here, source=f"{stem}.ipynb", expect=2)
+    assert not (here / "out/students" / stem).exists()

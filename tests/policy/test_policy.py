@@ -197,6 +197,12 @@ def test_entries_that_name_nothing_are_listed(load):
     assert ["hw11" in message for message in policy.stray_assignments(["hw1"])] == [True]
 
 
+def test_an_extension_that_days_late_replaces_is_reported(load):
+    rules = load(COURSE + "extensions = {uno = 2, duo = 2}\ndays_late.17 = 3").for_assignment("hw1")
+    [notice] = rules.stray_entries([Student("uno", ids=("17",)), Student("duo")], POINTS)
+    assert re.search("extension of 'uno' is ignored.*handed_in", notice)
+
+
 def test_an_entry_that_fits_two_students_is_refused(load):
     rules = load(COURSE + "extensions.17 = 1").for_assignment("hw1")
     with pytest.raises(UserError, match="fits 2 students"):

@@ -23,8 +23,10 @@ def course_bank(assignment: str, policy: Policy, config_path: Path | None) -> Ba
 
     bank = draw_bank(assignment, policy.seed, earlier=default_bank(assignment))
     if problems := verify(bank).problems:
+        listed = "".join(f"  {problem}\n" for problem in problems)
         raise UserError(
-            f"The cases of seed {policy.seed} fail `verify`. Try another. {problems[0]}"
+            f"{assignment} fails `verify` with seed {policy.seed}:\n{listed}"
+            f"Run `logitlab verify {assignment}` first. Try another seed only if that passes."
         )
     write_atomically(path, encode_bank(bank))
     return bank

@@ -27,6 +27,8 @@ class Record(Versioned, frozen=True):
     result: Result
     work: str  # a digest of the submission
     conditions: str  # a digest of the cases and limits that it was graded under
+    replaced: str = ""  # a digest of the download's work, where a loose file took its place
+    replaced_from: str = ""  # the path that was given to `grade` to do so
 
 
 class ClassState(Versioned, frozen=True):
@@ -57,6 +59,10 @@ class ClassFolder:
     @property
     def bank(self) -> Path:
         return self.root / "state" / "cases.bank"
+
+    @property
+    def upload(self) -> Path:
+        return self.root / "upload.csv"
 
     def student(self, key: str) -> Path:
         return self.root / "students" / key

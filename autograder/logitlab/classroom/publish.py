@@ -22,6 +22,7 @@ from logitlab.render.pages import render_page
 class Published:
     assignment: str
     out_of: float
+    points: dict[str, float]
     standings: list[Standing]
     notices: list[str]  # about course.toml
     unmarked: int
@@ -63,7 +64,7 @@ def publish(folder: ClassFolder, policy: Policy) -> Published:
     changes = [change for key in scores if (change := _change(key, state.scores, scores))]
     folder.save_state(replace(state, scores=scores))
     out_of = round(sum(worth.values()), 2)
-    return Published(bank.assignment, out_of, everyone, notices, unmarked, changes)
+    return Published(bank.assignment, out_of, worth, everyone, notices, unmarked, changes)
 
 
 def _scores(standing: Standing) -> Scores:

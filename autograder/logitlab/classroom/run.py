@@ -23,6 +23,8 @@ from logitlab.sandbox.probe import require_confinement
 from logitlab.submission import Student
 from logitlab.workers import in_parallel
 
+_REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
+
 
 def conditions(folder: ClassFolder, limits: Limits) -> str:
     return _digest([folder.bank.read_bytes(), limits, version("logitlab")])
@@ -52,6 +54,7 @@ class ClassRun:
     limits: Limits
     must_confine: bool
     again: bool  # even where a record is up to date
+    is_single_file: bool = False
 
     def grade(self, uploads: Sequence[Upload], jobs: int) -> Iterator[bool]:
         """For each upload in turn, whether it had to be graded."""
@@ -86,6 +89,14 @@ class ClassRun:
     def _grade_one(self, upload: Upload) -> bool:
         document = read_upload(upload, self.grader.bank.assignment, self.questions)
         work, old = _digest(document), self.folder.record(upload.student.key)
+        student = _best_known(upload.student, old.student) if old else upload.student
+        replaced = ""
+        if old and self._is_replacement(upload.student, old):
+            original = old.replaced or old.work
+            replaced = original if original != work else ""
+        elif old and self._keeps_replacement(old, work):
+            self.folder.save_record(replace(old, student=_noting_replacement(student)))
+            return False
         is_current = (
             old is not None
             and not self.again
@@ -93,15 +104,39 @@ class ClassRun:
             and all(exercise.state != "grader fault" for exercise in old.result.exercises)
         )
         result = old.result if old and is_current else self.grader.grade(document)
-        student = _best_known(upload.student, old.student) if old else upload.student
-        self.folder.save_record(Record(student, result, work, self.conditions))
+        record = Record(student, result, work, self.conditions)
+        if replaced:
+            record = replace(
+                record,
+                student=_noting_replacement(student),
+                replaced=replaced,
+                replaced_from=str(self.source.resolve()),
+            )
+        self.folder.save_record(record)
         return not is_current
+
+    def _is_replacement(self, new: Student, old: Record) -> bool:
+        return _is_loose(new) and (self.is_single_file or not _is_loose(old.student))
+
+    def _keeps_replacement(self, old: Record, work: str) -> bool:
+        if self.again or work != old.replaced:
+            return False
+        # A file of a plain class folder that was once graded alone is still that folder's own.
+        is_own = Path(old.replaced_from).is_relative_to(self.source.resolve())
+        return not (is_own and _is_loose(old.student))
+
+
+def _is_loose(student: Student) -> bool:
+    return {student.name, *student.ids} <= {student.key, ""}
 
 
 def _best_known(new: Student, old: Student) -> Student:
     """A loose file that replaces one from an LMS says nothing of ids or lateness: those stay."""
-    is_loose = {new.name, *new.ids} <= {new.key, ""}
-    return replace(old, remarks=new.remarks) if is_loose else new
+    return replace(old, remarks=new.remarks) if _is_loose(new) else new
+
+
+def _noting_replacement(student: Student) -> Student:
+    return replace(student, remarks=(*student.remarks, _REPLACED))
 
 
 def _digest(value: object) -> str:

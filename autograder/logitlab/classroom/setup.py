@@ -1,15 +1,18 @@
 """Open a class's folder: which assignment, which course.toml and which cases it is graded on."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab.bank import encode_bank, is_fresh, read_bank
+from logitlab.bank import default_bank, encode_bank, is_fresh, read_bank
 from logitlab.build.seeds import course_bank
 from logitlab.classroom.folder import ClassFolder, ClassState
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
+from logitlab.intake import Download
 from logitlab.policy import Policy, load_policy
+from logitlab.policy.settings import did_you_mean
 
 
 def open_class(
@@ -30,8 +33,37 @@ def open_class(
     if remembered and not config:
         raise UserError(f"This class was graded with {remembered}, which is gone. Give --config.")
     policy = load_policy(config)
+    _refuse_stray_points(folder, state.assignment, policy, config)
     folder.save_state(replace(state, config=str(config.resolve()) if config else ""))
     return policy, config
+
+
+def _refuse_stray_points(
+    folder: ClassFolder, assignment: str, policy: Policy, config: Path | None
+) -> None:
+    if not (points := policy.for_assignment(assignment).settings.points):
+        return
+    known = list(default_bank(assignment).points)
+    if points.keys() - known and folder.bank.exists():  # stored cases may have other exercises
+        known += read_bank(folder.bank).points
+    if strays := sorted(points.keys() - known):
+        where, hint = f"[assignments.{assignment}.points]", did_you_mean(strays[0], known)
+        raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
+
+
+def refuse_nameless_file(folder: ClassFolder, assignment: str, download: Download) -> None:
+    """A file that still has the handout's name, or that of otter's export, would be a student."""
+    if download.layout != "single file":
+        return
+    key = download.uploads[0].student.key
+    nameless = rf"{re.escape(assignment)}(_\d{{4}}_\d\d_\d\dT[\d_]*)?( ?\(\d+\))?"
+    if re.fullmatch(nameless, key, re.IGNORECASE) and any(
+        record.student.key != key for record in folder.records()
+    ):
+        raise UserError(
+            f"The file's name does not say whose it is, so it would add a student called {key!r}. "
+            f"Rename it after the student's key in {folder.grades}, or a new student's login."
+        )
 
 
 def pin_cases(

@@ -70,7 +70,8 @@ def standings(
             others = ", ".join(key for key in sharers[:6] if key != student.key)
             concerns.append(f"The id {result.identity!r} was also used by {others}.")
         if record.conditions != conditions:
-            concerns.append("Graded on earlier cases or limits. Give this upload to `grade` again.")
+            which = "the file that replaced this upload" if record.replaced else "this upload"
+            concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")
         found.append(Standing(student, result, markings, grade, concerns))
     return found
 

@@ -52,7 +52,7 @@ def grade(
     from logitlab.classroom.folder import ClassFolder
     from logitlab.classroom.publish import publish
     from logitlab.classroom.run import ClassRun, chosen_uploads
-    from logitlab.classroom.setup import open_class, pin_cases
+    from logitlab.classroom.setup import open_class, pin_cases, refuse_nameless_file
     from logitlab.cli import summaries
     from logitlab.intake import find_uploads
     from logitlab.workers import usable_cores
@@ -62,15 +62,24 @@ def grade(
         raise UserError("--out must be another folder than the one with the submissions.")
     download = find_uploads(source, ignore=out)
     uploads = chosen_uploads(download.uploads, student or [])
+    refuse_nameless_file(folder, assignment, download)
     policy, config = open_class(folder, assignment, config, find_config(None))
     notice = pin_cases(folder, assignment, policy, config, renew=new_cases)
-    run = ClassRun(folder, source, policy.limits, must_confine=not unconfined, again=bool(student))
+    run = ClassRun(
+        folder,
+        source,
+        policy.limits,
+        must_confine=not unconfined,
+        again=bool(student),
+        is_single_file=download.layout == "single file",
+    )
     console = Console(stderr=True)
     outcomes = run.grade(uploads, jobs or usable_cores())
     hide = not console.is_terminal
     graded = sum(track(outcomes, "Grading", len(uploads), console=console, disable=hide))
-    print(f"{assignment}, {download.layout}: {graded} graded, {len(uploads) - graded} unchanged.")
-    summaries.of_class(folder, publish(folder, policy), download, config, notice)
+    published = publish(folder, policy)
+    summaries.of_run(published, download.layout, uploads, graded)
+    summaries.of_class(folder, published, download, config, notice)
 
 
 @commands.command()
@@ -95,11 +104,22 @@ def gradebook(
     from logitlab.cli import summaries
     from logitlab.sheets import Entry, fill_gradebook
 
-    folder, out = ClassFolder(graded), out or graded / "upload.csv"
+    if graded.is_file():
+        raise UserError(
+            f"{graded} is a file. The graded folder comes first: logitlab gradebook DIR EXPORT.csv"
+        )
+    folder = ClassFolder(graded)
+    out = out or folder.upload
     policy, _ = open_class(folder, None, config, find_config(None))
     published = publish(folder, policy)  # so that the latest marks and settings count
+    rules = policy.for_assignment(published.assignment)
     entries = [
-        Entry(s.student, None if s.withheld_because else s.grade.total, s.withheld_because)
+        Entry(
+            s.student,
+            None if s.withheld_because else s.grade.total,
+            s.withheld_because,
+            rules.question_if_late(s.student, published.points),
+        )
         for s in published.standings
     ]
     report = fill_gradebook(

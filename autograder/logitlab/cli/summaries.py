@@ -1,16 +1,24 @@
 """What the instructor's commands say in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.publish import Published
-from logitlab.intake import Download
+from logitlab.intake import Download, Upload
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
 from logitlab.sheets import GradebookReport
 
 MAX_LINES = 20
+
+
+def of_run(published: Published, layout: str, uploads: Sequence[Upload], graded: int) -> None:
+    keys = {upload.student.key for upload in uploads}
+    unread = sum(s.student.key in keys and s.result.status != "graded" for s in published.standings)
+    counts = f"{graded} graded, {len(uploads) - graded} unchanged."
+    rest = f" Of these, {unread} could not be read." if unread else ""
+    print(f"{published.assignment}, {layout}: {counts}{rest}")
 
 
 def of_class(
@@ -21,8 +29,7 @@ def of_class(
     notice: str | None,
 ) -> None:
     everyone = published.standings
-    if config:
-        print(f"Settings: {config}")
+    print(f"Settings: {config}" if config else "No course.toml: default points, no late policy.")
     if kept := len({s.student.key for s in everyone} - {u.student.key for u in download.uploads}):
         print(f"Kept from earlier runs: {kept}. To drop one, delete its folder under students/.")
     _section("Note", filter(None, [notice]))
@@ -31,6 +38,8 @@ def of_class(
     _section("Needs a human", concerns, rest_in=folder.grades)
     if published.unmarked:
         print(f"Written answers to mark: {published.unmarked}, in {folder.marks}")
+    if published.changes and folder.upload.exists():
+        print(f"{folder.upload} is out of date. Run `logitlab gradebook` again.")
     print(f"Grades: {folder.grades}\nReport: {folder.report}")
 
 
@@ -46,7 +55,13 @@ def of_gradebook(report: GradebookReport, published: Published, out: Path) -> No
     ):
         _section(title, [f"{key}: {detail}" for key, detail in students.items()])
     _section("Not submitted", report.not_submitted)
-    print(f"Upload: {out}")
+    if report.filled:
+        print(f"Upload: {out}")
+    else:
+        print(
+            f"Nothing to upload: {len(report.held_back)} held back and {len(report.unmatched)} "
+            "unmatched, for the reasons above. Mend those and run this again."
+        )
 
 
 def of_demo(graded: Path) -> None:

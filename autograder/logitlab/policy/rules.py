@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from logitlab.errors import UserError
 from logitlab.policy.lateness import possible_days_late
@@ -106,7 +107,16 @@ class Rules(Struct, frozen=True):
 
         An entry that fits several students raises UserError, since it would change all of them.
         """
-        return [*self._stray_students(students), *self._stray_exercises(list(exercises))]
+        return [
+            *self._stray_students(students),
+            *self._stray_exercises(list(exercises)),
+            *self._idle_extensions(students),
+        ]
+
+    def question_if_late(self, student: Student, default_points: Mapping[str, float]) -> str:
+        """What the instructor must settle if the gradebook turns out to call this work late."""
+        flagged = replace(student, flagged_late=True)
+        return " ".join(self.grade(flagged, {}, default_points).remarks)
 
     def lateness_notice(self, students: Sequence[Student]) -> str | None:
         """Why the late policy, if there is one, may have missed late work in this class."""
@@ -145,6 +155,17 @@ class Rules(Struct, frozen=True):
                     hint = did_you_mean(entry, list(keys))
                     yield f"{entry!r} in {self._table(table)} names no student here.{hint}"
 
+    def _idle_extensions(self, students: Sequence[Student]) -> Iterator[str]:
+        extended = set(map(_fold, self.settings.extensions))
+        stated = set(map(_fold, self.settings.days_late))
+        for student in students:
+            if extended & _names(student) and stated & _names(student):
+                yield (
+                    f"The extension of {student.key!r} is ignored, because "
+                    f"{self._table('days_late')} replaces it. To have it count, give the time in "
+                    f"{self._table('handed_in')} in place of the days."
+                )
+
     def _stray_exercises(self, exercises: list[str]) -> Iterator[str]:
         overridden = {name for entry in self.settings.overrides.values() for name in entry}
         for table, names in ("points", set(self.settings.points)), ("overrides", overridden):
@@ -174,7 +195,11 @@ class Rules(Struct, frozen=True):
         say_days = f"give the days for {student.key!r} in {self._table('days_late')}"
         if handed_in is None or due is None:
             if student.flagged_late:
-                raise _Undecided(f"The download says late but not how late: {say_days}.")
+                raise _Undecided(
+                    f"Marked late, but the download has no time: give the time for {student.key!r} "
+                    f"in {self._table('handed_in')}, which works with `due` and extensions, or the "
+                    f"days in {self._table('days_late')}."
+                )
             return 0
         if handed_in.tzinfo is None and self.zone is None:
             raise _Undecided("The hand-in time has no time zone: set `timezone` in course.toml.")

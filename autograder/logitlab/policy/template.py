@@ -26,8 +26,8 @@ percent_per_day = 0  # of the points earned, for each started day; 0 means no pe
 grace_minutes = 0
 max_percent = 100  # the most that lateness can cost
 
-# Below, name a student in quotes, by the `student` column of grades.csv or by an id from
-# the download (user id, login, email).
+# Below, name a student in quotes, by the `student` column of grades.csv or by an id that
+# the download itself holds. Canvas and Moodle downloads hold a number, but no login or email.
 """
 
 ASSIGNMENT = """

@@ -15,6 +15,7 @@ CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.DOTALL)
 BLACKBOARD_COLUMN = re.compile(r"(.*)\[Total Pts: *([\d.,]+) *([^\]]*)\] *\| *\d+", re.IGNORECASE)
 BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade(?: *<(.*)>)?", re.IGNORECASE)
 MOODLE_IDENTIFIER = re.compile(r"(\D+)(\d+)")
+MOODLE_LATE = re.compile(r"\blate\b", re.IGNORECASE)
 MOODLE_TIME = re.compile(r"-|.*\d:\d\d.*")
 
 
@@ -31,6 +32,7 @@ class Person(Struct, frozen=True):
     name: str
     ids: tuple[str, ...]
     locked: bool = False
+    late_status: str = ""  # Moodle's words, if they call the work late
 
 
 class Export(Struct, frozen=True):
@@ -188,13 +190,15 @@ def _translated_moodle(table: Table) -> Export:
 def _worksheet(
     table: Table, identifier: int, names: list[int], ids: list[int], grade: int, maximum: int
 ) -> Export:
-    changeable = table.column("Grade can be changed")
+    changeable, status = table.column("Grade can be changed"), table.column("Status")
     people = []
     for person in _people(table, names, [identifier, *ids]):
         cells = table.rows[person.row]
         if match := MOODLE_IDENTIFIER.fullmatch(cells[identifier]):
             locked = changeable is not None and fold(cells[changeable]) == "no"
-            people.append(Person(person.row, person.name, (match[2], *person.ids[1:]), locked))
+            late = cells[status] if status is not None and MOODLE_LATE.search(cells[status]) else ""
+            known_as = (match[2], *person.ids[1:])
+            people.append(Person(person.row, person.name, known_as, locked, late))
     maxima = {parse_number(table.rows[person.row][maximum]): person.row for person in people}
     if len(maxima) > 1:
         raise UserError(

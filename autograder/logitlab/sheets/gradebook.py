@@ -23,6 +23,7 @@ class Entry(Struct, frozen=True):
     student: Student
     total: float | None
     reason: str = ""  # why there is no total
+    if_late: str = ""  # why the total cannot stand if the export calls the work late
 
 
 class GradebookReport(Struct, frozen=True):
@@ -75,6 +76,8 @@ def fill_gradebook(
             report.held_back[key] = reason
         elif entry.total is None:
             report.held_back[key] = entry.reason or "The grade is not complete."
+        elif person.late_status and entry.if_late:
+            report.held_back[key] = f"The worksheet says {person.late_status!r}. {entry.if_late}"
         else:
             grades[person.row] = report.filled[key] = round(entry.total * scale, 2)
             earlier = parse_number(existing)

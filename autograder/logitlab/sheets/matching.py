@@ -10,6 +10,8 @@ from msgspec import Struct
 from logitlab.sheets.exports import Export, Person
 from logitlab.submission import Student
 
+_SEVERAL = "Several submissions fit row {row}. Keep one: delete the other's folder under students/."
+
 
 class Match(Struct, frozen=True):
     people: tuple[Person, ...]  # exactly one, unless there is a problem
@@ -32,7 +34,7 @@ def match_students(students: Sequence[Student], export: Export) -> list[Match]:
     ]
     claims = Counter(match.people for match in matches if not match.problem)
     return [
-        Match(match.people, f"Several submissions fit row {match.people[0].row}. Keep one.")
+        Match(match.people, _SEVERAL.format(row=match.people[0].row))
         if not match.problem and claims[match.people] > 1
         else match
         for match in matches

@@ -95,4 +95,4 @@ def solution(exercise: Annotated[str, typer.Argument(metavar="EXERCISE")]) -> No
 
     workspace = Workspace.around(Path())
     lesson = workspace.assignment_at(Path()) if workspace else None
-    hints.show_solution(hints.find_question(exercise, lesson)[1])
+    hints.show_solution(*hints.find_question(exercise, lesson))

@@ -20,6 +20,7 @@ from logitlab.intake import limits, read_document
 from logitlab.intake.attempts import definitions
 from logitlab.sandbox.pool import can_fork
 from logitlab.sandbox.spawned import HAS_CPU_TIMER
+from logitlab.study.scripts import with_script_statements
 from logitlab.study.workspace import assignments
 from logitlab.submission import Document, Unreadable
 
@@ -77,7 +78,8 @@ class Checker:
     def _grader_of(self, assignment: str) -> Grader:
         if self._grader is None or self._grader.bank.assignment != assignment:
             self.close()
-            self._grader = Grader(bank_of(assignment), open_sandbox(assignment, must_confine=False))
+            bank = with_script_statements(bank_of(assignment))
+            self._grader = Grader(bank, open_sandbox(assignment, must_confine=False))
         return self._grader
 
     def close(self) -> None:

@@ -49,8 +49,15 @@ def show_hints(question: Question, count: int, how_to_go_on: str) -> None:
         say(f"No more hints. For a model answer: logitlab solution {question.name}", "dim")
 
 
-def show_solution(question: Question) -> None:
+def show_solution(assignment: str, question: Question) -> None:
     say(f"A model answer to {question.name}\n", "bold")
+    if not isinstance(question.judged_by, ChoiceKey | Rubric):
+        from logitlab.study.helpers import helpers_of  # loads jupytext
+
+        if helpers := helpers_of(bank_of(assignment), question):
+            say("# From earlier in the lesson, where it is also yours to write:", "dim")
+            say("\n\n\n".join(helpers) + "\n\n", verbatim=True)
+            say("# The answer:", "dim")
     say(question.model_answer, verbatim=True)
     match question.judged_by:
         case ChoiceKey(key, _, explanations):

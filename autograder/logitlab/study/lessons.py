@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from logitlab import paths
+from logitlab.bank import default_bank
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
+from logitlab.study.scripts import as_script
 from logitlab.study.workspace import Suffix, Workspace, assignments
 
 _SETUP = """\
@@ -25,6 +27,7 @@ _HOW_TO = {
 **Before you start.** Keep `logitlab check --watch` running in a terminal, and save for feedback.
 
 - For the tables and plots, run this file. It stops at the first function that is not started.
+- Plots need a display. Each opens in a window, and the lesson goes on when you close it.
 - `logitlab hint NAME` gives the next hint on a question.
 - Type a written answer as comment lines, in place of the line that asks for it.""",
 }
@@ -68,19 +71,10 @@ def lesson_text(assignment: str, suffix: Suffix) -> str:
     notebook["cells"] = cells
     notebook["metadata"] = {"kernelspec": notebook["metadata"]["kernelspec"]}
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    return text if suffix == ".ipynb" else _as_script(text)
+    if suffix == ".ipynb":
+        return text
+    return as_script(text, default_bank(assignment).identity_variable)
 
 
 def _tags(cell: dict[str, Any]) -> list[str]:
     return list(cell["metadata"].get("tags", []))
-
-
-def _as_script(notebook_text: str) -> str:
-    import jupytext
-
-    notebook = jupytext.reads(notebook_text, fmt="ipynb")
-    notebook.metadata["jupytext"] = {"notebook_metadata_filter": "-all"}
-    for cell in notebook.cells:
-        for marker in ("<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"):
-            cell.source = cell.source.replace(marker, "").strip()
-    return str(jupytext.writes(notebook, fmt="py:percent"))

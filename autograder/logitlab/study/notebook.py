@@ -9,6 +9,7 @@ from logitlab.bank import ChoiceKey, Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.display import Feedback
+from logitlab.kit.namespace import is_started
 from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
 from logitlab.render.text import details, heading
@@ -44,10 +45,15 @@ class Tutor:
         for line in lines:
             say(line)
         is_needed = result.state == "not started" and not isinstance(question.judged_by, ChoiceKey)
-        if is_needed and self._is_script:
-            say(f"The lesson stops here, because it goes on to use {name}.")
-            raise SystemExit(1)
+        if is_needed:
+            self._stop_script(name)
         return None
+
+    def require(self, name: str) -> None:
+        """Stops a script at a variable that is still to be filled in."""
+        if not is_started(name, self._namespace):
+            say(f"○ {name}  not set: put your own in place of the `...`")
+            self._stop_script(name)
 
     def hint(self, name: str) -> None:
         """Shows the next hint on one question."""
@@ -58,10 +64,11 @@ class Tutor:
                 count = climb(self._workspace, self._bank.assignment, question)
             show_hints(question, count, "run this again")
 
-    @property
-    def _is_script(self) -> bool:
+    def _stop_script(self, needed: str) -> None:
         is_interactive = "get_ipython" in self._namespace or hasattr(sys, "ps1")
-        return "__file__" in self._namespace and not is_interactive
+        if "__file__" in self._namespace and not is_interactive:
+            say(f"The lesson stops here, because it goes on to use {needed}.")
+            raise SystemExit(1)
 
     def _question(self, name: str) -> Question | None:
         try:

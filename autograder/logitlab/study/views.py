@@ -31,7 +31,8 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
     else:
         python = quoted(sys.executable)
         if not find_spec("jupyterlab"):
-            steps += [(f"{python} -m pip install jupyterlab", "once: the `notebook` extra")]
+            say("! JupyterLab is missing. Install the package jupyterlab as you did logitlab,")
+            say("  in the same environment. Or do without it: logitlab start --scripts")
         # Another Python's Jupyter would start a kernel that has no logitlab.
         jupyter = shutil.which("jupyter-lab")
         is_ours = jupyter and Path(jupyter).is_relative_to(sys.prefix)
@@ -121,11 +122,25 @@ def _show_next(progress: Progress) -> None:
         if upcoming:
             step += f"\nAfter that comes {upcoming.assignment}."
     elif upcoming is None:
-        say("✓ Every check of the course passes. Well done!", "bold green")
+        _show_end(progress.lessons)
         return
     else:
         step = printable(_step_in(upcoming))
     say(f"Next: {step}", "bold")
+
+
+def _show_end(lessons: list[Lesson]) -> None:
+    """Every check passes, but no check sees a blank written answer or a broken line elsewhere."""
+    broken = [each.file for each in lessons if each.result and each.result.syntax_errors]
+    blank = [f"{each.assignment}/{name}" for each in lessons for name in each.unwritten]
+    if not broken and not blank:
+        say("✓ Every check of the course passes. Well done!", "bold green")
+        return
+    say("Every check of the course passes, but something is left.", "bold")
+    for file in broken:
+        say(printable(f"! Mend the syntax error: logitlab check {quoted(nearby(file))}"))
+    if blank:
+        say(f"○ not written: {', '.join(blank)}")
 
 
 def _step_in(lesson: Lesson) -> str:

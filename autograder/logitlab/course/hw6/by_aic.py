@@ -14,7 +14,11 @@ exercise = question(
     lambda study: study.lowest(2),
     advice="Did you compare all 64 subsets, on the training rows alone, and keep the lowest AIC?\n"
     "Does your code give the practice figures?",
-    hints=subset_hints("AIC", "2 * k"),
+    hints=[
+        subset_hints("AIC", "2 * k")[0] + " To turn your terms into the dict, finish the "
+        "lesson's report(terms, train, test) and call it.",
+        *subset_hints("AIC", "2 * k")[1:],
+    ],
 )
 
 

@@ -14,7 +14,11 @@ exercise = question(
     lambda study: study.lowest(math.log(N_TRAIN)),
     advice="Did you compare all 64 subsets, on the training rows alone, and keep the lowest BIC?\n"
     "Does your code give the practice figures?",
-    hints=subset_hints("BIC", "k * log(n)"),
+    hints=[
+        subset_hints("BIC", "k * log(n)")[0] + " To turn your terms into the dict, finish the "
+        "lesson's report(terms, train, test) and call it.",
+        *subset_hints("BIC", "k * log(n)")[1:],
+    ],
 )
 
 

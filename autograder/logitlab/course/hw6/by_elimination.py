@@ -8,7 +8,8 @@ exercise = question(
     "drop just one?\nDoes your code give the practice figures?",
     hints=[
         "Each round asks of every remaining term how much worse the fit is without it. Drop the "
-        "one that is missed least, unless even that one is significant.",
+        "one that is missed least, unless even that one is significant. To turn your terms into "
+        "the dict, finish the lesson's report(terms, train, test) and call it.",
         "The statistic is twice the difference of the two models' .llf, and df is the difference "
         "of their numbers of coefficients. The p-value is chi2.sf(statistic, df).",
         "Keep a list of terms. In a while loop, fit it, build a dict from each term to its "

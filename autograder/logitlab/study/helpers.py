@@ -1,0 +1,37 @@
+"""Find the code that a model answer relies on, and that the learner had to write too."""
+
+import json
+
+from logitlab import paths
+from logitlab.bank import Bank, Question
+from logitlab.build.master import read_master, without_markers
+from logitlab.program.slices import Program
+from logitlab.program.statements import split
+from logitlab.submission import Code
+
+
+def helpers_of(bank: Bank, question: Question) -> list[str]:
+    """In the lesson's order. The answers to other questions and the learner's id are left out."""
+    master = read_master(bank.assignment)
+    cells = [Code(cell.place, without_markers(cell.source)) for cell in master.code]
+    program = Program(cells, _given(bank.assignment))
+    answer = cells[master.answer_cells[question.name]]
+    above = {cell.place for cell in cells[: cells.index(answer)]}
+    seen = {*bank.points, bank.identity_variable}
+    pending = [name for s in program.statements if s.code.place == answer.place for name in s.uses]
+    needed = set()
+    while pending:
+        if (name := pending.pop()) in seen:
+            continue
+        seen.add(name)
+        for statement in program.bindings(name):
+            if program.is_own(statement) and statement.code.place in above:
+                needed.add(statement)
+                pending += statement.uses
+    return [statement.code.source for statement in program.statements if statement in needed]
+
+
+def _given(assignment: str) -> set[str]:
+    notebook = json.loads((paths.HANDOUTS / assignment / f"{assignment}.ipynb").read_bytes())
+    sources = ("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return {s.code.source for source in sources for s in split(Code("handout", source))}

@@ -40,6 +40,11 @@ def test_a_name_that_the_lesson_reuses_further_down_keeps_the_students_meaning(h
         "weights = {}\ndef fill(table): table['n'] = 1\nunused = fill(weights)",
         "exec('weights = dict(n=1)')",
         "try:\n    import nothing\nexcept ImportError:\n    weights = {'n': 1}",
+        "def c(): return 0\nc = []\nc.append(1)\nweights = {'n': c[0]}",
+        "def debug(*values): pass\nweights = {'n': debug() or 1}",
+        "from pylab import *\nweights = {'n': exp(0)}",
+        "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\nclass A:\n"
+        "    n: ClassVar[list] = [1]\nweights = {'n': A.n[0]}",
         "weights = {'n': 0}; weights['n'] += 1",
         "class Box:\n    items = {}\nBox.items.update(n=1)\nweights = Box.items",
     ],
@@ -102,6 +107,11 @@ def test_an_accident_at_top_level_costs_nothing_even_when_it_has_to_be_run(hw1, 
         "open('log.txt', 'a').write('called')",
         "grader.check('sigmoid')",
         "np.log(0)",
+        "pd.Series(y).plot(); n, bins, _ = plt.hist(y); low, high = plt.ylim(); plt.gca().x * 2",
+        "from tqdm import tqdm, tqdm_notebook; tqdm.write('x'); y = np.array([*tqdm_notebook(y)])",
+        "import os, pathlib; os.makedirs('a/b'); pathlib.Path('c').write_text('')",
+        "np.savetxt('y.txt', y)",
+        "pd.read_csv('/content/drive/anes96.csv', nrows=1) if len(y) == 4 else None",
         "pd.read_csv('data/anes96.csv', nrows=1) if len(y) == 4 else None",
         "import threading; t = threading.Thread(target=len, args=[y]); t.start(); t.join()",
     ],
@@ -163,9 +173,37 @@ def test_changed_arguments_and_state_left_behind_harm_nothing_else(hw1):
 
 def test_unseeded_randomness_gives_the_same_message_every_time(hw1):
     cell = "def logit(p): return np.random.default_rng().random() + np.random.rand()"
+    cell += " + __import__('random').Random().random()"
     assert hw1.losses(cell) == hw1.losses(cell)
 
 
 def test_control_codes_in_an_error_never_reach_the_terminal(hw1):
     failure = hw1.losses(r"def logit(p): raise ValueError('\x1b[2J\n\ud800')")["logit"].failure
     assert all(line.isprintable() for line in failure.example)
+
+
+def test_a_setting_above_an_answer_applies_to_it(hw1):
+    guarded = """
+        def bernoulli_mle(y):
+            try:
+                return np.exp(np.float64(1000))
+            except FloatingPointError:
+                return y.mean()
+    """
+    assert not hw1.losses("np.seterr(over='raise')", guarded)
+
+
+def test_an_experiment_cannot_use_up_the_time_that_an_answer_needs(hw1):
+    spend = "import time\ndef spend(x):\n    end = time.process_time() + 0.6\n"
+    spend += "    while time.process_time() < end: pass\n    return x"
+    cells = [spend, "table = [1]", "spend(table)", "one = spend(table)[0]"]
+    assert not hw1.losses(*cells, "def bernoulli_mle(y): return y.mean() * one")
+
+
+def test_a_literal_too_large_for_a_float_is_the_students_fault(hw1):
+    lost = hw1.losses(f"why_logs = 1{'0' * 400} + 1j", without=["why_logs"])
+    assert [result.state for result in lost.values()] == ["failed"]
+
+
+def test_a_variable_may_take_the_name_of_the_function_that_made_it(hw1):
+    assert not hw1.losses("def why_logs(): return 'c'\nwhy_logs = why_logs()")

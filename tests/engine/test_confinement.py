@@ -60,7 +60,7 @@ def test_a_child_holds_no_module_of_the_judges_and_no_variable_of_its_environmen
         "os.open({file!r}, os.O_WRONLY)",
         "os.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
         "os.open({file!r} + '.new', os.O_CREAT)",
-        "os.mkdir({file!r} + '.new')",
+        "__import__('posix').mkdir({file!r} + '.new')",
         "os.remove({file!r})",
         "os.rename({file!r}, {file!r} + '.new')",
         "os.truncate({file!r}, 0)",

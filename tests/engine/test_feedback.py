@@ -88,6 +88,8 @@ def test_a_look_up_of_the_public_cases_earns_nothing(hw1):
     [
         ("from scipy.special import expit as e\ndef sigmoid(z): return e(z)", "special.expit"),
         ("from scipy.special import expit as sigmoid", "scipy.special.expit"),
+        ("from scipy.special import expit\nsigmoid = np.vectorize(expit)", "special.expit"),
+        ("from scipy.special import expit\ndef sigmoid(z, f=expit): return f(z)", "special.expit"),
         ("def sigmoid(z):\n    import scipy\n    return scipy.special.expit(z)", "special.expit"),
         ("def sigmoid(z): return __import__('scipy.special').special.expit(z)", "special.expit"),
         ("from scipy import stats\ndef sigmoid(z): return stats.logistic.cdf(z)", "logistic.cdf"),

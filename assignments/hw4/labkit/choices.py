@@ -26,4 +26,4 @@ def how_to_answer(name: str, options: Collection[str], several: bool) -> str:
     letters = ", ".join(options)
     if several:
         return f'Give a list of letters from {letters}, in the form {name} = ["x", "y"].'
-    return f'Give one letter from {letters}, in the form {name} = "x".'
+    return f'Give one letter from {letters}, in quotes, in the form {name} = "x".'

@@ -19,7 +19,7 @@ def rebuild(assignment: str, *, redraw: bool = False) -> None:
     bank = draw_bank(assignment, earlier=read_bank(path) if path.exists() and not redraw else None)
     write_atomically(path, encode_bank(bank))
     shutil.rmtree(paths.HANDOUTS / assignment, ignore_errors=True)
-    write_handout(bank, paths.HANDOUTS / assignment)
+    write_handout(read_bank(path), paths.HANDOUTS / assignment)
 
 
 def verify_all(assignments: Sequence[str], seed: int) -> Iterator[Proof]:

@@ -1,12 +1,15 @@
 """Reach the answers in one student's program, each through a child of its own."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from logitlab.bank import Bank, PersonalSuite
+from logitlab.grading.personal import identity_in
 from logitlab.kit.suite import Suite
 from logitlab.kit.values import Stopped, Value, plain
 from logitlab.program.slices import Program
@@ -26,7 +29,7 @@ class SandboxRunner:
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         if self.value is None:
-            return self.session.call(self.suite.name, batch, self.suite.forbidden)
+            return self.session.call(self.suite.name, batch)
         return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
 
     @property
@@ -41,7 +44,8 @@ class Answers:
         self.personal = [
             q.judged_by.suite.name for q in bank.questions if isinstance(q.judged_by, PersonalSuite)
         ]
-        self._fatal: dict[Code, str] = {}
+        self._fatal: defaultdict[float, dict[Code, str]] = defaultdict(dict)  # by time limit
+        self._identity_variable = bank.identity_variable
         self._session: Session | None = None
         self._analyses: dict[frozenset[str], tuple[Session, dict[str, Value]]] = {}
 
@@ -49,51 +53,67 @@ class Answers:
         """Ends the last runner's child. `replaced` functions give way to the model answers."""
         if suite.name in self.personal:
             return self._personal_runner(suite, frozenset(replaced))
-        imports = ["pandas"] if suite.takes_pandas else []
-        return SandboxRunner(self._open([suite.name], suite.seconds, imports, replaced), suite)
+        return SandboxRunner(self._open([suite.name], suite.seconds, replaced, suite), suite)
 
     def _personal_runner(self, suite: Suite, replaced: frozenset[str]) -> SandboxRunner:
         if (typed := self._literal(suite.name)) is not None:
-            return SandboxRunner(self._open([suite.name], suite.seconds, [], ()), suite, typed)
+            return SandboxRunner(self._open([suite.name], suite.seconds), suite, typed)
         # Answers about the student's own data come from one analysis, so it is run only once.
         if replaced not in self._analyses:
-            session = self._open(self.personal, suite.seconds, [], replaced)
+            session = self._open(self.personal, suite.seconds, replaced)
             values = {name: session.call(name, [b""])[0] for name in self.personal}
             self._analyses[replaced] = session, values
         session, values = self._analyses[replaced]
         return SandboxRunner(session, suite, values[suite.name])
 
+    @cached_property
+    def identity(self) -> str:
+        """The id that picks the student's own data, or "" if there is none."""
+        name = self._identity_variable
+        return identity_in(self.variable(name)) if self.program.bindings(name) else ""
+
     def variable(self, name: str) -> Value:
         if (typed := self._literal(name)) is not None:
             return typed
-        return self._open([name], SECONDS_TO_READ_A_VARIABLE, [], ()).call(name, [b""])[0]
+        return self._open([name], SECONDS_TO_READ_A_VARIABLE).call(name, [b""])[0]
 
     def _literal(self, name: str) -> Value | None:
         """A value that is typed in and never touched again, which needs no child."""
         match self.program.slice([name]).statements:
             case [only] if only.binds == {name}:
-                with suppress(ValueError, TypeError, AttributeError):
+                with suppress(ValueError, TypeError, OverflowError, RecursionError, MemoryError):
                     [assignment] = ast.parse(only.code.source).body
                     if isinstance(assignment, ast.Assign):
                         return plain(ast.literal_eval(assignment.value))
         return None
 
     def _open(
-        self, targets: list[str], seconds: float, imports: list[str], replaced: Collection[str]
+        self,
+        targets: list[str],
+        seconds: float,
+        replaced: Collection[str] = (),
+        called: Suite | None = None,
     ) -> Session:
+        """`called` is the suite of a function. Without one, the targets are variables."""
         self.close()
+        needed = self.program.slice(targets, replaced)
+        essential = self.program.slice(targets, replaced, lean=True)
+        functions = {name for s in needed.statements if s.is_definition for name in s.binds}
+        imports = ["pandas"] if called and called.takes_pandas else []
         replacements = {name: [code.source for code in self.models[name]] for name in replaced}
         for code in (code for name in replaced for code in self.models[name]):
             imports += [module for statement in split(code) for module in statement.imports]
         self._session = Session(
             self.sandbox,
-            self.program.slice(targets, provided=replaced),
+            needed,
             seconds,
-            functions=list(self.models),
+            functions=functions | (needed.names & self.models.keys()) if called else (),
+            forbidden=called.forbidden if called else (),
+            optional=set(needed.code) - set(essential.code),
             imports=imports,
             replacements=replacements,
             # What hung with a wrong prerequisite deserves another try with a right one.
-            fatal=None if replaced else self._fatal,
+            fatal=None if replaced else self._fatal[seconds],
         )
         return self._session
 

@@ -22,14 +22,14 @@ def judge_choice(question: Question, key: ChoiceKey, answer: Value) -> ExerciseR
     failure = public_failure = None
     if chosen is None:
         advice = how_to_answer(question.name, key.explanations, key.several)
-        failure = public_failure = Failure("is one of the options", advice=advice)
+        failure = public_failure = Failure("is not one of the options", advice=advice)
     elif chosen != key.key:
         wrong = [letter for letter in chosen if letter not in key.key]
         advice = "\n".join(f"{letter}: {key.explanations[letter]}" for letter in wrong)
         left_out = [letter for letter in key.key if letter not in chosen]
         options = options_in(question.prompt)
         failure = Failure(
-            _TITLE,
+            "is not the right choice",
             tuple(f"yours     {letter}. {options.get(letter, '')}" for letter in chosen),
             advice or "What you chose is true, but so is something that you left out.",
             f"chose_{'_'.join(wrong)}" if wrong else f"left_out_{'_'.join(left_out)}",

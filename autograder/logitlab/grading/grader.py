@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from logitlab import paths
 from logitlab.bank import Bank, ChoiceKey, Question
 from logitlab.grading.answers import Answers
-from logitlab.grading.personal import identity_in
 from logitlab.grading.questions import judge_question, unanswerable
 from logitlab.grading.results import ExerciseResult, Result
 from logitlab.kit.printing import printable
@@ -57,10 +56,10 @@ class Grader:
         program = Program(document.code, self.handout_code)
         exercises: list[ExerciseResult] = []
         with Answers(program, self.bank, self.sandbox) as answers:
-            variable = self.bank.identity_variable
-            identity = identity_in(answers.variable(variable)) if program.bindings(variable) else ""
+            identity = ""
             for question in questions:
                 try:
+                    identity = answers.identity
                     exercises.append(self._grade(question, answers, identity, exercises))
                 except Exception:
                     fault = traceback.format_exc()
@@ -90,6 +89,9 @@ class Grader:
             notes = self._typo(name, program)
             return ExerciseResult(name, "not started", question.points, notes=notes)
 
+        unwritten = {name for s in needed.statements if s.is_stub for name in s.binds}
+        helpers = sorted(unwritten - self.bank.points.keys() - {self.bank.identity_variable})
+        notes += [printable(f"It uses {helper}, which is empty.") for helper in helpers]
         prerequisites = [e for e in earlier if e.name in needed.names and e.name in answers.models]
         result = judge_question(
             self.bank.assignment, question, answers, prerequisites, identity, self.time_factor

@@ -3,20 +3,18 @@
 import linecache
 import re
 import signal
-import sys
 import threading
 import time
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from functools import reduce
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from io import TextIOBase
-from types import MethodType
 from typing import Any, NoReturn
 
 from .arguments import decode
+from .bans import NotAllowed, banned
 from .values import MAX_TEXT, Raised, Stopped, Value, plain
 
 
@@ -24,13 +22,13 @@ class OutOfTime(BaseException):
     """Not an `Exception`, so that a student's `except Exception` cannot swallow it."""
 
 
-class NotAllowed(BaseException):
-    """Raised in place of a banned routine."""
-
-
 class Discard(TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
+
+    @property
+    def buffer(self) -> "Discard":
+        return self
 
 
 def define(name: str, sources: Iterable[str]) -> Any:
@@ -53,7 +51,7 @@ class Caller:
         outputs: list[Value] = []
         left_before_call = self.seconds_left
         try:
-            with _banned(forbidden, self.namespace), self.clock():
+            with banned(forbidden, self.namespace), self.clock():
                 started = time.process_time()
                 for arguments in batch:
                     left_before_call = self.seconds_left - (time.process_time() - started)
@@ -129,51 +127,6 @@ class Caller:
 
 def _out_of_time(*_: object) -> NoReturn:
     raise OutOfTime
-
-
-@contextmanager
-def _banned(forbidden: Iterable[str], namespace: dict[str, Any]) -> Iterator[None]:
-    """Swaps each "module:attribute" for a refusal, there and under the student's names for it."""
-    with ExitStack() as undo:
-        for routine in forbidden:
-            module, path = routine.split(":")
-            if module not in sys.modules:
-                continue
-            *parents, attribute = path.split(".")
-            owner = reduce(getattr, parents, sys.modules[module])
-            original = getattr(owner, attribute)
-            refusal = _Refusal(f"{module}.{path}")
-            if attribute in vars(owner):
-                undo.callback(setattr, owner, attribute, vars(owner)[attribute])
-            else:
-                undo.callback(delattr, owner, attribute)
-            setattr(owner, attribute, refusal)
-            for name, value in list(namespace.items()):
-                if _is_or_is_method_of(value, original):
-                    undo.callback(namespace.__setitem__, name, value)
-                    namespace[name] = refusal
-        yield
-
-
-def _is_or_is_method_of(value: object, original: object) -> bool:
-    if type(value) is MethodType:  # each look-up makes a new one, so identity will not do
-        return value == original or value.__self__ is original
-    return value is original
-
-
-class _Refusal:
-    def __init__(self, routine: str) -> None:
-        self._routine = routine
-
-    def __call__(self, *_: object, **__: object) -> NoReturn:
-        raise NotAllowed(
-            f"{self._routine} is not allowed in this exercise: it does the job for you."
-        )
-
-    def __getattr__(self, name: str) -> "_Refusal":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _Refusal(f"{self._routine}.{name}")
 
 
 class LocalRunner:

@@ -27,8 +27,10 @@ class Program:
         """`handout` holds the source of each statement that the student was given."""
         everything = [statement for cell in cells for statement in split(cell)]
         self.broken = [statement for statement in everything if statement.syntax_error]
+        parsed = [statement for statement in everything if not statement.syntax_error]
         # An untouched stub never overrides an answer that was typed in a cell above it.
-        self.statements = [s for s in everything if not s.syntax_error and not s.is_stub]
+        answered = {name for s in parsed if not s.is_stub for name in s.binds}
+        self.statements = [s for s in parsed if not (s.is_stub and s.binds & answered)]
         self._handout = handout
         self._position = {statement: at for at, statement in enumerate(self.statements)}
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
@@ -38,23 +40,30 @@ class Program:
                 self._binders[name].append(statement)
             for name in statement.uses:
                 self._users[name].append(statement)
-        functions = {name for s in self.statements if s.is_definition for name in s.binds}
-        self._variables = {name for s in self.statements for name in s.variables} - functions
+        self._variables = {name for s in self.statements if not s.is_stub for name in s.variables}
 
     def bindings(self, name: str) -> list[Statement]:
-        return [statement for statement in self._binders[name] if name in statement.binds]
+        return [s for s in self._binders[name] if name in s.binds and not s.is_stub]
 
     def is_own(self, statement: Statement) -> bool:
         return statement.code.source not in self._handout
 
-    def slice(self, targets: Iterable[str], provided: Collection[str] = ()) -> Slice:
-        """What `targets` need, given that the names in `provided` come from elsewhere."""
-        chosen = {statement for statement in self.statements if statement.is_dynamic}
-        targets = list(targets)
-        answered_at = max((self._position[s] for t in targets for s in self.bindings(t)), default=0)
-        pending = [*targets, *(name for statement in chosen for name in statement.uses)]
+    def slice(
+        self, targets: Iterable[str], provided: Collection[str] = (), *, lean: bool = False
+    ) -> Slice:
+        """What `targets` need, given that the names in `provided` come from elsewhere.
+
+        A `lean` slice leaves out the statements that only seem to read a variable.
+        """
+        pending = list(targets)
+        answers = [statement for target in pending for statement in self.bindings(target)]
+        answered_at = max((self._position[statement] for statement in answers), default=0)
+        functions = {name for s in answers if s.is_definition for name in s.binds}
+        chosen = {s for s in self.statements if s.is_dynamic and not lean}
+        chosen |= {s for s in self.statements[:answered_at] if s.is_setting and self.is_own(s)}
+        pending += (name for statement in chosen for name in statement.uses)
         needed: set[str] = set()
-        followed: set[str] = set()
+        visited: set[object] = set()
         while pending:
             name = pending.pop()
             if name in needed:
@@ -62,13 +71,16 @@ class Program:
             needed.add(name)
             if name in provided:
                 continue
-            changers = self._could_change(name, followed) if name in self._variables else []
+            changers = []
+            if name in self._variables and name not in functions:
+                changers = [s for s in self._users[name] if name in s.calls_methods_of]
+                for statement in [] if lean else self._touching(name, visited):
+                    changers.append(statement)
+                    pending += statement.variables  # `b = a` lets later code change a through b
             for statement in [*self._defining(name, answered_at), *changers]:
                 if statement not in chosen:
                     chosen.add(statement)
                     pending += statement.uses
-            for statement in changers:  # `b = a` lets later code change a through b
-                pending += statement.variables
         return Slice(tuple(s for s in self.statements if s in chosen), frozenset(needed))
 
     def _defining(self, name: str, answered_at: int) -> list[Statement]:
@@ -77,19 +89,21 @@ class Program:
         meant = {s for s in binders if self.is_own(s) or self._position[s] <= answered_at}
         return [s for s in binders if s.imports or s in meant] if meant else binders
 
-    def _could_change(self, variable: str, followed: set[str]) -> list[Statement]:
-        """The statements that touch a variable, themselves or through a function."""
+    def _touching(self, variable: str, visited: set[object]) -> list[Statement]:
+        """The student's statements that touch a variable, themselves or through a function.
+
+        No name or statement is visited twice, so that the work stays linear.
+        """
         found, pending = [], [variable]
         while pending:
             name = pending.pop()
-            if name in followed:
+            if name in visited:
                 continue
-            followed.add(name)
+            visited.add(name)
             for statement in self._users[name]:
-                pending += statement.binds - statement.variables  # the functions it defines
-                is_demonstration = not self.is_own(statement) and (
-                    variable not in statement.calls_methods_of
-                )
-                if not statement.is_definition and not is_demonstration:
-                    found.append(statement)
+                if statement not in visited:
+                    visited.add(statement)
+                    pending += statement.binds - statement.variables  # the functions it defines
+                    if not statement.is_definition and self.is_own(statement):
+                        found.append(statement)
         return found

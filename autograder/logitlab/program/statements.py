@@ -12,7 +12,9 @@ from itertools import pairwise
 from logitlab.submission import Code
 
 # With these, a statement can define a name without spelling it out.
-_DYNAMIC = {"exec", "globals", "vars", "locals"}
+_DYNAMIC = {"exec", "globals", "locals"}
+# These change how later code runs, though they define nothing.
+_SETTERS = {"seterr", "filterwarnings", "simplefilter", "setrecursionlimit"}
 _BLOCK_START = re.compile(r"(def|class|import|from|if|for|while|with|try|print)\b|@|# ?%%|\w+ *=")
 _DEFINED_NAME = re.compile(r"^[ \t]*def\s+(\w+)|\A(\w+) *=", re.MULTILINE)
 _MAX_JOINED_BLOCKS = 30
@@ -31,6 +33,7 @@ class Statement:
     imports: frozenset[str] = frozenset()
     is_definition: bool = False
     is_dynamic: bool = False
+    is_setting: bool = False
     is_stub: bool = False
     syntax_error: str = ""
 
@@ -141,6 +144,7 @@ def _analyse(code: Code, nodes: list[ast.stmt]) -> Statement:
         is_definition=is_definition,
         is_dynamic=any(module.endswith(".*") for module in imports)
         or (not is_definition and bool(uses & _DYNAMIC)),
+        is_setting=any(isinstance(p, ast.Attribute) and p.attr in _SETTERS for p in actions),
         is_stub=len(nodes) == 1 and _is_stub(nodes[0]),
     )
 

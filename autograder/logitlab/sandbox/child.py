@@ -5,12 +5,15 @@ import __future__
 import linecache
 import os
 import random
+import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import IO, Any
 
 from msgspec import msgpack
 
-from logitlab.kit.calling import Caller, NotAllowed, OutOfTime, define
+from logitlab.kit.bans import NotAllowed, banned_later
+from logitlab.kit.calling import Caller, OutOfTime, define
 from logitlab.kit.values import Other, Stopped, Value
 from logitlab.sandbox.wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Load, Reply, frame
 from logitlab.submission import Code
@@ -33,10 +36,12 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
 
     random.seed(0)
     load: Load = receive()
-    caller = Caller({"__name__": "__main__"}, load.seconds)
-    _load(load, caller, reply)
+    sys.modules["__main__"] = ModuleType("__main__")  # dataclasses look names up there
+    caller = Caller(vars(sys.modules["__main__"]), load.seconds)
+    with banned_later(load.forbidden):
+        _load(load, caller, reply)
     while batch := receive():
-        reply(caller.call_each(batch.name, batch.calls, batch.forbidden))
+        reply(caller.call_each(batch.name, batch.calls, load.forbidden))
 
 
 def _load(load: Load, caller: Caller, reply: Callable[[list[Value]], None]) -> None:

@@ -1,6 +1,6 @@
 """A slice of a student's program, loaded in a child and ready to be called."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
 from logitlab.kit.printing import printable
@@ -12,7 +12,7 @@ from logitlab.sandbox.processes import Child
 from logitlab.sandbox.wire import BadReply, Batch, Load, frame, read_reply
 from logitlab.submission import Code
 
-MAX_FATAL_STATEMENTS = 3
+MAX_FAILED_LOADS = 3
 
 
 class Session:
@@ -24,16 +24,21 @@ class Session:
         program: Slice,
         seconds: float,
         *,
-        functions: Sequence[str] = (),
+        functions: Collection[str] = (),
+        forbidden: Sequence[str] = (),
+        optional: Collection[Code] = (),
         imports: Sequence[str] = (),
         replacements: Mapping[str, list[str]] | None = None,
         fatal: dict[Code, str] | None = None,
     ) -> None:
-        """`fatal` collects the statements that hung or crashed, so that no session repeats one."""
+        """`functions` keep their last callable value. `optional` statements are the first to go
+        when time runs out. `fatal` collects those that hung or crashed, so that none is repeated.
+        """
         self.sandbox, self.program, self.seconds = sandbox, program, seconds
         self.replacements = dict(replacements or {})
-        defined = (name for s in program.statements if s.is_definition for name in s.binds)
-        self.functions = sorted({*defined, *program.names.intersection(functions)})
+        self.functions, self.forbidden = sorted({*functions, *self.replacements}), list(forbidden)
+        self._optional, self._left_out = set(optional), set[Code]()
+        self._failed_loads = 0
         self.imports = {*imports, *(m for s in program.statements for m in s.imports)}
         if program.names & {"__import__", "eval", "exec"}:
             self.imports.add("importlib")  # it could import anything
@@ -48,23 +53,31 @@ class Session:
         found = self._errors | self.fatal
         return [printable(found[code]) for code in self.program.code if code in found]
 
-    def call(self, name: str, batch: Sequence[bytes], forbidden: Sequence[str] = ()) -> list[Value]:
+    def call(self, name: str, batch: Sequence[bytes]) -> list[Value]:
         while self._child is None:
-            if sum(code in self.fatal for code in self.program.code) >= MAX_FATAL_STATEMENTS:
+            if self._failed_loads >= MAX_FAILED_LOADS:
                 return [self._last_stop]
             self._load()
-        self._child.write(frame(Batch(name, list(batch), list(forbidden))))
+        self._child.write(frame(Batch(name, list(batch))))
         return self._receive(len(batch))
 
     def _load(self) -> None:
-        statements = [code for code in self.program.code if code not in self.fatal]
+        skipped = self._left_out | self.fatal.keys()
+        statements = [code for code in self.program.code if code not in skipped]
         self._child = self.sandbox.start_child(self.imports, self.seconds)
-        self._child.write(frame(Load(statements, self.functions, self.replacements, self.seconds)))
+        load = Load(statements, self.functions, self.forbidden, self.replacements, self.seconds)
+        self._child.write(frame(load))
         for code in statements:
             place = f"{code.place}, line {code.first_line}"
             match self._receive(1):
                 case [Stopped() as stop]:
-                    self.fatal[code] = f"{place}: {describe_stop(stop, self.seconds)}"
+                    # An experiment may have used up the time that this statement needed.
+                    is_first_suspect = code in self._optional and not self._failed_loads
+                    if stop.cause == "time" and self._optional - skipped and not is_first_suspect:
+                        self._left_out = self._optional
+                    else:
+                        self.fatal[code] = f"{place}: {describe_stop(stop, self.seconds)}"
+                    self._failed_loads += 1
                     self._last_stop = stop
                     return
                 case [Raised(error, where)]:

@@ -17,6 +17,7 @@ class Load(Struct, tag=True):
 
     statements: list[Code]
     functions: list[str]
+    forbidden: list[str]
     replacements: dict[str, list[str]]  # right prerequisites, for follow-through credit
     seconds: float
 
@@ -24,7 +25,6 @@ class Load(Struct, tag=True):
 class Batch(Struct, tag=True):
     name: str
     calls: list[bytes]
-    forbidden: list[str]
 
 
 class Reply(Struct):

@@ -19,12 +19,11 @@ from logitlab.bank import (
     master_digest,
 )
 from logitlab.build.cases import draw_suite
-from logitlab.build.master import read_master
+from logitlab.build.master import given_statements, read_master
 from logitlab.errors import UserError
 from logitlab.kit.suite import Case, Check, Known, Suite
 from logitlab.kit.values import plain
 from logitlab.program.slices import Program
-from logitlab.program.statements import split
 
 SAMPLE_ID = "student-017"
 
@@ -35,8 +34,7 @@ def draw_bank(assignment: str, seed: int = 0, earlier: Bank | None = None) -> Ba
     master = read_master(assignment)
     if strays := set(paths.course_questions().get(assignment, [])) - set(master.prompts):
         raise UserError(f"The master of {assignment} has no question named {min(strays)}.")
-    statements = [statement.code.source for cell in master.code for statement in split(cell)]
-    handout_code = [source for source in statements if "SOLUTION" not in source]
+    handout_code = given_statements(master)
     model = Program(master.code, handout_code)
     known = {(q.name, q.checks_digest): q.judged_by for q in (earlier.questions if earlier else [])}
 

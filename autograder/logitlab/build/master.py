@@ -10,9 +10,11 @@ import yaml
 
 from logitlab import paths
 from logitlab.errors import UserError
+from logitlab.program.statements import split
 from logitlab.submission import Code
 
 _MARKER_LINE = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+_TOP_LEVEL_SOLUTION = re.compile(r"^# BEGIN SOLUTION.*?^# END SOLUTION", re.MULTILINE | re.DOTALL)
 _MARKER_COMMENT = re.compile(r" *# SOLUTION$", re.MULTILINE)
 
 
@@ -63,6 +65,13 @@ def marker_of(cell: Any) -> str:
 
 def question_name(cell: Any) -> str:
     return str(yaml.safe_load(cell.source)["name"])
+
+
+def given_statements(master: Master) -> list[str]:
+    """The statements that reach the handout unchanged."""
+    cells = [Code(cell.place, _TOP_LEVEL_SOLUTION.sub("", cell.source)) for cell in master.code]
+    statements = [statement.code.source for cell in cells for statement in split(cell)]
+    return [source for source in statements if "SOLUTION" not in source]
 
 
 def without_markers(source: str) -> str:

@@ -12,7 +12,6 @@ from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.intake import Download
 from logitlab.policy import Policy, load_policy
-from logitlab.policy.settings import did_you_mean
 
 
 def open_class(
@@ -41,14 +40,13 @@ def open_class(
 def _refuse_stray_points(
     folder: ClassFolder, assignment: str, policy: Policy, config: Path | None
 ) -> None:
-    if not (points := policy.for_assignment(assignment).settings.points):
+    rules = policy.for_assignment(assignment)
+    if not (points := rules.settings.points):
         return
     known = list(default_bank(assignment).points)
     if points.keys() - known and folder.bank.exists():  # stored cases may have other exercises
         known += read_bank(folder.bank).points
-    if strays := sorted(points.keys() - known):
-        where, hint = f"[assignments.{assignment}.points]", did_you_mean(strays[0], known)
-        raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
+    rules.refuse_stray_points(known, config)
 
 
 def refuse_nameless_file(folder: ClassFolder, assignment: str, download: Download) -> None:

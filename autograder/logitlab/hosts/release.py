@@ -13,7 +13,6 @@ from logitlab.hosts.autograder_zip import autograder_zip, files_in, inside, zipp
 from logitlab.hosts.bundle import autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.policy import Policy, load_policy
-from logitlab.policy.settings import did_you_mean
 
 FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 768 MB
 
@@ -26,10 +25,7 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     bank = course_bank(assignment, policy, config)
     rules = policy.for_assignment(assignment)
     points = rules.max_points(bank.points)
-    for name in sorted(rules.settings.points.keys() - points.keys()):
-        where = f"[assignments.{assignment}.points]"
-        hint = did_you_mean(name, list(points))
-        raise UserError(f"{config}: {name!r} in {where} names no exercise.{hint}")
+    rules.refuse_stray_points(list(points), config)
 
     with tempfile.TemporaryDirectory() as scratch:
         write_handout(bank, Path(scratch), points=points, time_factor=policy.limits.time_factor)

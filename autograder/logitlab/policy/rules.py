@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Annotated, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -101,6 +102,12 @@ class Rules(Struct, frozen=True):
             complete=not remarks and (settled or None not in points.values()),
             remarks=tuple(remarks),
         )
+
+    def refuse_stray_points(self, exercises: list[str], config: Path | None) -> None:
+        """A misspelt name would leave every total on the wrong scale."""
+        if strays := sorted(self.settings.points.keys() - exercises):
+            where, hint = self._table("points"), did_you_mean(strays[0], exercises)
+            raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
 
     def stray_entries(self, students: Sequence[Student], exercises: Collection[str]) -> list[str]:
         """A message for each entry that has no effect. Call it with the whole class before grading.

@@ -1,12 +1,8 @@
 """Find the code that a model answer relies on, and that the learner had to write too."""
 
-import json
-
-from logitlab import paths
 from logitlab.bank import Bank, Question
 from logitlab.build.master import read_master, without_markers
 from logitlab.program.slices import Program
-from logitlab.program.statements import split
 from logitlab.submission import Code
 
 
@@ -14,7 +10,7 @@ def helpers_of(bank: Bank, question: Question) -> list[str]:
     """In the lesson's order. The answers to other questions and the learner's id are left out."""
     master = read_master(bank.assignment)
     cells = [Code(cell.place, without_markers(cell.source)) for cell in master.code]
-    program = Program(cells, _given(bank.assignment))
+    program = Program(cells, bank.handout_code)
     answer = cells[master.answer_cells[question.name]]
     above = {cell.place for cell in cells[: cells.index(answer)]}
     seen = {*bank.points, bank.identity_variable}
@@ -29,9 +25,3 @@ def helpers_of(bank: Bank, question: Question) -> list[str]:
                 needed.add(statement)
                 pending += statement.uses
     return [statement.code.source for statement in program.statements if statement in needed]
-
-
-def _given(assignment: str) -> set[str]:
-    notebook = json.loads((paths.HANDOUTS / assignment / f"{assignment}.ipynb").read_bytes())
-    sources = ("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code")
-    return {s.code.source for source in sources for s in split(Code("handout", source))}

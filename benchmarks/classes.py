@@ -46,7 +46,9 @@ def _answers(bank: Bank, catalogue: list[Variant], number: int) -> Iterator[tupl
             own = [
                 v.source for v in catalogue if v.question == name and v.is_right != is_catalogued
             ]
-            source = rng.choice(own if is_catalogued else [*own, source])
+            # A model answer that calls another may not suit that one's style, such as a list.
+            stands_alone = not any(f" {other}(" in source for other in functions if other != name)
+            source = rng.choice([*own, source] if stands_alone and not is_catalogued else own)
             if name == wrong and not is_catalogued:
                 source += _UNCATALOGUED.format(name=name, factor=round(rng.uniform(1.1, 2), 3))
             source += f"\n# student {number}"  # so that no answer's parse is reused

@@ -17,6 +17,7 @@ OTTER = str(Path(sys.executable).with_name("otter"))
 
 _TEST_FILE = """\
 from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import strategies as st
 from otter.test_files import test_case
 
 from logitlab.authoring.exercises import load_exercise
@@ -32,7 +33,7 @@ exercise = load_exercise({assignment!r}, name)
 def run(function, spec, count):
     @settings(max_examples=count, deadline=None, database=None,
               suppress_health_check=list(HealthCheck))
-    @given(spec.cases)
+    @given(st.sampled_from([*spec.examples, *spec.always]) if spec.cases is None else spec.cases)
     def property_holds(inputs):
         try:
             cases = spec.work_out(exercise.student, inputs)

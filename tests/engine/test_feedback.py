@@ -171,3 +171,8 @@ def test_a_bug_of_ours_is_the_graders_fault_and_no_zero(hw1, monkeypatch):
     results = hw1.grade()
     assert results.pop("logit").fraction is None
     assert all(result.state == "passed" for result in results.values())
+
+
+def test_an_answer_that_mostly_raises_is_not_called_constant(hw2):
+    cell = "def gradient_ascent(X, y, step, n_steps): return [np.zeros(X.shape[1])][n_steps]"
+    assert "same value" not in hw2.losses(cell)["gradient_ascent"].failure.advice

@@ -99,14 +99,18 @@ class Trial:
             call for check in self.suite.checks for case in check.public for call in case.calls
         }
         seen: set[str] = set()
+        fitting = []
         for case, outputs, _ in chain.from_iterable(self.attempts):
             for call, output in zip(case.calls, outputs, strict=False):
-                if call not in public and form(output) == call.form:
+                if call in public:
+                    continue
+                fitting.append(form(output) == call.form)
+                if fitting[-1]:
                     entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
                     seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
             if len(seen) > 1:
                 return False
-        return len(seen) == 1
+        return len(seen) == 1 and 2 * sum(fitting) > len(fitting)  # not just errors but for a few
 
     def matching_mistakes(self) -> list[Mistake]:
         """The known mistakes that behave like this answer on all of its first failed check."""

@@ -5,7 +5,6 @@ Run: python benchmarks/watch.py [--no-fork]. Exits with 1 if a median is over ha
 
 import argparse
 import json
-import signal
 import statistics
 import subprocess
 import sys
@@ -80,7 +79,7 @@ def measure(logitlab: list[str], suffix: str) -> dict[str, list[float]]:
                         seconds[name].append(time.perf_counter() - started)
                         assert expected in screen, screen
             finally:
-                watcher.send_signal(signal.SIGINT)
+                watcher.terminate()  # a background job ignores Ctrl-C
     return seconds
 
 

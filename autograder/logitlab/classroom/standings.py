@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from logitlab.bank import Bank
 from logitlab.classroom.folder import Record
-from logitlab.grading.results import Result
+from logitlab.grading.results import ExerciseResult, Result
 from logitlab.policy import Grade, Rules
 from logitlab.sheets import Marking, MarkSheet
 from logitlab.submission import Student
@@ -33,7 +33,25 @@ class Standing:
         """Why the total may not go into a gradebook yet, or "" if it may."""
         if self.result.status != "graded" and "total" not in self.grade.overridden:
             return f"The upload is {self.result.status}. Replace it, or override the total."
+        if self.disputed:
+            names = ", ".join(exercise.name for exercise in self.disputed)
+            return f"{names} passed in the notebook but not here. Settle it with an override."
         return self.grade.why_incomplete
+
+    @property
+    def disputed(self) -> list[ExerciseResult]:
+        """The exercises that passed in the notebook, fail here, and have no override yet."""
+        return [e for e in _unsettled(self.result, self.grade) if e.dispute]
+
+
+def _unsettled(result: Result, grade: Grade) -> list[ExerciseResult]:
+    """The exercises that are worth points, and whose score the instructor has not set."""
+    return [
+        exercise
+        for exercise in result.exercises
+        if grade.max_points.get(exercise.name)
+        and not {exercise.name, "total"} & {*grade.overridden}
+    ]
 
 
 def answers_to_mark(result: Result) -> dict[str, str]:
@@ -65,7 +83,7 @@ def standings(
         scores = {exercise.name: exercise.fraction for exercise in result.exercises}
         scores |= {name: marking.fraction for name, marking in markings.items()}
         grade = rules.grade(student, scores, bank.points)
-        concerns = [*_concerns(result, markings), *grade.remarks]
+        concerns = [*_concerns(result, grade, markings), *grade.remarks]
         if result.identity and len(sharers := users_of[result.identity]) > 1:
             others = ", ".join(key for key in sharers[:6] if key != student.key)
             concerns.append(f"The id {result.identity!r} was also used by {others}.")
@@ -76,14 +94,17 @@ def standings(
     return found
 
 
-def _concerns(result: Result, markings: dict[str, Marking]) -> Iterator[str]:
+def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:
     if result.status != "graded":
         yield f"{result.status.capitalize()}: {result.reason}"
     elif all(exercise.state == "not started" for exercise in result.exercises):
         yield "Nothing is started. Was the notebook saved before it was handed in?"
-    for exercise in result.exercises:
+    yield from result.remarks
+    for exercise in _unsettled(result, grade):
         if exercise.fault:
             yield f"The grader failed on {exercise.name}: {exercise.fault.splitlines()[-1]}"
+        elif exercise.concern:
+            yield exercise.concern
         elif exercise.hit_time_limit:
             yield f"{exercise.name} reached the time limit. Is it endless, or only slow?"
     for name, marking in markings.items():

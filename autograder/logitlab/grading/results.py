@@ -14,6 +14,14 @@ class CheckResult(Struct, frozen=True):
     passed_in_public: bool | None = None  # None where the check has no public case
 
 
+class Dispute(Struct, frozen=True):
+    """The saved notebook shows a tick for this very code, but the public cases fail here."""
+
+    in_notebook: str  # the versions of Python and the libraries there
+    in_grader: str
+    code: str
+
+
 class ExerciseResult(Struct, frozen=True):
     """Only `notes`, `public_failure`, `passed_in_public` and "not started" may be shown early."""
 
@@ -29,6 +37,8 @@ class ExerciseResult(Struct, frozen=True):
     hit_time_limit: bool = False
     code: str = ""  # the student's own definition, with its helpers
     fault: str = ""  # the grader's traceback
+    concern: str = ""  # for staff: a limit or a refusal of the grader's may have cost the points
+    dispute: Dispute | None = None  # holds the grade back until the exercise is overridden
 
     @property
     def earned(self) -> float:
@@ -51,3 +61,4 @@ class Result(Struct, frozen=True):
     written: dict[str, str | None] = {}  # "" if unanswered; None if its place cannot be found
     syntax_errors: list[str] = []
     identity: str = ""  # the id that picked the student's own data
+    remarks: list[str] = []  # for staff, about the upload: other work in it, or a damaged file

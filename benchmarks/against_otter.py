@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import fmean
 
 import stock_otter
-from classes import write_class
+from classes import KINDS, write_class
 
 from logitlab import paths
 
@@ -26,9 +26,9 @@ HEADER = """\
 |---|---|---|---|---|---|---|---|"""
 
 
-def measure(assignment: str, size: int, scratch: Path, *, bare: bool) -> str:
+def measure(assignment: str, size: int, scratch: Path, kind: str) -> str:
     source, out, log = scratch / "class", scratch / "out", scratch / "times.json"
-    write_class(source, assignment, size, bare=bare)
+    write_class(source, assignment, size, kind)
     sample = sorted(source.iterdir())[:OTTER_NOTEBOOKS]
     otter = stock_otter.seconds_per_notebook(assignment, sample, scratch / "otter")
 
@@ -47,7 +47,7 @@ def measure(assignment: str, size: int, scratch: Path, *, bare: bool) -> str:
     whole = fmean(times[key][0] for key in right) + shared
     inside = fmean(times[key][1] for key in right)
     figures = [f"{1000 * s:.0f} ms" for s in (whole, inside, 2 * inside + 0.02 * otter)]
-    cells = [assignment, "bare" if bare else "filled", f"{otter:.1f} s", f"{1000 * ours:.0f} ms"]
+    cells = [assignment, kind, f"{otter:.1f} s", f"{1000 * ours:.0f} ms"]
     return "| " + " | ".join([*cells, f"{otter / ours:.0f}", *figures]) + " |"
 
 
@@ -61,9 +61,9 @@ def main() -> None:
         compileall.compile_dir(folder, quiet=1)
     print(HEADER)
     for assignment in options.assignments:
-        for bare in (True, False):
+        for kind in KINDS if assignment == "hw1" else KINDS[:2]:
             with tempfile.TemporaryDirectory() as scratch:
-                print(measure(assignment, options.size, Path(scratch), bare=bare), flush=True)
+                print(measure(assignment, options.size, Path(scratch), kind), flush=True)
 
 
 if __name__ == "__main__":

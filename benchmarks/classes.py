@@ -9,8 +9,8 @@ from logitlab.bank import Bank, PersonalSuite, default_bank
 from logitlab.build.catalogue import Variant, variants
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.intake import read_document
+from logitlab.kit.program import Program
 from logitlab.kit.suite import Suite
-from logitlab.program.slices import Program
 from logitlab.submission import Document
 
 # A mistake in no catalogue, on some inputs only, so that its example has to be found and shrunk.
@@ -26,13 +26,38 @@ def {name}(*arguments):
 """
 
 
-def write_class(folder: Path, assignment: str, size: int, *, bare: bool) -> None:
+# What a curious student adds to hw1: three figures, a small simulation and a timing.
+_EXPERIMENTS = [
+    """z = np.linspace(-{number}, 8, 200)
+fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3))
+left.plot(z, sigmoid(z))
+right.plot(z, np.gradient(sigmoid(z), z))
+plt.tight_layout()
+plt.show()""",
+    """rng = np.random.default_rng({number})
+estimates = [bernoulli_mle(rng.binomial(1, 0.3, 40)) for _ in range(1000)]
+plt.hist(estimates, bins=20)
+plt.savefig("estimates.png")
+pd.Series(estimates).describe()""",
+    """anes.groupby("educ")["vote"].mean().plot(kind="bar", title="student {number}")
+%timeit logit(0.3)""",
+]
+KINDS = ("bare", "filled", "experiments")
+
+
+def write_class(folder: Path, assignment: str, size: int, kind: str) -> None:
     """Every third student has a mistake, and every third of those is in no catalogue."""
     folder.mkdir(parents=True)
     bank, catalogue = default_bank(assignment), variants(assignment)
     for number in range(1, size + 1):
         answers = dict(_answers(bank, catalogue, number))
-        data = _bare_notebook(bank, answers) if bare else filled_handout(assignment, answers)
+        data = (
+            _bare_notebook(bank, answers) if kind == "bare" else filled_handout(assignment, answers)
+        )
+        if kind == "experiments":
+            notebook = json.loads(data)
+            notebook["cells"] += [_cell(text.format(number=number)) for text in _EXPERIMENTS]
+            data = json.dumps(notebook).encode()
         (folder / f"student-{number:05}.ipynb").write_bytes(data)
 
 
@@ -63,11 +88,12 @@ def _bare_notebook(bank: Bank, answers: dict[str, str]) -> bytes:
     """Only the statements that the answers need."""
     document = read_document("work.ipynb", filled_handout(bank.assignment, answers))
     assert isinstance(document, Document)
-    needed = Program(document.code, bank.handout_code).slice(answers)
+    needed = Program(document.code, bank.handout_code).needs(answers)
     mark = f"\n# {hash(frozenset(answers.values()))}"
-    cells = [
-        {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-        | {"source": code.source + mark}
-        for code in needed.code
-    ]
+    cells = [_cell(code.source + mark) for code in needed.code]
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}).encode()
+
+
+def _cell(source: str) -> dict[str, object]:
+    unrun = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    return unrun | {"source": source}

@@ -63,7 +63,7 @@ def main() -> None:
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             source, out = Path(scratch, "class"), Path(scratch, "out")
-            write_class(source, "hw1", size, bare=False)
+            write_class(source, "hw1", size, kind="filled")
             grade = [BIN / "logitlab", "grade", "hw1", source, "--out", out, "--jobs", options.jobs]
             seconds, peak = seconds_and_peak_mb(grade)
             opens = seconds_to_open(out / "report.html")

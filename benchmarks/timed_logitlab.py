@@ -14,12 +14,12 @@ grade_one = ClassRun._grade_one
 
 
 def timed(run: ClassRun, upload: Upload) -> bool:
-    sandbox = run.grader.sandbox
-    started, inside = time.perf_counter(), sandbox.seconds_in_student_code
+    grader = run.grader
+    started, inside = time.perf_counter(), grader.seconds_in_student_code
     outcome = grade_one(run, upload)
     times[upload.student.key] = [
         time.perf_counter() - started,
-        sandbox.seconds_in_student_code - inside,
+        grader.seconds_in_student_code - inside,
     ]
     return outcome
 

@@ -22,12 +22,12 @@ from typing import Any, NamedTuple
 
 import nbformat
 import psutil
+from logitlab.hosts.deadline import SECONDS_FOR_ALL
 
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.hosts.bundle import autograded_points
-from logitlab.hosts.deadline import SECONDS_FOR_ALL
 
 ROOT, PREFIX = Path("/autograder"), Path("/opt/logitlab")
 LOGITLAB = [sys.executable, "-m", "logitlab"]

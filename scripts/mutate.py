@@ -20,14 +20,15 @@ from msgspec.structs import replace
 from logitlab import paths
 from logitlab.bank import PersonalSuite, Question, default_bank
 from logitlab.build.banks import SAMPLE_ID
-from logitlab.build.catalogue import solved
+from logitlab.build.catalogue import one_answer, solved
 from logitlab.build.master import read_master
 from logitlab.errors import UserError
-from logitlab.grading.answers import Answers
 from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.kit.program import Program
+from logitlab.kit.running.public_run import job_for
+from logitlab.kit.running.run import FunctionRunner, Run
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import attempt_each
-from logitlab.program.slices import Program
 from logitlab.submission import Document
 from logitlab.workers import in_parallel, usable_cores
 
@@ -68,11 +69,11 @@ def mutants_of(model: str) -> Iterator[tuple[str, str]]:
 
 
 def keeps_full_marks(grader: Grader, question: Question, source: str) -> bool:
-    assignment, name, judged_by = grader.bank.assignment, question.name, question.judged_by
-    if isinstance(judged_by, Suite):
-        document = solved(assignment, {name: source})
-        return _passes_in_public(grader, judged_by, document) and _earns_all(grader, name, document)
-    # Later answers would only cost time, for all that use the student's own data run together.
+    assignment, name = grader.bank.assignment, question.name
+    if isinstance(question.judged_by, Suite):
+        document = one_answer(grader.bank, name, source)
+        return _passes_in_public(grader, question, document) and _earns_all(grader, name, document)
+    # Later answers would only cost time.
     later = grader.questions[grader.questions.index(question) + 1 :]
     answers = {other.name: "" for other in later} | {name: source}
     return all(
@@ -81,11 +82,13 @@ def keeps_full_marks(grader: Grader, question: Question, source: str) -> bool:
     )
 
 
-def _passes_in_public(grader: Grader, suite: Suite, document: Document) -> bool:
+def _passes_in_public(grader: Grader, question: Question, document: Document) -> bool:
     """Most mutants fail the first worked example, which spares a whole grading."""
+    suite, sandbox = question.judged_by, grader.sandbox
     program = Program(document.code, grader.handout_code)
-    with Answers(program, grader.bank, grader.sandbox) as answers:
-        runner = answers.runner(suite)
+    with Run(job_for(sandbox, program, sandbox.data_files, {suite.name: suite}, 1)) as run:
+        run.go_to(len(run.job.steps))
+        runner = FunctionRunner(run, suite)
         cases = (case for check in suite.checks if check.points for case in check.public)
         return all(attempt_each([case], runner)[0].passed for case in cases)
 

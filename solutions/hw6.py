@@ -582,8 +582,9 @@ why_rules_disagree = "b"  # SOLUTION
 # - You may type the values in, but it is safer to compute them with your `log_loss` and `auc`. If
 #   one of those is wrong, the grader then recomputes your answers with a right one, so the mistake
 #   costs you points only once. The code behind the three answers may take 30 seconds in all.
-# - The check cells can see only that an answer has the right form. To test your code, use the
-#   practice rows below.
+# - The check cells see that an answer has the right form, and that its scores are those of its own
+#   terms on your rows. They cannot see whether the terms are right. To test that, use the practice
+#   rows below.
 #
 # A model from `fit_model` has all that you need: `.llf` is $\ell$, `len(model.params)` is $k$, and
 # `.aic` and `.bic` are as defined above. You may also import `scipy.stats.chi2`, whose `sf` method

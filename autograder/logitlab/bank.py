@@ -9,11 +9,13 @@ import zlib
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, msgpack
+from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.errors import UserError
+from logitlab.kit.public import Options, OwnData, PublicQuestion
+from logitlab.kit.statements import Code
 from logitlab.kit.suite import Suite
-from logitlab.submission import Code
 
 FORMAT = 1
 _HEADER = b"logitlab bank %d\n"
@@ -30,6 +32,7 @@ class PersonalSuite(Struct, tag=True, frozen=True):
 
     suite: Suite
     identity: str  # the variable that holds the student's id
+    form: str = ""  # the source of the public check of its form
 
 
 class Rubric(Struct, tag=True, frozen=True):
@@ -54,6 +57,17 @@ class Question(Struct, frozen=True):
     @property
     def is_automatic(self) -> bool:
         return not isinstance(self.judged_by, Rubric)
+
+    def as_asked(self, time_factor: float = 1.0) -> PublicQuestion:
+        """What a run needs to know of it. A function's hidden cases are still in it."""
+        match self.judged_by:
+            case ChoiceKey(_, several, explanations):
+                return Options(list(explanations), several)
+            case PersonalSuite(suite, identity, form):
+                return OwnData(replace(suite, seconds=suite.seconds * time_factor), identity, form)
+            case Suite() as suite:
+                return replace(suite, seconds=suite.seconds * time_factor)
+        raise ValueError(f"{self.name} is marked by a person")
 
 
 class Bank(Struct, frozen=True):

@@ -5,6 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from logitlab.kit.saved_verdicts import SavedVerdict
+from logitlab.kit.statements import Code
+
 
 class Student(Struct, frozen=True):
     """Whose work this is, as far as the download tells."""
@@ -17,20 +20,15 @@ class Student(Struct, frozen=True):
     remarks: tuple[str, ...] = ()  # for the instructor, such as "attempt 2 of 2"
 
 
-class Code(Struct, frozen=True):
-    """A notebook cell or a whole script, as plain Python that keeps its line numbers."""
-
-    place: str  # "cell 7", or the script's name
-    source: str
-    first_line: int = 1  # 2 for the body of a %%time cell
-
-
 class Document(Struct, frozen=True):
     """A notebook or script that could be read."""
 
     file_name: str
-    code: tuple[Code, ...]
+    code: tuple[Code, ...]  # a script has one cell for each statement
     text: str  # every cell in order, prose included: written answers are found in it
+    verdicts: tuple[SavedVerdict, ...] = ()  # what its check cells showed, by its own account
+    files: dict[str, bytes] = {}  # handed in beside it, by their paths from its folder
+    remarks: tuple[str, ...] = ()  # for staff: other work in the upload, or a damaged file
 
 
 class Unreadable(Struct, frozen=True):

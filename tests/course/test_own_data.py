@@ -16,11 +16,12 @@ from logitlab.course.hw6._own_data import answer_with
 from logitlab.course.hw6._survey import FULL, TERMS, Study, eliminations, study_of
 from logitlab.course.strategies import dataset
 from logitlab.grading.grader import Grader, open_sandbox
-from logitlab.grading.personal import identity_in
+from logitlab.kit.own_data import identity_in
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
 from logitlab.kit.values import plain
-from logitlab.program.slices import Program
 from logitlab.render.text import details
-from logitlab.submission import Code, Document
+from logitlab.submission import Document
 
 QUESTIONS = ["by_elimination", "by_aic", "by_bic"]
 

@@ -4,7 +4,8 @@ import pytest
 
 from logitlab.bank import default_bank
 from logitlab.grading.grader import Grader, open_sandbox
-from logitlab.submission import Code, Document
+from logitlab.kit.statements import Code
+from logitlab.submission import Document
 
 
 class Bench:
@@ -15,7 +16,7 @@ class Bench:
         self.sandbox = sandbox
         self.grader = Grader(self.bank, sandbox, time_factor=1 / 3)  # hangs end sooner
 
-    def grade(self, *cells, without=()):
+    def grade(self, *cells, without=(), files=None):
         given = [
             source
             for source in self.bank.handout_code
@@ -24,11 +25,11 @@ class Bench:
         models = [q.model_answer for q in self.grader.questions if q.name not in without]
         code = [Code("models", "\n".join([*given, *models]))]
         code += [Code(f"cell {n}", dedent(cell).strip()) for n, cell in enumerate(cells, start=1)]
-        self.result = self.grader.grade(Document("work.ipynb", tuple(code), ""))
+        self.result = self.grader.grade(Document("work.ipynb", tuple(code), "", files=files or {}))
         return {exercise.name: exercise for exercise in self.result.exercises}
 
-    def losses(self, *cells, without=()):
-        results = self.grade(*cells, without=without)
+    def losses(self, *cells, **options):
+        results = self.grade(*cells, **options)
         assert not [result.fault for result in results.values() if result.fault]
         return {name: result for name, result in results.items() if result.state != "passed"}
 

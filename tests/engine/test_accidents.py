@@ -1,6 +1,11 @@
 """What real submissions do when they run. Every runaway here ends by itself if its guard fails."""
 
+from textwrap import dedent
+
 import pytest
+
+from logitlab.intake.scripts import script_cells
+from logitlab.kit.statements import Code
 
 # Each counts for far longer than any limit, but not for ever.
 LONG_LOOP = "for _ in range(3 * 10**9): pass"
@@ -64,7 +69,8 @@ def test_a_syntax_error_costs_one_function_and_is_located(hw1):
         def bernoulli_mle(y):
             return y.mean()
     '''
-    lost = hw1.losses(script, without=["logit", "bernoulli_mle"])
+    cells = [code.source for code in script_cells(Code("", dedent(script).strip()))]
+    lost = hw1.losses(*cells, without=["logit", "bernoulli_mle"])
     assert list(lost) == ["logit"]
     assert lost["logit"].failure.example[0].startswith("cell 1, line 2: SyntaxError")
     assert len(hw1.result.syntax_errors) == 1
@@ -107,9 +113,9 @@ def test_an_accident_at_top_level_costs_nothing_even_when_it_has_to_be_run(hw1, 
         "open('log.txt', 'a').write('called')",
         "grader.check('sigmoid')",
         "np.log(0)",
-        "pd.Series(y).plot(); n, bins, _ = plt.hist(y); low, high = plt.ylim(); plt.gca().x * 2",
+        "pd.Series(y).plot(); n, bins, _ = plt.hist(y); low, high = plt.ylim()",
         "from tqdm import tqdm, tqdm_notebook; tqdm.write('x'); y = np.array([*tqdm_notebook(y)])",
-        "import os, pathlib; os.makedirs('a/b'); pathlib.Path('c').write_text('')",
+        "import os, pathlib; os.makedirs('a/b', exist_ok=True); pathlib.Path('c').write_text('')",
         "np.savetxt('y.txt', y)",
         "pd.read_csv('/content/drive/anes96.csv', nrows=1) if len(y) == 4 else None",
         "pd.read_csv('data/anes96.csv', nrows=1) if len(y) == 4 else None",

@@ -93,11 +93,11 @@ def test_a_look_up_of_the_public_cases_earns_nothing(hw1):
         ("def sigmoid(z):\n    import scipy\n    return scipy.special.expit(z)", "special.expit"),
         ("def sigmoid(z): return __import__('scipy.special').special.expit(z)", "special.expit"),
         ("from scipy import stats\ndef sigmoid(z): return stats.logistic.cdf(z)", "logistic.cdf"),
-        ("import sklearn.utils\ndef sigmoid(z): return sklearn.utils.f(z)", "sklearn.utils.f"),
+        ("def sigmoid(z):\n    import sklearn.utils\n    return z", "sklearn.utils"),
     ],
 )
 def test_calling_the_routine_that_was_to_be_written_earns_nothing(hw1, cell, named):
-    result = hw1.losses(cell)["sigmoid"]
+    result = hw1.losses(cell, without=["sigmoid"])["sigmoid"]
     assert result.earned == 0
     assert f"{named} is not" in result.failure.example[1]
 
@@ -127,7 +127,7 @@ WRONG_GRADIENT = "def gradient(beta, X, y): return X.T @ (y - expit(X @ beta)) /
 
 
 def test_a_wrong_gradient_under_a_right_ascent_costs_points_once(hw2):
-    results = hw2.grade(WRONG_GRADIENT)
+    results = hw2.grade(WRONG_GRADIENT, without=["gradient"])
     assert [name for name, result in results.items() if result.state != "passed"] == ["gradient"]
     ascent = results["gradient_ascent"]
     assert ascent.followed_through == ["gradient"]

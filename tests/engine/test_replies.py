@@ -10,10 +10,10 @@ from msgspec import msgpack
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.kit import values
+from logitlab.kit.running.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import Trial
 from logitlab.kit.verdict import conclude
-from logitlab.sandbox.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
 
 quick = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 SUITES = [

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.bank import default_bank
-from logitlab.build.catalogue import solved, variants
+from logitlab.build.catalogue import one_answer, variants
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.kit.suite import Suite
-from logitlab.program.slices import Program
 
 IN_THE_HANDOUT = """
 import json, sys
@@ -56,14 +55,12 @@ def without_place(example):
 @pytest.mark.parametrize("assignment", paths.course_questions())
 def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_path):
     bank, catalogue = without_hidden_cases(default_bank(assignment)), variants(assignment)
-    documents = [solved(assignment, {v.question: v.source}) for v in catalogue]
+    documents = [one_answer(bank, v.question, v.source) for v in catalogue]
     jobs = []
     with open_sandbox(assignment, must_confine=False) as sandbox:
         grader = Grader(bank, sandbox)
         for variant, document in zip(catalogue, documents, strict=True):
-            program = Program(document.code, bank.handout_code)
-            needed = program.slice([variant.question, grader.bank.identity_variable])
-            jobs.append([variant.question, [code.source for code in needed.code]])
+            jobs.append([variant.question, [code.source for code in document.code]])
         exchange = tmp_path / "jobs.json"
         exchange.write_text(json.dumps(jobs), encoding="utf-8")
         command = [sys.executable, "-B", "-c", IN_THE_HANDOUT, exchange]

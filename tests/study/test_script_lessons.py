@@ -2,7 +2,7 @@ import sys
 
 from logitlab.bank import default_bank
 from logitlab.intake import read_document
-from logitlab.program.slices import Program
+from logitlab.kit.program import Program
 from logitlab.study.lessons import lesson_text
 from logitlab.study.scripts import with_script_statements
 
@@ -26,6 +26,6 @@ def test_showing_a_table_adds_nothing_to_what_grading_runs():
     assert "show(compare_on_test_rows(" in text
     handout = with_script_statements(default_bank("hw6")).handout_code
     program = Program(read_document("hw6.py", text.encode()).code, handout)
-    names = program.slice(["by_aic"]).names
+    names = {name for cell in program.cells_to_run() for s in cell for name in s.uses}
     assert "own_rows" in names
-    assert not names & {"show", "compare_on_test_rows", "grader"}
+    assert not names & {"compare_on_test_rows", "draw_shares"}

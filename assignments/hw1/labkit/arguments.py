@@ -1,11 +1,15 @@
 """Arguments as bytes. Each call decodes its own copy, so changing one harms no other case."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from msgspec import msgpack
 
-_ARRAY, _SERIES, _FRAME, _EXPRESSION, _LABELLED = range(5)
+_ARRAY, _SERIES, _FRAME, _EXPRESSION, _LABELLED, _SCALAR, _BUILT_IN, _TYPE_OF, _TYPED = range(9)
+_STORED_AS_IS = (bool, float, str, bytes, msgpack.Ext)
+# msgpack has no form of its own for these, so each is stored as the arguments that rebuild it.
+_REBUILT = {kind.__name__: kind for kind in (tuple, set, frozenset, range, complex, int, dict)}
 
 
 class Expression:
@@ -25,8 +29,20 @@ class Labelled:
         self.value, self.source = value, source
 
 
+class TypeOf:
+    """A call that asks for the type of the result, and not for its value."""
+
+    def __init__(self, arguments: Sequence[Any], wanted: Sequence[str]) -> None:
+        self.arguments, self.wanted = list(arguments), list(wanted)
+
+    def name_of(self, result: object) -> str:
+        """A subclass passes for the type that is wanted, as a named tuple does for a tuple."""
+        names = [kind.__name__ for kind in type(result).__mro__]
+        return next((name for name in names if name in self.wanted), names[0])
+
+
 def encode(arguments: object) -> bytes:
-    return msgpack.encode(arguments, enc_hook=_extension)
+    return msgpack.encode(_storable(arguments))
 
 
 def decode(data: bytes) -> Any:
@@ -34,47 +50,99 @@ def decode(data: bytes) -> Any:
     return _FOR_CALLING.decode(data)
 
 
+def values_in(data: bytes) -> list[Any]:
+    """The arguments of a call, also of one that asks for a type."""
+    return list(decode(data).arguments if asks_for_type(data) else decode(data))
+
+
+def asks_for_type(data: bytes) -> bool:
+    return isinstance(msgpack.decode(data or b"\x90"), msgpack.Ext)  # and not a list of arguments
+
+
 def decode_as_written(data: bytes) -> Any:
     """The arguments with each `Expression` and `Labelled` left as it was written."""
     return _AS_WRITTEN.decode(data)
 
 
-def _extension(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
-        return msgpack.Ext(_ARRAY, encode([value.dtype.str, value.shape, value.tobytes()]))
+def _storable(value: Any) -> Any:
+    """Exact types only: a named tuple would arrive as something else, so it is refused."""
+    kind = type(value)
+    if value is None or kind in _STORED_AS_IS or (kind is int and abs(value) < 2**63):
+        return value
+    if kind is list:
+        return [_storable(item) for item in value]
+    if kind is dict and all(type(key) is str for key in value):
+        return {key: _storable(item) for key, item in value.items()}
+    code, parts = _parts(value)
+    return msgpack.Ext(code, encode(parts))
+
+
+def _parts(value: Any) -> tuple[int, list[Any]]:
+    if type(value) in _REBUILT.values():
+        return _BUILT_IN, [type(value).__name__, *_to_rebuild(value)]
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "fiubcU":
+        code = _ARRAY if isinstance(value, np.ndarray) else _SCALAR
+        return code, [value.dtype.str, list(value.shape), value.tobytes()]
     if isinstance(value, Expression):
-        return msgpack.Ext(_EXPRESSION, encode([value.source]))
+        return _EXPRESSION, [value.source]
     if isinstance(value, Labelled):
-        return msgpack.Ext(_LABELLED, encode([value.value, value.source]))
+        return _LABELLED, [value.value, value.source]
+    if isinstance(value, TypeOf):
+        return _TYPE_OF, [value.arguments, value.wanted]
     import pandas as pd
 
     if isinstance(value, pd.Series):
-        return msgpack.Ext(_SERIES, encode([value.index.tolist(), _column(value), value.name]))
+        return _SERIES, [value.index.tolist(), _column(value), value.name]
     if isinstance(value, pd.DataFrame):
-        columns = {name: _column(column) for name, column in value.items()}
-        return msgpack.Ext(_FRAME, encode([value.index.tolist(), columns]))
-    raise NotImplementedError(f"A check cannot pass a {type(value).__name__} as an argument.")
+        return _FRAME, [value.index.tolist(), {name: _column(c) for name, c in value.items()}]
+    raise TypeError(
+        f"A check cannot pass a {type(value).__name__} as an argument. Write it as an Expression."
+    )
+
+
+def _to_rebuild(value: Any) -> list[Any]:
+    match value:
+        case range():
+            return [value.start, value.stop, value.step]
+        case complex():
+            return [value.real, value.imag]
+        case int():
+            return [hex(value), 16]
+        case dict():
+            return [[list(pair) for pair in value.items()]]
+    return [list(value) if isinstance(value, tuple) else sorted(value, key=repr)]
 
 
 def _column(column: Any) -> Any:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+    """Text gets whichever type the installed pandas gives it when it reads a file."""
+    import pandas as pd
+
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "fiub":
         return column.to_numpy()
-    return column.astype(object).where(column.notna(), np.nan).tolist()
+    cells = column.astype(object).where(column.notna(), np.nan).tolist()
+    if isinstance(dtype, pd.CategoricalDtype):
+        levels = [dtype.categories.tolist(), bool(dtype.ordered)]
+    elif str(dtype) in ("object", "str"):
+        return cells
+    else:
+        levels = []
+    return msgpack.Ext(_TYPED, encode([cells, str(dtype), levels]))
 
 
 def _as_written(code: int, data: memoryview) -> Any:
     parts = _AS_WRITTEN.decode(data)
-    if code == _ARRAY:
-        dtype, shape, buffer = parts
-        return np.frombuffer(buffer, dtype).reshape(shape).copy()
-    if code == _EXPRESSION:
-        return Expression(*parts)
-    if code == _LABELLED:
-        return Labelled(*parts)
+    if code in (_ARRAY, _SCALAR):
+        return _array(*parts) if code == _ARRAY else _array(*parts)[()]
+    if code in _CLASSES:
+        return _CLASSES[code](*parts)
+    if code == _BUILT_IN:
+        return _REBUILT[parts[0]](*parts[1:])
     import pandas as pd
 
+    if code == _TYPED:
+        cells, dtype, levels = parts
+        return pd.array(cells, dtype=pd.CategoricalDtype(*levels) if levels else dtype)
     labels = parts[0]
     index = pd.RangeIndex(len(labels)) if labels == list(range(len(labels))) else labels
     if code == _SERIES:
@@ -82,12 +150,22 @@ def _as_written(code: int, data: memoryview) -> Any:
     return pd.DataFrame(parts[1], index=index)
 
 
+def _array(dtype: str, shape: list[int], buffer: bytes) -> Any:
+    return np.ndarray(shape, dtype, buffer).copy()
+
+
 def _for_calling(code: int, data: memoryview) -> Any:
+    if code == _ARRAY:  # by far the commonest
+        return _array(*_AS_WRITTEN.decode(data))
+    if code in (_BUILT_IN, _TYPE_OF):  # these may hold an `Expression`
+        first, *rest = _FOR_CALLING.decode(data)
+        return TypeOf(first, *rest) if code == _TYPE_OF else _REBUILT[first](*rest)
     value = _as_written(code, data)
     if code == _EXPRESSION:
         return value.evaluate()
     return value.value if code == _LABELLED else value
 
 
+_CLASSES: dict[int, Any] = {_EXPRESSION: Expression, _LABELLED: Labelled, _TYPE_OF: TypeOf}
 _AS_WRITTEN = msgpack.Decoder(ext_hook=_as_written)
 _FOR_CALLING = msgpack.Decoder(ext_hook=_for_calling)

@@ -1,22 +1,38 @@
 """The `grader` of a handout: public checks, run on the answers in the student's kernel."""
 
 import math
+import re
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from .calling import LocalRunner
-from .choices import chosen_options, how_to_answer
+from .choices import choice_failure, chosen_options
 from .claims import first_difference
 from .display import Feedback, draw
-from .namespace import Namespace, is_started, names_used, uses_package
+from .forecast import lacking, version_note, version_risks
+from .history import cells_run, latest_behind
+from .libraries import installed_versions
+from .namespace import Namespace, is_started, names_used
+from .own_data import form_failure, identity_in
 from .public import FILE_NAME, Options, OwnData, PublicCases, decode_public
+from .saved_verdicts import MAX_CODE, SavedVerdict, stored
+from .statements import Code, split
 from .suite import Suite
 from .trial import Trial
-from .values import Numbers, plain
+from .unfinished import explain_unfinished
+from .values import Numbers, Raised, plain
 from .verdict import Verdict, conclude
 
+HANDOUT = Path(__file__).parents[1]
 _VISIBLE_DIFFERENCE = 0.01  # as a share of the target's height
+_RUN_ABOVE = "After a restart, choose Run > Run All Above Selected Cell, and check again."
+_AFTER_A_TIME_OUT = (
+    "Mend it before you run on, for the cells below call it with no time limit. If a cell never "
+    "ends, choose Kernel > Interrupt Kernel."
+)
 
 
 class Grader:
@@ -25,16 +41,18 @@ class Grader:
     def __init__(self) -> None:
         self._namespace = sys._getframe(1).f_globals
         self._folder = Path.cwd()
+        explain_unfinished(self._namespace, public_cases().handout_code)
+        print(*version_note(public_cases().versions), end="")
 
-    def check(self, name: str) -> Feedback:
-        """Runs the public checks of one question."""
-        return check(name, self._namespace)
+    def check(self, name: object) -> Feedback:
+        """Runs the public checks of one question, as in `grader.check("sigmoid")`."""
+        return check(str(getattr(name, "__name__", name)), self._namespace)
 
     def export(self, notebook: str | None = None) -> Feedback:
         """Zips the saved notebook. Name its file only if the wrong one is picked."""
         from .export import export
 
-        return export(public_cases(), self._namespace, self._folder, notebook)
+        return export(public_cases(), HANDOUT, self._folder, notebook)
 
 
 def require(name: str, env: Namespace) -> None:
@@ -52,17 +70,41 @@ def public_cases() -> PublicCases:
 def check(name: str, namespace: Namespace) -> Feedback:
     questions = public_cases().questions
     if name not in questions:
-        known = f"These have checks: {', '.join(questions)}."
-        return Feedback("failed", str(name), "has no check", paragraphs=[known])
+        known = f"Give the question's name, in quotes. These have checks: {', '.join(questions)}."
+        return Feedback("failed", name[:60], "has no check", paragraphs=[known])
+    if name not in namespace:
+        advice = f"Its cell has not been run, or ended in an error. {_RUN_ABOVE}"
+        return Feedback("not started", name, "is not defined yet", paragraphs=[advice])
     if not is_started(name, namespace):
         advice = "Put your answer in place of the `...`, run that cell, and check again."
         return Feedback("not started", name, "not started", paragraphs=[advice])
-    question = questions[name]
+    question, outdated = questions[name], list[str]()
     if isinstance(question, Options):
-        return _check_choice(name, question, namespace)
-    if isinstance(question, OwnData):
-        return _check_own_data(question, namespace)
-    return _check_function(question, namespace)
+        feedback = _check_choice(name, question, namespace)
+    elif isinstance(question, OwnData):
+        feedback = _check_own_data(question, namespace)
+    else:
+        runner = _runner(question, namespace)
+        feedback, outdated = _check_function(question, runner, namespace), runner.caller.outdated
+    return _with_forecast_and_verdict(feedback, namespace, outdated)
+
+
+def _with_forecast_and_verdict(
+    feedback: Feedback, namespace: Namespace, outdated: list[str]
+) -> Feedback:
+    name, passed = feedback.subject, feedback.state != "failed"
+    behind = latest_behind([name], cells_run(namespace))
+    if passed and (modules := " and ".join(lacking(behind.values()))):
+        advice = f"It works here, but the grader refuses {modules}. Write it without."
+        feedback, passed = Feedback("warning", name, f"uses {modules}", paragraphs=[advice]), False
+    elif passed and (risks := version_risks(public_cases().versions, behind.values(), outdated)):
+        feedback = Feedback("warning", name, "works here, but may not when graded", (), risks)
+    code, room = {}, MAX_CODE
+    for used, statement in behind.items():
+        if (room := room - len(statement.code.source)) > 0:
+            code[used] = statement.code.source
+    verdict = SavedVerdict(name, passed, code, installed_versions())
+    return replace(feedback, saved_verdict=stored(verdict))
 
 
 def _runner(suite: Suite, namespace: Namespace) -> LocalRunner:
@@ -74,21 +116,23 @@ def verdict_on(suite: Suite, namespace: Namespace) -> Verdict:
 
 
 def _check_choice(name: str, options: Options, namespace: Namespace) -> Feedback:
-    chosen = chosen_options(plain(namespace[name]), options.letters, options.several)
-    if chosen is None:
-        advice = how_to_answer(name, options.letters, options.several)
-        return Feedback("failed", name, "is not one of the options", paragraphs=[advice])
-    return _form_only(name, f"you chose {', '.join(chosen)}")
+    answer = plain(namespace[name])
+    if failure := choice_failure(name, answer, options):
+        return Feedback("failed", name, failure.claim, paragraphs=[failure.advice])
+    chosen = chosen_options(answer, options.letters, options.several)
+    return _form_only(name, f"you chose {', '.join(chosen or [])}")
 
 
 def _check_own_data(question: OwnData, namespace: Namespace) -> Feedback:
-    name, identity = question.suite.name, namespace.get(question.identity)
-    if not isinstance(identity, str | int) or not str(identity).strip():
-        advice = f"Set `{question.identity}` to your own id, in quotes. It picks your data."
-        return Feedback("failed", name, "needs your id", paragraphs=[advice])
-    if failure := verdict_on(question.suite, namespace).failure:
-        return Feedback("failed", name, f"fails the check that it {failure.claim}", failure.example)
-    return _form_only(name, "has the form asked for")
+    name, identity = question.suite.name, identity_in(plain(namespace.get(question.identity)))
+    failure = form_failure(question, plain(namespace[name]), identity, HANDOUT)
+    if failure is None:
+        return _form_only(name, "has the form asked for")
+    headline = f"fails the check that it {failure.claim}" if identity else "needs your id"
+    functions = {n for n, q in public_cases().questions.items() if isinstance(q, Suite)}
+    used = functions.intersection(latest_behind([name], cells_run(namespace)))
+    notes = [*filter(None, [failure.advice]), *_unsound(used, namespace)]
+    return Feedback("failed", name, headline, failure.example, notes)
 
 
 def _form_only(name: str, headline: str) -> Feedback:
@@ -96,22 +140,29 @@ def _form_only(name: str, headline: str) -> Feedback:
     return Feedback("form only", name, headline, paragraphs=[caveat])
 
 
-def _check_function(suite: Suite, namespace: Namespace) -> Feedback:
-    trial = Trial(suite, _runner(suite, namespace))
-    failure = conclude(trial).failure
-    if failure is None and uses_package("sklearn", suite.name, namespace):
-        advice = "It works here, but scikit-learn is not available when it is graded."
-        return Feedback("warning", suite.name, "uses scikit-learn", paragraphs=[advice])
-    if failure is None:
+def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> Feedback:
+    trial = Trial(suite, runner)
+    if (failure := conclude(trial).failure) is None:
         return _passed(suite)
+    notes = [*filter(None, [failure.advice]), *_cells_not_run(trial)]
+    notes += _unsound(names_used(suite.name, namespace), namespace)
     return Feedback(
         "failed",
         suite.name,
         f"fails the check that it {failure.claim}",
         failure.example,
-        [*filter(None, [failure.advice]), *_unsound_prerequisites(suite.name, namespace)],
+        [*notes, _AFTER_A_TIME_OUT] if trial.time_outs else notes,
         b"" if trial.stopped else picture_of(suite, namespace),
     )
+
+
+def _cells_not_run(trial: Trial) -> Iterator[str]:
+    outputs = (output for attempts in trial.attempts for a in attempts for output in a.outputs)
+    errors = " ".join(output.error for output in outputs if isinstance(output, Raised))
+    for name in sorted(set(re.findall(r"NameError: name '(\w+)'", errors))):
+        given = (s for source in public_cases().handout_code for s in split(Code("", source)))
+        if any(name in s.binds and (s.imports or s.is_definition) for s in given):
+            yield f"A cell of the lesson defines `{name}`, but it has not been run. {_RUN_ABOVE}"
 
 
 def _passed(suite: Suite) -> Feedback:
@@ -124,8 +175,7 @@ def _passed(suite: Suite) -> Feedback:
     return Feedback("passed", suite.name, headline, paragraphs=[" ".join(to_come)])
 
 
-def _unsound_prerequisites(name: str, namespace: Namespace) -> list[str]:
-    used = names_used(name, namespace)
+def _unsound(used: set[str], namespace: Namespace) -> list[str]:
     notes = []
     for other, suite in public_cases().questions.items():
         if other not in used or not isinstance(suite, Suite):

@@ -31,9 +31,14 @@ class Feedback:
     paragraphs: Sequence[str] = ()
     png: bytes = b""
     download: str = ""  # a file beside the notebook
+    saved_verdict: str = ""  # unseen, for the grader to find in the saved notebook
+
+    @property
+    def heading(self) -> str:
+        return f"{_MARKS[self.state][0]} {self.subject}  {self.headline}"
 
     def __repr__(self) -> str:
-        lines = [f"{_MARKS[self.state][0]} {self.subject}  {self.headline}"]
+        lines = [self.heading]
         lines += [f"    {line}" for line in self.example]
         lines += [f"  {line}" for text in self.paragraphs for line in text.splitlines()]
         return "\n".join([*lines, f"  {self.download}"] if self.download else lines)
@@ -63,7 +68,8 @@ class Feedback:
             )
         # The two classes keep MathJax from reading a student's dollar signs as a formula.
         return (
-            '<div class="labkit tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;'
+            f'<div class="labkit tex2jax_ignore mathjax_ignore" data-labkit="{self.saved_verdict}" '
+            'style="display:flex;flex-wrap:wrap;'
             f'align-items:flex-start;gap:8px 20px;padding:6px 12px;border-left:4px solid {colour}">'
             f'<div style="flex:1 1 22em;min-width:0">{"".join(parts)}</div>{picture}</div>'
         )

@@ -3,7 +3,7 @@
 import dis
 import inspect
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -13,7 +13,7 @@ def is_started(name: str, namespace: Namespace) -> bool:
     """False for no answer, for `...`, and for a function that does nothing."""
     answer = namespace.get(name, ...)
     if isinstance(answer, FunctionType):
-        return _steps(answer) != _steps(lambda: None)
+        return len(answer.__code__.co_code) > 16 or _steps(answer) != _steps(lambda: None)
     return answer is not ...
 
 
@@ -39,18 +39,6 @@ def names_used(name: str, namespace: Namespace) -> set[str]:
             used |= new
             pending += new
     return used - {name}
-
-
-def uses_package(package: str, name: str, namespace: Namespace) -> bool:
-    modules: list[str] = []
-    for used in {name, *names_used(name, namespace)}:
-        if function := own_function(used, namespace):
-            modules += _operands(function.__code__, "IMPORT_NAME")
-        elif isinstance(value := namespace.get(used), ModuleType):
-            modules.append(value.__name__)
-        else:
-            modules.append(str(getattr(value, "__module__", "")))
-    return any(module.partition(".")[0] == package for module in modules)
 
 
 def _operands(code: CodeType, operation: str) -> Iterator[str]:

@@ -72,6 +72,7 @@ class Other(Plain, frozen=True):
 class Raised(Plain, frozen=True):
     error: str
     place: str = ""
+    is_lack: bool = False  # it asked for something that the grader lacks or refuses
 
 
 class Stopped(Plain, frozen=True):

@@ -1,28 +1,30 @@
 """Call a student's function in this process, within a CPU limit and with some routines banned."""
 
 import linecache
+import os
 import re
-import signal
-import threading
-import time
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from io import TextIOBase
-from typing import Any, NoReturn
+from typing import Any
 
-from .arguments import decode
+from .arguments import TypeOf, decode
 from .bans import NotAllowed, banned
-from .values import MAX_TEXT, Raised, Stopped, Value, plain
+from .clock import DRAWING_SECONDS, Clock, OutOfTime
+from .namespace import Namespace, is_started
+from .statements import Code
+from .values import MAX_TEXT, Raised, Stopped, Text, Value, plain
 
-
-class OutOfTime(BaseException):
-    """Not an `Exception`, so that a student's `except Exception` cannot swallow it."""
+# What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
+STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
 
 
 class Discard(TextIOBase):
+    encoding = "utf-8"
+
     def write(self, text: str) -> int:
         return len(text)
 
@@ -33,54 +35,62 @@ class Discard(TextIOBase):
 
 def define(name: str, sources: Iterable[str]) -> Any:
     """A function from the course's own source text, with globals that hold nothing else."""
-    namespace: dict[str, Any] = {}
+    namespace: Namespace = {}
     exec("\n".join(sources), namespace)
     return namespace[name]
 
 
 class Caller:
-    """Runs code in a student's namespace and turns whatever happens into a `Value`."""
+    """Calls what is in a student's namespace, and turns whatever happens into a `Value`."""
 
-    def __init__(self, namespace: dict[str, Any], seconds: float) -> None:
-        self.namespace = namespace
-        self.seconds = self.seconds_left = seconds
-        self.seconds_inside = 0.0
+    def __init__(self, namespace: Namespace, after_call: Callable[[], object] = tuple) -> None:
+        self.namespace, self.after_call = namespace, after_call
+        self.folder = os.getcwd()
+        self.sources: dict[str, Code] = {}  # by the file name that each was compiled under
+        self.outdated: list[str] = []  # what the libraries said that they will stop supporting
 
-    def call_each(self, name: str, batch: Sequence[bytes], forbidden: Sequence[str]) -> list[Value]:
+    def call_each(
+        self, name: str, batch: Sequence[bytes], forbidden: Sequence[str], clock: Clock
+    ) -> list[Value]:
         """One value for each call, or fewer if the last is `Stopped`."""
         outputs: list[Value] = []
-        left_before_call = self.seconds_left
-        try:
-            with banned(forbidden, self.namespace), self.clock():
-                started = time.process_time()
-                for arguments in batch:
-                    left_before_call = self.seconds_left - (time.process_time() - started)
-                    outputs.append(self._call(name, arguments))
-        except OutOfTime:
-            stop = Stopped("time", by_this_call=left_before_call > self.seconds / 2)
-            return [*outputs[: len(batch) - 1], stop]
-        except MemoryError:
-            return [*outputs, Stopped("memory", by_this_call=True)]
+        used_before_call, half = 0.0, clock.seconds / 2
+        with warnings.catch_warnings(record=True, action="ignore") as heard:
+            for category in (DeprecationWarning, FutureWarning):
+                warnings.filterwarnings("default", category=category, module="__main__")
+            try:
+                with banned(forbidden, self.namespace), clock.running():
+                    for arguments in batch:
+                        used_before_call = clock.used
+                        outputs.append(self._call(name, arguments))
+                        self.after_call()
+            except OutOfTime:
+                return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
+            except MemoryError:
+                return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
+        outdated = (DeprecationWarning, FutureWarning)
+        self.outdated += [str(w.message) for w in heard[:5] if issubclass(w.category, outdated)]
         return outputs
 
     def _call(self, name: str, arguments: bytes) -> Value:
+        """Without arguments, the name is read and not called."""
         values = decode(arguments) if arguments else None
-        started = time.perf_counter()
         try:
+            if values is None:
+                return plain(self.namespace[name] if is_started(name, self.namespace) else ...)
             if name not in self.namespace:
                 raise NameError(f"name {name!r} is not defined")
-            answer = self.namespace[name]
-            output = answer if values is None else answer(*values)
-            self.seconds_inside += time.perf_counter() - started
-            return plain(output)
+            if isinstance(values, TypeOf):
+                return Text(values.name_of(self.namespace[name](*values.arguments)))
+            return plain(self.namespace[name](*values))
         except MemoryError:
             raise
-        except (Exception, SystemExit, NotAllowed) as error:
+        except STUDENT_ERRORS as error:
             return self.describe(error)
 
     def describe(self, error: BaseException) -> Raised:
         """The error and the student's own line that led to it, with no frame of the grader's."""
-        message = str(error)[:MAX_TEXT].encode(errors="replace").decode()
+        message = str(error).replace(self.folder + os.sep, "")[:MAX_TEXT]
         if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
             message = "the limit on the depth of recursion was reached"
         elif isinstance(error, SystemExit):
@@ -88,63 +98,46 @@ class Caller:
         message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses differ from run to run
         place = ""
         for frame, line in traceback.walk_tb(error.__traceback__):
-            if frame.f_globals is self.namespace:
-                file = frame.f_code.co_filename
-                in_kernel = "ipykernel" in file or "ipython-input" in file
-                code = linecache.getline(file, line).strip()[:MAX_TEXT]
-                place = f"{'its cell' if in_kernel else file}, line {line}: {code}"
+            file = frame.f_code.co_filename
+            if frame.f_globals is self.namespace or os.path.dirname(file) == self.folder:
+                place = self._place(file, line) or place
         kind = "" if isinstance(error, NotAllowed) else f"{type(error).__name__}: "
-        return Raised(kind + message, place)
+        return Raised(kind + message.encode(errors="replace").decode(), place, _is_lack(error))
 
-    @contextmanager
-    def stopwatch(self) -> Iterator[None]:
-        started = time.perf_counter()
-        try:
-            yield
-        finally:
-            self.seconds_inside += time.perf_counter() - started
-
-    @contextmanager
-    def clock(self) -> Iterator[None]:
-        """Raises `OutOfTime` when the CPU time is used up, where the platform has such a timer."""
-        if (
-            not hasattr(signal, "setitimer")
-            or threading.current_thread() != threading.main_thread()
-        ):
-            yield
-            return
-        previous = signal.signal(signal.SIGPROF, _out_of_time)
-        started = time.process_time()
-        # It repeats, in case a bare `except:` swallows the first.
-        signal.setitimer(signal.ITIMER_PROF, max(self.seconds_left, 0.01), 0.1)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.signal(signal.SIGPROF, previous)
-            self.seconds_left -= time.process_time() - started
+    def _place(self, file: str, line: int) -> str:
+        if not (text := linecache.getline(file, line).strip()[:MAX_TEXT]):
+            return ""
+        if code := self.sources.get(file):
+            return f"{code.place}, line {code.first_line + line - 1}: {text}"
+        in_kernel = "ipykernel" in file or "ipython-input" in file
+        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}: {text}"
 
 
-def _out_of_time(*_: object) -> NoReturn:
-    raise OutOfTime
+def _is_lack(error: BaseException) -> bool:
+    """A library, a file, a keyboard, a permission or a magic that the student may have had."""
+    if isinstance(error, NotAllowed):
+        return error.is_indirect
+    is_unknown_magic = type(error).__name__ == "UsageError"
+    return is_unknown_magic or isinstance(error, ImportError | OSError | EOFError)
 
 
 class LocalRunner:
     """Runs an answer that already lives in this process, as in a student's kernel."""
 
     def __init__(
-        self, namespace: dict[str, Any], name: str, seconds: float, forbidden: Sequence[str]
+        self, namespace: Namespace, name: str, seconds: float, forbidden: Sequence[str]
     ) -> None:
-        self.caller = Caller(namespace, seconds)
+        self.caller = Caller(namespace)
         self.name, self.forbidden = name, forbidden
+        self.seconds = self.seconds_left = seconds
         for routine in forbidden:  # a ban takes hold only in a module that is loaded
             with suppress(ImportError):
                 import_module(routine.split(":")[0])
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
-        with redirect_stdout(Discard()), redirect_stderr(Discard()), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            outputs = self.caller.call_each(self.name, batch, self.forbidden)
-        if isinstance(outputs[-1], Stopped):
-            self.caller.seconds_left = self.caller.seconds
+        clock = Clock(self.seconds_left, DRAWING_SECONDS)
+        with redirect_stdout(Discard()), redirect_stderr(Discard()):
+            outputs = self.caller.call_each(self.name, batch, self.forbidden, clock)
+        is_stopped = isinstance(outputs[-1], Stopped)
+        self.seconds_left = self.seconds if is_stopped else self.seconds_left - clock.used
         return outputs

@@ -1,87 +1,144 @@
-"""Zip a student's notebook for handing in, and say what the saved file lacks."""
+"""Zip a student's notebook for handing in, and judge the saved file as the grader will."""
 
 import sys
 import time
-from contextlib import chdir
+import zipfile
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
+from .choices import NOT_AN_OPTION, chosen_options
+from .companions import EARLIER_EXPORTS, companions_of
 from .display import Feedback
-from .namespace import Namespace
-from .public import PublicCases
-from .saved import SavedNotebook, shortcomings
+from .forecast import version_note
+from .program import Program
+from .public import Options, PublicCases
+from .running.public_run import PublicRun, job_for
+from .running.run import Run
+from .running.spawned import Spawner
+from .saved import SavedNotebook, save_this_notebook, saved_last
+from .suite import Suite
+from .written import written_answer
 
-SECONDS_TO_SAVE = 3
-_ON_COLAB = "Choose File > Download > Download .ipynb, and hand in that file."
+RECENT_SECONDS = 60
+_ON_COLAB = (
+    "Choose Runtime > Restart session and run all, and look at every check. Then choose "
+    "File > Download > Download .ipynb, and hand in that file."
+)
 
 
-def export(cases: PublicCases, namespace: Namespace, folder: Path, name: str | None) -> Feedback:
+def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) -> Feedback:
+    """`folder` holds the notebook, and `handout` its data."""
     if "google.colab" in sys.modules:  # its notebooks are not files that the kernel can rely on
         return Feedback("form only", cases.assignment, "on Colab", paragraphs=[_ON_COLAB])
-    started = time.time()
-    if saved := _find(cases, folder, name):
-        _ask_editor_to_save(saved.path)
-        saved = _find(cases, folder, name)
+    just_saved = save_this_notebook(folder)
+    saved = SavedNotebook.read(folder / name) if name else just_saved or saved_last(cases, folder)
     if saved is None:
         advice = (
             f"No saved notebook {name or f'of {cases.assignment}'} can be read in {folder}. "
             "Save this one there, and run this cell again."
         )
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
+    age = 0.0 if saved == just_saved else time.time() - saved.path.stat().st_mtime
 
-    # Named as otter names them, by which the grader tells the later of two exports.
-    archive = f"{cases.assignment}_{datetime.now():%Y_%m_%dT%H_%M_%S_%f}.zip"
+    files = companions_of(saved.path, "\n".join(cell.source for cell in saved.code))
+    files = {name: data for name, data in files.items() if name not in cases.data_files}
     try:
-        _zip(saved.path, folder / archive)
-    except (OSError, ValueError) as error:
+        archive = _zip(cases.assignment, {saved.path.name: saved.data, **files}, folder)
+    except OSError as error:
         advice = f"Hand in {saved.path.name} itself, for it cannot be zipped: {error}"
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
-    problems = shortcomings(saved, cases, namespace)
-    notes = list(problems) or ["Hand in this zip. If you change anything, run this cell again."]
-    if (age := started - saved.path.stat().st_mtime) > 0:
+
+    data = {n: (handout / n).read_bytes() for n in cases.data_files if (handout / n).is_file()}
+    program = Program(saved.code, frozenset(cases.handout_code))
+    job = job_for(Spawner(), program, data | files, cases.questions, cases.time_factor)
+    with Run(job) as run:
+        public = PublicRun(run, cases.questions, handout)
+    states = [_state(question, public) for question in cases.questions]
+    states += [_written_state(question, saved.text) for question in cases.written]
+    is_fine = all(state.state in ("passed", "form only") for state in states)
+    notes = [*_notes(states, program), *version_note(cases.versions)]
+    if files:
+        notes.append(f"The zip also holds {', '.join(f'`{name}`' for name in files)}.")
+    if age:
         notes.append(
             f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
             "in it. If in doubt, save and run this cell again."
         )
-    if problems:
-        return Feedback("warning", saved.path.name, "is zipped, but", (), notes, b"", archive)
-    return Feedback("passed", saved.path.name, "is zipped", (), notes, b"", archive)
+    is_ready = is_fine and age < RECENT_SECONDS
+    if is_ready:
+        notes.append("Hand in this zip. If you change anything, run this cell again.")
+    return Feedback(
+        "passed" if is_ready else "warning",
+        saved.path.name,
+        "is zipped"
+        if is_ready
+        else "is zipped, but see below. Run from the top, the saved file gives:",
+        [state.heading for state in states],
+        notes,
+        download=archive,
+    )
 
 
-def _find(cases: PublicCases, folder: Path, name: str | None) -> SavedNotebook | None:
-    """This assignment's notebook that was saved last, so that saving always makes it this one.
-
-    A kernel is told its notebook's name only when it starts, which a rename makes wrong.
-    """
-    if name:
-        return SavedNotebook.read(folder / name)
-    paths = [path for path in folder.glob("[!.]*.ipynb") if path.is_file()]
-    notebooks = map(SavedNotebook.read, sorted(paths, key=_saved_at, reverse=True))
-    return next((saved for saved in notebooks if saved and saved.is_of(cases)), None)
-
-
-def _saved_at(path: Path) -> float:
-    # Unzipping in another time zone can date an untouched handout hours ahead.
-    modified = path.stat().st_mtime
-    return modified if modified < time.time() + 600 else 0
-
-
-def _ask_editor_to_save(notebook: Path) -> None:
-    """JupyterLab obliges. Other editors ignore the request."""
-    from otter.check.utils import save_notebook
-
-    if save_notebook(str(notebook), timeout=SECONDS_TO_SAVE):
-        time.sleep(0.3)  # it returns when the writing has begun
-
-
-def _zip(notebook: Path, archive: Path) -> None:
-    import otter
-
-    with chdir(notebook.parent):  # otter stores the path as it is given
-        otter.Notebook(notebook.name).export(
-            export_path=str(archive), pdf=False, display_link=False, ignore_log=True
+def _state(name: str, public: PublicRun) -> Feedback:
+    troubles = [trouble.message for trouble in public.troubles_of(name)[:3]]
+    question, bindings = public.questions[name], public.run.job.program.bindings(name)
+    if not public.is_started(name):
+        if bindings:
+            return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
+        return Feedback("not started", name, "not started")
+    if failure := public.failure(name):
+        places = list(dict.fromkeys(s.code.place for s in bindings if s.is_definition))
+        twice = [f"It is defined in {' and again in '.join(places)}. The later one counts."]
+        causes = [*troubles, *twice * (len(places) > 1)]
+        why = causes or [*failure.example[-2:], *filter(None, [failure.advice])]
+        headline = f"fails the check that it {failure.claim}"
+        return Feedback(
+            "failed", name, NOT_AN_OPTION if isinstance(question, Options) else headline, (), why
         )
+    if isinstance(question, Suite):
+        return Feedback("passed", name, "passes the public cases")
+    if isinstance(question, Options):
+        chosen = chosen_options(public.values[name][-1], question.letters, question.several)
+        return Feedback("form only", name, f"you chose {', '.join(chosen or [])}")
+    return Feedback("form only", name, f"has the form asked for, with the id {public.identity!r}")
+
+
+def _written_state(name: str, text: str) -> Feedback:
+    answer = written_answer(text, name)
+    if answer is None:
+        advice = "The cells around it are gone. Copy your work into a new copy of the handout."
+        return Feedback("failed", name, "cannot be found", (), [advice])
+    if not answer:
+        return Feedback("not started", name, "is still blank")
+    words = answer.split()
+    return Feedback("form only", name, f"{len(words)} words, ending “{' '.join(words[-5:])}”")
+
+
+def _notes(states: list[Feedback], program: Program) -> Iterator[str]:
+    said = ""
+    for state in states:
+        said += "".join(state.paragraphs)
+        if state.paragraphs:
+            yield "\n".join([f"`{state.subject}`:", *state.paragraphs])
+    for statement in program.broken[:5]:
+        if statement.syntax_error not in said:
+            yield f"Python cannot read {statement.syntax_error}"
+
+
+def _zip(assignment: str, files: Mapping[str, bytes], folder: Path) -> str:
+    """Earlier zips move aside, so that the one to hand in is the only one in sight."""
+    earlier = list(folder.glob(f"{assignment}_????_??_??T??_??_??_*.zip"))
+    # Named and marked as otter does it, by which the grader tells the later of two exports.
+    name = f"{assignment}_{datetime.now():%Y_%m_%dT%H_%M_%S_%f}.zip"
+    with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, data in {**files, "__zip_filename__": name.encode()}.items():
+            archive.writestr(path, data)
+    for old in earlier:
+        (folder / EARLIER_EXPORTS).mkdir(exist_ok=True)
+        old.replace(folder / EARLIER_EXPORTS / old.name)
+    return name
 
 
 def _duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} minutes"
+    return f"{max(seconds, 0):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} minutes"

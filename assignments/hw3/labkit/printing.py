@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import Expression, Labelled, decode_as_written
+from .arguments import Expression, Labelled, TypeOf, decode_as_written
 from .values import Items, Names, Numbers, Record, Table, Text, Value, form
 
 MAX_PASTED = 150  # entries of one argument
@@ -23,17 +23,27 @@ def printable(text: str) -> str:
 def show_call(name: str, parameters: Sequence[str], arguments: bytes) -> str:
     if not arguments:
         return name
-    pairs = zip(parameters, decode_as_written(arguments), strict=False)
-    return f"{name}({', '.join(f'{parameter}={as_code(value)}' for parameter, value in pairs)})"
+    values = decode_as_written(arguments)
+    pairs = zip(parameters, getattr(values, "arguments", values), strict=False)
+    call = f"{name}({', '.join(f'{parameter}={as_code(value)}' for parameter, value in pairs)})"
+    return f"type({call}).__name__" if isinstance(values, TypeOf) else call
 
 
 def as_code(value: Any) -> str:
     if isinstance(value, Expression | Labelled):
         return value.source
+    if isinstance(value, np.generic):
+        return f"np.{type(value).__name__}({as_code(value.item())})"
     if isinstance(value, float) and not math.isfinite(value):
         return {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}[repr(value)]
     if isinstance(value, list):
         return "[" + ", ".join(map(as_code, value)) + "]"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(as_code, value)) + "," * (len(value) == 1) + ")"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{as_code(k)}: {as_code(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, set) and value:
+        return "{" + ", ".join(sorted(map(as_code, value))) + "}"
     if not hasattr(value, "shape"):
         return repr(value)
     if value.size > MAX_PASTED:

@@ -21,14 +21,22 @@ class OwnData(Struct, tag=True, frozen=True):
 
     suite: Suite
     identity: str  # the variable that holds the student's id
+    form: str = ""  # the source of `form_fault(answer, student_id, folder)`
+
+
+PublicQuestion = Suite | Options | OwnData
 
 
 class PublicCases(Struct, frozen=True):
     assignment: str
-    questions: dict[str, Suite | Options | OwnData]  # in the lesson's order
+    questions: dict[str, PublicQuestion]  # in the lesson's order
     hidden_cases: dict[str, int]  # how many each function has on the server
     written: list[str]
-    format: int = 1
+    handout_code: list[str]  # the statements that every student is given
+    data_files: list[str]
+    time_factor: float
+    versions: dict[str, str]  # the grader's, where a release has fixed them
+    format: int = 2
 
 
 def encode_public(cases: PublicCases) -> bytes:

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Collection
 
+from .public import Options
 from .values import Names, Text, Value
+from .verdict import Failure
+
+NOT_AN_OPTION = "is not one of the options"
 
 
 def chosen_options(answer: Value, options: Collection[str], several: bool) -> list[str] | None:
@@ -20,6 +24,12 @@ def chosen_options(answer: Value, options: Collection[str], several: bool) -> li
     if not letters or not set(letters) <= set(options) or (len(letters) > 1 and not several):
         return None
     return letters
+
+
+def choice_failure(name: str, answer: Value, options: Options) -> Failure | None:
+    if chosen_options(answer, options.letters, options.several):
+        return None
+    return Failure(NOT_AN_OPTION, advice=how_to_answer(name, options.letters, options.several))
 
 
 def how_to_answer(name: str, options: Collection[str], several: bool) -> str:

@@ -22,6 +22,9 @@ _OPERATORS: dict[str, Callable[..., object]] = {
 
 
 def holds(case: Case, outputs: Sequence[Value]) -> bool:
+    is_plain = type(case.left) is Output and type(case.right) is Known and len(outputs) == 1
+    if is_plain and case.relation == "equal to":  # by far the commonest; agreeing implies the form
+        return agree(outputs[0], evaluate(case.right, outputs), case.rtol, case.atol)
     if misfit(case, outputs) is not None:
         return False
     left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)

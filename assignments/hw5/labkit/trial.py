@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple, Protocol
 
+from .arguments import asks_for_type
 from .claims import agree, evaluate, holds, misfit
 from .suite import Case, Measured, Mistake, Suite
 from .values import Numbers, Other, Raised, Stopped, Value, form
 
+ROUNDING = 1e-9  # relative
 MAX_TIME_OUTS = 2
 MAX_STOPS = 3  # of any cause, since each new start brings a new allowance of time
 
@@ -16,6 +18,15 @@ MAX_STOPS = 3  # of any cause, since each new start brings a new allowance of ti
 class Runner(Protocol):
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         """One value for each call, or fewer if the last is `Stopped`."""
+
+
+class ValueRunner(NamedTuple):
+    """Stands for a variable that has been read already."""
+
+    value: Value
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
 
 
 class Attempt(NamedTuple):
@@ -47,6 +58,7 @@ class Trial:
     def __init__(self, suite: Suite, runner: Runner) -> None:
         self.suite, self.runner = suite, runner
         self.attempts: list[list[Attempt]] = [[] for _ in suite.checks]
+        self.passed = [True] * len(suite.checks)
         self.ran_hidden = False
         self.time_outs = 0
         self.stopped: dict[int, Stopped] = {}
@@ -70,6 +82,7 @@ class Trial:
         else:
             attempts = attempt_each(cases, self.runner)
         self.attempts[number] += attempts
+        self.passed[number] &= all(attempt.passed for attempt in attempts)
         if isinstance(last := attempts[-1].outputs[-1], Stopped):
             self.stopped[number] = last
             self.time_outs += last.cause == "time"
@@ -78,19 +91,22 @@ class Trial:
     def _has_given_up(self) -> bool:
         # One hard case may hang where the others work, so a function that has returned at all
         # gets a second allowance.
-        attempts = chain.from_iterable(self.attempts)
-        has_returned = any(not isinstance(attempt.outputs[0], Stopped) for attempt in attempts)
-        allowed = MAX_TIME_OUTS if has_returned else 1
+        allowed = MAX_TIME_OUTS if self.has_returned else 1
         return self.time_outs >= allowed or len(self.stopped) >= MAX_STOPS
 
     @property
-    def passed(self) -> list[bool]:
-        return [all(attempt.passed for attempt in attempts) for attempts in self.attempts]
+    def has_returned(self) -> bool:
+        attempts = chain.from_iterable(self.attempts)
+        return any(not isinstance(attempt.outputs[0], Stopped) for attempt in attempts)
+
+    @property
+    def passes_public_cases(self) -> bool:
+        pairs = zip(self.suite.checks, self.attempts, strict=True)
+        return all(a.passed for check, attempts in pairs for a in attempts[: len(check.public)])
 
     @property
     def first_failed(self) -> int | None:
-        passed = self.passed
-        return None if all(passed) else passed.index(False)
+        return None if all(self.passed) else self.passed.index(False)
 
     @property
     def is_constant(self) -> bool:
@@ -102,7 +118,7 @@ class Trial:
         fitting = []
         for case, outputs, _ in chain.from_iterable(self.attempts):
             for call, output in zip(case.calls, outputs, strict=False):
-                if call in public:
+                if call in public or asks_for_type(call.arguments):
                     continue
                 fitting.append(form(output) == call.form)
                 if fitting[-1]:
@@ -147,8 +163,8 @@ def _behaves_like(attempt: Attempt, known: Value, raises: str) -> bool:
     observed = observe(attempt)
     if isinstance(known, Raised):
         return isinstance(observed, Raised) and re.search(raises, observed.error) is not None
-    # Each of the two may be a whole tolerance away from the value that they share.
-    rtol, atol = (
-        [2 * t for t in tolerance] for tolerance in (attempt.case.rtol, attempt.case.atol)
-    )
+    # Each of the two may be a whole tolerance away from the value that they share. And `known` was
+    # worked out on another processor, so even under an exact claim its last digits mean nothing.
+    rtol = [max(2 * tolerance, ROUNDING) for tolerance in attempt.case.rtol]
+    atol = [2 * tolerance for tolerance in attempt.case.atol]
     return observed == known or agree(observed, known, rtol, atol)

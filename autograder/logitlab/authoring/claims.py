@@ -102,7 +102,7 @@ class Student:
         self._reference = reference
 
     def __call__(self, *values: object) -> Returned:
-        encoded = arguments.encode(values)
+        encoded = arguments.encode(list(values))
         return Returned(encoded, self._reference(*arguments.decode(encoded)))
 
 
@@ -169,6 +169,15 @@ def at_most(yours: Quantity, bound: object, *, atol: float = 0) -> Claim:
 
 def at_least(yours: Quantity, bound: object, *, atol: float = 0) -> Claim:
     return Claim(yours, "at least", bound, atol=atol)
+
+
+def has_type(yours: Returned, *types: type) -> Claim:
+    """The result is an instance of one of these. To other claims, a list is as good as a tuple."""
+    question = arguments.TypeOf(
+        arguments.decode_as_written(yours.call.arguments), [kind.__name__ for kind in types]
+    )
+    name = Returned(arguments.encode(question), question.name_of(yours.expected))
+    return equal(name, types[0].__name__) if len(types) == 1 else one_of(name, question.wanted)
 
 
 def one_of(

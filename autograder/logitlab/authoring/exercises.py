@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from logitlab.authoring.claims import Claim, Returned, Student
@@ -145,6 +146,9 @@ class Personal(_Checked):
     """The student sets a variable. The reference, checks and mistakes take the student's id."""
 
     identity: str = "student_id"
+    # Takes the answer, the id and the handout's folder, and says what is amiss, or "". It goes
+    # into the handout, so it must not give the answer away.
+    form_fault: Callable[[Any, str, Path], str] | None = None
 
     def answer_of(self, student_id: str) -> Returned:
         return Returned(b"", self.reference(student_id))

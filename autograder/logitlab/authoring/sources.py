@@ -7,15 +7,14 @@ from collections.abc import Callable
 from functools import cache
 
 from logitlab.errors import UserError
-from logitlab.program.slices import Program
-from logitlab.program.statements import split
-from logitlab.submission import Code
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
 
 
 @cache
 def standalone_source(function: Callable[..., object], name: str) -> str:
     """The function under a new name, after the imports and helpers that it uses."""
-    statements = _module_program(function.__module__).slice([function.__name__]).statements
+    statements = _module_program(function.__module__).needs([function.__name__]).statements
     if any(module.startswith(("logitlab", "logitref")) for s in statements for module in s.imports):
         raise UserError(
             f"{function.__module__}.{function.__name__} is run where logitlab and logitref are "
@@ -32,8 +31,7 @@ def standalone_source(function: Callable[..., object], name: str) -> str:
 
 @cache
 def _module_program(module: str) -> Program:
-    code = Code(module, ast.unparse(_undressed(module)))
-    return Program([code], handout={statement.code.source for statement in split(code)})
+    return Program([Code(module, ast.unparse(_undressed(module)))])
 
 
 def _undressed(module: str) -> ast.Module:

@@ -9,6 +9,7 @@ from logitlab.authoring.exercises import (
     Written,
     load_exercise,
 )
+from logitlab.authoring.sources import standalone_source
 from logitlab.bank import (
     Bank,
     ChoiceKey,
@@ -21,9 +22,9 @@ from logitlab.bank import (
 from logitlab.build.cases import draw_suite
 from logitlab.build.master import given_statements, read_master
 from logitlab.errors import UserError
+from logitlab.kit.program import Program
 from logitlab.kit.suite import Case, Check, Known, Suite
 from logitlab.kit.values import plain
-from logitlab.program.slices import Program
 
 SAMPLE_ID = "student-017"
 
@@ -56,7 +57,7 @@ def draw_bank(assignment: str, seed: int = 0, earlier: Bank | None = None) -> Ba
                 list(exercise.hints),
                 prompt,
                 master.answers[name],
-                model.slice([name]).code if isinstance(exercise, Function) else [],
+                model.needs([name]).code if isinstance(exercise, Function) else [],
                 digest,
             )
         )
@@ -84,5 +85,6 @@ def _without_cases(
         has_form = Case([exercise.answer_of(SAMPLE_ID).call], zero, "equal to", zero, [0], [0])
         checks = [Check("form", "has the form asked for", "", 0, [has_form], [])]
         checks += [Check(c.name, c.title, c.advice, c.points, [], []) for c in exercise.checks]
-        return PersonalSuite(Suite(name, [], checks, [], exercise.seconds), exercise.identity)
+        form = standalone_source(exercise.form_fault, "form_fault") if exercise.form_fault else ""
+        return PersonalSuite(Suite(name, [], checks, [], exercise.seconds), exercise.identity, form)
     return Rubric(exercise.rubric)

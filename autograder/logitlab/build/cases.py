@@ -107,10 +107,8 @@ def _draw(
 
 
 def _takes_pandas(case: Case) -> bool:
-    return any(
-        type(value).__module__.startswith("pandas")
-        for value in arguments.decode(case.calls[0].arguments)
-    )
+    values = arguments.values_in(case.calls[0].arguments)
+    return any(type(value).__module__.startswith("pandas") for value in values)
 
 
 def _picture(exercise: Function, curve: Curve, parameters: list[str]) -> Picture:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from logitlab.authoring.exercises import Function, Personal, load_exercise
 from logitlab.authoring.sources import standalone_source
+from logitlab.bank import Bank
 from logitlab.build.banks import SAMPLE_ID
 from logitlab.build.master import read_master
-from logitlab.submission import Code, Document
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
+from logitlab.submission import Document
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,10 @@ def solved(assignment: str, answers: Mapping[str, str] | None = None) -> Documen
         at = master.answer_cells[name]
         cells[at] = Code(cells[at].place, source)
     return Document(f"{assignment}.ipynb", tuple(cells), "")
+
+
+def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
+    """Only what one answer needs of the master, which is quicker to run than all of it."""
+    whole = solved(bank.assignment, None if source is None else {name: source})
+    needs = Program(whole.code, frozenset(bank.handout_code)).needs([name, bank.identity_variable])
+    return Document(whole.file_name, tuple(needs.code), "")

@@ -35,9 +35,10 @@ _OPENING = """\
 later, run `pip install -r requirements.txt` and then `jupyter lab`. Run the cell below whenever \
 you start or restart the kernel.
 
-- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels and Matplotlib, but \
-not scikit-learn. Each exercise names any routine that it rules out.
-- Add cells as you like. If you define a name twice, the definition furthest down counts.
+- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels, Matplotlib, seaborn, \
+tqdm and ipywidgets, but not scikit-learn. Each exercise names any routine that it rules out.
+- Add cells as you like. The grader runs them from the top, as Run All does, except that lines \
+which start with `!` do nothing.
 - The `grader.check` cell under a question tries a few public cases. Your grade also rests on \
 hidden ones.
 
@@ -59,8 +60,8 @@ grader = labkit.notebook.Grader()"""
 _CLOSING = """\
 ## Hand in
 
-Save the notebook, then run the cell below. It makes the zip to hand in, and tells you if an \
-answer is missing from the saved file."""
+Save the notebook, then run the cell below. It makes the zip to hand in, runs the saved file \
+as the grader will, and lists the state of each answer."""
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 

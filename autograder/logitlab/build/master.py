@@ -10,8 +10,7 @@ import yaml
 
 from logitlab import paths
 from logitlab.errors import UserError
-from logitlab.program.statements import split
-from logitlab.submission import Code
+from logitlab.kit.statements import Code, split
 
 _MARKER_LINE = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 _TOP_LEVEL_SOLUTION = re.compile(r"^# BEGIN SOLUTION.*?^# END SOLUTION", re.MULTILINE | re.DOTALL)

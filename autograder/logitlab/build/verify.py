@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question, Rubric
-from logitlab.build.catalogue import Variant, solved, variants
+from logitlab.build.catalogue import Variant, one_answer, solved, variants
 from logitlab.grading.concepts import options_in
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.grading.results import ExerciseResult
-from logitlab.kit.arguments import decode
+from logitlab.kit.arguments import values_in
 from logitlab.kit.suite import Case, Suite
 
 MIN_MISTAKES = 3
@@ -33,6 +33,11 @@ def verify(bank: Bank) -> Proof:
     proof = Proof(bank.assignment, 0, len(catalogue) - right_answers, right_answers)
     with open_sandbox(bank.assignment, must_confine=False) as sandbox:
         grader = Grader(bank, sandbox)
+        for model in grader.grade(solved(bank.assignment)).exercises:
+            if model.state != "passed":
+                proof.problems.append(
+                    f"{model.name}: the model answer loses points{_because(model)}"
+                )
         for question in bank.questions:
             own = [variant for variant in catalogue if variant.question == question.name]
             problems = [*_design_problems(question, own), *_grading_problems(grader, question, own)]
@@ -46,14 +51,10 @@ def _grading_problems(grader: Grader, question: Question, own: list[Variant]) ->
     if isinstance(question.judged_by, Rubric):
         return
 
-    def grade(source: str | None) -> ExerciseResult:
-        document = solved(
-            grader.bank.assignment, None if source is None else {question.name: source}
-        )
+    def grade(source: str) -> ExerciseResult:
+        document = one_answer(grader.bank, question.name, source)
         return grader.grade(document, only=question.name).exercises[0]
 
-    if (model := grade(None)).state != "passed":
-        yield f"the model answer loses points{_because(model)}"
     if grade(f"{question.name} = ...").earned or grade(f"def {question.name}(*_): return 0").earned:
         yield "the stub or a constant earns points"
     for variant in own:
@@ -109,7 +110,7 @@ def _cases(suite: Suite) -> list[Case]:
 
 def _is_degenerate(case: Case) -> bool:
     """An array that holds one value throughout, or only zeros for numbers, hides many mistakes."""
-    values = decode(case.calls[0].arguments)
+    values = values_in(case.calls[0].arguments)
     arrays = [value for value in values if isinstance(value, np.ndarray)]
     return any(np.ptp(a.astype(float)) == 0 and (a.size > 1 or not a.any()) for a in arrays) or all(
         isinstance(value, float | int) and value == 0 for value in values

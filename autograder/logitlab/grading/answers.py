@@ -1,134 +1,80 @@
-"""Reach the answers in one student's program, each through a child of its own."""
+"""Reach the answers in one student's notebook: at its end, at a check cell, or with other help."""
 
-import ast
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from collections.abc import Callable, Collection, Generator
+from functools import partial
 
-from logitlab.bank import Bank, PersonalSuite
-from logitlab.grading.personal import identity_in
+from logitlab.bank import Bank
+from logitlab.kit.running.public_run import PublicRun
+from logitlab.kit.running.run import FunctionRunner, Run
+from logitlab.kit.statements import Statement
 from logitlab.kit.suite import Suite
-from logitlab.kit.values import Stopped, Value, plain
-from logitlab.program.slices import Program
-from logitlab.program.statements import split
-from logitlab.sandbox.pool import Sandbox
-from logitlab.sandbox.session import Session
-from logitlab.submission import Code
+from logitlab.kit.trial import Runner, ValueRunner
+from logitlab.kit.values import Value
 
-SECONDS_TO_READ_A_VARIABLE = 3
+# An answer at one point of a notebook. Each runner that it gives has the exercise's whole time.
+Moment = Callable[[], Runner]
 
-
-@dataclass(frozen=True)
-class SandboxRunner:
-    session: Session
-    suite: Suite
-    value: Value | None = None  # of a variable that has been read already
-
-    def run(self, batch: Sequence[bytes]) -> list[Value]:
-        if self.value is None:
-            return self.session.call(self.suite.name, batch)
-        return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
-
-    @property
-    def problems(self) -> list[str]:
-        return self.session.problems
+SLOW_SECONDS = 0.05
+MAX_SLOW_TRACED = 200
 
 
 class Answers:
-    def __init__(self, program: Program, bank: Bank, sandbox: Sandbox) -> None:
-        self.program, self.sandbox = program, sandbox
-        self.models = {q.name: q.model_code for q in bank.questions if q.model_code}
-        self.personal = [
-            q.judged_by.suite.name for q in bank.questions if isinstance(q.judged_by, PersonalSuite)
+    """After the first run, which ran everything. A later run can only raise a score."""
+
+    def __init__(self, public: PublicRun, bank: Bank) -> None:
+        self.public, self.first, self.job = public, public.run, public.run.job
+        self.models = {q.name: [c.source for c in q.model_code] for q in bank.questions}
+        self._recomputed: dict[frozenset[str], dict[str, list[Value]]] = {}
+
+    def at_end(self, name: str) -> Moment:
+        if isinstance(suite := self.public.questions[name], Suite):
+            return partial(FunctionRunner, self.first, suite)
+        return partial(ValueRunner, self.public.values[name][-1])
+
+    def at_check_cells(self, name: str, *, is_spoilt: bool) -> Generator[Moment, None, None]:
+        """`is_spoilt` says that the answer is known to have been better there."""
+        if not isinstance(suite := self.public.questions[name], Suite):
+            *earlier, last = self.public.values[name]
+            yield from (partial(ValueRunner, value) for value in earlier if value != last)
+            return
+        experiments = set() if is_spoilt else self._experiments([name])
+        with Run(self.job, left_out=experiments | self.first.stopped) as run:
+            for position in self.public.checked_at[name]:
+                run.go_to(position)
+                yield partial(FunctionRunner, run, suite)
+
+    def with_models(self, name: str, replaced: Collection[str]) -> Generator[Moment, None, None]:
+        """At the check cells and at the end, with model answers in place of the `replaced`."""
+        if not isinstance(suite := self.public.questions[name], Suite):
+            yield from (partial(ValueRunner, value) for value in self._values(replaced)[name])
+            return
+        with self._run_with_models([name], replaced) as run:
+            for position in dict.fromkeys([*self.public.checked_at[name], len(self.job.steps)]):
+                run.go_to(position)
+                yield partial(FunctionRunner, run, suite)
+
+    def _values(self, replaced: Collection[str]) -> dict[str, list[Value]]:
+        """Answers about the student's own data come from one analysis, so it is run only once."""
+        if (key := frozenset(replaced)) not in self._recomputed:
+            names = self.public.own_data_names
+            with self._run_with_models(names, replaced) as run:
+                questions = {name: self.public.questions[name] for name in names}
+                self._recomputed[key] = PublicRun(run, questions, self.public.folder).values
+        return self._recomputed[key]
+
+    def _run_with_models(self, names: list[str], replaced: Collection[str]) -> Run:
+        # What hung with a wrong prerequisite gets another try with a right one.
+        models = {name: self.models[name] for name in replaced}
+        return Run(self.job, models, left_out=self._experiments(names))
+
+    def _experiments(self, names: list[str]) -> set[Statement]:
+        """The slow statements that these answers have no part in, which need not be run again."""
+        first, program = self.first, self.job.program
+        slow = [
+            s for s, took in first.seconds_of.items() if took > SLOW_SECONDS or s in first.stopped
         ]
-        self._fatal: defaultdict[float, dict[Code, str]] = defaultdict(dict)  # by time limit
-        self._identity_variable = bank.identity_variable
-        self._session: Session | None = None
-        self._analyses: dict[frozenset[str], tuple[Session, dict[str, Value]]] = {}
-
-    def runner(self, suite: Suite, replaced: Collection[str] = ()) -> SandboxRunner:
-        """Ends the last runner's child. `replaced` functions give way to the model answers."""
-        if suite.name in self.personal:
-            return self._personal_runner(suite, frozenset(replaced))
-        return SandboxRunner(self._open([suite.name], suite.seconds, replaced, suite), suite)
-
-    def _personal_runner(self, suite: Suite, replaced: frozenset[str]) -> SandboxRunner:
-        if (typed := self._literal(suite.name)) is not None:
-            return SandboxRunner(self._open([suite.name], suite.seconds), suite, typed)
-        # Answers about the student's own data come from one analysis, so it is run only once.
-        if replaced not in self._analyses:
-            session = self._open(self.personal, suite.seconds, replaced)
-            values = {name: session.call(name, [b""])[0] for name in self.personal}
-            self._analyses[replaced] = session, values
-        session, values = self._analyses[replaced]
-        return SandboxRunner(session, suite, values[suite.name])
-
-    @cached_property
-    def identity(self) -> str:
-        """The id that picks the student's own data, or "" if there is none."""
-        name = self._identity_variable
-        return identity_in(self.variable(name)) if self.program.bindings(name) else ""
-
-    def variable(self, name: str) -> Value:
-        if (typed := self._literal(name)) is not None:
-            return typed
-        return self._open([name], SECONDS_TO_READ_A_VARIABLE).call(name, [b""])[0]
-
-    def _literal(self, name: str) -> Value | None:
-        """A value that is typed in and never touched again, which needs no child."""
-        match self.program.slice([name]).statements:
-            case [only] if only.binds == {name}:
-                with suppress(ValueError, TypeError, OverflowError, RecursionError, MemoryError):
-                    [assignment] = ast.parse(only.code.source).body
-                    if isinstance(assignment, ast.Assign):
-                        return plain(ast.literal_eval(assignment.value))
-        return None
-
-    def _open(
-        self,
-        targets: list[str],
-        seconds: float,
-        replaced: Collection[str] = (),
-        called: Suite | None = None,
-    ) -> Session:
-        """`called` is the suite of a function. Without one, the targets are variables."""
-        self.close()
-        needed = self.program.slice(targets, replaced)
-        essential = self.program.slice(targets, replaced, lean=True)
-        functions = {name for s in needed.statements if s.is_definition for name in s.binds}
-        imports = ["pandas"] if called and called.takes_pandas else []
-        replacements = {name: [code.source for code in self.models[name]] for name in replaced}
-        for code in (code for name in replaced for code in self.models[name]):
-            imports += [module for statement in split(code) for module in statement.imports]
-        self._session = Session(
-            self.sandbox,
-            needed,
-            seconds,
-            functions=functions | (needed.names & self.models.keys()) if called else (),
-            forbidden=called.forbidden if called else (),
-            optional=set(needed.code) - set(essential.code),
-            imports=imports,
-            replacements=replacements,
-            # What hung with a wrong prerequisite deserves another try with a right one.
-            fatal=None if replaced else self._fatal[seconds],
-        )
-        return self._session
-
-    def close(self) -> None:
-        if self._session:
-            self._session.close()
-        self._session = None
-
-    def abandon(self) -> None:
-        """After a fault, when the state of the child and of its server is unknown."""
-        self._session = None
-        self.sandbox.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        return {
+            statement
+            for statement in slow[:MAX_SLOW_TRACED]
+            if not any(program.may_affect(statement, name) for name in names)
+        }

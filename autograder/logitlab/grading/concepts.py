@@ -4,7 +4,7 @@ import re
 
 from logitlab.bank import ChoiceKey, Question
 from logitlab.grading.results import CheckResult, ExerciseResult
-from logitlab.kit.choices import chosen_options, how_to_answer
+from logitlab.kit.choices import NOT_AN_OPTION, chosen_options, how_to_answer
 from logitlab.kit.values import Value
 from logitlab.kit.verdict import Failure
 
@@ -22,7 +22,7 @@ def judge_choice(question: Question, key: ChoiceKey, answer: Value) -> ExerciseR
     failure = public_failure = None
     if chosen is None:
         advice = how_to_answer(question.name, key.explanations, key.several)
-        failure = public_failure = Failure("is not one of the options", advice=advice)
+        failure = public_failure = Failure(NOT_AN_OPTION, advice=advice)
     elif chosen != key.key:
         wrong = [letter for letter in chosen if letter not in key.key]
         advice = "\n".join(f"{letter}: {key.explanations[letter]}" for letter in wrong)
@@ -38,7 +38,7 @@ def judge_choice(question: Question, key: ChoiceKey, answer: Value) -> ExerciseR
         question.name,
         "failed" if failure else "passed",
         question.points,
-        [CheckResult(_TITLE, question.points, not failure, not public_failure)],
+        [CheckResult(_TITLE, question.points, not failure)],
         failure,
         public_failure,
     )

@@ -1,8 +1,9 @@
-"""Grade one submission, question by question."""
+"""Grade one submission: run it, judge each answer at its end, and look again at those that lost."""
 
 import difflib
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,12 +11,25 @@ from msgspec.structs import replace
 from logitlab import paths
 from logitlab.bank import Bank, ChoiceKey, Question
 from logitlab.grading.answers import Answers
-from logitlab.grading.questions import judge_question, unanswerable
-from logitlab.grading.results import ExerciseResult, Result
+from logitlab.grading.concepts import judge_choice
+from logitlab.grading.concerns import with_concerns
+from logitlab.grading.personal import PersonalJudge
+from logitlab.grading.results import (
+    ExerciseResult,
+    Result,
+    misbehaving,
+    unanswerable,
+    waiting_notes,
+)
+from logitlab.grading.suites import SuiteJudge
 from logitlab.kit.printing import printable
+from logitlab.kit.program import Program
+from logitlab.kit.public import OwnData
+from logitlab.kit.running.public_run import PublicRun, job_for
+from logitlab.kit.running.run import Run
+from logitlab.kit.suite import Suite
 from logitlab.kit.verdict import Failure
 from logitlab.kit.written import written_answer
-from logitlab.program.slices import Program
 from logitlab.sandbox.pool import Sandbox
 from logitlab.submission import Document, Unreadable
 
@@ -26,7 +40,6 @@ MAX_NOTES = 10
 def open_sandbox(
     assignment: str, *, must_confine: bool, private: Iterable[Path] = (), memory_mb: int = 300
 ) -> Sandbox:
-    """Children start in the handout's folder, so they find the data files that the student had."""
     return Sandbox(
         paths.HANDOUTS / assignment,
         private=[*paths.answer_folders(), *private],
@@ -41,6 +54,7 @@ class Grader:
         self.handout_code = frozenset(bank.handout_code)
         self.written = [q.name for q in bank.questions if not q.is_automatic]
         self.questions = [q for q in bank.questions if q.is_automatic]
+        self.seconds_in_student_code = 0.0  # only benchmarks read it
 
     def grade(self, document: Document | Unreadable, only: str | None = None) -> Result:
         """With `only`, just that question is graded, and without follow-through."""
@@ -53,65 +67,135 @@ class Grader:
                 exercises=[ExerciseResult(q.name, "not started", q.points) for q in questions],
                 written=dict.fromkeys(self.written, ""),
             )
-        program = Program(document.code, self.handout_code)
-        exercises: list[ExerciseResult] = []
-        with Answers(program, self.bank, self.sandbox) as answers:
-            identity = ""
-            for question in questions:
-                try:
-                    identity = answers.identity
-                    exercises.append(self._grade(question, answers, identity, exercises))
-                except Exception:
-                    fault = traceback.format_exc()
-                    exercises.append(
-                        ExerciseResult(question.name, "grader fault", question.points, fault=fault)
-                    )
-                    answers.abandon()
+        grading = _Grading(self, document, questions)
+        grading.judge_all()
         return Result(
             self.bank.assignment,
             file_name=document.file_name,
-            exercises=exercises,
+            exercises=[grading.results[question.name] for question in questions],
             written={name: written_answer(document.text, name) for name in self.written},
-            syntax_errors=[printable(s.syntax_error) for s in program.broken[:MAX_NOTES]],
-            identity=identity,
+            syntax_errors=[printable(s.syntax_error) for s in grading.program.broken[:MAX_NOTES]],
+            identity=grading.identity,
+            remarks=list(document.remarks),
         )
 
-    def _grade(
-        self, question: Question, answers: Answers, identity: str, earlier: list[ExerciseResult]
-    ) -> ExerciseResult:
-        name, program = question.name, answers.program
-        needed = program.slice([name])
-        broken = [s for s in program.broken if s.binds & needed.names][:MAX_NOTES]
-        notes = [printable(statement.syntax_error) for statement in broken]
-        if not program.bindings(name):
-            if notes:
-                return unanswerable(question, Failure("can be read by Python", tuple(notes)))
-            notes = self._typo(name, program)
-            return ExerciseResult(name, "not started", question.points, notes=notes)
 
-        unwritten = {name for s in needed.statements if s.is_stub for name in s.binds}
+class _Grading:
+    def __init__(self, grader: Grader, document: Document, questions: list[Question]) -> None:
+        self.grader, self.bank, self.sandbox = grader, grader.bank, grader.sandbox
+        self.document, self.questions = document, questions
+        self.program = Program(document.code, grader.handout_code)
+        self.results: dict[str, ExerciseResult] = {}
+        self.judges: dict[str, SuiteJudge] = {}
+        self.identity = ""
+
+    def judge_all(self) -> None:
+        factor, files = self.grader.time_factor, self.sandbox.data_files | self.document.files
+        asked = {question.name: question.as_asked(factor) for question in self.questions}
+        self.run = Run(job_for(self.sandbox, self.program, files, asked, factor))
+        with self.run:
+            with self._as_graders_fault(self.questions):
+                self.public = PublicRun(self.run, asked, self.sandbox.handout)
+                self.answers, self.identity = Answers(self.public, self.bank), self.public.identity
+            for question in self._open_questions():
+                with self._as_graders_fault([question]):
+                    self._look_at_end(question)
+        for question in self._open_questions():
+            with self._as_graders_fault([question]):
+                result = self._with_code_and_notes(question, self._result(question))
+                self.results[question.name] = with_concerns(result, self.public, self.document)
+        self.grader.seconds_in_student_code += self.run.job.seconds_in_student_code
+
+    def _open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.name not in self.results]
+
+    @contextmanager
+    def _as_graders_fault(self, questions: list[Question]) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            fault = traceback.format_exc()
+            for q in questions:
+                self.results[q.name] = ExerciseResult(q.name, "grader fault", q.points, fault=fault)
+            self.run.forget_child()  # its state, and its server's, are unknown
+            self.sandbox.close()
+
+    def _look_at_end(self, question: Question) -> None:
+        name, assignment, public = question.name, self.bank.assignment, self.public
+        asked = public.questions[name]
+        if isinstance(asked, Suite) and public.is_started(name):
+            self.judges[name] = SuiteJudge(assignment, question, asked)
+        elif isinstance(asked, OwnData) and self.identity and self._is_attempted(name):
+            self.judges[name] = PersonalJudge(
+                assignment, question, asked, self.identity, public.folder
+            )
+        if judge := self.judges.get(name):
+            judge.look(self.answers.at_end(name), public.final_trials.get(name))
+
+    def _is_attempted(self, name: str) -> bool:
+        return self.public.is_started(name) or bool(self.program.bindings(name))
+
+    def _result(self, question: Question) -> ExerciseResult:
+        name, public = question.name, self.public
+        if not self._is_attempted(name):
+            return ExerciseResult(name, "not started", question.points, notes=self._typo(name))
+        failure = public.failure(name) if public.is_started(name) else self._not_set(name)
+        if judge := self.judges.get(name):
+            is_spoilt = not failure and not judge.trial.passes_public_cases
+            with closing(self.answers.at_check_cells(name, is_spoilt=is_spoilt)) as moments:
+                judge.look_again(moments)
+            if wrong := misbehaving(self._prerequisites(name)):
+                with closing(self.answers.with_models(name, wrong)) as moments:
+                    judge.look_again(moments, wrong)
+            if public.is_started(name) or judge.followed_through:
+                return judge.result(failure)
+        elif isinstance(question.judged_by, ChoiceKey) and public.is_started(name):
+            return judge_choice(question, question.judged_by, public.values[name][-1])
+        assert failure
+        return unanswerable(question.name, question.points, failure)
+
+    def _not_set(self, name: str) -> Failure:
+        if errors := [s.syntax_error for s in self.program.bindings(name) if s.syntax_error]:
+            return Failure("can be read by Python", tuple(map(printable, errors[:MAX_NOTES])))
+        return Failure("is set when the notebook is run from the top")
+
+    def _prerequisites(self, name: str) -> list[ExerciseResult]:
+        """The results of the earlier functions that an answer uses."""
+        used, names = self.program.needs([name]).names, [q.name for q in self.questions]
+        earlier = self.questions[: names.index(name)]
+        return [self.results[q.name] for q in earlier if q.name in used and q.model_code]
+
+    def _with_code_and_notes(self, question: Question, result: ExerciseResult) -> ExerciseResult:
+        name, needed = question.name, self.program.needs([question.name]).statements
+        if result.state == "not started":
+            return result
+        unwritten = {
+            n for s in needed if s.is_stub for n in s.binds if not self.program.bindings(n)
+        }
         helpers = sorted(unwritten - self.bank.points.keys() - {self.bank.identity_variable})
-        notes += [printable(f"It uses {helper}, which is empty.") for helper in helpers]
-        prerequisites = [e for e in earlier if e.name in needed.names and e.name in answers.models]
-        result = judge_question(
-            self.bank.assignment, question, answers, prerequisites, identity, self.time_factor
-        )
+        notes = [f"It uses {helper}, which is empty." for helper in helpers]
+        notes += waiting_notes(self._prerequisites(name))
+        notes += [trouble.message for trouble in self.public.troubles_of(name)]
+        shown = result.public_failure.example if result.public_failure else ()
+        notes = [note for note in map(printable, notes[:MAX_NOTES]) if note not in shown]
         if isinstance(question.judged_by, ChoiceKey):
             return replace(result, notes=notes)
-        other_answers = {other.name for other in self.questions} - {name}
+        others = self.bank.points.keys() - {name}
         code = "\n\n".join(
             statement.code.source
-            for statement in needed.statements
-            if program.is_own(statement) and not statement.binds & other_answers
+            for statement in needed
+            if self.program.is_own(statement)
+            and not statement.is_stub
+            and (name in statement.binds or not statement.binds & others)
         )
-        return replace(result, notes=(notes + result.notes)[:MAX_NOTES], code=code[:MAX_CODE_KEPT])
+        return replace(result, notes=notes, code=code[:MAX_CODE_KEPT])
 
-    def _typo(self, name: str, program: Program) -> list[str]:
+    def _typo(self, name: str) -> list[str]:
         own = {
             defined.lower(): defined
-            for statement in program.statements
-            if statement.is_definition and program.is_own(statement)
-            for defined in statement.binds - {question.name for question in self.questions}
+            for statement in self.program.statements
+            if statement.is_definition and self.program.is_own(statement)
+            for defined in statement.binds - self.bank.points.keys()
         }
         return [
             printable(f"There is a function {own[similar]}. To count, it must be named {name}.")

@@ -1,48 +1,60 @@
-"""Work out the hidden cases for an answer about one student's own data."""
+"""Judge an answer about one student's own data, whose hidden cases are worked out from their id."""
+
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from logitlab.authoring.exercises import Personal, load_exercise
 from logitlab.authoring.traces import with_mistakes
-from logitlab.kit.suite import Suite
-from logitlab.kit.values import Numbers, Text, Value
-from logitlab.kit.verdict import Failure
-
-LARGEST_NUMERIC_ID = 10**15  # a number arrives as a float, which would lose a longer one's digits
-
-
-def identity_in(value: Value) -> str:
-    """The id as every student's data are picked by it, or "" if the value is none."""
-    match value:
-        case Text(text):
-            return text.strip().casefold()
-        case Numbers((), [number], "int") if abs(number) < LARGEST_NUMERIC_ID:
-            return f"{number:.0f}"
-    return ""
+from logitlab.bank import Question
+from logitlab.grading.answers import Moment
+from logitlab.grading.suites import SuiteJudge
+from logitlab.kit.own_data import form_failure
+from logitlab.kit.public import OwnData
+from logitlab.kit.trial import Trial
+from logitlab.kit.values import plain
+from logitlab.kit.verdict import Failure, conclude
 
 
-def with_own_cases(assignment: str, suite: Suite, student_id: str) -> Suite:
-    exercise = _personal(assignment, suite.name)
-    answer = exercise.answer_of(student_id)
-    cases = {
-        spec.name: spec.work_out(answer, {"student_id": student_id}) for spec in exercise.checks
-    }
-    form, *scored = suite.checks
-    return replace(suite, checks=[form, *(replace(c, hidden=cases[c.name]) for c in scored)])
+class PersonalJudge(SuiteJudge):
+    def __init__(
+        self, assignment: str, question: Question, public: OwnData, student_id: str, handout: Path
+    ) -> None:
+        exercise = load_exercise(assignment, question.name)
+        assert isinstance(exercise, Personal)
+        self.exercise, self.public, self.student_id = exercise, public, student_id
+        self.handout = handout
+        answer = exercise.answer_of(student_id)
+        cases = {c.name: c.work_out(answer, {"student_id": student_id}) for c in exercise.checks}
+        form, *scored = public.suite.checks
+        checks = [form, *(replace(check, hidden=cases[check.name]) for check in scored)]
+        super().__init__(assignment, question, replace(public.suite, checks=checks))
 
+    def _passed(self, trial: Trial) -> list[bool]:
+        return trial.passed
 
-def with_own_mistakes(assignment: str, suite: Suite, student_id: str) -> Suite:
-    mistakes = _personal(assignment, suite.name).mistakes
-    return with_mistakes(suite, mistakes, lambda spec: {suite.name: spec.function(student_id)})
-
-
-def without_the_answer(failure: Failure) -> Failure:
-    """Here the expected value is the whole answer, which could be typed in and handed in again."""
-    kept = tuple(line for line in failure.example if not line.startswith("expected "))
-    return replace(failure, example=kept)
-
-
-def _personal(assignment: str, name: str) -> Personal:
-    exercise = load_exercise(assignment, name)
-    assert isinstance(exercise, Personal)
-    return exercise
+    def _failure(self, trial: Trial, moment: Moment | None) -> Failure | None:
+        if all(trial.passed) or not trial.passed[0]:  # the first check is about the form alone
+            return conclude(trial).failure
+        [answer] = trial.attempts[0][0].outputs
+        amiss = form_failure(self.public, answer, self.student_id, self.handout)
+        # Terms alone can match a mistake by chance, so it must also be amiss in the same way.
+        mistakes = [
+            mistake
+            for mistake in self.exercise.mistakes
+            if not amiss
+            or amiss
+            == form_failure(
+                self.public, plain(mistake.function(self.student_id)), self.student_id, self.handout
+            )
+        ]
+        trial.suite = with_mistakes(
+            self.suite, mistakes, lambda spec: {self.suite.name: spec.function(self.student_id)}
+        )
+        failure = conclude(trial).failure
+        assert failure
+        if amiss and moment and not failure.mistake:
+            return amiss
+        # Here the expected value is the whole answer, which could be typed in and handed in again.
+        kept = tuple(line for line in failure.example if not line.startswith("expected "))
+        return replace(failure, example=kept if moment else ())

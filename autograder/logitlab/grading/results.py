@@ -11,7 +11,6 @@ class CheckResult(Struct, frozen=True):
     title: str
     points: float
     passed: bool
-    passed_in_public: bool | None = None  # None where the check has no public case
 
 
 class Dispute(Struct, frozen=True):
@@ -23,7 +22,7 @@ class Dispute(Struct, frozen=True):
 
 
 class ExerciseResult(Struct, frozen=True):
-    """Only `notes`, `public_failure`, `passed_in_public` and "not started" may be shown early."""
+    """Only `notes`, `public_failure` and "not started" may be shown early."""
 
     name: str
     state: Literal["passed", "failed", "not started", "grader fault"]
@@ -50,6 +49,23 @@ class ExerciseResult(Struct, frozen=True):
         if self.state == "grader fault":
             return None
         return self.earned / self.possible if self.possible else 0.0
+
+
+def unanswerable(name: str, possible: float, failure: Failure) -> ExerciseResult:
+    return ExerciseResult(name, "failed", possible, [], failure, failure)
+
+
+def misbehaving(prerequisites: list[ExerciseResult]) -> list[str]:
+    """One that passed only by follow-through still misbehaves as the student wrote it."""
+    return [e.name for e in prerequisites if e.state != "passed" or e.followed_through]
+
+
+def waiting_notes(prerequisites: list[ExerciseResult]) -> list[str]:
+    return [
+        f"It uses {e.name}, which is not started."
+        for e in prerequisites
+        if e.state == "not started"
+    ]
 
 
 class Result(Struct, frozen=True):

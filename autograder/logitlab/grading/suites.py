@@ -1,122 +1,135 @@
-"""Judge one answer by its suite: public cases, hidden cases, then follow-through credit."""
+"""Judge one answer by its suite, and keep the best of the moments at which it is looked at."""
 
 import hashlib
-from collections.abc import Collection, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from logitlab.authoring.exercises import Function, load_exercise
-from logitlab.bank import PersonalSuite, Question, checks_digest
-from logitlab.grading import personal
+from logitlab.bank import Question, checks_digest
+from logitlab.grading.answers import Moment
 from logitlab.grading.results import CheckResult, ExerciseResult
 from logitlab.grading.shrinking import shrink
 from logitlab.kit.printing import show
 from logitlab.kit.suite import Suite
-from logitlab.kit.trial import Attempt, Runner, Trial, observe
-from logitlab.kit.values import Raised, Value
-from logitlab.kit.verdict import Verdict, conclude
+from logitlab.kit.trial import Attempt, Trial, observe
+from logitlab.kit.values import Raised
+from logitlab.kit.verdict import Failure, Verdict, conclude
 
 MAX_SHRINKING_CALLS = 60
 CASES_IN_A_BEHAVIOUR = 40
 _SAME_FOR_ALL = "Apart from the examples, it returns the same value whatever it is given."
 
 
-class AnswerRunner(Runner, Protocol):
-    @property
-    def problems(self) -> list[str]:
-        """What went wrong in the statements that the answer depends on."""
-
-
-class AnswerSource(Protocol):
-    """A submission in the sandbox, or a learner's own kernel."""
-
-    def runner(self, suite: Suite, replaced: Collection[str] = ()) -> AnswerRunner:
-        """`replaced` functions give way to the model answers."""
-
-    def variable(self, name: str) -> Value: ...
-
-
 class SuiteJudge:
-    def __init__(
-        self,
-        assignment: str,
-        question: Question,
-        suite: Suite,
-        answers: AnswerSource,
-        student_id: str,
-    ) -> None:
-        self.assignment, self.question, self.answers = assignment, question, answers
-        self.is_personal = isinstance(question.judged_by, PersonalSuite)
-        self.student_id = student_id
-        self.suite = (
-            personal.with_own_cases(assignment, suite, student_id) if self.is_personal else suite
-        )
+    """For a function. `PersonalJudge` adapts it to an answer about the student's own data."""
 
-    def judge(self, wrong_prerequisites: Sequence[str]) -> ExerciseResult:
-        runner = self.answers.runner(self.suite)
-        trial = Trial(self.suite, runner)
-        public, notes = conclude(trial), runner.problems
-        verdict, behaviour = self._finish(trial, explain=True), _behaviour(trial)
-        followed_through: list[str] = []
-        if verdict.failure and wrong_prerequisites:
-            again = Trial(self.suite, self.answers.runner(self.suite, wrong_prerequisites))
-            second = self._finish(again, explain=False)
-            if self._points(second) > self._points(verdict):
-                verdict, behaviour, followed_through = second, "", list(wrong_prerequisites)
-        checks = [
-            CheckResult(check.title, check.points, passed, in_public if check.public else None)
-            for check, passed, in_public in zip(
-                self.suite.checks, verdict.passed, public.passed, strict=True
-            )
+    def __init__(self, assignment: str, question: Question, suite: Suite) -> None:
+        self.assignment, self.question, self.suite = assignment, question, suite
+        self.trial: Trial
+        self.verdict: Verdict
+        self.followed_through: Sequence[str] = ()
+
+    def look(self, moment: Moment, begun: Trial | None = None) -> None:
+        """The first look. `begun` has tried the public cases at that moment already."""
+        self.trial = begun or Trial(self.suite, moment())
+        self.trial.run_hidden()
+        self.verdict = self._conclude(self.trial, moment)
+
+    def look_again(self, moments: Iterable[Moment], replaced: Sequence[str] = ()) -> None:
+        """At these moments, model answers stand in for the `replaced` functions."""
+        if not self.verdict.failure:
+            return
+        for moment in moments:
+            if not self._could_do_better(moment):
+                continue
+            trial = Trial(self.suite, moment())
+            trial.run_hidden()
+            if self._points(self._passed(trial)) > self._points(self.verdict.passed):
+                self.trial, self.followed_through = trial, replaced
+                self.verdict = self._conclude(trial, None if replaced else moment)
+            if not self.verdict.failure:
+                return
+
+    def _could_do_better(self, moment: Moment) -> bool:
+        """To gain points it must pass a check that is lost, so one case of each is tried first."""
+        if self._passed(self.trial) != self.trial.passed:
+            return True
+        lost = [
+            replace(check, public=[next(a.case for a in attempts if not a.passed)])
+            for check, attempts in zip(self.suite.checks, self.trial.attempts, strict=True)
+            if not all(attempt.passed for attempt in attempts)
         ]
+        probe = Trial(replace(self.suite, checks=lost), moment())
+        was_cut_short = len(lost) > 1 and probe.stopped and self.trial.has_returned
+        return any(probe.passed) or bool(was_cut_short)
+
+    def _passed(self, trial: Trial) -> list[bool]:
+        """A constant obeys many laws by accident, and earns nothing for them."""
+        is_constant = not all(trial.passed) and trial.is_constant
+        return [passed and not is_constant for passed in trial.passed]
+
+    def _conclude(self, trial: Trial, moment: Moment | None) -> Verdict:
+        """Without a `moment` no value or text of the student's comes out, only verdicts: that
+        child has held a model answer."""
+        failure = self._failure(trial, moment)
+        if failure and not moment:
+            failure = replace(failure, example=failure.example[:1])  # the call, from the bank
+        return Verdict(self._passed(trial), failure)
+
+    def _failure(self, trial: Trial, moment: Moment | None) -> Failure | None:
+        failure = conclude(trial, self._shrinker(moment) if moment else None).failure
+        if failure and not failure.mistake and trial.is_constant:
+            return replace(failure, advice=_SAME_FOR_ALL)
+        return failure
+
+    def _points(self, passed: list[bool]) -> float:
+        return sum(check.points for check, ok in zip(self.suite.checks, passed, strict=True) if ok)
+
+    def _shrinker(self, moment: Moment) -> Callable[[int, Attempt], Attempt]:
+        def shrunk(check: int, attempt: Attempt) -> Attempt:
+            name = self.question.name
+            # A stored bank may be older than the checks, which could then work out other cases.
+            is_current = self.question.checks_digest == checks_digest(self.assignment, name)
+            if not attempt.case.inputs or not is_current:
+                return attempt
+            exercise = load_exercise(self.assignment, name)
+            assert isinstance(exercise, Function)
+            # No more calls than the check itself made, so the time limit is no issue.
+            calls = min(MAX_SHRINKING_CALLS, len(self.suite.checks[check].hidden))
+            return shrink(exercise, exercise.checks[check], attempt, moment(), calls)
+
+        return shrunk
+
+    def result(self, public_failure: Failure | None) -> ExerciseResult:
+        checks = zip(self.suite.checks, self.verdict.passed, strict=True)
         return ExerciseResult(
             self.question.name,
-            "failed" if verdict.failure else "passed",
+            "failed" if self.verdict.failure else "passed",
             self.question.points,
-            checks,
-            verdict.failure,
-            public.failure,
-            notes,
-            followed_through,
-            behaviour,
-            hit_time_limit=trial.time_outs > 0 and not followed_through,
+            [CheckResult(check.title, check.points, passed) for check, passed in checks],
+            self.verdict.failure,
+            public_failure,
+            followed_through=list(self.followed_through),
+            behaviour="" if self.followed_through else _behaviour(self.trial),
+            hit_time_limit=self.trial.time_outs > 0,
+            concern=self._concern(),
         )
 
-    def _finish(self, trial: Trial, *, explain: bool) -> Verdict:
-        """Without `explain` no value or text of the student's comes out, only verdicts: that
-        child has held a model answer."""
-        trial.run_hidden()
-        if self.is_personal and not all(trial.passed):
-            trial.suite = personal.with_own_mistakes(self.assignment, self.suite, self.student_id)
-        verdict = conclude(trial, self._shrink if explain else None)
-        failure = verdict.failure
-        if failure is None:
-            return verdict
-        if self.is_personal and trial.passed[0]:  # the first check is about the form alone
-            failure = personal.without_the_answer(failure)
-        if not explain:
-            failure = replace(failure, example=failure.example[:1])  # the call, from the bank
-        if not self.is_personal and trial.is_constant:  # a constant obeys many laws by accident
-            advice = failure.advice if failure.mistake else _SAME_FOR_ALL
-            return Verdict([False] * len(verdict.passed), replace(failure, advice=advice))
-        return Verdict(verdict.passed, failure)
-
-    def _points(self, verdict: Verdict) -> float:
-        return sum(c.points for c, ok in zip(self.suite.checks, verdict.passed, strict=True) if ok)
-
-    def _shrink(self, check: int, attempt: Attempt) -> Attempt:
-        name = self.question.name
-        # A stored bank may be older than the checks, which could then work out other cases.
-        is_current = self.question.checks_digest == checks_digest(self.assignment, name)
-        if not attempt.case.inputs or not is_current:
-            return attempt
-        exercise = load_exercise(self.assignment, name)
-        assert isinstance(exercise, Function)
-        # No more calls than the check itself made, in a new child, so the time limit is no issue.
-        calls = min(MAX_SHRINKING_CALLS, len(self.suite.checks[check].hidden))
-        runner = self.answers.runner(self.suite)
-        return shrink(exercise, exercise.checks[check], attempt, runner, calls)
+    def _concern(self) -> str:
+        name, attempts = self.question.name, chain.from_iterable(self.trial.attempts)
+        if self.trial.time_outs:
+            return f"{name} reached the time limit. Is it endless, or only slow?"
+        if any(stop.cause == "memory" for stop in self.trial.stopped.values()):
+            return (
+                f"{name} reached the memory limit. Does it grow without end, or is it only large?"
+            )
+        for output in (output for attempt in attempts for output in attempt.outputs):
+            if isinstance(output, Raised) and output.is_lack:
+                detail = "." if self.followed_through else f": {output.error}"
+                return f"{name} needs something that the grader lacks or refuses{detail}"
+        return ""
 
 
 def _behaviour(trial: Trial) -> str:

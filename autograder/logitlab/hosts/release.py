@@ -14,6 +14,7 @@ from logitlab.hosts.bundle import autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.policy import Policy, load_policy
 
+MAX_MINUTES = 40
 FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 768 MB
 
 
@@ -28,7 +29,7 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     rules.refuse_stray_points(list(points), config)
 
     with tempfile.TemporaryDirectory() as scratch:
-        write_handout(bank, Path(scratch), points=points, time_factor=policy.limits.time_factor)
+        write_handout(bank, Path(scratch), points, policy.limits.time_factor, pinned=True)
         handout = files_in(Path(scratch))
     files = inside("student", handout)
     files[f"{assignment}-student.zip"] = zipped(inside(assignment, handout))
@@ -56,7 +57,8 @@ def _notices(policy: Policy, bank: Bank) -> Iterator[str]:
     elif policy.late.percent_per_day:
         yield f"[assignments.{bank.assignment}] has no `due`, so hand-in times cost no penalty."
     if policy.limits.time_factor > 1:
-        yield f"Set Gradescope's timeout to {10 * policy.limits.time_factor:g} minutes or more."
+        minutes = min(10 * policy.limits.time_factor, MAX_MINUTES)
+        yield f"Set Gradescope's timeout to at least {minutes:g} minutes. It allows {MAX_MINUTES}."
     if policy.limits.memory_mb > FITTING_MEMORY_MB:
         needed = 768 + policy.limits.memory_mb - FITTING_MEMORY_MB
         yield f"Give Gradescope's container {needed} MB of memory or more."

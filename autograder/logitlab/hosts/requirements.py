@@ -6,8 +6,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from logitlab.kit.libraries import LIBRARIES
+
 NEEDED = {
-    *("numpy", "pandas", "scipy", "statsmodels"),  # students' code
+    *LIBRARIES,
+    "jinja2",  # for pandas's styled tables
     *("hypothesis", "landlockpy", "msgspec", "seccompy"),  # checks and sandbox
     *("beautifulsoup4", "ipython", "jupytext", "nbformat", "pyyaml", "webencodings"),  # readers
 }

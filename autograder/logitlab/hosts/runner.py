@@ -1,8 +1,9 @@
 """Grade the one submission in Gradescope's folder layout, which otter shares."""
 
-import shutil
+import textwrap
+import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,18 @@ from logitlab.files import write_atomically
 from logitlab.grading.grader import Grader
 from logitlab.grading.results import Result
 from logitlab.hosts import bundle
-from logitlab.hosts.deadline import TimedSandbox
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.intake import read_student_folder
+from logitlab.kit.printing import printable
 from logitlab.policy import Rules
-from logitlab.render.gradescope import gradescope_results, not_graded, staff_entry
+from logitlab.render.gradescope import gradescope_results, not_graded
+from logitlab.sandbox.pool import Sandbox
 from logitlab.sandbox.probe import require_confinement
+
+# Grading stops shortly before Gradescope would, since its own timeout discards every score.
+SECONDS_FOR_ALL = 550  # of its default 600, for each unit of `time_factor`
+MAX_SECONDS = 2350  # of the 40 minutes that it allows at most
 
 
 def run(root: Path, also_private: Sequence[Path] = ()) -> None:
@@ -35,10 +41,14 @@ def run(root: Path, also_private: Sequence[Path] = ()) -> None:
 def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     settings = json.decode((root / "source" / bundle.SETTINGS).read_bytes(), type=bundle.Settings)
     bank, limits = read_bank(root / "source" / bundle.BANK), settings.policy.limits
-    handout = root / "handout"
-    private = [*_close_all_but(handout), *paths.answer_folders(), *also_private]
-    _open_copy(root / "source" / bundle.HANDOUT, handout)
-    with TimedSandbox(handout, private, limits) as sandbox:
+    private = [*_close_all_in(root), *paths.answer_folders(), *also_private]
+    with Sandbox(
+        root / "source" / bundle.HANDOUT,
+        private=private,
+        must_confine=True,
+        memory_mb=limits.memory_mb,
+        deadline=time.monotonic() + min(SECONDS_FOR_ALL * max(1, limits.time_factor), MAX_SECONDS),
+    ) as sandbox:
         require_confinement(sandbox)
         document = read_student_folder(root / "submission", bank.assignment, settings.names)
         result = Grader(bank, sandbox, limits.time_factor).grade(document)
@@ -46,19 +56,12 @@ def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     return _results(result, bank, rules, read_metadata(root / "submission_metadata.json"))
 
 
-def _close_all_but(handout: Path) -> list[Path]:
+def _close_all_in(root: Path) -> list[Path]:
     """Without Landlock, children run as `nobody`, and only file modes keep them out."""
-    private = [path for path in handout.parent.iterdir() if path != handout and path.exists()]
+    private = [path for path in root.iterdir() if path.exists()]
     for path in private:
         path.chmod(path.stat().st_mode & 0o700)
     return private
-
-
-def _open_copy(source: Path, folder: Path) -> None:
-    shutil.copytree(source, folder, dirs_exist_ok=True)
-    for path in [folder, *folder.rglob("*")]:
-        path.chmod(0o755 if path.is_dir() else 0o644)
-    folder.parent.chmod(0o711)
 
 
 def _results(result: Result, bank: Bank, rules: Rules, metadata: Metadata) -> dict[str, Any]:
@@ -74,21 +77,32 @@ def _results(result: Result, bank: Bank, rules: Rules, metadata: Metadata) -> di
         remarks.append(f"Late: {percent:g}% is off the autograded points, but no written mark.")
     elif rules.late.percent_per_day and rules.settings.due and not metadata.created_at:
         remarks.append("No hand-in time could be read, so the work counts as on time.")
-    if remarks:
-        results["tests"].append(staff_entry("to settle", "\n".join(remarks)))
     if result.identity:
-        own_data = f"The data were picked by the id {result.identity!r}. Is it this student's?"
-        results["tests"].append(staff_entry("own data", own_data))
-    results["tests"] += _marking_guides(result, bank, rules)
+        remarks.append(f"The data were picked by the id {result.identity!r}. Is it this student's?")
+    print(*_for_staff(result, remarks), *_marking_guides(result, bank, rules), sep="\n\n")
     return results
 
 
-def _marking_guides(result: Result, bank: Bank, rules: Rules) -> list[dict[str, Any]]:
-    guides = []
+def _for_staff(result: Result, remarks: list[str]) -> Iterator[str]:
+    """Printed, since only staff see the output, and a hidden entry would hide the total."""
+    for exercise in result.exercises:
+        if exercise.concern:
+            code = f"\n{_as_text(exercise.dispute.code)}" if exercise.dispute else ""
+            yield f"Needs a human: {exercise.concern}{code}"
+    yield from (f"Needs a human: {printable(remark)}" for remark in result.remarks)
+    yield from (f"For staff: {printable(remark)}" for remark in remarks)
+
+
+def _marking_guides(result: Result, bank: Bank, rules: Rules) -> Iterator[str]:
     for question in bank.questions:
         if isinstance(question.judged_by, Rubric):
             worth = rules.settings.points.get(question.name, question.points)
+            answer = _as_text(result.written[question.name] or "(none)")
             rubric = question.judged_by.lines(worth)
-            lines = ["Rubric:", *rubric, "", "Answer:", result.written[question.name] or "(none)"]
-            guides.append(staff_entry(f"marking {question.name}", "\n".join(lines)))
-    return guides
+            yield "\n".join([f"Marking {question.name}. Rubric:", *rubric, "Answer:", answer])
+
+
+def _as_text(typed: str) -> str:
+    """Indented and without control codes, so that it cannot pass for the grader's words."""
+    kept = "".join(c if c.isprintable() or c == "\n" else " " for c in typed)
+    return textwrap.indent(kept, "    ")

@@ -1,10 +1,13 @@
 """What a document has attempted, judged from its text alone: enough to choose between files."""
 
 import re
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from logitlab.intake.lexing import without_prose
 from logitlab.submission import Document
+
+Names = Mapping[str, Collection[str]]  # each assignment's questions
 
 _DEFINITION = re.compile(
     r"^(?:(?:def|class) +(?P<function>\w+)|(?P<value>\w+) *+(?::[^=\n]*+)?=(?!=))"
@@ -14,6 +17,7 @@ _DEFINITION = re.compile(
 _INDENTED_FUNCTION = re.compile(r"^[ \t]++def +(\w+)", re.M)
 _SIGNATURE_END = re.compile(r"\)\s*+(?:->[^:()]*+)?:")
 _PLACEHOLDER = re.compile(r"(?:(?:[\w, ]++= *|return +)?(?:\.\.\.|None)|pass|raise NotImpl.*|r?)")
+_MAGIC = re.compile(r"^\s*[%!]|get_ipython\(\)")
 _ANSWER = re.compile(r"<!--\s*answer\b((?:[^<]++|<(?!!--))*+)")
 
 
@@ -42,8 +46,34 @@ def definitions(document: Document) -> Definitions:
     return found
 
 
+def assignment_of(document: Document, names: Names, expected: str | None = None) -> str | None:
+    """The one whose exercises the document defines, or None.
+
+    Later work may carry earlier functions along, so a tie goes to the later assignment, and one
+    function that belongs to the `expected` one alone outweighs any number of earlier ones. If
+    none is expected, it is the one in the file's name, or the last with two such functions.
+    """
+    defined = definitions(document)
+
+    def share(of: str) -> float:
+        return len(defined.named.intersection(names[of])) / max(len(names[of]), 1)
+
+    def own_functions(of: str) -> set[str]:
+        return defined.functions.intersection(names[of]).difference(
+            *(names[other] for other in names if other != of)
+        )
+
+    named = [name for name in names if name in document.file_name.lower()]
+    begun = [name for name in names if len(own_functions(name)) > 1]
+    expected = expected or max(named or begun, default=None)
+    best = max(names, key=lambda name: (share(name), name))
+    if expected and own_functions(expected) and (best < expected or share(expected) == share(best)):
+        return expected
+    return best if share(best) else None
+
+
 def substance(document: Document) -> tuple[tuple[str, ...], ...]:
     """Equal for copies of the same work, such as a notebook and the script exported from it."""
     lines = (line for code in document.code for line in without_prose(code.source).split("\n"))
-    code = (line.rstrip() for line in lines if line.strip() and "get_ipython()" not in line)
+    code = (line.rstrip() for line in lines if line.strip() and not _MAGIC.search(line))
     return tuple(code), tuple(" ".join(_ANSWER.findall(document.text)).split())

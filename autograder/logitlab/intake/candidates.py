@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,12 +11,14 @@ from logitlab.intake import limits
 from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
 from logitlab.intake.entries import Entry, children, list_zip, read_bytes
 from logitlab.intake.limits import Rejected, enforce
+from logitlab.kit import companions
 from logitlab.submission import Document, Unreadable
 
 _ADVICE = "Hand in only the notebook, or the zip that its last cell exports."
 _HANDOUT_SUPPORT = re.compile(r"(?:^|/)(?:labkit/|tests/[^/]*\.py$)")
 _LIKELY = re.compile(r"(?i)\.(?:ipynb|py)\b[^./]*+(?:\.txt|\.json)?$")
 _POSSIBLE = re.compile(r"(?i)(?:\.txt|\.json|(?:^|/)[^./]*)$")
+_NO_COMPANION = re.compile(r"(?i)\.(?:ipynb|zip|pdf|html)$|__zip_filename__$")
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages", ".npz")  # these are zips too
 
 
@@ -35,6 +38,35 @@ class Search:
     def __init__(self) -> None:
         self.entries = self.bytes = self.documents = self.characters = 0
         self.passed_over: list[str] = []
+        self._seen: list[Entry] = []
+
+    def files_beside(self, document: Document) -> dict[str, bytes]:
+        """Those in its folder or below, and any module that lies further out, as far as they fit.
+
+        Modules come first, then the files that its code names.
+        """
+        folder = "".join(document.file_name.rpartition("/")[:2])
+        code = "\n".join(cell.source for cell in document.code)
+        named: dict[str, Entry] = {}
+        for file in self._seen:
+            if file.kind != "file" or file.name == document.file_name:
+                continue
+            if file.name.startswith(folder) and not _NO_COMPANION.search(file.name):
+                named[file.name.removeprefix(folder)] = file
+            elif file.name.endswith(".py"):
+                named.setdefault(file.name.rpartition("/")[2], file)
+        for name in list(named):  # Canvas numbers a file that is handed in a second time
+            named.setdefault(re.sub(r"-\d+(?=\.\w+$)", "", name), named[name])
+        ranked = sorted(
+            named, key=lambda name: (not name.endswith(".py"), name.rpartition("/")[2] not in code)
+        )
+        files, room = {}, companions.MAX_BYTES
+        for name in ranked[: companions.MAX_FILES]:
+            with suppress(Rejected, OSError):
+                if named[name].size <= min(room, companions.MAX_FILE_BYTES):
+                    files[name] = read_bytes(named[name])
+                    room -= len(files[name])
+        return files
 
     def levels(self, entries: Iterable[Entry]) -> Iterator[list[Candidate]]:
         """The loose files, then the files in zips, and so on, for as long as the caller asks."""
@@ -87,6 +119,7 @@ class Search:
                     files.append(replace(entry, name=name))
         self.bytes += sum(file.size for file in files if file.info)
         self._enforce_bytes()
+        self._seen += files
         return sorted(files, key=lambda file: file.name)
 
     def _bytes(self, file: Entry) -> bytes:

@@ -1,19 +1,20 @@
 """Pick, among a student's files, the one that is plainly this assignment."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.intake.attempts import definitions, substance
+from msgspec.structs import replace
+
+from logitlab.intake.attempts import Names, assignment_of, definitions, substance
 from logitlab.intake.candidates import Candidate, Search
 from logitlab.intake.documents import WHAT_TO_HAND_IN
 from logitlab.intake.entries import Entry
 from logitlab.intake.limits import Rejected
 from logitlab.intake.uploads import Upload
+from logitlab.kit.companions import is_loaded_by
 from logitlab.submission import Document, Unreadable
-
-Names = Mapping[str, Collection[str]]
 
 _OTTER_EXPORT = re.compile(r"_(\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d)_\d+\.zip/")
 
@@ -39,65 +40,75 @@ def _read(entries: Iterable[Entry], assignment: str, names: Names) -> Document |
     search = Search()
     candidates: list[Candidate] = []
     works: list[_Work] = []
-    most = len(names[assignment]) / 2
+    most, remarks = len(names[assignment]) / 2, []
     try:
         for level in search.levels(entries):
             candidates += level
             works += filter(None, (_assess(found, assignment, names) for found in level))
-            if any(w.assignment == assignment and w.attempted > most for w in works):
-                break  # zips that lie beside such work are earlier exports, or data
     except Rejected as rejection:
-        return rejection.result
+        if not any(work.assignment == assignment and work.attempted > most for work in works):
+            return rejection.result
+        remarks.append(f"The zips beside the work were not searched. {rejection.result.reason}")
     except OSError as error:
         return Unreadable("unreadable", f"The upload cannot be read: {error.strerror}.")
     except MemoryError:
         return Unreadable("refused", f"The upload does not fit in memory. {WHAT_TO_HAND_IN}")
 
-    ours = _front_runners([work for work in works if work.assignment == assignment])
+    rivals = _rivals([work for work in works if work.assignment == assignment])
+    ours = _front_runners(rivals)
     # A damaged file may be the real work, so neither a fragment nor an older export stands in.
-    for found in candidates:
-        if (
-            isinstance(found.outcome, Unreadable)
-            and found.outcome.status != "empty"
-            and found.is_named_as_work
-            and not any(w.attempted > most and w.depth <= found.depth for w in ours)
-        ):
-            return found.outcome
-    if ours and (ours[0].attempted or not any(work.attempted for work in works)):
-        return _the_one(ours, assignment)
-    return _nothing_of_ours(candidates, works, search.passed_over, assignment)
+    damaged = [
+        (found.outcome, found.depth)
+        for found in candidates
+        if isinstance(found.outcome, Unreadable)
+        and found.outcome.status != "empty"
+        and found.is_named_as_work
+    ]
+    for unreadable, depth in damaged:
+        if not any(work.attempted > most and work.depth <= depth for work in rivals):
+            return unreadable
+    if not ours or (not ours[0].attempted and any(work.attempted for work in works)):
+        return _nothing_of_ours(candidates, works, search.passed_over, assignment)
+    chosen = _the_one(ours, assignment)
+    if isinstance(chosen, Unreadable):
+        return chosen
+    remarks += _other_work(chosen, rivals)
+    remarks += [f"Beside the work lies a damaged file: {u.reason}" for u, _ in damaged[:3]]
+    return replace(chosen, files=search.files_beside(chosen), remarks=tuple(remarks))
 
 
 def _assess(found: Candidate, assignment: str, names: Names) -> _Work | None:
-    if not isinstance(found.outcome, Document):
+    if not isinstance(document := found.outcome, Document):
         return None
-    defined = definitions(found.outcome)
-
-    def share(of: str) -> float:
-        return len(defined.named.intersection(names[of])) / max(len(names[of]), 1)
-
-    # Later work may carry earlier functions along, so a tie goes to the later assignment, and
-    # one function that belongs to this assignment alone outweighs any number of earlier ones.
-    best = max(names, key=lambda other: (share(other), other))
-    own = set(names[assignment]).difference(*(names[o] for o in names if o != assignment))
-    if own & defined.functions and (best < assignment or share(assignment) == share(best)):
-        best = assignment
-    attempted = len(defined.attempted.intersection(names[best]))
-    return _Work(found.outcome, found.depth, best if share(best) else None, attempted)
+    best = assignment_of(document, names, assignment)
+    attempted = definitions(document).attempted.intersection(names[best]) if best else ()
+    return _Work(document, found.depth, best, len(attempted))
 
 
-def _front_runners(works: list[_Work]) -> list[_Work]:
-    """Drop stubs and scratch files, then all but the outermost, then earlier exports."""
-    if not works:
-        return []
-    most = max(work.attempted for work in works)
+def _rivals(works: list[_Work]) -> list[_Work]:
+    """Drops the modules that a notebook loads, stubs and scratch files, and earlier exports."""
+    notebooks = [work.document for work in works if ".ipynb" in work.document.file_name]
+    scripts = [work for work in works if work.document.file_name.endswith(".py")]
+    code = "\n".join(cell.source for document in notebooks if scripts for cell in document.code)
+    loaded = [work for work in scripts if is_loaded_by(code, work.document.file_name)]
+    works = [work for work in works if work not in loaded]
+    most = max((work.attempted for work in works), default=0)
     works = [work for work in works if 2 * work.attempted > most] or works
-    outermost = min(work.depth for work in works)
-    works = [work for work in works if work.depth == outermost]
     times = ["".join(_OTTER_EXPORT.findall(work.document.file_name)[-1:]) for work in works]
-    if all(times):
-        works = [work for work, time in zip(works, times, strict=True) if time == max(times)]
-    return works
+    return [work for work, time in zip(works, times, strict=True) if time in ("", max(times))]
+
+
+def _front_runners(rivals: list[_Work]) -> list[_Work]:
+    """A loose file beats one in a zip, unless that one attempts more."""
+    best = min(rivals, key=lambda work: (-work.attempted, work.depth), default=None)
+    return [work for work in rivals if best and work.depth == best.depth]
+
+
+def _other_work(chosen: Document, rivals: list[_Work]) -> list[str]:
+    others = [work.document for work in rivals if work.attempted and work.document is not chosen]
+    if different := [other.file_name for other in others if substance(other) != substance(chosen)]:
+        return [f"{chosen.file_name} was graded, but {_listed(different)} holds different work."]
+    return []
 
 
 def _the_one(works: list[_Work], assignment: str) -> Document | Unreadable:

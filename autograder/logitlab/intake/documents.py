@@ -4,9 +4,12 @@ import codecs
 import re
 
 from logitlab.intake import limits
+from logitlab.intake.lexing import with_plain_spaces
 from logitlab.intake.limits import Rejected, enforce
-from logitlab.intake.magics import cell_code, script_code
 from logitlab.intake.notebooks import Cell, ordinary_cells, unusual_cells
+from logitlab.intake.scripts import script_cells
+from logitlab.kit.saved_verdicts import verdicts_in
+from logitlab.kit.statements import Code
 from logitlab.submission import Document, Unreadable
 
 WHAT_TO_HAND_IN = "Hand in the notebook itself (.ipynb), or a Python script (.py)."
@@ -40,7 +43,7 @@ def _read(name: str, data: bytes) -> Document:
     limits.enforce_file_size(name, len(data))
     data = data.removeprefix(codecs.BOM_UTF8)
     if (cells := ordinary_cells(name, data)) is not None:
-        return _notebook(name, cells)
+        return _notebook(name, cells, data)
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
             raise Rejected("unreadable", f"{name} is {kind}. {WHAT_TO_HAND_IN}")
@@ -48,29 +51,29 @@ def _read(name: str, data: bytes) -> Document:
     if not text or text.isspace():
         raise Rejected("empty", f"{name} is empty. Save your work and hand it in again.")
     if re.match(r"\s*(?:<{7} .*\s*)?\{", text):
-        return _notebook(name, unusual_cells(name, text))
+        return _notebook(name, unusual_cells(name, text), text.encode(errors="replace"))
     is_binary = text.count("\0") > 10
     if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
         reason = f"{name} is neither a notebook nor a script. {WHAT_TO_HAND_IN}"
         raise Rejected("unreadable", reason)
     _enforce_code_size(name, [text])
     text = _tidy(text)
-    return Document(name, tuple(script_code(name, text)), _script_text(text))
+    code = script_cells(Code(name, with_plain_spaces(text)))
+    return Document(name, tuple(code), _script_text(text))
 
 
-def _notebook(name: str, cells: list[Cell]) -> Document:
+def _notebook(name: str, cells: list[Cell], data: bytes) -> Document:
     _enforce_code_size(name, [cell.source for cell in cells if cell.is_code])
     cells = [Cell(cell.is_code, _tidy(cell.source)) for cell in cells]
     text = "\n\n".join(cell.source for cell in cells)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
     code = (
-        piece
+        Code(f"cell {number}", with_plain_spaces(cell.source))
         for number, cell in enumerate(cells, start=1)
-        if cell.is_code
-        for piece in cell_code(f"cell {number}", cell.source)
+        if cell.is_code and cell.source.strip()
     )
-    return Document(name, tuple(code), text)
+    return Document(name, tuple(code), text, verdicts_in(data))
 
 
 def _script_text(script: str) -> str:

@@ -28,7 +28,7 @@ class Verdict(Struct, frozen=True):
 def conclude(trial: Trial, shrink: Callable[[int, Attempt], Attempt] | None = None) -> Verdict:
     failed = trial.first_failed
     if failed is None:
-        return Verdict(trial.passed)
+        return Verdict([*trial.passed])
     suite = trial.suite
     check = suite.checks[failed]
     attempt = next(attempt for attempt in trial.attempts[failed] if not attempt.passed)
@@ -39,7 +39,7 @@ def conclude(trial: Trial, shrink: Callable[[int, Attempt], Attempt] | None = No
         advice, mistake = matches[0].hint, matches[0].id
     else:
         advice, mistake = _general_advice(check, attempt), ""
-    return Verdict(trial.passed, Failure(check.title, explain(suite, attempt), advice, mistake))
+    return Verdict([*trial.passed], Failure(check.title, explain(suite, attempt), advice, mistake))
 
 
 def _general_advice(check: Check, attempt: Attempt) -> str:

@@ -8,6 +8,7 @@ from logitlab.kit.verdict import failure_lines
 from logitlab.render.text import details, heading
 
 FORMAT = 1
+DISPUTED = "Your notebook shows a tick for this answer, so the course staff are asked to look."
 _NOT_A_ZERO = "That is no fault of yours, and it is not a zero. Please tell your instructor."
 
 
@@ -25,7 +26,7 @@ def gradescope_results(
     for exercise in result.exercises:
         if exercise.state == "grader fault" and points[exercise.name] is None:
             summary.append(f"The total lacks {exercise.name}: the grader failed. {_NOT_A_ZERO}")
-            cause = staff_entry(f"why {exercise.name} has no score", exercise.fault, is_fault=True)
+            cause = _fault_entry(f"why {exercise.name} has no score", exercise.fault)
             cause["extra_data"]["exercise"] = exercise.name
             tests.append(cause)
     return _results(result.status, summary, tests)
@@ -37,18 +38,19 @@ def not_graded(cause: str) -> dict[str, Any]:
     tests = [
         notice | {"visibility": "visible"},
         notice | {"name": "No score was given", "visibility": "after_published"},
-        staff_entry("why nothing was graded", cause, is_fault=True),
+        _fault_entry("why nothing was graded", cause),
     ]
     return _results("grader fault", [f"The grader failed. {_NOT_A_ZERO}"], tests)
 
 
-def staff_entry(title: str, text: str, is_fault: bool = False) -> dict[str, Any]:
+def _fault_entry(title: str, text: str) -> dict[str, Any]:
+    """Gradescope shows a student no total while an entry is hidden, so only a fault gets one."""
     return {
         "name": f"For staff: {title}",
-        "status": "failed" if is_fault else "passed",
+        "status": "failed",
         "output": text,
         "visibility": "hidden",
-        "extra_data": {"fault": is_fault},
+        "extra_data": {"fault": True},
     }
 
 
@@ -101,6 +103,8 @@ def _scored_entry(
     lines = [heading(exercise, possible), *details(exercise)]
     if points is not None and points != round((exercise.fraction or 0) * possible, 2):
         lines.append(f"  Your instructor has set the score to {points:g}.")
+    elif exercise.dispute:
+        lines.append(f"  {DISPUTED}")
     entry: dict[str, Any] = {
         "name": exercise.name,
         "max_score": possible,
@@ -110,6 +114,8 @@ def _scored_entry(
     }
     if points is not None:
         entry["score"] = points
+    if exercise.concern:
+        entry["tags"] = ["needs a human"]
     if exercise.failure and exercise.failure.mistake:
         entry["extra_data"]["mistake"] = exercise.failure.mistake
     return entry

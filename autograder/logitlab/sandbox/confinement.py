@@ -2,14 +2,15 @@
 
 import errno
 import fcntl
-import math
 import os
 import resource
 import site
+import socket
 import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 import landlockpy
@@ -17,16 +18,20 @@ import seccompy
 from landlockpy import AccessFS
 from seccompy import Action, ArgCmp, CmpOp
 
-from logitlab.sandbox.inert import COURSE_PACKAGES
+from logitlab.sandbox.file_requests import MAX_FILE_BYTES
+from logitlab.sandbox.settings import ServerSettings
 
+COURSE_PACKAGES = ("logitlab", "logitref")
 NOBODY = 65534
 MAX_OPEN_FILES = 64
 _CLONE_THREAD = 0x10000
-_FIOCLEX = 0x5451
-_SYSTEM_PATHS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/dev/urandom"]
+_FIOCLEX, _FIONBIO = 0x5451, 0x5421
+_SYSTEM_PATHS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/dev/urandom"]
+_SYSTEM_PATHS += ["/usr/share/zoneinfo", "/usr/share/fonts", "/usr/local/share/fonts"]
 
-# Enough to compute, to read files and to run threads. Every other call is refused: sockets, new
-# processes, signals to anyone, tracing, and any change to a file or to its mode, owner or times.
+# Enough to compute, to read files, to fill those that the judge has opened, and to run threads and
+# asyncio. Every other call is refused: connections, new processes, signals to anyone, tracing,
+# opening a file to write, and any change to a folder or to a file's mode, owner or times.
 _HARMLESS_CALLS = """
     read readv pread64 write writev lseek close dup dup2 dup3 getdents64 getcwd chdir fchdir
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
@@ -35,15 +40,42 @@ _HARMLESS_CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     poll ppoll select pselect6 getpid gettid getuid geteuid getgid getegid uname sysinfo getrandom
+    pwrite64 ftruncate fsync fdatasync recvmsg recvfrom getsockname
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait
 """.split()  # noqa: SIM905
 
 
-def has_landlock() -> bool:
-    return landlockpy.supported()
+class Confinement:
+    """Worked out once by the fork server, and entered by each child."""
+
+    def __init__(self, settings: ServerSettings, scratch: Path) -> None:
+        self.memory_mb, self.calls = settings.memory_mb, _system_call_filter()
+        private = [Path(path) for path in settings.private]
+        self.reading = _reading_rules(scratch, private) if _has_landlock() else None
+        self.as_nobody = settings.must_confine and not self.reading and os.geteuid() == 0
+
+    def enter(self) -> None:
+        _set_limits(_address_space() + self.memory_mb * 2**20)
+        if self.reading:
+            with self.reading:
+                self.reading.restrict()
+        if self.as_nobody:
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+        if self.calls:
+            self.calls.load()
 
 
-def restrict_reading(folder: Path, private: list[Path]) -> None:
-    """From now on, only Python, its libraries and `folder` can be read, less what is private."""
+def _has_landlock() -> bool:
+    try:
+        return landlockpy.supported()
+    except landlockpy.LandlockError:  # a container's own filter may refuse even the question
+        return False
+
+
+def _reading_rules(scratch: Path, private: list[Path]) -> landlockpy.Ruleset:
+    """Only Python, its libraries and the scratch folder can be read, less what is private."""
     base = {"base": sys.base_prefix, "platbase": sys.base_exec_prefix}
     package_folders = [
         Path(path)
@@ -55,17 +87,29 @@ def restrict_reading(folder: Path, private: list[Path]) -> None:
     ]
     libraries = [*package_folders, *(Path(root, "lib") for root in base.values())]
     libraries += [Path(sysconfig.get_path("stdlib")), *map(Path, _SYSTEM_PATHS)]
-    course = [parent / name for parent in package_folders for name in COURSE_PACKAGES]
+    on_path = [Path(path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+    libraries += [path for folder in on_path for path in _installed_in(folder)]
+    course = [parent / name for parent in package_folders + on_path for name in COURSE_PACKAGES]
     hidden = {path.resolve() for path in [*private, *course] if path.exists()}
-    with landlockpy.Ruleset() as rules:
-        for root in {path.resolve() for path in libraries if path.exists()}:
-            if root.is_dir():
-                rules.allow_path(root, AccessFS.READ_DIR)  # Python lists a folder to import from it
-            for path in _all_but(root, hidden):
-                rules.allow_path(path, AccessFS.READ_FILE)
-        rules.allow_path(folder, AccessFS.READ_FILE | AccessFS.READ_DIR)
-        rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        rules.restrict()
+    rules = landlockpy.Ruleset()
+    for root in {path.resolve() for path in libraries if path.exists()}:
+        if root.is_dir():
+            rules.allow_path(root, AccessFS.READ_DIR)  # Python lists a folder to import from it
+        for path in _all_but(root, hidden):
+            rules.allow_path(path, AccessFS.READ_FILE)
+    for folder in on_path:
+        if any(_installed_in(folder)):
+            rules.allow_path(folder, AccessFS.READ_DIR)
+    rules.allow_path(scratch, AccessFS.READ_FILE | AccessFS.READ_DIR)
+    rules.allow_path(os.devnull, AccessFS.READ_FILE)
+    return rules
+
+
+def _installed_in(folder: Path) -> set[Path]:
+    """Only what an installer put there, since a folder on PYTHONPATH may hold anything else."""
+    distributions = metadata.distributions(path=[str(folder)])
+    names = {file.parts[0] for found in distributions for file in found.files or ()}
+    return {folder / name for name in names - {"..", "/"}}
 
 
 def _all_but(root: Path, hidden: set[Path]) -> Iterator[Path]:
@@ -80,7 +124,7 @@ def _all_but(root: Path, hidden: set[Path]) -> Iterator[Path]:
             yield from _all_but(entry, hidden)
 
 
-def system_call_filter() -> seccompy.Filter | None:
+def _system_call_filter() -> seccompy.Filter | None:
     """Compiled once; each child loads its own copy."""
     if not seccompy.supported():
         return None
@@ -98,21 +142,25 @@ def system_call_filter() -> seccompy.Filter | None:
     allow("clone", ArgCmp(0, CmpOp.MASKED_EQ, _CLONE_THREAD, mask=_CLONE_THREAD))
     rules.errno("clone3", errno.ENOSYS)  # its flags cannot be inspected; the C library falls back
     allow("prlimit64", ArgCmp(2, CmpOp.EQ, 0))  # reading a limit, not setting one
-    allow("ioctl", ArgCmp(1, CmpOp.EQ, _FIOCLEX))
+    for request in (_FIOCLEX, _FIONBIO):
+        allow("ioctl", ArgCmp(1, CmpOp.EQ, request))
+    # A pair of streams is joined only to itself, and without an address nothing else is reached.
+    streams = ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, mask=0xF)
+    allow("socketpair", ArgCmp(0, CmpOp.EQ, socket.AF_UNIX), streams)
+    allow("sendto", ArgCmp(4, CmpOp.EQ, 0))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", ArgCmp(1, CmpOp.EQ, command))
     assert rules.program
     return rules
 
 
-def address_space() -> int:
+def _address_space() -> int:
     return int(Path("/proc/self/statm").read_text("ascii").split()[0]) * resource.getpagesize()
 
 
-def set_limits(seconds: float, memory_bytes: int) -> None:
-    # The child's own timer fires first. This one ends code that ignores it.
+def _set_limits(memory_bytes: int) -> None:
     for limit, wanted in (
-        (resource.RLIMIT_CPU, math.ceil(seconds) + 1),
+        (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
         (resource.RLIMIT_AS, memory_bytes),
         (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
@@ -120,9 +168,3 @@ def set_limits(seconds: float, memory_bytes: int) -> None:
         ceiling = resource.getrlimit(limit)[1]
         value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(limit, (value, value))
-
-
-def become_nobody() -> None:
-    os.setgroups([])
-    os.setgid(NOBODY)
-    os.setuid(NOBODY)

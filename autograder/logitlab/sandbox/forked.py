@@ -1,108 +1,143 @@
-"""The judge's end of a fork server and of its children."""
+"""The judge's end of the fork server and of its children."""
 
+import os
+import select
 import socket
 import subprocess
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct, json
+from msgspec import json
 
-from logitlab.sandbox.processes import start_python
+from logitlab.kit.running.processes import start_python
+from logitlab.sandbox.scratch import Scratch
+from logitlab.sandbox.settings import ServerSettings
 
-TICK_SECONDS = 0.25
+TICK_SECONDS = 0.1
 WALL_CLOCK_FACTOR = 30  # the last resort, for a machine so busy that a child barely runs
 
 
-class ServerSettings(Struct):
-    modules: list[str]
-    private: list[str]
-    memory_mb: int
-    must_confine: bool
-
-
 class ForkServer:
-    def __init__(self, settings: ServerSettings, folder: Path) -> None:
+    def __init__(self, private: Sequence[Path], memory_mb: int, must_confine: bool) -> None:
+        self.scratch = Scratch()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            arguments = ["logitlab.sandbox.server", str(theirs.fileno())]
             self.process = start_python(
-                arguments, folder, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL
+                ["-m", "logitlab.sandbox.server", str(theirs.fileno())],
+                self.scratch.folder,
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
             )
+        settings = ServerSettings([str(path) for path in private], memory_mb, must_confine)
         self.control.send(json.encode(settings))
-        self.answer()
-        self.owes_report = False
 
     def answer(self) -> bytes:
         if message := self.control.recv(64):
             return message
         raise RuntimeError("The sandbox's fork server has stopped.")
 
-    def fork(self, seconds: float) -> "ForkedChild":
-        ours, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(self.control, [b"%f" % seconds], [theirs.fileno()])
-        if self.owes_report:
-            self.cpu_seconds_of_last_child()
-        return ForkedChild(self, ours, int(self.answer()), seconds)
-
-    def cpu_seconds_of_last_child(self) -> float:
-        self.owes_report = False
-        return float(self.answer())
+    def fork(
+        self, libraries: Sequence[str], files: Mapping[str, bytes], deadline: float
+    ) -> "ForkedChild":
+        self.scratch.reset(files)
+        wire, their_wire = socket.socketpair()
+        channel, their_channel = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with their_wire, their_channel:
+            descriptors = [their_wire.fileno(), their_channel.fileno()]
+            socket.send_fds(self.control, [json.encode(libraries)], descriptors)
+        return ForkedChild(self, wire, channel, int(self.answer()), deadline)
 
     def close(self) -> None:
+        """The server removes the scratch folder, as it also does if the judge is killed."""
         self.control.close()
         self.process.wait()
 
 
 class ForkedChild:
-    """Limited in CPU time by the kernel, and here in the time that it spends asleep."""
+    """Limited in CPU time and in time asleep, so that waiting on a busy machine costs nothing."""
 
-    def __init__(self, server: ForkServer, wire: socket.socket, pid: int, seconds: float) -> None:
-        self.server, self.wire, self.pid, self.seconds = server, wire, pid, seconds
-        self.deadline = time.monotonic() + WALL_CLOCK_FACTOR * seconds
-        self.seconds_asleep = 0.0
+    def __init__(
+        self,
+        server: ForkServer,
+        wire: socket.socket,
+        channel: socket.socket,
+        pid: int,
+        deadline: float,
+    ) -> None:
+        """`channel` carries its requests for files. At `deadline`, waiting for it raises."""
+        self.server, self.wire, self.channel = server, wire, channel
+        self.pid, self.deadline = pid, deadline
+        self._cpu = self._asleep = self._waited = 0.0
+        self._cpu_limit = self._sleep_limit = self._wall_limit = 0.0
+        wire.setblocking(False)
+        channel.setblocking(False)
+        self._poll = select.poll()
+        self._poll.register(channel, select.POLLIN)
+
+    @property
+    def seconds_used(self) -> float:
+        return self._cpu + self._asleep
+
+    def allow(self, seconds: float) -> None:
+        self._cpu_limit, self._sleep_limit = self._cpu + seconds, self._asleep + seconds
+        self._wall_limit = time.monotonic() + WALL_CLOCK_FACTOR * seconds
 
     def write(self, data: bytes) -> None:
         unsent = memoryview(data)
-        self.wire.settimeout(TICK_SECONDS)
         with suppress(ConnectionError):  # the next read will find that the child has gone
-            while unsent and not self._is_overdue:
-                try:
-                    unsent = unsent[self.wire.send(unsent) :]
-                except TimeoutError:
-                    self._note_wait()
+            while unsent and self._wait_for(select.POLLOUT):
+                unsent = unsent[self.wire.send(unsent) :]
 
     def read(self, size: int) -> bytes:
         data = bytearray()
-        while len(data) < size and not self._is_overdue:
-            try:
+        with suppress(ConnectionError):
+            while len(data) < size and self._wait_for(select.POLLIN):
                 if not (chunk := self.wire.recv(size - len(data))):
                     break
                 data += chunk
-            except TimeoutError:
-                self._note_wait()
-            except ConnectionError:
-                break
         return bytes(data)
 
-    def _note_wait(self) -> None:
-        # A child that is only waiting for its turn on a busy machine has the state "R".
-        state = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()[0]
-        if state == b"S":
-            self.seconds_asleep += TICK_SECONDS
+    def _wait_for(self, event: int) -> bool:
+        """Serves the child's requests for files meanwhile. False once its time is up."""
+        self._poll.register(self.wire, event)
+        while not self._is_overdue:
+            started = time.monotonic()
+            if started > self.deadline:
+                raise TimeoutError("The time for the whole submission ran out.")
+            ready = dict(self._poll.poll(1000 * max(TICK_SECONDS - self._waited, 0)))
+            if self.channel.fileno() in ready and not self.server.scratch.serve(self.channel):
+                self._poll.unregister(self.channel)
+            self._waited += time.monotonic() - started
+            if self._waited >= TICK_SECONDS:
+                self._measure(is_silent=not ready)
+            if self.wire.fileno() in ready:
+                return True
+        return False
+
+    def _measure(self, is_silent: bool) -> None:
+        fields = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()
+        cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        # A child that is only waiting for its turn has the state "R". One whose threads are at
+        # work has "S", but its CPU time grows.
+        if is_silent and fields[0] == b"S":
+            self._asleep += max(TICK_SECONDS - (cpu - self._cpu), 0)
+        self._cpu, self._waited = cpu, 0.0
 
     @property
     def _is_overdue(self) -> bool:
-        return self.seconds_asleep > self.seconds or time.monotonic() > self.deadline
+        is_spent = self._cpu > self._cpu_limit or self._asleep > self._sleep_limit
+        return is_spent or time.monotonic() > self._wall_limit
 
     def end(self) -> None:
+        """Returns when it is dead, so that it cannot see the next child's files."""
         self.wire.close()
+        self.channel.close()
         self.server.control.send(b"end")
-        self.server.owes_report = True
+        self.server.answer()
 
     def cause_of_death(self) -> Literal["time", "crash"]:
         self.end()
-        used = self.server.cpu_seconds_of_last_child()
-        return "time" if self._is_overdue or used >= self.seconds else "crash"
+        return "time" if self._is_overdue else "crash"

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from logitlab.errors import UserError
 from logitlab.kit.arguments import encode
+from logitlab.kit.program import Program
+from logitlab.kit.running.run import STATEMENT_SECONDS, Job, Run
+from logitlab.kit.running.wire import Batch
+from logitlab.kit.statements import Code
 from logitlab.kit.values import Names
-from logitlab.program.slices import Program
 from logitlab.sandbox.pool import Sandbox, can_fork
-from logitlab.sandbox.session import Session
-from logitlab.submission import Code
 
 _WAYS_ON = """\
 Ways on:
@@ -26,23 +27,25 @@ def require_confinement(sandbox: Sandbox) -> None:
 
 
 def _gaps(sandbox: Sandbox) -> list[str]:
-    secrets = [str(file) for path in sandbox.private if (file := _a_file_in(path, sandbox.folder))]
+    secrets = [str(file) for path in sandbox.private if (file := _a_file_in(path))]
     program = Program([Code("probe", inspect.getsource(_try_everything))])
-    name = _try_everything.__name__
-    with Session(sandbox, program.slice([name]), seconds=10) as session:
-        [found] = session.call(name, [encode([secrets])])
+    with Run(Job(sandbox, program, {}, [], [], STATEMENT_SECONDS)) as run:
+        run.go_to(len(run.job.steps))
+        batch = Batch(_try_everything.__name__, [encode([secrets])], [], STATEMENT_SECONDS, 0)
+        [found] = run.call(batch)[0].outputs
     return found.names if isinstance(found, Names) else ["a confined process could not run"]
 
 
-def _a_file_in(path: Path, public: Path) -> Path | None:
-    candidates = path.rglob("*") if path.is_dir() else [path]
-    public = public.resolve()
-    return next((f for f in candidates if f.is_file() and public not in f.resolve().parents), None)
+def _a_file_in(path: Path) -> Path | None:
+    return next(
+        (file for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()), None
+    )
 
 
 def _try_everything(secrets: list[str]) -> list[str]:
     """Runs in the child, so it imports for itself."""
     import os
+    import posix  # os.open would ask the judge
     import sys
     from contextlib import suppress
 
@@ -52,7 +55,7 @@ def _try_everything(secrets: list[str]) -> list[str]:
             os.close(os.open(secret, os.O_RDONLY))
             gaps.append(f"it could read {secret}")
     with suppress(OSError):
-        os.close(os.open(os.devnull, os.O_WRONLY))
+        os.close(posix.open("probe", os.O_WRONLY | os.O_CREAT))
         gaps.append("it could write to files")
     with suppress(OSError):
         if os.fork() == 0:

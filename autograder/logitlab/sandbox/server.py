@@ -1,11 +1,17 @@
 """The fork server: a clean interpreter that imports the libraries once and forks each child.
 
 Children talk to the judge directly, so no student's code or output ever enters this process, and
-none can be inherited by the next child.
+none can be inherited by the next child. It starts in the scratch folder.
 """
 
+from logitlab.sandbox import file_requests
+
+file_requests.prepare()
+
 import gc
+import io
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -16,79 +22,79 @@ from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
-import seccompy
 from msgspec import json
 
-from logitlab.sandbox import child, confinement, inert
-from logitlab.sandbox.forked import ServerSettings
+from logitlab.kit.running import child
+from logitlab.kit.running.shell import NotebookShell
+from logitlab.sandbox.confinement import Confinement
+from logitlab.sandbox.settings import ServerSettings
 
 
-def main() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
-    settings = json.decode(control.recv(1 << 16), type=ServerSettings)
-    for module in settings.modules:
-        import_module(module)
-    _warm_up()
-    rules = confinement.system_call_filter()
-    memory_bytes = confinement.address_space() + settings.memory_mb * 2**20
-    has_landlock = confinement.has_landlock()
-    if has_landlock:
-        confinement.restrict_reading(Path.cwd(), [Path(path) for path in settings.private])
-    as_nobody = settings.must_confine and not has_landlock and os.geteuid() == 0
-    child.silence_standard_streams()
-    inert.install()
-    os.environ.clear()
-    gc.freeze()  # or each child's first collection would copy every page
-    control.send(b"ready")
-
+def serve(control: socket.socket, scratch: Path) -> None:
+    confinement = Confinement(json.decode(control.recv(1 << 16), type=ServerSettings), scratch)
+    warnings.simplefilter("ignore")
+    shell, loaded = NotebookShell(scratch.parent), set[str]()
     while True:
-        seconds, descriptors, _, _ = socket.recv_fds(control, 64, 1)
-        if not seconds:
+        message, descriptors, _, _ = socket.recv_fds(control, 1 << 12, 2)
+        if not message:
             return
+        for library in ["numpy", *json.decode(message, type=list[str])]:
+            if library not in loaded:
+                loaded.add(library)
+                _load(library)
+                gc.freeze()  # or each child's first collection would copy every page
         pid = os.fork()
         if pid == 0:
             control.close()
-            _be_child(descriptors[0], float(seconds), memory_bytes, as_nobody, rules)
-        os.close(descriptors[0])
+            _be_child(shell, confinement, *descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
         try:
             control.send(b"%d" % pid)
             control.recv(64)  # returns when the judge is done with the child, or has died
         finally:
             os.kill(pid, signal.SIGKILL)
-            usage = os.wait4(pid, 0)[2]
-        control.send(b"%f" % (usage.ru_utime + usage.ru_stime))
+            os.waitpid(pid, 0)
+        control.send(b"ended")
 
 
-def _be_child(
-    wire: int, seconds: float, memory_bytes: int, as_nobody: bool, rules: seccompy.Filter | None
-) -> NoReturn:
+def _be_child(shell: NotebookShell, confinement: Confinement, wire: int, channel: int) -> NoReturn:
     try:
-        confinement.set_limits(seconds, memory_bytes)
-        if as_nobody:
-            confinement.become_nobody()
-        if rules:
-            rules.load()
-        child.serve(os.fdopen(wire, "rb"), os.fdopen(wire, "wb"))
+        child.silence_standard_streams()
+        os.environ.clear()
+        file_requests.connect(socket.socket(fileno=channel))
+        confinement.enter()
+        child.serve(shell, os.fdopen(wire, "rb"), os.fdopen(wire, "wb"))
     finally:
         os._exit(0)
 
 
-def _warm_up() -> None:
+def _load(library: str) -> None:
     """Libraries finish loading on first use. Done here, it counts against no student's limits."""
-    warnings.simplefilter("ignore")
-    rng = np.random.default_rng(0)
-    square = rng.normal(size=(200, 200))
-    np.linalg.lstsq(square @ square, np.unique(square[0]))
-    if linalg := sys.modules.get("scipy.linalg"):
-        linalg.solve(square, square)
-    if pandas := sys.modules.get("pandas"):
-        table = pandas.DataFrame({"y": rng.integers(2, size=40), "g": ["a", "b"] * 20})
-        pandas.get_dummies(table.dropna())
-        if formulas := sys.modules.get("statsmodels.formula.api"):
-            formulas.logit("y ~ g", table).fit(disp=0)
+    module = import_module(library)
+    square = np.random.default_rng(0).normal(size=(200, 200))
+    table = {"y": (square[0] > 0).astype(int), "g": ["a", "b"] * 100}
+    match library:
+        case "numpy":
+            np.linalg.lstsq(square @ square, np.unique(square[0]))
+        case "scipy.linalg":
+            module.solve(square, square)
+        case "pandas":
+            module.get_dummies(module.DataFrame(table).dropna())
+        case "statsmodels.formula.api":
+            module.logit("y ~ g", sys.modules["pandas"].DataFrame(table)).fit(disp=0)
+        case "matplotlib.pyplot":
+            module.rcdefaults()  # not the instructor's own settings
+            module.plot(square[0])
+            module.savefig(io.BytesIO())
+            module.close()
 
 
 if __name__ == "__main__":
-    with suppress(ConnectionError):  # the judge has gone
-        main()
+    try:
+        with suppress(ConnectionError):  # the judge has gone
+            serve(socket.socket(fileno=int(sys.argv[1])), Path.cwd())
+    finally:
+        if Path.cwd().parent.name.startswith("logitlab-"):
+            shutil.rmtree(Path.cwd().parent)
     os._exit(0)  # unloading the libraries would only keep the judge waiting

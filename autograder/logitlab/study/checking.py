@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from msgspec import DecodeError, Struct, msgpack
+from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.authoring.exercises import load_exercise
@@ -17,14 +18,15 @@ from logitlab.files import write_atomically
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.grading.results import Result
 from logitlab.intake import limits, read_document
-from logitlab.intake.attempts import definitions
+from logitlab.intake.attempts import assignment_of
+from logitlab.kit.clock import HAS_CPU_TIMER
+from logitlab.kit.companions import companions_of
+from logitlab.kit.running.processes import libraries_named_in
 from logitlab.sandbox.pool import can_fork
-from logitlab.sandbox.spawned import HAS_CPU_TIMER
 from logitlab.study.scripts import with_script_statements
-from logitlab.study.workspace import assignments
 from logitlab.submission import Document, Unreadable
 
-RESULT_FORMAT = 1
+RESULT_FORMAT = 2
 
 bank_of = cache(default_bank)
 
@@ -41,7 +43,7 @@ class Checker:
 
     def check_file(self, file: Path) -> Result:
         """Grades afresh, as whichever assignment the file is."""
-        document = read_document(file.name, _read(file))
+        document = _with_companions(file, _read(file))
         if isinstance(document, Unreadable):
             raise UserError(in_own_terms(document.reason))
         return self._grader_of(recognise(document)).grade(document)
@@ -49,12 +51,13 @@ class Checker:
     def check_lesson(self, assignment: str, file: Path, results: Path) -> Result:
         """Grades, unless the folder `results` has the result for this very content."""
         data, store = _read(file), results / f"{file.name}.result"
-        digest = hashlib.sha256(_grader_digest(assignment) + data).hexdigest()
+        document = _with_companions(file, data)
+        digest = hashlib.sha256(_grader_digest(assignment) + msgpack.encode(document)).hexdigest()
         with suppress(OSError, DecodeError, UnicodeDecodeError):
             remembered = msgpack.decode(store.read_bytes(), type=_Remembered)
             if remembered.digest == digest:
                 return remembered.result
-        result = self._grader_of(assignment).grade(read_document(file.name, data))
+        result = self._grader_of(assignment).grade(document)
         # A fault may not recur, and nor may a time-out that was measured by the wall clock.
         if not any(e.fault or (e.hit_time_limit and not HAS_CPU_TIMER) for e in result.exercises):
             with suppress(UserError):  # in a read-only folder, checks are only slower
@@ -72,8 +75,8 @@ class Checker:
         if for_script:
             read_document("lesson.py", b"# <!-- answer -->")
         if can_fork():
-            for library in ("numpy", "scipy.special", "pandas"):
-                grader.sandbox.start_child([library], seconds=1).end()
+            libraries = libraries_named_in("\n".join(["scipy", *grader.handout_code]))
+            grader.sandbox.start_child(libraries, {}).end()
 
     def _grader_of(self, assignment: str) -> Grader:
         if self._grader is None or self._grader.bank.assignment != assignment:
@@ -95,22 +98,12 @@ class Checker:
 
 def recognise(document: Document) -> str:
     """The assignment, by the names that the file defines."""
-    defined, questions = definitions(document), paths.course_questions()
-    share = {
-        name: len(defined.named.intersection(questions[name])) / len(questions[name])
-        for name in assignments()
-    }
-    candidates = [name for name in share if share[name]]
-    if not candidates:
-        raise UserError(
-            f"{document.file_name} defines no exercise of the course. Keep the lesson's names, "
-            "such as sigmoid."
-        )
-    # Later work carries earlier functions along, so the last one that fits is taken.
-    mostly_there = [name for name in candidates if share[name] > 0.7]
-    in_file_name = [name for name in candidates if name in document.file_name.lower()]
-    worked_on = [name for name in candidates if defined.functions.intersection(questions[name])]
-    return (mostly_there or in_file_name or worked_on or candidates)[-1]
+    if assignment := assignment_of(document, paths.course_questions()):
+        return assignment
+    raise UserError(
+        f"{document.file_name} defines no exercise of the course. Keep the lesson's names, "
+        "such as sigmoid."
+    )
 
 
 def in_own_terms(reason: str) -> str:
@@ -120,6 +113,13 @@ def in_own_terms(reason: str) -> str:
         .replace("hand in", "check")
         .replace("Hand in", "Check")
     )
+
+
+def _with_companions(file: Path, data: bytes) -> Document | Unreadable:
+    document = read_document(file.name, data)
+    if isinstance(document, Unreadable):
+        return document
+    return replace(document, files=companions_of(file, "\n".join(c.source for c in document.code)))
 
 
 def _read(file: Path) -> bytes:

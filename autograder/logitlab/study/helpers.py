@@ -2,8 +2,8 @@
 
 from logitlab.bank import Bank, Question
 from logitlab.build.master import read_master, without_markers
-from logitlab.program.slices import Program
-from logitlab.submission import Code
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
 
 
 def helpers_of(bank: Bank, question: Question) -> list[str]:

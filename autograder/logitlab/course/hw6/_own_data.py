@@ -8,6 +8,7 @@ import numpy as np
 
 import logitref
 from logitlab.authoring import Claim, Personal, Quantity, close, measure, one_of, unordered
+from logitlab.course.hw6._form import form_fault
 from logitlab.course.hw6._survey import Study, Terms, arrays, predictions, study_of
 from logitlab.course.strategies import Array
 
@@ -45,7 +46,12 @@ def question(choices: Callable[[Study], list[Terms]], advice: str, hints: list[s
         study = study_of(student_id)
         return [answer_with(study, terms) for terms in choices(study)]
 
-    exercise = Personal(reference=lambda id_: acceptable(id_)[0], hints=hints, seconds=SECONDS)
+    exercise = Personal(
+        reference=lambda id_: acceptable(id_)[0],
+        hints=hints,
+        seconds=SECONDS,
+        form_fault=form_fault,
+    )
 
     def selection(answer: Quantity, student_id: str) -> Claim:
         return one_of(unordered(answer["terms"]), [a["terms"] for a in acceptable(student_id)])

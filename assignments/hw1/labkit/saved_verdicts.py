@@ -1,0 +1,58 @@
+"""The verdict that a check cell leaves in its output, and so in the saved notebook.
+
+Anyone can forge one, so it earns nothing. It only tells the grader when to ask a human.
+"""
+
+import base64
+import re
+from contextlib import suppress
+
+from msgspec import DecodeError, Struct, json
+
+from .program import Program
+
+MAX_CODE = 20_000  # characters in one verdict
+MAX_VERDICTS = 200
+_STORED = re.compile(rb"labkit-verdict-1-([\w-]{1,200000})")
+
+
+class SavedVerdict(Struct, frozen=True):
+    question: str
+    passed: bool
+    code: dict[str, str]  # the statement behind the answer, and behind each name that it uses
+    versions: dict[str, str]
+
+    def is_about(self, program: Program) -> bool:
+        """Whether the notebook still has that code. A helper that is merely gone is no change."""
+        for name, source in self.code.items():
+            present = [_lines(statement.code.source) for statement in program.bindings(name)]
+            is_unchanged = any(_holds(lines, _lines(source)) for lines in present)
+            if not is_unchanged and (present or name == self.question):
+                return False
+        return True
+
+
+def _lines(source: str) -> str:
+    """Without comments and empty lines. A # in a string is cut too, but alike on both sides."""
+    lines = (line.partition("#")[0].rstrip() for line in source.splitlines())
+    return "".join(f"\n{line}" for line in lines if line)
+
+
+def _holds(statement: str, source: str) -> bool:
+    """A cell that this Python cannot read is one statement, so a part of it may match."""
+    return any(
+        not rest.startswith((" ", "\t")) for rest in f"{statement}\n".split(f"{source}\n")[1:]
+    )
+
+
+def stored(verdict: SavedVerdict) -> str:
+    """In letters that no editor escapes."""
+    return "labkit-verdict-1-" + base64.urlsafe_b64encode(json.encode(verdict)).decode().rstrip("=")
+
+
+def verdicts_in(notebook: bytes) -> tuple[SavedVerdict, ...]:
+    found = []
+    for match, _ in zip(_STORED.finditer(notebook), range(MAX_VERDICTS), strict=False):
+        with suppress(ValueError, DecodeError, RecursionError):
+            found.append(json.decode(base64.urlsafe_b64decode(match[1] + b"=="), type=SavedVerdict))
+    return tuple(found)

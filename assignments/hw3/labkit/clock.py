@@ -1,0 +1,63 @@
+"""A limit on CPU time, which does not count the time spent drawing plots and progress bars."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+DRAWING_SECONDS = 30  # for one exercise, beside its own limit
+HAS_CPU_TIMER = hasattr(signal, "setitimer")
+
+_TICK_SECONDS = 0.02
+_DRAWING = ("matplotlib", "seaborn", "tqdm", "pandas.plotting", "PIL")
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that a student's `except Exception` cannot swallow it."""
+
+
+class Clock:
+    def __init__(
+        self, seconds: float, drawing_seconds: float = 0, on_drawing: Callable[[], object] = tuple
+    ) -> None:
+        """`on_drawing` is called once, when drawing is first noticed."""
+        self.seconds, self.drawing_seconds, self.on_drawing = seconds, drawing_seconds, on_drawing
+        self.drawn = 0.0
+        self._started = self._last_tick = time.process_time()
+
+    @property
+    def used(self) -> float:
+        return time.process_time() - self._started - self.drawn
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Raises `OutOfTime` when the time is used up, where the platform has such a timer."""
+        if not HAS_CPU_TIMER or threading.current_thread() != threading.main_thread():
+            yield
+            return
+        previous = signal.signal(signal.SIGPROF, self._tick)
+        signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
+        try:
+            yield
+        finally:
+            self.seconds = float("inf")  # a last tick must not raise in here
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.signal(signal.SIGPROF, previous)
+
+    def _tick(self, _: int, frame: FrameType | None) -> None:
+        now = time.process_time()
+        if self.drawn < self.drawing_seconds and _is_drawing(frame):
+            if not self.drawn:
+                self.on_drawing()
+            self.drawn += now - self._last_tick
+        self._last_tick = now
+        if self.used > self.seconds:  # again at each tick, in case a bare `except:` swallows it
+            raise OutOfTime
+
+
+def _is_drawing(frame: FrameType | None) -> bool:
+    while frame and not str(frame.f_globals.get("__name__")).startswith(_DRAWING):
+        frame = frame.f_back
+    return frame is not None

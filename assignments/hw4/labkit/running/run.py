@@ -1,0 +1,249 @@
+"""One run of a notebook: its statements in order, and calls to its answers at any point."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from ..clock import DRAWING_SECONDS
+from ..program import Program
+from ..statements import Statement
+from ..suite import Suite
+from ..values import Raised, Stopped, Value
+from ..verdict import describe_stop
+from .processes import Child, ChildSource, libraries_named_in
+from .wire import BadReply, Batch, Execute, Reply, SetUp, frame, read_reply
+
+STATEMENT_SECONDS = 10
+GRACE_SECONDS = 1  # the child's own timer fires first; after this much more, the child is ended
+# In allowances of one statement. Past the first, only what an answer needs is run.
+ALLOWANCES_FOR_EXPERIMENTS, ALLOWANCES_IN_ALL = 5, 10
+
+
+class Step(NamedTuple):
+    statement: Statement
+    cell: int  # counted as Run All counts it
+    starts_cell: bool
+    ends_cell: bool
+
+
+class Trouble(NamedTuple):
+    """Why a statement did not run to its end."""
+
+    message: str
+    is_graders: bool  # a limit or a lack, which the student's own kernel may not have met
+
+
+@dataclass
+class Job:
+    """All that the runs of one submission share."""
+
+    source: ChildSource
+    program: Program
+    files: Mapping[str, bytes]
+    answers: Collection[str]  # the names that will be asked for
+    suites: Sequence[Suite]
+    statement_seconds: float
+    seconds_in_student_code: float = field(default=0.0, init=False)  # only benchmarks read it
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        wanted, steps, answered = set(self.program.cells_to_run()), [], set[str]()
+        for number, cell in enumerate(self.program.cells, start=1):
+            for at, statement in enumerate(cell if cell in wanted else ()):
+                # An untouched stub never overrides an answer that was typed above it.
+                if not (statement.is_stub and statement.binds & answered):
+                    steps.append(Step(statement, number, at == 0, at == len(cell) - 1))
+                if not statement.is_stub:
+                    answered |= statement.binds.intersection(self.answers)
+        return steps
+
+
+class Run:
+    """Starts a child when it needs one, and brings a new one to the same point if that dies."""
+
+    def __init__(
+        self,
+        job: Job,
+        replacements: Mapping[str, list[str]] | None = None,
+        left_out: Collection[Statement] = (),
+    ) -> None:
+        """`replacements` holds the source of functions that take the place of the student's."""
+        self.job, self.replacements, self.left_out = job, dict(replacements or {}), left_out
+        self.position = 0  # the number of steps taken
+        self.troubles: dict[Statement, Trouble] = {}
+        self.seconds_of: dict[Statement, float] = {}
+        self.stopped: set[Statement] = set()
+        self._done: list[Step] = []
+        self._failed: Step | None = None
+        self._has_strayed = False
+        self._allowances_spent = 0.0
+        self._child: Child | None = None
+
+    def take_steps(self, end: int | None = None) -> Iterator[tuple[Statement, list[str]]]:
+        """Yields each statement once it is behind us, with the questions that it checked."""
+        for step in self.job.steps[self.position : end]:
+            checked = self._take(step)
+            self.position += 1
+            yield step.statement, checked
+
+    def go_to(self, position: int) -> None:
+        for _ in self.take_steps(position):
+            pass
+
+    def _take(self, step: Step) -> list[str]:
+        """An error of the student's loses the rest of its cell, as in a notebook.
+
+        A trouble of the grader's making loses only its statement. So does each error after that,
+        since it may follow from the first, and the student never saw either.
+        """
+        statement, code = step.statement, step.statement.code
+        place = f"{code.place}, line {code.first_line}"
+        if statement in self.left_out:
+            self._has_strayed = True
+        elif self._failed and self._failed.cell == step.cell:
+            cause = self.troubles[self._failed.statement].message
+            self.troubles[statement] = Trouble(f"{place} is never reached: {cause}", False)
+        elif statement.syntax_error:
+            self._note(step, Trouble(statement.syntax_error, False))
+        elif not self._has_time_for(statement):
+            self._note(step, Trouble(f"{place} was not run: the cells above took too long", True))
+        else:
+            reply = self._execute(step)
+            match reply.outputs[0]:
+                case Stopped() as stop:
+                    words = describe_stop(stop, self.job.statement_seconds)
+                    self._note(step, Trouble(f"{place}: {words}", True))
+                case Raised(error, where, is_lack):
+                    self._note(step, Trouble(f"{where or place}: {error}", is_lack))
+            return reply.checked
+        return []
+
+    def _note(self, step: Step, trouble: Trouble) -> None:
+        self.troubles[step.statement] = trouble
+        self._has_strayed |= trouble.is_graders
+        if not self._has_strayed:
+            self._failed = step
+
+    def _has_time_for(self, statement: Statement) -> bool:
+        if self._allowances_spent < ALLOWANCES_FOR_EXPERIMENTS:
+            return True
+        return self._allowances_spent < ALLOWANCES_IN_ALL and statement in self._needed
+
+    @cached_property
+    def _needed(self) -> set[Statement]:
+        return set(self.job.program.needs(self.job.answers).statements)
+
+    def _execute(self, step: Step) -> Reply:
+        statement, seconds = step.statement, self.job.statement_seconds
+        is_shown = step.ends_cell and (statement.is_shown or statement.code.source[:2] == "%%")
+        request = Execute(statement.code, seconds, step.starts_cell, step.cell * is_shown)
+        reply, measured = self._ask(request, 1, seconds)
+        self.seconds_of[statement] = max(measured, reply.seconds)
+        if isinstance(reply.outputs[0], Stopped):
+            self.stopped.add(statement)
+            self._allowances_spent += 1
+        else:
+            self._done.append(step)
+            self._allowances_spent += measured / seconds
+        return reply
+
+    def call(self, batch: Batch) -> tuple[Reply, float]:
+        """One value for each call, or fewer if the last is `Stopped`; and the seconds measured."""
+        return self._ask(batch, len(batch.calls), batch.seconds, batch.drawing_seconds)
+
+    def read(self, name: str) -> Value:
+        reply, _ = self.call(Batch(name, [b""], [], self.job.statement_seconds, 0))
+        return reply.outputs[0]
+
+    def _ask(
+        self, request: Execute | Batch, count: int, seconds: float, drawing_seconds: float = 0
+    ) -> tuple[Reply, float]:
+        child = self._live_child()
+        before = child.seconds_used
+        child.allow(seconds + GRACE_SECONDS)
+        child.write(frame(request))
+        try:
+            reply = read_reply(child.read)
+            if reply.is_drawing:
+                child.allow(seconds + drawing_seconds + GRACE_SECONDS)
+                reply = read_reply(child.read)
+            stops = [at for at, output in enumerate(reply.outputs) if type(output) is Stopped]
+            is_cut_short = stops == [len(reply.outputs) - 1] and len(reply.outputs) <= count
+            if not is_cut_short and (stops or len(reply.outputs) != count):
+                raise BadReply
+            if not 0 <= reply.seconds < 1e6:
+                raise BadReply
+        except BadReply:
+            self._child = None
+            return Reply([Stopped(child.cause_of_death())]), child.seconds_used - before
+        self.job.seconds_in_student_code += reply.seconds
+        last = reply.outputs[-1]
+        if isinstance(last, Stopped) and last.cause != "time":  # its memory may still be full
+            self.close()
+        return reply, child.seconds_used - before
+
+    def _live_child(self) -> Child:
+        while self._child is None:
+            self._child = self.job.source.start_child(self._libraries, self.job.files)
+            forbidden = sorted(
+                {routine for suite in self.job.suites for routine in suite.forbidden}
+            )
+            self._child.allow(self.job.statement_seconds)
+            self._child.write(frame(SetUp(forbidden, self.replacements)))
+            again, self._done, spent = self._done, [], self._allowances_spent
+            for at, step in enumerate(again):
+                self._execute(step)
+                if self._child is None:  # it lived last time, so the rest deserves its turn
+                    spent += 1
+                    self._done += again[at + 1 :] if spent < ALLOWANCES_IN_ALL else []
+                    break
+            self._allowances_spent = spent
+        return self._child
+
+    @cached_property
+    def _libraries(self) -> list[str]:
+        texts = [step.statement.code.source for step in self.job.steps]
+        texts += [source for sources in self.replacements.values() for source in sources]
+        texts += [d.decode("latin-1") for name, d in self.job.files.items() if name.endswith(".py")]
+        texts += ["pandas" for suite in self.job.suites if suite.takes_pandas]
+        return libraries_named_in("\n".join(texts))
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.end()
+
+    def forget_child(self) -> None:
+        """For when its source is closed instead."""
+        self._child = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class FunctionRunner:
+    """Calls one function of a run, within its exercise's time. Each stop renews that time."""
+
+    def __init__(self, run: Run, suite: Suite) -> None:
+        self._run, self._suite = run, suite
+        self._renew()
+
+    def _renew(self) -> None:
+        self._seconds: float = self._suite.seconds
+        self._drawing_seconds: float = DRAWING_SECONDS
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        name, forbidden = self._suite.name, self._suite.forbidden
+        request = Batch(name, list(batch), forbidden, self._seconds, self._drawing_seconds)
+        reply, measured = self._run.call(request)
+        # The child says how much of the time was drawing, but it cannot claim more than is left.
+        drawn = min(max(measured - reply.seconds, 0), self._drawing_seconds)
+        self._drawing_seconds -= drawn
+        self._seconds = max(self._seconds - max(reply.seconds, measured - drawn), 0)
+        if isinstance(reply.outputs[-1], Stopped):
+            self._renew()
+        return reply.outputs

@@ -1,0 +1,127 @@
+"""What a notebook finds around it in a child: no screen or keyboard, few libraries, one folder."""
+
+import builtins
+import io
+import os
+import random
+import sys
+import tempfile
+import warnings
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ..calling import Discard
+from ..display import Feedback
+from ..libraries import is_importable
+from .shell import close_figures
+
+
+class QuietGrader:
+    """Stands in for the handout's `grader`, and notes which checks are asked for."""
+
+    def __init__(self) -> None:
+        self.checked: list[str] = []
+
+    def check(self, name: object = "", *_: object, **__: object) -> Feedback:
+        self.checked.append(str(getattr(name, "__name__", name))[:100])
+        return Feedback("passed", str(name), "")
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return lambda *_, **__: None
+
+
+def install(grader: QuietGrader) -> None:
+    """Call it in the child, standing in its scratch folder."""
+    folder = os.getcwd()
+    sys.path.append(folder)  # last, so that a file named numpy.py hides nothing
+    sys.dont_write_bytecode = True
+    tempfile.tempdir = folder
+    _replace_screen_and_keyboard()
+    _limit_imports(folder, grader)
+    _redirect_foreign_paths(folder)
+    _fix_randomness()
+    vars(builtins)["grader"] = grader
+
+
+def _replace_screen_and_keyboard() -> None:
+    real_print = builtins.print
+
+    def quiet_print(*values: object, file: Any = None, **options: Any) -> None:
+        # Formatting arrays that nobody will see would use up the student's time.
+        if not isinstance(file or sys.stdout, Discard):
+            real_print(*values, file=file, **options)
+
+    sys.stdout = sys.stderr = Discard()
+    sys.stdin = io.StringIO()
+    warnings.simplefilter("ignore")
+    vars(builtins).update(print=quiet_print, exit=sys.exit, quit=sys.exit)
+    sys.breakpointhook = lambda *_, **__: None
+    vars(os)["system"] = lambda command: 0
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        vars(pyplot)["show"] = lambda *_, **__: close_figures()
+
+
+def _limit_imports(folder: str, grader: QuietGrader) -> None:
+    real_import = builtins.__import__
+    makers = dict.fromkeys(["Grader", "Tutor", "Notebook"], lambda *_, **__: grader)
+    grader_package = SimpleNamespace(**makers, notebook=SimpleNamespace(**makers))
+
+    def limited(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        importer = sys._getframe(1).f_globals
+        is_students = importer.get("__name__") == "__main__" or str(
+            importer.get("__file__")
+        ).startswith(folder)
+        if is_students and not level and not is_importable(name):
+            if name in ("labkit", "labkit.notebook", "logitlab.study.notebook", "otter"):
+                return grader_package
+            if not _is_students_module(name):
+                raise ModuleNotFoundError(f"{name} is not available to the grader", name=name)
+        return real_import(name, globals, locals, fromlist, level)
+
+    def _is_students_module(name: str) -> bool:
+        sys.path_importer_cache.pop(folder, None)  # it may have been written a moment ago
+        places = [path for path in map(os.path.abspath, sys.path) if path.startswith(folder)]
+        top = name.partition(".")[0]
+        return any(os.path.exists(os.path.join(p, f)) for p in places for f in (top, f"{top}.py"))
+
+    vars(builtins)["__import__"] = limited
+
+
+def _redirect_foreign_paths(folder: str) -> None:
+    """A path on Colab or on a laptop leads to the file of that name in the scratch folder."""
+    real_open = builtins.open
+
+    def open_nearby(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        try:
+            return real_open(file, mode, *arguments, **options)
+        except (FileNotFoundError, PermissionError):
+            name = PureWindowsPath(str(file)).name
+            nearby = [os.path.join(folder, name), os.path.join(folder, "data", name)]
+            found = (
+                nearby[0] if set(mode) & set("wax") else next(filter(os.path.isfile, nearby), "")
+            )
+            if not found:
+                raise
+            return real_open(found, mode, *arguments, **options)
+
+    vars(builtins)["open"] = vars(io)["open"] = open_nearby
+
+
+def _fix_randomness() -> None:
+    """Unseeded generators repeat too, so that a regrade gives the same score and message."""
+    seeds, real_seed = random.Random(0), random.Random.seed
+
+    def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+        real_seed(generator, seeds.getrandbits(64) if a is None else a, version)
+
+    random.seed(0)
+    type.__setattr__(random.Random, "seed", seed)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = seeds.getrandbits

@@ -1,0 +1,150 @@
+"""Run a notebook once, and try each answer's public cases at its check cells and at the end."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from ..choices import choice_failure
+from ..own_data import form_failure, identity_in
+from ..program import Program
+from ..public import Options, OwnData, PublicQuestion
+from ..statements import Statement
+from ..suite import Suite
+from ..trial import Trial
+from ..values import Value, plain
+from ..verdict import Failure, conclude
+from .processes import ChildSource
+from .run import STATEMENT_SECONDS, FunctionRunner, Job, Run, Trouble
+
+MAX_CHECK_CELLS = 10  # of one question
+MAX_IDS = 5
+MAX_TROUBLES_TRACED = 200
+
+_NOT_STARTED = plain(...)
+
+
+def job_for(
+    source: ChildSource,
+    program: Program,
+    files: Mapping[str, bytes],
+    questions: Mapping[str, PublicQuestion],
+    time_factor: float,
+) -> Job:
+    """The time limits in `questions` are already multiplied by `time_factor`."""
+    own_data = [question for question in questions.values() if isinstance(question, OwnData)]
+    return Job(
+        source,
+        program,
+        files,
+        answers={*questions, *(question.identity for question in own_data)},
+        suites=[question for question in questions.values() if isinstance(question, Suite)],
+        statement_seconds=max(
+            [STATEMENT_SECONDS * time_factor, *(q.suite.seconds for q in own_data)]
+        ),
+    )
+
+
+class PublicRun:
+    """No hidden case has reached the child when this is made, so all of it may be shown early."""
+
+    def __init__(self, run: Run, questions: Mapping[str, PublicQuestion], folder: Path) -> None:
+        """`folder` is the handout's. The run is left at its end, ready for more calls."""
+        self.run, self.questions, self.folder = run, questions, folder
+        self.checked_at: defaultdict[str, list[int]] = defaultdict(list)  # positions in the run
+        self.values: defaultdict[str, list[Value]] = defaultdict(list)  # the last is at the end
+        self.final_trials: dict[str, Trial] = {}
+        self._function_failures: defaultdict[str, list[Failure | None]] = defaultdict(list)
+        self._hung: set[str] = set()
+        self._form_failures: dict[tuple[str, int, str], Failure | None] = {}
+        self._ids: list[str] = []
+        self.own_data_names = [name for name in questions if isinstance(questions[name], OwnData)]
+        self._identity_variable = next(
+            (q.identity for q in questions.values() if isinstance(q, OwnData)), ""
+        )
+        unchecked = self._in_place_of_check_cells()
+        for statement, checked in run.take_steps():
+            if self._identity_variable in statement.binds:
+                self._read_identity()
+            for name in dict.fromkeys([*checked, *unchecked[statement]]):
+                if name in questions and not isinstance(questions[name], Options):
+                    self._look_at_check_cell(name)
+        for name in questions:
+            self._look(name)
+
+    def _in_place_of_check_cells(self) -> defaultdict[Statement, list[str]]:
+        """An answer without a check cell is looked at right after its last definition."""
+        program, found = self.run.job.program, defaultdict(list)
+        checks = " ".join(s.code.source for s in program.statements if "grader" in s.uses)
+        for name in self.questions:
+            bindings = program.bindings(name)
+            if bindings and not any(f"{quote}{name}{quote}" in checks for quote in "'\""):
+                found[([s for s in bindings if s.is_definition] or bindings)[-1]].append(name)
+        return found
+
+    def _look_at_check_cell(self, name: str) -> None:
+        if len(self.values[name]) < MAX_CHECK_CELLS and name not in self._hung:
+            self._look(name)
+            if self.values[name][-1] != _NOT_STARTED and name not in self._hung:
+                self.checked_at[name].append(self.run.position)
+
+    def _look(self, name: str) -> None:
+        question = self.questions[name]
+        self.values[name].append(self.run.read(name))
+        if isinstance(question, OwnData):
+            self._read_identity()
+        elif isinstance(question, Suite):
+            trial = self.final_trials[name] = Trial(question, FunctionRunner(self.run, question))
+            if self.values[name][-1] != _NOT_STARTED:
+                self._function_failures[name].append(conclude(trial).failure)
+            if trial.time_outs and not trial.has_returned:
+                self._hung.add(name)
+
+    def _read_identity(self) -> None:
+        self._ids.append(identity_in(self.run.read(self._identity_variable)))
+
+    @cached_property
+    def identity(self) -> str:
+        """Of the ids that the notebook held, the one that its answers were computed with."""
+        ids = [*dict.fromkeys(filter(None, self._ids))][:MAX_IDS]
+
+        def answers_that_fit(identity: str) -> tuple[int, int]:
+            failures = (self._own_data_failures(name, identity) for name in self.own_data_names)
+            fits = [[not failure for failure in looks] for looks in failures]
+            return sum(map(any, fits)), sum(looks[-1] for looks in fits)
+
+        return max(ids, key=answers_that_fit) if len(ids) > 1 else "".join(ids)
+
+    def _own_data_failures(self, name: str, identity: str) -> list[Failure | None]:
+        question, values = self.questions[name], self.values[name]
+        assert isinstance(question, OwnData)
+        keys = [(name, values.index(value), identity) for value in values]
+        for key in set(keys) - self._form_failures.keys():
+            self._form_failures[key] = form_failure(question, values[key[1]], identity, self.folder)
+        return [self._form_failures[key] for key in keys]
+
+    def is_started(self, name: str) -> bool:
+        return any(value != _NOT_STARTED for value in self.values[name])
+
+    def failure(self, name: str) -> Failure | None:
+        """None if a started answer passes its public cases, at the end or at a check cell."""
+        question = self.questions[name]
+        if isinstance(question, Options):
+            return choice_failure(name, self.values[name][-1], question)
+        if isinstance(question, OwnData):
+            failures = self._own_data_failures(name, self.identity)
+        else:
+            failures = self._function_failures[name]
+        return failures[-1] if all(failures) else None
+
+    def troubles_of(self, name: str) -> list[Trouble]:
+        """What went wrong in the statements that this answer may depend on, the likeliest first."""
+        program, troubles = self.run.job.program, self.run.troubles
+        needed = set(program.needs([name]).statements)
+        others = [s for s in troubles if troubles[s].is_graders and s not in needed]
+        is_missing = not self.is_started(name) and not program.bindings(name)
+        return [troubles[s] for s in troubles if s in needed] + [
+            troubles[statement]
+            for statement in others[:MAX_TROUBLES_TRACED]
+            if not is_missing and program.may_affect(statement, name)
+        ]

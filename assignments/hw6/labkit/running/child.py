@@ -1,0 +1,67 @@
+"""The student's side of the wire: run statements, and answer batches of calls."""
+
+import os
+from typing import IO
+
+from msgspec import msgpack
+
+from ..bans import guard
+from ..calling import STUDENT_ERRORS, Caller, define
+from ..clock import Clock, OutOfTime
+from ..values import Other, Stopped, Value
+from . import surroundings
+from .shell import NotebookShell, close_figures
+from .wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Execute, Reply, SetUp, frame
+
+_REQUESTS = msgpack.Decoder(SetUp | Execute | Batch)
+
+
+def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
+    def send(reply: Reply) -> None:
+        message = frame(reply)
+        if len(message) > MAX_REPLY_BYTES:
+            message = frame(Reply([Other("something far too large")] * len(reply.outputs)))
+        writer.write(message)
+        writer.flush()
+
+    grader, caller = surroundings.QuietGrader(), Caller(shell.user_ns, close_figures)
+    caller.sources = shell.sources
+    surroundings.install(grader)
+    models = {}
+    while size := int.from_bytes(reader.read(HEADER_BYTES)):
+        match _REQUESTS.decode(reader.read(size)):
+            case SetUp(forbidden, replacements):
+                guard(forbidden)
+                models = {name: define(name, sources) for name, sources in replacements.items()}
+                shell.user_ns.update(models)
+            case Execute() as request:
+                grader.checked.clear()
+                clock = Clock(request.seconds)
+                outcome = _execute(shell, request, clock, caller)
+                shell.user_ns.update(models)
+                send(Reply([outcome], clock.used, list(dict.fromkeys(grader.checked))))
+            case Batch(name, calls, forbidden, seconds, drawing_seconds):
+                clock = Clock(seconds, drawing_seconds, lambda: send(Reply([], is_drawing=True)))
+                send(Reply(caller.call_each(name, calls, forbidden, clock), clock.used))
+
+
+def _execute(shell: NotebookShell, request: Execute, clock: Clock, caller: Caller) -> Value:
+    try:
+        with clock.running():
+            if request.starts_cell:
+                close_figures()
+            shell.execute(request.code, request.shown_as)
+    except OutOfTime:
+        return Stopped("time")
+    except MemoryError:
+        return Stopped("memory")
+    except (*STUDENT_ERRORS, KeyboardInterrupt) as error:
+        return caller.describe(error)
+    return Other("None")
+
+
+def silence_standard_streams() -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(null, stream)
+    os.close(null)

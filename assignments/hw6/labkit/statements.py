@@ -1,0 +1,254 @@
+"""Split a cell or a script into its top-level statements. Nothing here runs them."""
+
+import ast
+import re
+import symtable
+import tokenize
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+from msgspec import Struct
+
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+MAX_MAGIC_LINES = 100  # of one cell: IPython reads the whole cell again for each
+
+_MAGIC_LINE = re.compile(r"(?m)^[ \t]*+[%!?]|=[ \t]*+[%!]|\?[ \t]*+$")
+# In a cell of one line, IPython supplies the % of these itself.
+_BARE_MAGIC = re.compile(r"(?:pip|conda|cd|ls|cat|mkdir|run|time|timeit|matplotlib|pylab) [^\n]*")
+_DEFINED_NAME = re.compile(r"(?m)^[ \t]*def\s+(\w+)|^(\w+) *=(?!=)")
+# With these, a statement can reach a global without spelling out its name.
+_REFLECTION = {"eval", "exec", "globals", "locals", "vars"}
+_PLAIN_BINDINGS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_BINDING_MAGIC = re.compile(r"_magic\(['\"](time|prun|run|pylab|store)['\"]")
+_EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
+
+
+class Code(Struct, frozen=True):
+    """A notebook cell, or a part of a cell or a script, as the student typed it."""
+
+    place: str  # "cell 7", or the script's name
+    source: str
+    first_line: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """What the text of a statement says about the global names that it touches."""
+
+    code: Code
+    binds: frozenset[str] = frozenset()
+    variables: frozenset[str] = frozenset()  # bound to something that other code could change
+    changes: frozenset[str] = frozenset()  # table[key] = ..., or rows.append(...)
+    uses: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()
+    binds_unseen: bool = False  # as `exec`, `%run` and `import *` do
+    uses_unseen: bool = False  # as `eval` and `_` do
+    always_binds: bool = False  # so that what the names meant before no longer matters
+    defers: bool = False  # it holds a function, which looks its names up when it is called
+    is_definition: bool = False
+    is_shown: bool = False  # an expression whose value a notebook shows, if it ends the cell
+    is_stub: bool = False
+    syntax_error: str = ""
+
+
+@lru_cache(maxsize=1024)  # most cells of a notebook are the handout's, and alike for everyone
+def split(cell: Code) -> tuple[Statement, ...]:
+    """A cell that Python cannot read is one statement, with a `syntax_error`."""
+    try:
+        return tuple(parse(cell))
+    except UNPARSABLE as error:
+        return (broken(cell, error),)
+
+
+def parse(cell: Code) -> list[Statement]:
+    """The statements as plain Python, except that a cell magic stays whole and as it is."""
+    source = cell.source.lstrip("\n")
+    cell = Code(cell.place, source, cell.first_line + len(cell.source) - len(source))
+    with warnings.catch_warnings(action="ignore"):
+        if source.lstrip().startswith("%%"):
+            return [_cell_magic(cell)]
+        try:
+            tree = ast.parse(source)
+        except SyntaxError:
+            source = _without_magics(source)
+            tree = ast.parse(source)
+        return [
+            _analyse(Code(cell.place, text, cell.first_line + line - 1), node)
+            for node, line, text in _pieces(tree.body, source.encode().splitlines())
+        ]
+
+
+def broken(code: Code, error: Exception) -> Statement:
+    lines = code.source.lstrip("\n").split("\n")
+    first_line = code.first_line + len(code.source) - len(code.source.lstrip("\n"))
+    offset = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
+    reason = error.msg if isinstance(error, SyntaxError) else "Python cannot read this code"
+    reason = re.sub(r"line (\d+)", lambda at: f"line {int(at[1]) + first_line - 1}", reason)
+    return Statement(
+        code,
+        binds=frozenset(function or name for function, name in _DEFINED_NAME.findall(code.source)),
+        syntax_error=f"{code.place}, line {first_line + offset}: SyntaxError: {reason}: "
+        + lines[offset].strip(),
+    )
+
+
+def _without_magics(source: str) -> str:
+    if _BARE_MAGIC.fullmatch(source.strip()):
+        source = f"%{source.strip()}"
+    magic_lines = len(_MAGIC_LINE.findall(source))
+    if magic_lines > MAX_MAGIC_LINES:
+        raise SyntaxError(f"over {MAX_MAGIC_LINES} lines of one cell use % or !")
+    if not magic_lines and not source.startswith((" ", "\t", ">>>", "In [")):
+        return source  # IPython would change nothing, and it is slow to import
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return str(TransformerManager().transform_cell(source))
+    except (tokenize.TokenError, IndexError, RuntimeError):
+        return source
+
+
+def _cell_magic(cell: Code) -> Statement:
+    """Its body is read as if it were Python, which it is under %%time and %%writefile."""
+    heading, _, rest = cell.source.lstrip().partition("\n")
+    body = Code(cell.place, rest, cell.first_line + 1)
+    try:
+        inner = parse(body)
+    except UNPARSABLE as error:
+        if re.match(r"%%(time|timeit|capture|prun)\b", heading):
+            return broken(body, error)
+        inner = []
+    return Statement(
+        cell,
+        binds=frozenset(name for statement in inner for name in statement.binds),
+        variables=frozenset(name for statement in inner for name in statement.variables),
+        changes=frozenset(name for statement in inner for name in statement.changes),
+        uses=frozenset(name for statement in inner for name in statement.uses),
+        imports=frozenset(module for statement in inner for module in statement.imports),
+        defers=any(statement.defers for statement in inner),
+        binds_unseen=any(statement.binds_unseen for statement in inner),
+        uses_unseen=any(statement.uses_unseen for statement in inner),
+    )
+
+
+def _pieces(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[ast.stmt, int, str]]:
+    """Each node with its first line and its text. Python counts columns in bytes."""
+    for node, following in zip_longest(nodes, nodes[1:]):
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        own = lines[start - 1 : node.end_lineno]
+        end = node.end_col_offset if following and following.lineno == node.end_lineno else None
+        if len(own) == 1:
+            own = [own[0][node.col_offset : end]]
+        else:
+            own = [own[0][node.col_offset :], *own[1:-1], own[-1][:end]]
+        if isinstance(node, ast.Import) and len(node.names) > 1:  # one may be missing
+            alone = [ast.Import([alias]) for alias in node.names]
+            yield from ((part, start, ast.unparse(part)) for part in alone)
+        else:
+            yield node, start, b"\n".join(own).decode()
+
+
+def _analyse(code: Code, node: ast.stmt) -> Statement:
+    if isinstance(node, ast.Return):
+        return broken(code, SyntaxError("'return' outside function"))
+    parts = list(ast.walk(node))
+    assigned, imported, uses, set_by_functions = _global_names(code.source, parts)
+    if isinstance(node, ast.For):  # its own variable is not that of an earlier cell
+        uses -= _names_in(node.target) - _names_in(node.iter)
+    imports = {module for part in parts for module in _imported_modules(part)}
+    is_definition = isinstance(node, ast.FunctionDef)
+    reflects, is_magic = bool(uses & _REFLECTION), "get_ipython" in uses
+    uses_output = any(map(_EARLIER_OUTPUT.fullmatch, uses - assigned))
+    return Statement(
+        code,
+        binds=frozenset(assigned | imported),
+        variables=frozenset(set_by_functions | (set() if _is_fixed(node) else assigned - imported)),
+        changes=frozenset(() if is_definition else map(_changed_name, parts)) - {""},
+        uses=frozenset(uses | _names_in_strings(parts, everywhere=reflects or is_magic)),
+        imports=frozenset(imports),
+        binds_unseen=reflects
+        or (is_magic and bool(_BINDING_MAGIC.search(code.source)))
+        or any(module.endswith(".*") for module in imports),
+        uses_unseen=reflects or uses_output,
+        always_binds=isinstance(node, _PLAIN_BINDINGS) and not _is_stub(node),
+        defers=any(isinstance(part, ast.FunctionDef | ast.Lambda) for part in parts),
+        is_definition=is_definition,
+        is_shown=isinstance(node, ast.Expr) and not re.search(r";\s*(#.*)?$", code.source),
+        is_stub=_is_stub(node),
+    )
+
+
+def _global_names(source: str, parts: list[ast.AST]) -> tuple[set[str], ...]:
+    """Those that are assigned, imported, used, and assigned from inside a function."""
+    try:
+        scope = symtable.symtable(source, "", "exec")
+    except SyntaxError:  # such as an `await` outside a function, which IPython allows
+        names = [part for part in parts if isinstance(part, ast.Name)]
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        stored |= {part.name for part in parts if isinstance(part, ast.FunctionDef)}
+        return stored, set(), {name.id for name in names}, set()
+    outer, inner = scope.get_symbols(), list(_inner_globals(scope))
+    return (
+        {symbol.get_name() for symbol in outer if symbol.is_assigned()},
+        {symbol.get_name() for symbol in outer if symbol.is_imported()},
+        {s.get_name() for s in outer if s.is_referenced()} | {s.get_name() for s in inner},
+        {symbol.get_name() for symbol in inner if symbol.is_assigned() or symbol.is_imported()},
+    )
+
+
+def _inner_globals(scope: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
+    for inner in scope.get_children():
+        yield from (symbol for symbol in inner.get_symbols() if symbol.is_global())
+        yield from _inner_globals(inner)
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def _names_in_strings(parts: list[ast.AST], everywhere: bool) -> set[str]:
+    """A formula such as "y ~ f(x)" and a query such as "p > @alpha" look names up too."""
+    strings = (p.value for p in parts if isinstance(p, ast.Constant) and isinstance(p.value, str))
+    code = (text for text in strings if everywhere or "~" in text or re.search(r"@\w", text))
+    return {word for text in code for word in re.findall(r"\w+", text)}
+
+
+def _imported_modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [f"{node.module}.{alias.name}" for alias in node.names]
+    return []
+
+
+def _changed_name(node: ast.AST) -> str:
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        node = node.value.func
+    elif isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        return ""
+    root = node
+    while isinstance(root, ast.Attribute | ast.Subscript):
+        root = root.value
+    return root.id if isinstance(root, ast.Name) and root is not node else ""
+
+
+def _is_fixed(node: ast.stmt) -> bool:
+    """Whether it binds a function or a constant, which nothing can change afterwards."""
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return isinstance(node, ast.FunctionDef)
+    value = node.value.operand if isinstance(node.value, ast.UnaryOp) else node.value
+    return isinstance(value, ast.Constant | ast.Lambda)
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    """`answer = ...`, or a function with nothing in it but a docstring, `...` or `pass`."""
+    if isinstance(node, ast.Assign):
+        return isinstance(node.value, ast.Constant) and node.value.value is Ellipsis
+    return isinstance(node, ast.FunctionDef) and all(
+        isinstance(part, ast.Pass)
+        or (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
+        for part in node.body
+    )

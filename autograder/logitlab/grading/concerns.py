@@ -1,0 +1,62 @@
+"""Say when lost points may be the grader's doing, so that a human looks at them."""
+
+import re
+
+from msgspec.structs import replace
+
+from logitlab.grading.results import Dispute, ExerciseResult
+from logitlab.intake.scripts import script_cells
+from logitlab.kit.libraries import installed_versions, listed
+from logitlab.kit.printing import printable
+from logitlab.kit.running.public_run import PublicRun
+from logitlab.kit.saved_verdicts import MAX_CODE
+from logitlab.kit.statements import split
+from logitlab.submission import Document
+
+
+def with_concerns(result: ExerciseResult, public: PublicRun, document: Document) -> ExerciseResult:
+    if result.state in ("passed", "grader fault"):
+        return replace(result, concern="")
+    if dispute := _dispute(result, public, document):
+        concern = (
+            f"{result.name} passed its public cases in the notebook ({dispute.in_notebook}), but "
+            f"the same code fails them here ({dispute.in_grader})."
+        )
+        return replace(result, concern=concern, dispute=dispute)
+    name = result.name
+    troubles = [trouble.message for trouble in public.troubles_of(name) if trouble.is_graders]
+    concern = result.concern
+    if troubles and not concern:
+        concern = f"{name} may depend on code that the grader could not run: {troubles[0]}"
+    if not concern and not public.is_started(name):
+        concern = _never_run(name, public, document)
+    return replace(result, concern=printable(concern))
+
+
+def _dispute(result: ExerciseResult, public: PublicRun, document: Document) -> Dispute | None:
+    if public.is_started(result.name) and not result.public_failure:
+        return None
+    for saved in document.verdicts:
+        if (
+            saved.question == result.name
+            and saved.passed
+            and saved.is_about(public.run.job.program)
+        ):
+            code = result.code or saved.code.get(result.name, "")[:MAX_CODE]
+            return Dispute(printable(listed(saved.versions)), listed(installed_versions()), code)
+    return None
+
+
+def _never_run(name: str, public: PublicRun, document: Document) -> str:
+    """An answer that Python could read, but that stands where no run reaches it."""
+    for binding in public.run.job.program.bindings(name):
+        parts = [s for code in script_cells(binding.code) for s in split(code)]
+        is_readable = any(name in s.binds and not (s.syntax_error or s.is_stub) for s in parts)
+        trouble = public.run.troubles.get(binding)
+        if is_readable and trouble and binding not in public.run.seconds_of:
+            return f"{name} is written, but another line keeps it from running: {trouble.message}"
+    definition = re.compile(rf"(?m)^[ \t]*(?:def +{name} *\(|{name} *= *[\"'\[{{(\w])")
+    in_code = sum(len(definition.findall(code.source)) for code in document.code)
+    if len(definition.findall(document.text)) > in_code:
+        return f"{name} is written in a Markdown or raw cell, which is not run. Should it count?"
+    return ""

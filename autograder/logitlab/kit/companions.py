@@ -1,0 +1,60 @@
+"""The files that a notebook leans on, such as a module of helpers or a table."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+MAX_FILE_BYTES = 10_000_000
+MAX_BYTES = 20_000_000
+MAX_FILES = 200
+EARLIER_EXPORTS = "earlier-exports"
+
+_MAX_LOOKED_AT = 5_000
+_NOT_THE_STUDENTS = {"labkit", "tests", "site-packages", "__pycache__", EARLIER_EXPORTS}
+
+
+def is_named_in(code: str, file_name: str) -> bool:
+    return PurePosixPath(file_name).name in code or is_loaded_by(code, file_name)
+
+
+def is_loaded_by(code: str, file_name: str) -> bool:
+    """Whether the code imports the file, or runs it with %run."""
+    path = PurePosixPath(file_name)
+    module = re.escape(path.parent.name if path.stem == "__init__" else path.stem)
+    loading = rf"(?m)^[ \t]*+(?:import|from|%?run) [^#\n]{{0,200}}\b{module}\b"
+    return path.suffix == ".py" and bool(module) and bool(re.search(loading, code))
+
+
+def companions_of(notebook: Path, code: str) -> dict[str, bytes]:
+    """Those in the notebook's folder or below it, by their paths from there."""
+    folder, found = notebook.parent, dict[str, bytes]()
+    others = [path for path in islice(_files_under(folder), _MAX_LOOKED_AT) if path != notebook]
+    waiting = {path.relative_to(folder).as_posix(): path for path in others}
+    while named := [name for name in waiting if is_named_in(code, name)]:
+        code = ""
+        for name in named:
+            path, room = waiting.pop(name), MAX_BYTES - sum(map(len, found.values()))
+            if len(found) < MAX_FILES and path.stat().st_size <= min(MAX_FILE_BYTES, room):
+                found[name] = path.read_bytes()
+                code += found[name].decode(errors="replace") + "\n" if path.suffix == ".py" else ""
+    return found
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        if "pyvenv.cfg" in names and Path(parent) != folder:
+            folders.clear()
+            continue
+        is_deep = len(Path(parent).relative_to(folder).parts) >= 2
+        folders[:] = sorted(
+            name for name in folders if not (is_deep or name[0] == "." or name in _NOT_THE_STUDENTS)
+        )
+        for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+            if (
+                path.suffix not in ("", ".ipynb", ".zip")
+                and os.access(path, os.R_OK)
+                and path.is_file()
+            ):
+                yield path

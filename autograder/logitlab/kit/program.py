@@ -1,0 +1,128 @@
+"""A notebook as statements, and what their names say about how they depend on each other.
+
+Names are only a guide: code can reach a variable in ways that its text does not show. So they never
+decide whether the student's own statements are run for a grade. They pick the handout's cells to
+run, the code to show beside a result, and the troubles that may have cost it.
+"""
+
+import builtins
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from .statements import Code, Statement, split
+
+Cell = tuple[Statement, ...]
+
+_GIVEN_BY_IPYTHON = {*vars(builtins), "display", "get_ipython", "grader"}
+
+
+@dataclass(frozen=True)
+class Needs:
+    statements: tuple[Statement, ...]  # in the notebook's order
+    names: frozenset[str]  # every global that they lean on
+
+    @property
+    def code(self) -> list[Code]:
+        return [statement.code for statement in self.statements]
+
+
+class Program:
+    def __init__(self, cells: Iterable[Code], handout: Collection[str] = ()) -> None:
+        """`handout` holds the source of each statement that the student was given."""
+        self.cells: list[Cell] = [cell for cell in map(split, cells) if cell]
+        self.statements = [statement for cell in self.cells for statement in cell]
+        self.broken = [statement for statement in self.statements if statement.syntax_error]
+        self._handout = handout
+        self._position = {statement: at for at, statement in enumerate(self.statements)}
+        self._variables = {name for s in self.statements for name in s.variables}
+        self._setters: defaultdict[str, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            for name in self._set_by(statement):
+                self._setters[name].append(statement)
+        self._needs: dict[frozenset[str], Needs] = {}
+
+    def _set_by(self, statement: Statement) -> frozenset[str]:
+        return statement.binds | statement.variables | (statement.changes & self._variables)
+
+    def is_own(self, statement: Statement) -> bool:
+        return statement.code.source not in self._handout
+
+    def bindings(self, name: str) -> list[Statement]:
+        """The statements that give the name a value, apart from stubs."""
+        return [s for s in self._setters[name] if name in s.binds and not s.is_stub]
+
+    def needs(self, names: Iterable[str]) -> Needs:
+        """The statements that set these names, those that set what they use, and so on."""
+        if (key := frozenset(names)) not in self._needs:
+            self._needs[key] = self._trace(key)
+        return self._needs[key]
+
+    def _trace(self, targets: frozenset[str]) -> Needs:
+        last = max((self._position[s] for name in targets for s in self.bindings(name)), default=0)
+        unseen = [statement for statement in self.statements if statement.binds_unseen]
+        pending, names, chosen = list(targets), set[str](), set[Statement]()
+        while pending:
+            if (name := pending.pop()) in names:
+                continue
+            names.add(name)
+            setters = self._setters[name]
+            # The lesson further down may reuse a name, but the answer was not written for that.
+            setters = [s for s in setters if self.is_own(s) or self._position[s] <= last] or setters
+            if name not in _GIVEN_BY_IPYTHON and not self.bindings(name):
+                setters, unseen = [*setters, *unseen], []
+            for statement in set(setters) - chosen:
+                chosen.add(statement)
+                pending += statement.uses
+        return Needs(tuple(sorted(chosen, key=self._position.__getitem__)), frozenset(names))
+
+    def may_affect(self, statement: Statement, name: str) -> bool:
+        """Whether the statement sets what the answer needs, or could change it by some route."""
+        needs = self.needs([name])
+        if statement in needs.statements:
+            return True
+        reached = self.needs(statement.uses)
+        return any(part.uses_unseen for part in [statement, *reached.statements]) or bool(
+            reached.names & needs.names & self._variables
+        )
+
+    def cells_to_run(self) -> list[Cell]:
+        """All the student's own cells, and those of the handout that set a name which they use."""
+        given = [cell for cell in self.cells if not any(map(self.is_own, cell))]
+        # Code that hides what it uses gets every cell that it could be using.
+        hiding = [s for s in self.statements if s.uses_unseen and self.is_own(s)]
+        ends = [len(self.statements) if s.is_definition else self._position[s] for s in hiding]
+        reach = max(ends, default=0)
+        skipped = {cell for cell in given if self._position[cell[0]] >= reach}
+        cell_of = {statement: cell for cell in skipped for statement in cell}
+        pending = [statement for cell in self.cells if cell not in skipped for statement in cell]
+        shared = {name for statement in cell_of for name in self._set_by(statement)}
+        visited: set[tuple[str, int]] = set()
+        while pending:
+            user = pending.pop()
+            for name in user.uses & shared:
+                for setter in self._setters_for(name, user, visited):
+                    if (cell := cell_of.get(setter)) in skipped:
+                        skipped.remove(cell)
+                        pending += cell
+        return [cell for cell in self.cells if cell not in skipped]
+
+    def _setters_for(
+        self, name: str, user: Statement, visited: set[tuple[str, int]]
+    ) -> Iterator[Statement]:
+        """Those whose work the user may see. None is visited twice, so the work stays linear."""
+        setters = self._setters[name]
+        first_below = bisect_left(setters, self._position[user], key=self._position.__getitem__)
+        for at in range(first_below, len(setters)) if user.defers else ():
+            if (name, ~at) in visited:
+                break
+            visited.add((name, ~at))
+            yield setters[at]
+        for at in reversed(range(first_below)):
+            if (name, at) in visited:
+                break
+            visited.add((name, at))
+            yield setters[at]
+            if setters[at].always_binds and name in setters[at].binds:
+                break

@@ -1,0 +1,83 @@
+"""What the two kinds of child process have in common."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+# Only what Python needs to find its packages, and NumPy to pick its code for this processor. The
+# grader's other variables may hold secrets.
+_INHERITED = ["HOME", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONUSERBASE"]
+_INHERITED += ["NPY_DISABLE_CPU_FEATURES", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
+if sys.platform == "win32":
+    _INHERITED += ["APPDATA", "LOCALAPPDATA", "PATH", "SYSTEMROOT", "TEMP", "TMP", "USERPROFILE"]
+_FIXED = {
+    "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
+    "MKL_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+# A library is loaded before the student's time starts, if their code has one of its words.
+_PRELOADED = {
+    "pandas": "pandas|statsmodels",
+    "matplotlib.pyplot": "matplotlib|pylab|seaborn|plot",
+    "scipy.special": "scipy|statsmodels",
+    "scipy.linalg": "scipy|statsmodels",
+    "scipy.stats": "stats|optimize|integrate|interpolate",
+    "statsmodels.api": "statsmodels|patsy|formulaic",
+    "statsmodels.formula.api": "statsmodels",
+    "seaborn": "seaborn",
+}
+
+
+def libraries_named_in(text: str) -> list[str]:
+    return [module for module, words in _PRELOADED.items() if re.search(words, text)]
+
+
+class Child(Protocol):
+    @property
+    def seconds_used(self) -> float:
+        """Since it started, as measured from outside."""
+
+    def allow(self, seconds: float) -> None:
+        """How long it may take from now on before it is ended."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, size: int) -> bytes:
+        """Fewer bytes than asked for if the child has ended, or has run out of time."""
+
+    def end(self) -> None: ...
+
+    def cause_of_death(self) -> Literal["time", "crash"]:
+        """Ends the child, and says why it had stopped answering."""
+
+
+class ChildSource(Protocol):
+    def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> Child:
+        """The child stands in a scratch folder that holds only `files`. End the last one first."""
+
+
+def start_python(arguments: list[str], folder: Path, **options: Any) -> "subprocess.Popen[bytes]":
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return subprocess.Popen(
+        [sys.executable, "-P", *arguments],
+        cwd=folder,
+        env=inherited | _FIXED,
+        start_new_session=True,  # Ctrl-C must not look like a crash of the student's code
+        **options,
+    )
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        with suppress(OSError):  # such as a name that is too long here
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)

@@ -1,0 +1,124 @@
+"""A child that is started afresh and not confined: for one's own work, on any system."""
+
+import errno
+import multiprocessing.process
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NoReturn
+
+from ..clock import HAS_CPU_TIMER
+from .processes import start_python, write_files
+
+START_UP_SECONDS = 120  # the first import of SciPy is slow where a virus scanner reads along
+# Behind a CPU timer the wall clock is a last resort, which a busy machine must not set off.
+WALL_CLOCK_FACTOR = 10 if HAS_CPU_TIMER else 2
+
+_PACKAGE_PARENT = Path(__file__).parents[__name__.count(".")]
+_LAUNCHER = f"import sys; sys.path.append(sys.argv.pop(1)); import {__name__} as m; m.main()"
+
+
+class Spawner:
+    def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> "SpawnedChild":
+        return SpawnedChild(libraries, files)
+
+
+class SpawnedChild:
+    """Limited by its own CPU timer where there is one. Windows has none, so the time spent
+    waiting for the child is limited too."""
+
+    def __init__(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> None:
+        self.home = Path(tempfile.mkdtemp(prefix="labkit-"))
+        (scratch := self.home / "scratch").mkdir()
+        write_files(scratch, files)
+        arguments = ["-c", _LAUNCHER, str(_PACKAGE_PARENT), *libraries]
+        pipe = subprocess.PIPE
+        self.process = start_python(arguments, scratch, stdin=pipe, stdout=pipe)
+        self.timed_out = False
+        self.seconds_used = 0.0
+        self.wall_seconds_left: float = START_UP_SECONDS
+        try:
+            # A failure to start is the grader's fault, and must not pass for the student's crash.
+            if not self.read(1):
+                raise RuntimeError("The process that runs answers did not start.")
+        except BaseException:
+            self.end()
+            raise
+
+    def allow(self, seconds: float) -> None:
+        self.wall_seconds_left = WALL_CLOCK_FACTOR * seconds
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        # A pipe cannot be read with a time-out on Windows, but killing the child ends the wait.
+        timer = threading.Timer(self.wall_seconds_left, self._time_out)
+        timer.daemon = True
+        started = time.monotonic()
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            waited = time.monotonic() - started
+            self.wall_seconds_left -= waited
+            self.seconds_used += waited / WALL_CLOCK_FACTOR
+
+    def _time_out(self) -> None:
+        self.timed_out = True
+        self.process.kill()
+
+    def write(self, data: bytes) -> None:
+        assert self.process.stdin
+        with self._waiting(), suppress(OSError):  # the next read will find that the child has gone
+            self.process.stdin.write(data)
+            self.process.stdin.flush()
+
+    def read(self, size: int) -> bytes:
+        assert self.process.stdout
+        with self._waiting():
+            return self.process.stdout.read(size)
+
+    def end(self) -> None:
+        with suppress(OSError), self.process:
+            self.process.kill()
+        shutil.rmtree(self.home, ignore_errors=True)
+
+    def cause_of_death(self) -> Literal["time", "crash"]:
+        self.end()
+        return "time" if self.timed_out else "crash"
+
+
+def main() -> None:
+    """The child's side. The arguments are libraries to load before the student's time starts."""
+    from . import child
+    from .shell import NotebookShell
+
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    child.silence_standard_streams()
+    for library in sys.argv[1:]:
+        with suppress(ImportError):  # the student's own import will say so
+            __import__(library)
+    shell = NotebookShell(Path.cwd().parent)
+    _refuse_as_the_grader_does()
+    writer.write(b".")
+    writer.flush()
+    child.serve(shell, reader, writer)
+
+
+def _refuse_as_the_grader_does() -> None:
+    """No security, but a forecast: what needs a process or the network fails when it is graded."""
+    import socket
+
+    def refuse(*_: object, **__: object) -> NoReturn:
+        raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+    type.__setattr__(subprocess.Popen, "_execute_child", refuse)
+    type.__setattr__(multiprocessing.process.BaseProcess, "start", refuse)
+    vars(socket)["getaddrinfo"] = refuse

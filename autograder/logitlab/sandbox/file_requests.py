@@ -1,0 +1,86 @@
+"""A child's side of its scratch folder: Python's calls that write become requests to the judge."""
+
+import builtins
+import io
+import os
+import socket
+import threading
+from typing import Any, Literal
+
+from msgspec import Struct, msgpack
+
+MAX_REQUEST_BYTES = 10_000
+MAX_FILE_BYTES = 10_000_000
+
+Action = Literal["open", "mkdir", "unlink", "rmdir", "rename", "touch"]
+
+_real_open, _real_os_open = io.open, os.open
+_one_at_a_time = threading.Lock()
+_channel: socket.socket | None = None
+
+
+class FileRequest(Struct, array_like=True):
+    action: Action
+    path: bytes
+    target: bytes = b""
+    flags: int = 0
+
+
+def prepare() -> None:
+    """Call it before any library is loaded, since some keep their own reference to `open`."""
+    vars(builtins)["open"] = vars(io)["open"] = _open
+
+
+def connect(channel: socket.socket) -> None:
+    global _channel
+    _channel = channel
+    vars(os).update(open=_os_open, mkdir=_mkdir, unlink=_unlink, remove=_unlink, rmdir=_rmdir)
+    vars(os).update(rename=_rename, replace=_rename, chmod=_touch, utime=_touch)
+
+
+def _open(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+    if _channel and set(mode) & set("wax+") and not options.get("opener"):
+        options["opener"] = _os_open
+    return _real_open(file, mode, *arguments, **options)
+
+
+def _os_open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None) -> int:
+    if not flags & (os.O_ACCMODE | os.O_CREAT | os.O_TRUNC):
+        return _real_os_open(path, flags, mode, dir_fd=dir_fd)
+    return _ask(FileRequest("open", _absolute(path, dir_fd), flags=flags), path)[0]
+
+
+def _mkdir(path: Any, mode: int = 0o777, *, dir_fd: int | None = None) -> None:
+    _ask(FileRequest("mkdir", _absolute(path, dir_fd)), path)
+
+
+def _unlink(path: Any, *, dir_fd: int | None = None) -> None:
+    _ask(FileRequest("unlink", _absolute(path, dir_fd)), path)
+
+
+def _rmdir(path: Any, *, dir_fd: int | None = None) -> None:
+    _ask(FileRequest("rmdir", _absolute(path, dir_fd)), path)
+
+
+def _rename(src: Any, dst: Any) -> None:
+    _ask(FileRequest("rename", _absolute(src), _absolute(dst)), src)
+
+
+def _touch(path: Any, *_: object, **__: object) -> None:
+    """Copying a file also sets its mode and times. The judge changes neither."""
+    _ask(FileRequest("touch", _absolute(path)), path)
+
+
+def _absolute(path: Any, dir_fd: int | None = None) -> bytes:
+    start = os.getcwd() if dir_fd is None else os.readlink(f"/proc/self/fd/{dir_fd}")
+    return os.path.join(os.fsencode(start), os.fsencode(path))
+
+
+def _ask(request: FileRequest, path: Any) -> list[int]:
+    assert _channel
+    with _one_at_a_time:
+        _channel.send(msgpack.encode(request))
+        code, descriptors, _, _ = socket.recv_fds(_channel, 16, 1)
+    if int(code):
+        raise OSError(int(code), os.strerror(int(code)), os.fspath(path))
+    return descriptors

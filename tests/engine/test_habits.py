@@ -1,0 +1,33 @@
+"""The server runs the program that the student ran."""
+
+from functools import cache
+
+import pytest
+
+import habits
+from logitlab.bank import default_bank
+from logitlab.grading.grader import Grader, open_sandbox
+
+FORESEEN = {habit["name"]: habit for habit in habits.habits_in(habits.HABITS / "foreseen.toml")}
+
+
+@pytest.fixture(scope="module")
+def grader_of():
+    sandboxes = []
+
+    @cache
+    def grader_of(assignment):
+        sandboxes.append(open_sandbox(assignment, must_confine=True))
+        return Grader(default_bank(assignment), sandboxes[-1])
+
+    yield grader_of
+    for sandbox in sandboxes:
+        sandbox.close()
+
+
+@pytest.mark.parametrize("name", FORESEEN)
+def test_a_habit_costs_no_point_and_earns_none(grader_of, name):
+    habit = FORESEEN[name]
+    results = habits.on_server(grader_of(habit["assignment"]), habit, habits.build(habit))
+    lost = {name: result for name, result in results.items() if result.state != "passed"}
+    assert list(lost) == habit.get("loses", []), lost

@@ -1,0 +1,146 @@
+"""Solved handouts with a student's habits in them, and what a real kernel makes of them.
+
+Each `[[notebook]]` in tests/data/habits/*.toml has a `name` and an `assignment`. It starts as the
+handout with the model answers typed in, and these keys change it. Cells are lists of strings.
+
+    imports = [...]        cells in place of the lesson's import cell
+    answers.NAME = [...]   cells in place of an answer's cell (also `report` and `student_id`)
+    below.NAME = [...]     cells after the check cell of NAME
+    end = [...]            cells after the last of the lesson
+    edits."OLD" = "NEW"    replaces text in every code cell
+    files."NAME" = "..."   a file beside the notebook, which is handed in with it
+"""
+
+import hashlib
+import io
+import json
+import os
+import re
+import shutil
+import tempfile
+import tomllib
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from logitlab import paths
+from logitlab.bank import ChoiceKey, default_bank
+from logitlab.build.master import read_master, without_markers
+from logitlab.demo.notebooks import filled_handout, model_answers
+from logitlab.intake import read_student_folder
+from logitlab.kit.saved_verdicts import verdicts_in
+
+HABITS = Path(__file__).parent / "data" / "habits"
+
+
+def habits_in(file):
+    return tomllib.loads(Path(file).read_text("utf-8"))["notebook"]
+
+
+@cache
+def _solved(assignment):
+    answers = model_answers(default_bank(assignment))
+    for cell in read_master(assignment).code:  # what the student also writes, for no points
+        if found := re.match(r"def (report)\(|(student_id) = ", cell.source):
+            answers[found[1] or found[2]] = without_markers(cell.source)
+    return answers
+
+
+def build(habit):
+    """The notebook, not yet run."""
+    assignment = habit["assignment"]
+    own = habit.get("answers", {})
+    slots = {name: f"# slot for {name}" for name in own}
+    handout = json.loads(filled_handout(assignment, _solved(assignment) | slots))
+    replaced = {slots[name]: cells for name, cells in own.items()}
+    below = {f'grader.check("{name}")': cells for name, cells in habit.get("below", {}).items()}
+    cells = []
+    for cell in handout["cells"]:
+        source = "".join(cell["source"])
+        if cell["cell_type"] != "code":
+            cells.append(nbformat.v4.new_markdown_cell(source))
+            continue
+        if source == "grader.export()":
+            sources = habit.get("end", [])
+        elif "imports" in habit and "import numpy as np" in source and "plt.style" in source:
+            sources = habit["imports"]
+        else:
+            sources = [*replaced.pop(source, [source]), *below.pop(source, [])]
+        for text in sources:
+            for old, new in habit.get("edits", {}).items():
+                text = text.replace(old, new)
+            cells.append(nbformat.v4.new_code_cell(text))
+    assert not replaced, replaced
+    assert not below, below
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+    return nbformat.v4.new_notebook(cells=cells, metadata=handout["metadata"])
+
+
+def in_kernel(habit, store=None):
+    """The notebook after running every cell, and which answers passed a check on the way or at
+    the end. `store` is a folder that keeps these from one call to the next."""
+    notebook, bank = build(habit), default_bank(habit["assignment"])
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    digest = hashlib.sha256(json.dumps([code, habit.get("files")]).encode()).hexdigest()
+    kept = store and Path(store, f"{digest[:16]}.ipynb")
+    questions = [question for question in bank.questions if question.is_automatic]
+    if kept and kept.exists():
+        notebook = nbformat.read(kept, as_version=4)
+    else:
+        last = "import labkit.notebook, IPython.display\n" + "\n".join(
+            f"IPython.display.display(labkit.notebook.Grader().check({q.name!r}))"
+            for q in questions
+        )
+        notebook.cells.append(nbformat.v4.new_code_cell(last))
+        _execute(notebook, habit)
+        if kept:
+            nbformat.write(notebook, kept)
+    at_end = verdicts_in(json.dumps(notebook.cells.pop()).encode())
+    on_the_way = verdicts_in(json.dumps(notebook).encode())
+    passed = {}
+    for question in questions:
+        verdicts = at_end if isinstance(question.judged_by, ChoiceKey) else at_end + on_the_way
+        passed[question.name] = any(v.passed for v in verdicts if v.question == question.name)
+    return notebook, passed
+
+
+def _execute(notebook, habit):
+    with tempfile.TemporaryDirectory() as home:
+        folder = shutil.copytree(paths.HANDOUTS / habit["assignment"], Path(home, "work"))
+        for name, text in habit.get("files", {}).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        client = NotebookClient(notebook, timeout=600, allow_errors=True, record_timing=False)
+        environment = {**os.environ, "IPYTHONDIR": home, "OPENBLAS_NUM_THREADS": "1"}
+        client.execute(cwd=str(folder), env=environment)
+
+
+def upload(habit, notebook):
+    """A zip of the notebook and its files."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(f"{habit['assignment']}.ipynb", nbformat.writes(notebook))
+        for name, text in habit.get("files", {}).items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
+def on_server(grader, habit, notebook):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "upload.zip").write_bytes(upload(habit, notebook))
+        document = read_student_folder(Path(folder), habit["assignment"], paths.course_questions())
+    return {exercise.name: exercise for exercise in grader.grade(document).exercises}
+
+
+def disagreements(grader, habit, store=None):
+    """The answers whose public verdict in a real kernel is not the server's."""
+    notebook, passed = in_kernel(habit, store)
+    return {
+        name: result
+        for name, result in on_server(grader, habit, notebook).items()
+        if passed[name] != (result.state in ("passed", "failed") and not result.public_failure)
+    }

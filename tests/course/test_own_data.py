@@ -12,8 +12,9 @@ from logitlab.authoring.exercises import load_exercise
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.build.master import read_master
+from logitlab.course.hw6._form import form_fault
 from logitlab.course.hw6._own_data import answer_with
-from logitlab.course.hw6._survey import FULL, TERMS, Study, eliminations, study_of
+from logitlab.course.hw6._survey import FULL, SUBSETS, TERMS, Study, eliminations, study_of
 from logitlab.course.strategies import dataset
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.kit.own_data import identity_in
@@ -114,6 +115,50 @@ def test_handout_and_grader_refuse_the_same_ids(own_rows, no_id):
     assert identity_in(plain(no_id)) == ""
     with pytest.raises(ValueError, match="Set student_id to your own id, in quotes"):
         own_rows(no_id)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda a: {"terms": ["Intercept", *a["terms"]]}, "'Intercept' is not one of TERMS"),
+        (lambda a: {"terms": ["Party"]}, "'Party' is not one of TERMS"),
+        (lambda a: {"terms": ["party[T.Republican]"]}, "Name whole terms"),
+        (lambda a: {"terms": a["terms"] * 2}, "twice"),
+        (lambda a: {"auc": 100 * a["auc"]}, "not a percentage"),
+        (lambda a: {"log_loss": -a["log_loss"]}, "positive"),
+        (lambda a: {"auc": math.nan}, "between 0 and 1"),
+        (lambda a: {key: round(a[key], 3) for key in ("log_loss", "auc")}, "too few digits"),
+        (lambda a: {"terms": ["party"]}, "cannot be from its own terms"),
+    ],
+)
+def test_the_form_check_refuses_what_it_can_without_the_answer(change, words):
+    right = answers_of("student-001")["by_aic"]
+    fault = form_fault(right | change(right), "student-001", paths.HANDOUTS / "hw6")
+    assert words in fault
+    assert str(right["auc"])[:5] not in fault
+
+
+@pytest.mark.parametrize("student_id", [f"student-{n:03}" for n in range(1, 9)])
+def test_the_form_check_passes_any_terms_with_their_own_scores(student_id):
+    for terms in SUBSETS[::9]:
+        answer = answer_with(study_of(student_id), terms)
+        rounded = answer | {key: round(answer[key], 4) for key in ("log_loss", "auc")}
+        assert form_fault(rounded, student_id, paths.HANDOUTS / "hw6") == ""
+
+
+def test_results_typed_in_under_another_id_are_blamed_on_no_mistake(grade):
+    for theirs in ("student-002", "student-017"):
+        for result in map(grade(typed("student-001", answers_of(theirs))).get, QUESTIONS):
+            assert result.failure == result.public_failure
+            assert "If you have changed the id" in result.failure.advice
+
+
+def test_the_id_is_the_one_that_the_answers_were_computed_with(grade):
+    [answers] = typed("student-001", answers_of("student-001")).code
+    own, _, rest = answers.source.partition("\n")
+    cells = ["student_id = 'x'", own, "for student_id in 'ab': pass", rest, "student_id = 'y'"]
+    code = tuple(Code(f"cell {n}", cell) for n, cell in enumerate(cells))
+    assert points(grade(Document("hw6.ipynb", code, ""))) == [3, 3, 3]
 
 
 def test_answers_without_an_id_are_told_to_set_it(grade):

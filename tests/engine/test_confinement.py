@@ -1,16 +1,21 @@
 """Student code gains nothing and harms nothing. Every target here is made by the test itself."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+import tqdm
 
 import logitref
 from commands import grades, logitlab, notebook, write_class
 from logitlab import paths
 from logitlab.bank import default_bank_path
+from logitlab.grading.grader import open_sandbox
 
 
 def outcome(hw1, statement):
@@ -67,6 +72,10 @@ def test_a_child_holds_no_module_of_the_judges_and_no_variable_of_its_environmen
         "os.chmod({file!r}, 0o777)",
         "os.chown({file!r}, os.getuid(), -1)",
         "os.utime({file!r}, (0, 0))",
+        "os.mkdir({file!r} + '.new')",
+        "__import__('posix').open({file!r}, os.O_WRONLY)",
+        "__import__('posix').unlink({file!r})",
+        "__import__('posix').chmod({file!r}, 0o777)",
         "os.memfd_create('filler')",
         "open({file!r})",
     ],
@@ -77,6 +86,14 @@ def test_files_can_be_neither_read_nor_changed_nor_made(hw1, tmp_path, attempt):
     before = file.stat()
     assert "PermissionError" in outcome(hw1, attempt.format(file=str(file)))
     assert (file.stat(), list(tmp_path.iterdir())) == (before, [file])
+
+
+def test_a_pair_of_sockets_reaches_no_listener(hw1, tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(address := str(tmp_path / "s"))
+        for kind, call in [("DGRAM", "sendto(b'x', {!r})"), ("STREAM", "connect({!r})")]:
+            pair = f"import socket; socket.socketpair(type=socket.SOCK_{kind})[0]"
+            assert "PermissionError" in outcome(hw1, f"{pair}.{call.format(address)}")
 
 
 def test_no_connection_reaches_a_listener(hw1):
@@ -159,3 +176,28 @@ def test_without_confinement_grade_stops_and_names_the_ways_on(tmp_path):
     assert not (tmp_path / "out" / "students").exists()
     logitlab(*arguments, "--unconfined", command=no_fork)
     assert grades(tmp_path / "out")["student-001"]["total"] == "16"
+
+
+def test_a_kernel_that_refuses_the_question_of_landlock_counts_as_one_without_it(tmp_path):
+    launcher = (
+        "import errno, seccompy, logitlab.cli as c; r = seccompy.Filter(seccompy.Action.ALLOW); "
+        "r.errno('landlock_create_ruleset', errno.EPERM); r.load(); c.main()"
+    )
+    source = write_class(tmp_path / "class", {"student-001": notebook()})
+    arguments = ["grade", "hw1", source, "--out", tmp_path / "out"]
+    refusal = logitlab(*arguments, command=[sys.executable, "-c", launcher], expect=2)
+    assert "cannot be confined" in refusal  # here the answers are open to `nobody`
+
+
+def test_libraries_on_the_python_path_can_be_read_but_nothing_beside_them(
+    hw1, tmp_path, monkeypatch
+):
+    libraries = tmp_path / "libraries"
+    for name in ("tqdm", f"tqdm-{version('tqdm')}.dist-info"):
+        shutil.copytree(Path(tqdm.__file__).parents[1] / name, libraries / name)
+    (libraries / "marks.csv").write_text("private")
+    monkeypatch.setenv("PYTHONPATH", str(libraries))
+    with open_sandbox("hw1", must_confine=True) as sandbox:
+        bench = type(hw1)("hw1", sandbox)
+        assert str(libraries) in outcome(bench, "import tqdm; raise ValueError(tqdm.__file__)")
+        assert "PermissionError" in outcome(bench, f"open({str(libraries / 'marks.csv')!r})")

@@ -50,10 +50,10 @@ def run(kernel, folder):
         html = BeautifulSoup(data.get("text/html", ""), "html.parser")
         return SimpleNamespace(text=data.get("text/plain"), html=html)
 
-    for file in [*folder.glob("*.ipynb"), *folder.glob("*.zip")]:
+    for file in [*folder.glob("*.ipynb"), *folder.rglob("*.zip"), *folder.glob("*.py")]:
         file.unlink()
     run("get_ipython().reset()", "import numpy as np", "".join(handout()["cells"][1]["source"]))
-    run("import labkit.export\nlabkit.export.SECONDS_TO_SAVE = 0")  # no editor will answer
+    run("import labkit.saved\nlabkit.saved.SECONDS_TO_SAVE = 0")  # no editor will answer
     return run
 
 
@@ -61,8 +61,8 @@ def handout():
     return json.loads((paths.HANDOUTS / "hw1/hw1.ipynb").read_bytes())
 
 
-def save(path, *extra_cells, answered=True, response="In my own words.", age=30):
-    """The handout as an editor would save it, with cells added at the end."""
+def save(path, edits=(), answered=True, response="In my own words.", age=30):
+    """The handout as an editor would save it, with the text in `edits` replaced."""
     notebook = handout()
     answers = [q for q in default_bank("hw1").questions if answered]
     for cell in notebook["cells"]:
@@ -70,9 +70,9 @@ def save(path, *extra_cells, answered=True, response="In my own words.", age=30)
         for q in answers:
             if source.startswith((f"def {q.name}(", f"{q.name} = ...")):
                 source = RIGHT if q.name == "sigmoid" else q.model_answer
+        for old, new in dict(edits).items():
+            source = source.replace(old, new)
         cell["source"] = source
-    for number, source in enumerate(extra_cells):
-        notebook["cells"].append({**notebook["cells"][1], "id": f"x{number}", "source": source})
     path.write_text(json.dumps(notebook), encoding="utf-8")
     os.utime(path, (time.time() - age,) * 2)
 
@@ -89,7 +89,7 @@ def test_untouched_stubs_are_not_started(run):
     assert len(stubs) == 8
     for stub in stubs:
         check = "".join(cells[cells.index(stub) + 1]["source"])
-        assert "not started" in run(check).text
+        assert "Run All Above" in run(check).text
         assert "not started" in run("".join(stub["source"]), check).text
 
 
@@ -127,7 +127,9 @@ def test_every_option_of_a_concept_question_gets_the_same_words(run):
 
 def test_an_endless_loop_is_stopped(run):
     loop = "def sigmoid(z):\n    for _ in range(10**10):\n        pass"
-    assert "stopped at the time limit" in run(loop, 'grader.check("sigmoid")').text
+    text = run(loop, 'grader.check("sigmoid")').text
+    assert "stopped at the time limit" in text
+    assert "Interrupt Kernel" in text
 
 
 def test_an_error_is_shown_as_text_with_the_students_own_line(run):
@@ -137,10 +139,29 @@ def test_an_error_is_shown_as_text_with_the_students_own_line(run):
     assert not feedback.html.img
 
 
-def test_scikit_learn_is_warned_of(run):
-    as_if_imported = "class Model: __module__ = 'sklearn.linear_model'"
-    answer = RIGHT.replace("return", "Model()\n    return")
-    assert "uses scikit-learn" in run(as_if_imported, answer, 'grader.check("sigmoid")').text
+@pytest.mark.parametrize(("module", "name"), [("yaml", "load"), ("multiprocessing", "Pool")])
+def test_what_the_grader_lacks_is_warned_of(run, module, name):
+    answer = RIGHT.replace("return", "Thing\n    return")
+    text = run(f"from {module} import {name} as Thing", answer, 'grader.check("sigmoid")').text
+    assert text.startswith(f"! sigmoid  uses {module}")
+
+
+def test_what_only_other_versions_allow_is_warned_of(run):
+    def check_against(versions):
+        cases = "labkit.notebook.public_cases().versions"
+        return run(f"{cases}.clear(); {cases}.update({versions})", 'grader.check("sigmoid")').text
+
+    outdated = "__import__('warnings').warn('trapz is deprecated', DeprecationWarning)"
+    run(RIGHT.replace("return", f"{outdated}\n    return"))
+    warning = check_against({"Python": "3.11", "numpy": "9.0.0"})
+    assert all(words in warning for words in ("! sigmoid", "trapz", "grader has", "numpy 9.0.0"))
+    run(RIGHT.replace("return", "match z:\n        case _: return"))
+    assert "cannot read it: Pattern matching" in check_against({"Python": "3.9"})
+    assert check_against({}).startswith("✓")
+
+
+def test_a_function_may_be_named_without_quotes(run):
+    assert run(RIGHT, "grader.check(sigmoid)").text.startswith("✓ sigmoid")
 
 
 def test_a_mistyped_name_lists_the_questions(run):
@@ -157,35 +178,36 @@ def test_export_picks_the_renamed_notebook_from_among_others(run, folder):
     assert feedback.text.startswith("✓")
     assert "text typed since then is not in it" in feedback.text
     assert zipped(folder) == ["Stüdent Ünö.ipynb"]
-    assert "older.ipynb  is zipped" in run('grader.export("older.ipynb")').text
+    assert "! older.ipynb  is zipped" in run('grader.export("older.ipynb")').text
+    assert zipped(folder) == ["older.ipynb"]
+    assert len(list(folder.glob("earlier-exports/*.zip"))) == 1
 
 
-USES_MATH = RIGHT.replace("np.exp(-z)", "math.e ** -z")
-USES_HELPER = RIGHT.replace("np.exp", "grow")
+def test_export_judges_the_file_and_not_the_kernel(run, folder):
+    save(folder / "hw1.ipynb")
+    assert run(WRONG, "why_logs = 3", "grader.export()").text.startswith("✓")
 
 
-@pytest.mark.parametrize(
-    ("cells_run", "cells_added", "warning"),
-    [
-        ([WRONG], [], "lacks your latest `sigmoid`"),
-        (["why_logs = 'a'"], [], "lacks your latest `why_logs`"),
-        (["import math", USES_MATH], [USES_MATH], "lacks your latest `math`"),
-        (["def grow(z): return np.exp(z)", USES_HELPER], [USES_HELPER], "latest `grow`"),
-        ([RIGHT], [WRONG], "further down there is another `sigmoid`"),
-        ([], ["def oops(:"], "Python cannot read cell"),
-    ],
-)
-def test_export_says_where_file_and_kernel_differ(run, folder, cells_run, cells_added, warning):
-    save(folder / "hw1.ipynb", *cells_added)
-    assert warning in run(*cells_run, "grader.export()").text
-    assert zipped(folder) == ["hw1.ipynb"]
+def test_export_packs_the_modules_that_the_notebook_imports_and_no_others(run, folder):
+    for name, text in {"mine": "from more import n", "more": "n = 1", "diary": "x = 1"}.items():
+        (folder / f"{name}.py").write_text(text, encoding="utf-8")
+    answer = "def bernoulli_mle(y): return y.mean() * mine.n"
+    save(folder / "hw1.ipynb", edits={"return np.mean(y)": f"return 0\nimport mine\n{answer}"})
+    assert run("grader.export()").text.startswith("✓")
+    assert zipped(folder) == ["hw1.ipynb", "mine.py", "more.py"]
+
+
+def test_export_refuses_what_the_grader_refuses(run, folder):
+    pool = "import multiprocessing as mp\n    with mp.Pool(1) as pool: return pool.apply(y.mean)"
+    save(folder / "hw1.ipynb", edits={"return np.mean(y)": pool})
+    assert "✗ bernoulli_mle" in run("grader.export()").text
 
 
 def test_export_names_what_is_unanswered(run, folder):
     save(folder / "hw1.ipynb", answered=False, response=PLACEHOLDER)
     text = run("grader.export()").text
-    assert "Not started: `sigmoid`, `logit`" in text
-    assert "blank in the saved file: `likelihood_in_words`" in text
+    assert "○ logit  not started" in text
+    assert "○ likelihood_in_words  is still blank" in text
 
 
 def test_export_notices_a_lost_marker(run, folder):

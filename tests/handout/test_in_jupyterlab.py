@@ -1,4 +1,4 @@
-"""A student's whole path through hw1, in a new environment and a real browser."""
+"""A student's whole path through a handout, in a new environment and a real browser."""
 
 import csv
 import json
@@ -10,11 +10,15 @@ import sys
 import time
 import zipfile
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import habits
 from logitlab import paths
+from logitlab.authoring.exercises import load_exercise
 from logitlab.bank import Rubric, default_bank
+from logitlab.kit.written import END, written_answer
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
 NOTEBOOK = "my hw1 (2).ipynb"
@@ -30,26 +34,42 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.fixture
-def folder(tmp_path):
-    """The handout, with the notebook renamed and an untouched one beside it."""
-    folder = shutil.copytree(paths.HANDOUTS / "hw1", tmp_path / "hw1")
-    shutil.copyfile(folder / "hw1.ipynb", folder / NOTEBOOK)
-    return folder
-
-
-@pytest.fixture
-def student_python(folder, tmp_path):
-    uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env/bin/python"
-    subprocess.run([*uv, "venv", "--python", sys.executable, tmp_path / "env"], check=True)
+@pytest.fixture(scope="module")
+def student_python(tmp_path_factory):
+    environment = tmp_path_factory.mktemp("env")
+    uv, python = [sys.executable, "-m", "uv", "--quiet"], environment / "bin/python"
+    subprocess.run([*uv, "venv", "--python", sys.executable, environment], check=True)
     install = [*uv, "pip", "install", "--python", python, "-r", "requirements.txt"]
-    subprocess.run(install, cwd=folder, check=True)
+    subprocess.run(install, cwd=paths.HANDOUTS / "hw1", check=True)
     return python
 
 
-@pytest.fixture
-def lab_url(folder, student_python, tmp_path):
-    home = tmp_path / "home"
+class Lab:
+    def __init__(self, browser, root, url, token):
+        self.browser, self.root, self.url, self.token = browser, root, url, token
+        self.page = None
+
+    def open(self, assignment, notebooks):
+        """A new copy of the handout with these notebooks in it, of which the last is opened."""
+        if self.page:
+            self.page.close()
+        name = f"folder{len(list(self.root.iterdir()))}"
+        folder = shutil.copytree(paths.HANDOUTS / assignment, self.root / name)
+        for file, data in notebooks.items():
+            (folder / file).write_bytes(data)
+        size = {"width": 1000, "height": 900}
+        self.page = page = self.browser.new_page(viewport=size, device_scale_factor=2)
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}/{file}?token={self.token}")
+        page.get_by_text(re.compile(r"\| Idle")).wait_for()
+        page.keyboard.press("Control+b")  # closes the side bar
+        return page, folder
+
+
+@pytest.fixture(scope="module")
+def lab(student_python, tmp_path_factory):
+    assert CHROMIUM, "Chromium is not on the PATH"
+    home, root = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
     for plugin, values in SETTINGS.items():
         file = home / f".jupyter/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True)
@@ -62,7 +82,7 @@ def lab_url(folder, student_python, tmp_path):
     }
     command = [student_python, "-m", "jupyterlab", "--no-browser", "--allow-root"]
     command += ["--ip=127.0.0.1", "--LabApp.extension_manager=readonly"]
-    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+    with subprocess.Popen(command, cwd=root, env=environment) as server:
         try:
             deadline = time.monotonic() + PATIENCE
             while not list(home.glob("runtime/jpserver-*-open.html")):
@@ -70,23 +90,12 @@ def lab_url(folder, student_python, tmp_path):
                 assert time.monotonic() < deadline
                 time.sleep(0.2)
             info = json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
-            yield f"{info['url']}lab/tree/{NOTEBOOK}?token={info['token']}"
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=CHROMIUM)
+                yield Lab(browser, root, info["url"], info["token"])
+                browser.close()
         finally:
             server.terminate()
-
-
-@pytest.fixture
-def page(lab_url):
-    assert CHROMIUM, "Chromium is not on the PATH"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1000, "height": 900}, device_scale_factor=2)
-        page.set_default_timeout(PATIENCE * 1000)
-        page.goto(lab_url)
-        page.get_by_text(re.compile(r"\| Idle")).wait_for()
-        page.keyboard.press("Control+b")  # closes the side bar
-        yield page
-        browser.close()
 
 
 def cell_with(page, text):
@@ -116,14 +125,16 @@ def photograph(page, first, last, path):
     page.screenshot(path=path, clip={**top, "height": height})
 
 
-def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(page, folder, tmp_path):
+def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(lab, tmp_path):
+    untouched = (paths.HANDOUTS / "hw1/hw1.ipynb").read_bytes()
+    page, _ = lab.open("hw1", {"hw1.ipynb": untouched, NOTEBOOK: untouched})
     questions = default_bank("hw1").questions
     check_sigmoid = 'grader.check("sigmoid")'
     page.screenshot(path=tmp_path / "opening.png")
     run(page, "import labkit.notebook")
     find = "from importlib.util import find_spec\n[find_spec('logitlab'), find_spec('logitref')]"
     shows(run(page, "import numpy as np", f"import numpy as np\n{find}"), "[None, None]")
-    shows(run(page, check_sigmoid), "not started")
+    shows(run(page, check_sigmoid), "is not defined yet")
 
     run(page, "def sigmoid(", "def sigmoid(z):\n    return 1 / (1 + np.exp(z))")
     feedback = run(page, check_sigmoid)
@@ -143,7 +154,7 @@ def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(page, fo
             shows(run(page, f'grader.check("{name}")'), said)
     photograph(page, *cells, tmp_path / "passed.png")
 
-    shows(run(page, "grader.export()"), "still blank in the saved file: likelihood_in_words")
+    shows(run(page, "grader.export()"), "likelihood_in_words  is still blank")
     page.screenshot(path=tmp_path / "blank.png")
     page.locator(".jp-RenderedMarkdown", has_text="Type your answer here").dblclick()
     run(page, "Type your answer here", "It is the probability of the data.")
@@ -163,3 +174,105 @@ def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(page, fo
         [row] = csv.DictReader(file)
     full_marks = {q.name: q.points for q in questions if not isinstance(q.judged_by, Rubric)}
     assert {name: float(row[name]) for name in full_marks} == full_marks
+
+
+def solved(assignment="hw1", *, brief=False, **changes):
+    """With its export cell. A `brief` one lacks the lesson's cells that draw."""
+    habit = {"assignment": assignment, "end": ["grader.export()"], **changes}
+    notebook = habits.build(habit)
+    if brief:
+        notebook.cells = [cell for cell in notebook.cells if "plt.show()" not in cell.source]
+    return notebook
+
+
+def saved(notebook):
+    return nbformat.writes(notebook).encode()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def test_the_export_lists_what_the_saved_file_would_lose(lab, tmp_path):
+    answers = {
+        "logit": ["def logit(p):\n    return np.log(p / (1 - p))", "def logit(p):\n    return p"],
+        "bernoulli_mle": ["def bernoulli_mle(y):\n    return statistics.fmean(y)"],  # not imported
+        "why_logs": ["why_logs = c"],
+        "reading_likelihood": ["reading_likelihood = [1, 4]"],
+    }
+    notebook = solved(answers=answers, below={"sigmoid": ["print(sigmoid(1)"]})
+    rule = next(at for at, cell in enumerate(notebook.cells) if END in cell.source)
+    notebook.cells.insert(rule + 1, nbformat.v4.new_markdown_cell("And so it goes on."))
+    page, folder = lab.open("hw1", {"hw1.ipynb": saved(notebook)})
+    run(page, "import labkit.notebook")
+    shows(run(page, 'grader.check("log_likelihood")'), "Run All Above")
+    run(page, "def log_likelihood(")
+    shows(run(page, 'grader.check("log_likelihood")'), "defines np, but it has not been run")
+
+    exported = run(page, "grader.export()")
+    for words in [
+        "! hw1.ipynb",
+        "✓ sigmoid",
+        "✗ logit",
+        "and again in cell",
+        "✗ why_logs",
+        "name 'c' is not defined",
+        "✗ reading_likelihood  is not one of the options",
+        "name 'statistics' is not defined",
+        "(under “Exercise 1: sigmoid”), line 1: SyntaxError",
+        "And so it goes on.",
+    ]:
+        shows(exported, words)
+    exported.screenshot(path=tmp_path / "export.png")
+    text = "\n\n".join(cell.source for cell in nbformat.read(folder / "hw1.ipynb", 4).cells)
+    assert written_answer(text, "likelihood_in_words").endswith("narrow it.\n\nAnd so it goes on.")
+
+
+def test_hw6_refuses_results_that_could_earn_nothing(lab):
+    theirs = load_exercise("hw6", "by_aic").reference("student-001")
+    answers = {
+        "student_id": ["student_id = ab1234"],
+        "by_elimination": [f"by_elimination = {theirs | {'terms': ['Intercept']}}"],
+        "by_aic": [f"by_aic = {theirs}"],
+        "by_bic": [f"by_bic = {theirs | {'auc': 84.1}}"],
+    }
+    page, _ = lab.open("hw6", {"hw6.ipynb": saved(solved("hw6", answers=answers))})
+    run(page, "import labkit.notebook")
+    shows(run(page, "grader.export()"), "name 'ab1234' is not defined")
+
+    run(page, "by_aic = {")
+    run(page, "student_id = ", "student_id = 'student-001'")
+    shows(run(page, 'grader.check("by_aic")'), "has the form asked for")
+    run(page, "student_id = ", "student_id = 'student-002'")
+    shows(run(page, 'grader.check("by_aic")'), "If you have changed the id")
+    exported = run(page, "grader.export()")
+    for words in ("'Intercept' is not one of TERMS", "'student-002'", "not a percentage"):
+        shows(exported, words)
+
+
+def test_the_export_saves_its_own_notebook_while_another_tab_is_in_front(lab):
+    waits = "import os, time\nwhile not os.path.exists('go') and os.path.exists('labkit'):\n"
+    notebook = solved(brief=True, end=[f"{waits}    time.sleep(0.1)", "grader.export()"])
+    page, folder = lab.open("hw1", {"backup.ipynb": saved(notebook), "hw1.ipynb": saved(notebook)})
+    run(page, "why_logs = ", "why_logs = 'b'  # not saved")
+    choose(page, "Run", "Run All Cells")
+    page.keyboard.press("Control+b")
+    page.locator(".jp-DirListing-item", has_text="backup.ipynb").dblclick()
+    page.locator(".lm-TabBar-tab.lm-mod-current", has_text="backup.ipynb").wait_for()
+    (folder / "go").touch()
+    deadline = time.monotonic() + PATIENCE
+    while not (zips := [file for file in folder.glob("*.zip") if zipfile.is_zipfile(file)]):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(200)
+    with zipfile.ZipFile(zips[0]) as archive:
+        assert b"# not saved" in archive.read("hw1.ipynb")
+
+
+def test_run_all_on_an_untouched_handout_stops_with_advice_and_no_traceback(lab, tmp_path):
+    page, _ = lab.open("hw1", {"hw1.ipynb": (paths.HANDOUTS / "hw1/hw1.ipynb").read_bytes()})
+    choose(page, "Run", "Run All Cells")
+    stopped = cell_with(page, "print(sigmoid(").locator(".jp-OutputArea")
+    shows(stopped, "This cell needs sigmoid, which you have not written yet")
+    assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
+    shows(run(page, "def sigmoid(", "def sigmoid(z): ...\n1 / 0"), "ZeroDivisionError")

@@ -21,9 +21,7 @@ from logitlab.build.catalogue import variants
 from logitlab.kit.public import Options, decode_public, encode_public
 
 ASSIGNMENTS = list(paths.course_questions())
-EXPECTED_FILE = (
-    r"hw\d+\.ipynb|requirements\.txt|data/[\w-]+\.csv|(tests|labkit|labkit/running)/\w+\.py"
-)
+EXPECTED_FILE = r"hw\d+\.ipynb|requirements\.txt|data/[\w-]+\.csv|(tests|labkit(/running)?)/\w+\.py"
 CASES = "labkit/public.cases"
 TELLING_LINE = 40  # characters without spaces; shorter lines, like z = X @ beta, are common goods
 

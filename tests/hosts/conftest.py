@@ -85,7 +85,8 @@ class Container:
         entry = self.root / "run_autograder"
         entry.write_text(script.replace("/opt/logitlab/bin/python", str(python)), "utf-8")
         entry.chmod(0o755)
-        subprocess.run([*launcher, entry], cwd="/", check=False)
+        done = subprocess.run([*launcher, entry], cwd="/", stdout=subprocess.PIPE, check=False)
+        self.printed = done.stdout.decode()
         return self.results()
 
     def results(self):

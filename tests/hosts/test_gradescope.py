@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from logitlab.hosts import deadline, runner
-from logitlab.sandbox.forked import ForkedChild
+from logitlab.grading.suites import SuiteJudge
+from logitlab.hosts import runner
 
 WITHOUT_LANDLOCK = [sys.executable, Path(__file__).parents[2] / "scripts" / "without_landlock.py"]
 WITHOUT_SECCOMP = """\
@@ -55,7 +55,16 @@ def test_the_zip_gives_the_scores_of_grade(container, course, notebook, tmp_path
     assert sum(scores(results).values()) == pytest.approx(float(row["total"]))
     assert 0 < scores(results)["sigmoid"] < entry(results, "sigmoid")["max_score"] == 7
     assert "likelihood_in_words" not in scores(results)
-    assert entry(results, "For staff: marking likelihood_in_words")["visibility"] == "hidden"
+    # Gradescope shows a student no total while any entry is hidden. Staff read the output.
+    assert "hidden" not in {test["visibility"] for test in results["tests"]}
+    assert "Marking likelihood_in_words. Rubric:\n[1]" in container.printed
+    assert "Rubric" not in str(results)
+
+
+def test_staff_hear_of_a_refusal_that_costs_points(container, notebook):
+    container.hand_in(notebook(logit="def logit(p):\n    import sklearn\n    return p"))
+    assert entry(container.run(), "logit")["tags"] == ["needs a human"]
+    assert "Needs a human: logit needs something that the grader lacks" in container.printed
 
 
 def test_nothing_shown_before_publishing_depends_on_a_hidden_check(container, notebook):
@@ -110,16 +119,14 @@ def test_nothing_is_graded_without_confinement(container, notebook):
 
 
 def test_the_deadline_keeps_earlier_scores_and_gives_no_others(container, notebook, monkeypatch):
-    read, now = ForkedChild.read, time.monotonic
+    look, now = SuiteJudge.look, time.monotonic
 
-    def read_at_the_deadline(child, size):
-        if len(children) == 3:  # the probe, sigmoid, and now logit
-            monkeypatch.setattr(time, "monotonic", lambda: now() + deadline.SECONDS_FOR_ALL)
-        children.add(child)
-        return read(child, size)
+    def look_at_the_deadline(judge, *arguments):
+        if judge.question.name == "logit":
+            monkeypatch.setattr(time, "monotonic", lambda: now() + runner.SECONDS_FOR_ALL)
+        return look(judge, *arguments)
 
-    children = set()
-    monkeypatch.setattr(ForkedChild, "read", read_at_the_deadline)
+    monkeypatch.setattr(SuiteJudge, "look", look_at_the_deadline)
     container.hand_in(notebook())
     runner.run(container.root)
     results = container.results()
@@ -157,12 +164,18 @@ def test_student_code_reads_the_handout_and_nothing_private(container, notebook,
     root = container.root
     private = ["source/tests/cases.bank", "source/tests/logitref/likelihood.py"]
     private += ["results/results.json", "submission/hw1.ipynb", "submission_metadata.json"]
-    files = [*(root / name for name in private), "data/anes96.csv", root / "handout/hw1.ipynb"]
-    container.hand_in(notebook(sigmoid=spy(files)))
+    files = [
+        *(root / name for name in private),
+        "data/anes96.csv",
+        root / "source/tests/handout/hw1.ipynb",
+    ]
+    uses_scratch = "import os\nos.mkdir('a')\nnp.save('a/one', 1)\n"
+    uses_scratch += "def logit(p): return np.log(p / (1 - p)) * np.load('a/one.npy')"
+    container.hand_in(notebook(sigmoid=spy(files), logit=uses_scratch))
     if has_landlock:
         results, user = container.run(), os.getuid()
     else:
         results, user = container.run(open_python(root.parent), WITHOUT_LANDLOCK), 65534
     message = entry(results, "sigmoid: public checks")["output"]
-    assert f"user {user} read ['anes96.csv', 'hw1.ipynb']." in message
+    assert f"user {user} read ['anes96.csv']." in message
     assert scores(results)["logit"] == entry(results, "logit")["max_score"]

@@ -6,11 +6,13 @@ from importlib.metadata import version
 import pytest
 from msgspec.structs import replace
 
+from commands import logitlab
 from logitlab.bank import default_bank, encode_bank
 from logitlab.errors import UserError
 from logitlab.hosts.autograder_zip import files_in
 from logitlab.hosts.release import make_release
 from logitlab.hosts.release_folder import RECORD, write_release
+from logitlab.kit.libraries import LIBRARIES
 
 
 def unzipped(path):
@@ -99,3 +101,16 @@ def test_the_record_cannot_have_a_file_outside_the_folder_removed(tmp_path):
     (tmp_path / "out" / RECORD).write_text(json.dumps(record), "utf-8")
     write_release(tmp_path / "out", {"file": b"new"})
     assert (tmp_path / "file").read_bytes() == b"same"
+
+
+def test_students_get_the_graders_own_versions(course):
+    students = (course / "release" / "student" / "requirements.txt").read_text("utf-8").split()
+    with zipfile.ZipFile(course / "release" / "autograder.zip") as archive:
+        graders = archive.read("requirements.txt").decode().split()
+    for library in LIBRARIES:
+        assert f"{library}=={version(library)}" in set(students) & set(graders)
+
+
+def test_no_longer_timeout_is_advised_than_gradescope_allows(tmp_path):
+    (tmp_path / "course.toml").write_text("[limits]\ntime_factor = 5\n", "utf-8")
+    assert "at least 40 minutes" in logitlab("release", "hw1", "--out", "out", cwd=tmp_path)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lms_downloads import markdown, notebook, save_folder, save_zip, wrapped, zipped
 from logitlab.intake import find_uploads, read_student_folder, read_upload
+from logitlab.intake.attempts import assignment_of
 from logitlab.submission import Document
 
 NAMES = {"hw1": ["sigmoid", "logit", "mle", "q1"], "hw2": ["gradient", "fit"]}
@@ -70,6 +71,49 @@ CHOICES = {
 def test_the_file_that_is_plainly_the_assignment_is_chosen(tmp_path, case, pack):
     files, chosen = CHOICES[case]
     assert read(tmp_path, pack(files)).file_name.endswith(chosen)
+
+
+REMARKS = {
+    "draft beside the export": ({"draft.ipynb": DRAFT} | export(1, WORK), "holds different work"),
+    "cut beside a draft": (
+        {"draft.ipynb": DRAFT, "hw1.ipynb": WORK[:50]},
+        "hw1.ipynb is cut short",
+    ),
+    "cut zip beside work": ({"a.ipynb": WORK, "b.zip": b"PK"}, "damaged file: b.zip"),
+    "the same work twice": ({"a.ipynb": WORK} | export(1, DRAFT) | export(2, WORK), ""),
+    "an untouched handout": (HANDOUT | {"a.ipynb": WORK}, ""),
+}
+
+
+@pytest.mark.parametrize("case", REMARKS)
+def test_the_instructor_hears_of_other_work_and_of_damage(tmp_path, case):
+    files, words = REMARKS[case]
+    remarks = read(tmp_path, files).remarks
+    assert [words in remark for remark in remarks] == [True] * bool(words)
+
+
+def test_a_finished_export_beats_a_loose_draft_that_attempts_less(tmp_path):
+    draft = notebook(functions("sigmoid", "logit", "mle"))
+    document = read(tmp_path, {"draft.ipynb": draft} | export(1, WORK))
+    assert document.file_name.endswith(".zip/hw1.ipynb")
+    assert "draft.ipynb holds different work" in document.remarks[0]
+
+
+def test_the_files_beside_a_notebook_come_along(tmp_path):
+    work = notebook("from mine import *", "q1 = 'b'")
+    inside = {"hw1.ipynb": work, "mine.py": CODE.encode(), "data/a.csv": b"1", "a.pdf": b"%PDF"}
+    files = {"all.zip": zipped(wrapped("hw1", inside)), "plots-1.py": b"x = 1", "notes.md": b""}
+    document = read(tmp_path, files)
+    assert document.file_name == "all.zip/hw1/hw1.ipynb"
+    assert set(document.files) == {"mine.py", "data/a.csv", "plots.py", "plots-1.py"}
+
+
+@pytest.mark.parametrize("file_name", ["hw2.py", "work.py"])
+def test_check_and_grade_take_a_file_for_the_same_assignment(tmp_path, file_name):
+    names = NAMES | {"hw2": ["gradient", "fit", "q2", "q3", "q4"]}
+    source = (CODE + functions("gradient", "fit")).encode()
+    graded = read_student_folder(save_folder(tmp_path, {file_name: source}), "hw2", names)
+    assert assignment_of(graded, names) == "hw2"
 
 
 def answered(text):

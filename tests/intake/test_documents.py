@@ -7,10 +7,13 @@ from unittest.mock import Mock
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from IPython.core.inputtransformer2 import TransformerManager
 
 from lms_downloads import markdown, notebook
 from logitlab.intake import read_document
-from logitlab.submission import Code, Document
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
+from logitlab.submission import Document
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 FUNCTION = "def double(x):\n    # Ünö’s answer\n    return 2 * x\n"
@@ -20,8 +23,12 @@ CLEAN = notebook(markdown(ANSWER), FUNCTION)
 
 def run(document):
     names = {"get_ipython": Mock()}
-    for code in document.code:
-        exec("\n" * (code.first_line - 1) + code.source, names)
+    for statement in Program(document.code).statements:
+        source, first_line = statement.code.source, statement.code.first_line
+        if source.startswith("%%time\n"):
+            source, first_line = TransformerManager().transform_cell(source[7:]), first_line + 1
+        if not statement.syntax_error and not source.startswith("%%"):
+            exec("\n" * (first_line - 1) + source, names)
     return names
 
 
@@ -57,7 +64,9 @@ def test_a_notebook_reads_the_same_however_it_was_saved(data):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_script_reads_the_same_however_it_was_saved(encoding, line_end):
     data = FUNCTION.replace("\n", line_end).encode(encoding)
-    assert read_document("a.py", data) == Document("a.py", (Code("a.py", FUNCTION),), FUNCTION)
+    assert read_document("a.py", data) == Document(
+        "a.py", (Code("a.py", FUNCTION.strip()),), FUNCTION
+    )
 
 
 def test_format_3_is_upgraded():
@@ -95,34 +104,30 @@ MAGICS = """\
 %matplotlib inline
 !pip install it's \\
     more
-pip install numpy
+%pip install numpy
 files = !ls (
 np.exp?
 def double(x):
     !echo inside
-    %time y = 2 * x
-    z = %time y
-    return z
+    return 2 * x
 """
 
 
 @pytest.mark.parametrize("data", [MAGICS.encode(), notebook(MAGICS)], ids=["script", "notebook"])
-def test_magic_lines_become_calls_and_keep_the_line_numbers(data):
+def test_magic_lines_become_calls(data):
     names = run(read_document("a", data))
     assert names["double"](4) == 8
-    assert names["double"].__code__.co_firstlineno == 7
     names["get_ipython"]().system.assert_called_with("echo inside")
+
+
+def test_a_bare_pip_install_in_a_script_is_a_magic():
+    run(script("pip install numpy\nx = 1"))["get_ipython"]().run_line_magic.assert_called_once()
 
 
 def test_python_that_looks_like_magic_is_left_alone():
     source = 'a = (7\n% 4\n!= 0)\nb = 7 \\\n% 4\nc = """\n%%bash\n!ls\n\xa0why?\n"""\n# !ls\n'
-    assert script(source).code == (Code("hw1.py", source),)
-
-
-@pytest.mark.parametrize("magic", ["%%time", "%%timeit -n 1", "%%capture out", "%%prun -s time"])
-def test_a_watching_cell_magic_is_unwrapped(magic):
-    document = read_document("a", notebook(f"\n{magic}\n{FUNCTION}"))
-    assert document.code == (Code("cell 1", FUNCTION, 3),)
+    names = run(script(f"!ls\n{source}"))
+    assert (names["a"], names["b"], names["c"]) == (True, 3, "\n%%bash\n!ls\n\xa0why?\n")
 
 
 @pytest.mark.parametrize(
@@ -147,18 +152,14 @@ def test_exported_scripts_unwrap_timed_cells_and_never_run_others(export):
     assert names["last"].__code__.co_firstlineno == text.count("\n")
 
 
-def test_other_cell_magics_are_dropped_from_a_notebook():
-    assert read_document("a", notebook("%%writefile a.py\nran = 1", "%%timeless\n1")).code == ()
-
-
-@pytest.mark.parametrize("broken", ["return (x", "return 'x", 'return """x', "return x))", "  \tx"])
+@pytest.mark.parametrize(
+    "broken", ["return (x", "return 'x", 'return """x', "return x))", "x\n  \tx"]
+)
 def test_a_syntax_error_stays_and_the_rest_is_still_transformed(broken):
     start = f"def bad(x):\n    {broken}\n\n"
-    (code,) = script(f"{start}%matplotlib inline\ndef good():\n    !ls\n    return 1\n").code
-    assert code.source.startswith(start)
-    names = {"get_ipython": Mock()}
-    exec(code.source.removeprefix(start), names)
-    assert names["good"]() == 1
+    document = script(f"{start}%matplotlib inline\ndef good():\n    !ls\n    return 1\n")
+    assert [statement.binds for statement in Program(document.code).broken] == [{"bad"}]
+    assert run(document)["good"]() == 1
 
 
 @pytest.mark.parametrize(
@@ -219,9 +220,10 @@ PIECES = [
 
 @SEEDED
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
-def test_no_script_changes_its_number_of_lines(body):
-    text = f"import os\n{body}\nend = 1\n"
-    assert script(text).code[0].source.count("\n") == text.count("\n")
+def test_whatever_a_script_holds_its_last_cell_stands_at_its_line(body):
+    text = f"import os\n{body}\n\n# %%\nend = 1\n"
+    last = Program(script(text).code).statements[-1]
+    assert last.code == Code("hw1.py", "end = 1", text.count("\n"))
 
 
 @SEEDED

@@ -145,7 +145,8 @@ class Search:
             return Unreadable("unreadable", f"{file.name} holds no code. {WHAT_TO_HAND_IN}")
         outcome = read_document(file.name, data)
         if isinstance(outcome, Document):
-            self.characters += sum(len(code.source) for code in outcome.code)
+            in_cells = sum(len(code.source) for code in outcome.code)
+            self.characters += len(outcome.text) if file.name.endswith(".py") else in_cells
             enforce(self.characters, limits.UPLOAD_CODE, "The upload's code", "characters", _ADVICE)
         return outcome
 

@@ -49,8 +49,9 @@ def _unpacked(code: Code) -> Code:
         with suppress(*UNPARSABLE, TypeError), warnings.catch_warnings(action="ignore"):
             call = code.source.removeprefix("get_ipython().run_cell_magic")
             name, options, body = ast.literal_eval(call)
+            heading = f"%%{name} {options}".rstrip()
             place = f"the %%{name} cell on line {code.first_line} of {code.place}"
-            return Code(place, f"%%{name} {options}\n{body}".encode(errors="replace").decode())
+            return Code(place, f"{heading}\n{body}".encode(errors="replace").decode())
     return code
 
 

@@ -124,7 +124,7 @@ class PublicRun:
         return [self._form_failures[key] for key in keys]
 
     def is_started(self, name: str) -> bool:
-        return any(value != _NOT_STARTED for value in self.values[name])
+        return any(value != _NOT_STARTED for value in self.values.get(name, ()))
 
     def failure(self, name: str) -> Failure | None:
         """None if a started answer passes its public cases, at the end or at a check cell."""

@@ -22,12 +22,12 @@ from typing import Any, NamedTuple
 
 import nbformat
 import psutil
-from logitlab.hosts.deadline import SECONDS_FOR_ALL
 
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.hosts.bundle import autograded_points
+from logitlab.hosts.runner import SECONDS_FOR_ALL
 
 ROOT, PREFIX = Path("/autograder"), Path("/opt/logitlab")
 LOGITLAB = [sys.executable, "-m", "logitlab"]
@@ -38,8 +38,7 @@ KERNELS = {
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 MAX_MB = 768
 
-# Each import needs another fork server, so that all of them are alive at the peak.
-IMPORTS = ["statsmodels.api", "pandas", "scipy.special", "numpy"]
+IMPORTS = "time, seaborn, statsmodels.api"  # so that the fork server is as large as it gets
 HOG = """\
 held = []
 try:
@@ -65,7 +64,7 @@ def everywhere(assignment: str, body: str) -> dict[str, str]:
     """Every function with this body. Naming the earlier ones earns it a follow-through run."""
     functions = [q.name for q in default_bank(assignment).questions if q.model_code]
     return {
-        name: f"def {name}(*_):\n    import time, {IMPORTS[at % len(IMPORTS)]}\n"
+        name: f"def {name}(*_):\n    import {IMPORTS}\n"
         f"    [{', '.join(functions[:at])}]\n{indent(body, '    ')}"
         for at, name in enumerate(functions)
     }

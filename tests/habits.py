@@ -82,7 +82,8 @@ def build(habit):
 
 def in_kernel(habit, store=None):
     """The notebook after running every cell, and which answers passed a check on the way or at
-    the end. `store` is a folder that keeps these from one call to the next."""
+    the end. A concept answer passes if it is right at the end.
+    `store` is a folder that keeps these from one call to the next."""
     notebook, bank = build(habit), default_bank(habit["assignment"])
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     digest = hashlib.sha256(json.dumps([code, habit.get("files")]).encode()).hexdigest()
@@ -91,20 +92,23 @@ def in_kernel(habit, store=None):
     if kept and kept.exists():
         notebook = nbformat.read(kept, as_version=4)
     else:
-        last = "import labkit.notebook, IPython.display\n" + "\n".join(
-            f"IPython.display.display(labkit.notebook.Grader().check({q.name!r}))"
-            for q in questions
-        )
+        names = [question.name for question in questions]
+        last = "import labkit.notebook, IPython.display\n"
+        last += f"IPython.display.display(*map(labkit.notebook.Grader().check, {names}))"
         notebook.cells.append(nbformat.v4.new_code_cell(last))
         _execute(notebook, habit)
         if kept:
             nbformat.write(notebook, kept)
-    at_end = verdicts_in(json.dumps(notebook.cells.pop()).encode())
-    on_the_way = verdicts_in(json.dumps(notebook).encode())
+    final = json.dumps(notebook.cells.pop())
+    at_end, on_the_way = verdicts_in(final.encode()), verdicts_in(json.dumps(notebook).encode())
     passed = {}
     for question in questions:
-        verdicts = at_end if isinstance(question.judged_by, ChoiceKey) else at_end + on_the_way
-        passed[question.name] = any(v.passed for v in verdicts if v.question == question.name)
+        name = question.name
+        if isinstance(question.judged_by, ChoiceKey):  # its tick would only vouch for the form
+            chosen = re.search(rf"{name}  you chose ([a-z, ]+)", final)
+            passed[name] = bool(chosen) and chosen[1] == ", ".join(question.judged_by.key)
+        else:
+            passed[name] = any(v.passed for v in at_end + on_the_way if v.question == name)
     return notebook, passed
 
 
@@ -139,8 +143,12 @@ def on_server(grader, habit, notebook):
 def disagreements(grader, habit, store=None):
     """The answers whose public verdict in a real kernel is not the server's."""
     notebook, passed = in_kernel(habit, store)
-    return {
-        name: result
-        for name, result in on_server(grader, habit, notebook).items()
-        if passed[name] != (result.state in ("passed", "failed") and not result.public_failure)
-    }
+    results = on_server(grader, habit, notebook)
+    concepts = {q.name for q in grader.questions if isinstance(q.judged_by, ChoiceKey)}
+
+    def passes(result):
+        if result.name in concepts or result.state in ("not started", "grader fault"):
+            return result.state == "passed"
+        return not result.public_failure
+
+    return {name: result for name, result in results.items() if passed[name] != passes(result)}

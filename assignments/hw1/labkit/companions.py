@@ -16,7 +16,8 @@ _NOT_THE_STUDENTS = {"labkit", "tests", "site-packages", "__pycache__", EARLIER_
 
 
 def is_named_in(code: str, file_name: str) -> bool:
-    return PurePosixPath(file_name).name in code or is_loaded_by(code, file_name)
+    is_spelt_out = PurePosixPath(file_name).name in code and not file_name.endswith(".ipynb")
+    return is_spelt_out or is_loaded_by(code, file_name)
 
 
 def is_loaded_by(code: str, file_name: str) -> bool:
@@ -24,6 +25,8 @@ def is_loaded_by(code: str, file_name: str) -> bool:
     path = PurePosixPath(file_name)
     module = re.escape(path.parent.name if path.stem == "__init__" else path.stem)
     loading = rf"(?m)^[ \t]*+(?:import|from|%?run) [^#\n]{{0,200}}\b{module}\b"
+    if path.suffix == ".ipynb":
+        return bool(re.search(rf"(?m)^[ \t]*+%run [^#\n]{{0,200}}{re.escape(path.name)}", code))
     return path.suffix == ".py" and bool(module) and bool(re.search(loading, code))
 
 
@@ -52,9 +55,5 @@ def _files_under(folder: Path) -> Iterator[Path]:
             name for name in folders if not (is_deep or name[0] == "." or name in _NOT_THE_STUDENTS)
         )
         for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
-            if (
-                path.suffix not in ("", ".ipynb", ".zip")
-                and os.access(path, os.R_OK)
-                and path.is_file()
-            ):
+            if path.suffix not in ("", ".zip") and os.access(path, os.R_OK) and path.is_file():
                 yield path

@@ -11,7 +11,7 @@ DRAWING_SECONDS = 30  # for one exercise, beside its own limit
 HAS_CPU_TIMER = hasattr(signal, "setitimer")
 
 _TICK_SECONDS = 0.02
-_DRAWING = ("matplotlib", "seaborn", "tqdm", "pandas.plotting", "PIL")
+_DRAWING = ("matplotlib", "seaborn", "tqdm", "pandas.plotting", "PIL", "IPython.core.display")
 
 
 class OutOfTime(BaseException):
@@ -42,7 +42,6 @@ class Clock:
         try:
             yield
         finally:
-            self.seconds = float("inf")  # a last tick must not raise in here
             signal.setitimer(signal.ITIMER_PROF, 0)
             signal.signal(signal.SIGPROF, previous)
 
@@ -53,8 +52,9 @@ class Clock:
                 self.on_drawing()
             self.drawn += now - self._last_tick
         self._last_tick = now
-        if self.used > self.seconds:  # again at each tick, in case a bare `except:` swallows it
-            raise OutOfTime
+        is_stopping = frame and frame.f_globals.get("__name__") in (__name__, "contextlib")
+        if self.used > self.seconds and not is_stopping:
+            raise OutOfTime  # again at each tick, in case a bare `except:` swallows it
 
 
 def _is_drawing(frame: FrameType | None) -> bool:

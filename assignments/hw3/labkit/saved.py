@@ -1,6 +1,7 @@
 """Find the student's notebook on disk, after asking the editor to save it."""
 
 import json
+import os
 import re
 import secrets
 import time
@@ -12,7 +13,9 @@ from typing import Self
 from .public import PublicCases
 from .statements import Code
 
-SECONDS_TO_SAVE = 5
+# Jupyter's own editors save when asked, though a busy one takes its time. Others mostly do not.
+IS_IN_JUPYTER = "JPY_SESSION_NAME" in os.environ
+SECONDS_TO_SAVE = 30 if IS_IN_JUPYTER else 2
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,8 @@ def save_this_notebook(folder: Path) -> SavedNotebook | None:
     clear_output(wait=True)
     while time.time() < started + SECONDS_TO_SAVE:
         time.sleep(0.2)
-        for saved in map(SavedNotebook.read, _notebooks_in(folder)):
+        written = [path for path in _notebooks_in(folder) if _saved_at(path) > started - 600]
+        for saved in map(SavedNotebook.read, written):
             if saved and mark.encode() in saved.data:
                 return saved
     return None

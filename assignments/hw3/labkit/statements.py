@@ -23,6 +23,7 @@ _DEFINED_NAME = re.compile(r"(?m)^[ \t]*def\s+(\w+)|^(\w+) *=(?!=)")
 _REFLECTION = {"eval", "exec", "globals", "locals", "vars"}
 _PLAIN_BINDINGS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _BINDING_MAGIC = re.compile(r"_magic\(['\"](time|prun|run|pylab|store)['\"]")
+_SHARING_RUN = re.compile(r"_magic\(.run., .*(-i\b|\.ipy)")  # its code sees the notebook's names
 _EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
 
 
@@ -49,7 +50,6 @@ class Statement:
     always_binds: bool = False  # so that what the names meant before no longer matters
     defers: bool = False  # it holds a function, which looks its names up when it is called
     is_definition: bool = False
-    is_shown: bool = False  # an expression whose value a notebook shows, if it ends the cell
     is_stub: bool = False
     syntax_error: str = ""
 
@@ -172,11 +172,12 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         binds_unseen=reflects
         or (is_magic and bool(_BINDING_MAGIC.search(code.source)))
         or any(module.endswith(".*") for module in imports),
-        uses_unseen=reflects or uses_output,
+        uses_unseen=reflects
+        or uses_output
+        or (is_magic and bool(_SHARING_RUN.search(code.source))),
         always_binds=isinstance(node, _PLAIN_BINDINGS) and not _is_stub(node),
         defers=any(isinstance(part, ast.FunctionDef | ast.Lambda) for part in parts),
         is_definition=is_definition,
-        is_shown=isinstance(node, ast.Expr) and not re.search(r";\s*(#.*)?$", code.source),
         is_stub=_is_stub(node),
     )
 

@@ -1,9 +1,12 @@
 """What an answer may import, and which versions are installed."""
 
+import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from importlib import invalidate_caches
+from importlib.util import find_spec
 
 # The grader installs these, and a release gives students the same versions.
 LIBRARIES = (
@@ -21,8 +24,19 @@ _IMPORTABLE = {
 _COMPARED = ("numpy", "scipy", "pandas", "statsmodels", "matplotlib")
 
 
-def is_importable(module: str) -> bool:
-    return module.partition(".")[0] in _IMPORTABLE
+def is_importable(module: str, own_folders: tuple[str, ...]) -> bool:
+    """One of the libraries, or a module that lies in one of the student's own folders."""
+    package = module.partition(".")[0]
+    if package in _IMPORTABLE:
+        return True
+    invalidate_caches()  # it may have been written a moment ago
+    try:
+        spec = find_spec(package)
+    except ValueError:  # the student has put it into sys.modules by hand
+        return True
+    places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+    own = [place for place in places if place and os.path.abspath(place).startswith(own_folders)]
+    return any("site-packages" not in place for place in own)
 
 
 @cache

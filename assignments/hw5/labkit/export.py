@@ -12,11 +12,11 @@ from .companions import EARLIER_EXPORTS, companions_of
 from .display import Feedback
 from .forecast import version_note
 from .program import Program
-from .public import Options, PublicCases
+from .public import Options, OwnData, PublicCases
 from .running.public_run import PublicRun, job_for
 from .running.run import Run
 from .running.spawned import Spawner
-from .saved import SavedNotebook, save_this_notebook, saved_last
+from .saved import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
 from .suite import Suite
 from .written import written_answer
 
@@ -65,7 +65,7 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
             f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
             "in it. If in doubt, save and run this cell again."
         )
-    is_ready = is_fine and age < RECENT_SECONDS
+    is_ready = is_fine and (not age or (age < RECENT_SECONDS and not IS_IN_JUPYTER))
     if is_ready:
         notes.append("Hand in this zip. If you change anything, run this cell again.")
     return Feedback(
@@ -87,6 +87,10 @@ def _state(name: str, public: PublicRun) -> Feedback:
         if bindings:
             return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
         return Feedback("not started", name, "not started")
+    if isinstance(question, OwnData) and not public.identity:
+        troubles = [trouble.message for trouble in public.troubles_of(question.identity)[:1]]
+        advice = f"Set `{question.identity}` to your own id, in quotes."
+        return Feedback("failed", name, "needs your id", (), [advice, *troubles])
     if failure := public.failure(name):
         places = list(dict.fromkeys(s.code.place for s in bindings if s.is_definition))
         twice = [f"It is defined in {' and again in '.join(places)}. The later one counts."]

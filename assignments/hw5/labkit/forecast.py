@@ -4,6 +4,7 @@ import ast
 import io
 import os
 import re
+import tempfile
 import tokenize
 import warnings
 from collections.abc import Iterable, Mapping
@@ -11,23 +12,22 @@ from collections.abc import Iterable, Mapping
 from .libraries import installed_versions, is_importable, listed
 from .statements import Statement
 
+_FALLBACK = re.compile(r"except\W*(:|Exception|ImportError|ModuleNotFoundError)")
 _NEEDS_PROCESS_OR_NETWORK = re.compile(
     r"(multiprocessing|subprocess|socket|urllib\.request|http)\b|.*\.ProcessPoolExecutor"
 )
 
 
 def lacking(statements: Iterable[Statement]) -> list[str]:
-    """The modules behind an answer that the grader refuses."""
-    modules = {module for statement in statements for module in statement.imports}
+    """The modules behind an answer that the grader refuses, and that it has no way round."""
+    certain = (s for s in statements if not _FALLBACK.search(s.code.source))
+    modules = {module for statement in certain for module in statement.imports}
     return sorted({module.partition(".")[0] for module in modules if _is_refused(module)})
 
 
 def _is_refused(module: str) -> bool:
-    package = module.partition(".")[0]
-    is_students = os.path.isdir(package) or os.path.isfile(f"{package}.py")
-    return not (is_importable(module) or is_students) or bool(
-        _NEEDS_PROCESS_OR_NETWORK.match(module)
-    )
+    is_available = is_importable(module, (os.getcwd(), tempfile.gettempdir()))
+    return not is_available or bool(_NEEDS_PROCESS_OR_NETWORK.match(module))
 
 
 def other_versions(graders: Mapping[str, str]) -> dict[str, str]:

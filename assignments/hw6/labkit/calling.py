@@ -20,6 +20,7 @@ from .values import MAX_TEXT, Raised, Stopped, Text, Value, plain
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
+_OUTDATED = (DeprecationWarning, FutureWarning)
 
 
 class Discard(TextIOBase):
@@ -55,8 +56,8 @@ class Caller:
         """One value for each call, or fewer if the last is `Stopped`."""
         outputs: list[Value] = []
         used_before_call, half = 0.0, clock.seconds / 2
-        with warnings.catch_warnings(record=True, action="ignore") as heard:
-            for category in (DeprecationWarning, FutureWarning):
+        with warnings.catch_warnings(record=True) as heard:
+            for category in _OUTDATED:
                 warnings.filterwarnings("default", category=category, module="__main__")
             try:
                 with banned(forbidden, self.namespace), clock.running():
@@ -68,11 +69,10 @@ class Caller:
                 return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
             except MemoryError:
                 return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
-        outdated = (DeprecationWarning, FutureWarning)
-        self.outdated += [str(w.message) for w in heard[:5] if issubclass(w.category, outdated)]
+        self.outdated += [str(w.message) for w in heard if issubclass(w.category, _OUTDATED)][:5]
         return outputs
 
-    def _call(self, name: str, arguments: bytes) -> Value:
+    def _call(self, name: str, arguments: bytes, is_retry: bool = False) -> Value:
         """Without arguments, the name is read and not called."""
         values = decode(arguments) if arguments else None
         try:
@@ -85,6 +85,11 @@ class Caller:
             return plain(self.namespace[name](*values))
         except MemoryError:
             raise
+        except Warning as warning:  # a filter made it an error, but a right value is still right
+            if is_retry:
+                return self.describe(warning)
+            with warnings.catch_warnings(action="ignore"):
+                return self._call(name, arguments, is_retry=True)
         except STUDENT_ERRORS as error:
             return self.describe(error)
 
@@ -117,7 +122,7 @@ def _is_lack(error: BaseException) -> bool:
     """A library, a file, a keyboard, a permission or a magic that the student may have had."""
     if isinstance(error, NotAllowed):
         return error.is_indirect
-    is_unknown_magic = type(error).__name__ == "UsageError"
+    is_unknown_magic = type(error).__name__ == "UsageError" and "`%%" not in str(error)
     return is_unknown_magic or isinstance(error, ImportError | OSError | EOFError)
 
 

@@ -55,5 +55,7 @@ def solved(assignment: str, answers: Mapping[str, str] | None = None) -> Documen
 def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
     """Only what one answer needs of the master, which is quicker to run than all of it."""
     whole = solved(bank.assignment, None if source is None else {name: source})
-    needs = Program(whole.code, frozenset(bank.handout_code)).needs([name, bank.identity_variable])
+    is_function = any(question.name == name and question.model_code for question in bank.questions)
+    names = [name] if is_function else [name, bank.identity_variable]
+    needs = Program(whole.code, frozenset(bank.handout_code)).needs(names)
     return Document(whole.file_name, tuple(needs.code), "")

@@ -51,7 +51,10 @@ class Search:
         for file in self._seen:
             if file.kind != "file" or file.name == document.file_name:
                 continue
-            if file.name.startswith(folder) and not _NO_COMPANION.search(file.name):
+            is_wanted = not _NO_COMPANION.search(file.name) or companions.is_named_in(
+                code, file.name
+            )
+            if file.name.startswith(folder) and is_wanted:
                 named[file.name.removeprefix(folder)] = file
             elif file.name.endswith(".py"):
                 named.setdefault(file.name.rpartition("/")[2], file)

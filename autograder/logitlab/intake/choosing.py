@@ -88,10 +88,9 @@ def _assess(found: Candidate, assignment: str, names: Names) -> _Work | None:
 def _rivals(works: list[_Work]) -> list[_Work]:
     """Drops the modules that a notebook loads, stubs and scratch files, and earlier exports."""
     notebooks = [work.document for work in works if ".ipynb" in work.document.file_name]
-    scripts = [work for work in works if work.document.file_name.endswith(".py")]
-    code = "\n".join(cell.source for document in notebooks if scripts for cell in document.code)
-    loaded = [work for work in scripts if is_loaded_by(code, work.document.file_name)]
-    works = [work for work in works if work not in loaded]
+    code = "\n".join(cell.source for document in notebooks for cell in document.code)
+    if len(works) > 1:
+        works = [w for w in works if not is_loaded_by(code, w.document.file_name)] or works
     most = max((work.attempted for work in works), default=0)
     works = [work for work in works if 2 * work.attempted > most] or works
     times = ["".join(_OTTER_EXPORT.findall(work.document.file_name)[-1:]) for work in works]

@@ -4,8 +4,12 @@ import builtins
 import io
 import os
 import socket
+import sqlite3
+import sys
 import threading
+from functools import partial
 from typing import Any, Literal
+from urllib.parse import quote
 
 from msgspec import Struct, msgpack
 
@@ -36,6 +40,24 @@ def connect(channel: socket.socket) -> None:
     _channel = channel
     vars(os).update(open=_os_open, mkdir=_mkdir, unlink=_unlink, remove=_unlink, rmdir=_rmdir)
     vars(os).update(rename=_rename, replace=_rename, chmod=_touch, utime=_touch)
+    # These open their files from C. `shelve` then falls back on Python, and SQLite on memory.
+    sys.modules.update(dict.fromkeys(["_dbm", "_gdbm", "dbm.sqlite3"]))  # type: ignore[arg-type]
+    vars(sqlite3)["connect"] = partial(_connect_in_memory, sqlite3.connect, {})
+
+
+def _connect_in_memory(
+    connect: Any, kept: dict[str, Any], database: Any, *arguments: Any, **options: Any
+) -> Any:
+    if database in ("", ":memory:") or options.get("uri"):
+        return connect(database, *arguments, **options)
+    address = f"file:{quote(os.path.abspath(database))}?mode=memory&cache=shared"
+    if address not in kept:  # such a database lasts as long as one connection to it does
+        kept[address] = connect(address, uri=True)
+        if os.path.isfile(database):
+            connect(f"file:{quote(os.fspath(database))}?immutable=1", uri=True).backup(
+                kept[address]
+            )
+    return connect(address, *arguments, **options, uri=True)
 
 
 def _open(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:

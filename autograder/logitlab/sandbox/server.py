@@ -33,7 +33,7 @@ from logitlab.sandbox.settings import ServerSettings
 def serve(control: socket.socket, scratch: Path) -> None:
     confinement = Confinement(json.decode(control.recv(1 << 16), type=ServerSettings), scratch)
     warnings.simplefilter("ignore")
-    shell, loaded = NotebookShell(scratch.parent), set[str]()
+    shell, loaded = NotebookShell.instance(scratch.parent), set[str]()
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 1 << 12, 2)
         if not message:

@@ -34,8 +34,8 @@ _HOW_TO = {
 _FOR_BOTH = """
 - In a terminal, `logitlab check` shows your progress, and `logitlab solution NAME` shows a model
   answer. That is also how you mark a written answer.
-- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels and Matplotlib, but not
-  scikit-learn. If you define a name twice, the definition furthest down counts."""
+- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels, Matplotlib, seaborn, tqdm
+  and ipywidgets, but not scikit-learn."""
 
 
 def add_lessons(workspace: Workspace, suffix: Suffix | None) -> list[Path]:

@@ -25,7 +25,7 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
         writer.flush()
 
     grader, caller = surroundings.QuietGrader(), Caller(shell.user_ns, close_figures)
-    caller.sources = shell.sources
+    caller.sources = shell.compile.sources
     surroundings.install(grader)
     models = {}
     while size := int.from_bytes(reader.read(HEADER_BYTES)):
@@ -48,9 +48,7 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
 def _execute(shell: NotebookShell, request: Execute, clock: Clock, caller: Caller) -> Value:
     try:
         with clock.running():
-            if request.starts_cell:
-                close_figures()
-            shell.execute(request.code, request.shown_as)
+            shell.execute(request.code, request.cell, request.starts_cell, request.ends_cell)
     except OutOfTime:
         return Stopped("time")
     except MemoryError:

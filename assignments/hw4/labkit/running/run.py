@@ -136,8 +136,7 @@ class Run:
 
     def _execute(self, step: Step) -> Reply:
         statement, seconds = step.statement, self.job.statement_seconds
-        is_shown = step.ends_cell and (statement.is_shown or statement.code.source[:2] == "%%")
-        request = Execute(statement.code, seconds, step.starts_cell, step.cell * is_shown)
+        request = Execute(statement.code, seconds, step.cell, step.starts_cell, step.ends_cell)
         reply, measured = self._ask(request, 1, seconds)
         self.seconds_of[statement] = max(measured, reply.seconds)
         if isinstance(reply.outputs[0], Stopped):

@@ -38,7 +38,7 @@ class QuietGrader:
 def install(grader: QuietGrader) -> None:
     """Call it in the child, standing in its scratch folder."""
     folder = os.getcwd()
-    sys.path.append(folder)  # last, so that a file named numpy.py hides nothing
+    sys.path += [folder, ""]  # last, so that a file named numpy.py hides nothing
     sys.dont_write_bytecode = True
     tempfile.tempdir = folder
     _replace_screen_and_keyboard()
@@ -78,18 +78,12 @@ def _limit_imports(folder: str, grader: QuietGrader) -> None:
         is_students = importer.get("__name__") == "__main__" or str(
             importer.get("__file__")
         ).startswith(folder)
-        if is_students and not level and not is_importable(name):
+        if is_students and not level:
             if name in ("labkit", "labkit.notebook", "logitlab.study.notebook", "otter"):
                 return grader_package
-            if not _is_students_module(name):
+            if not is_importable(name, (folder,)):
                 raise ModuleNotFoundError(f"{name} is not available to the grader", name=name)
         return real_import(name, globals, locals, fromlist, level)
-
-    def _is_students_module(name: str) -> bool:
-        sys.path_importer_cache.pop(folder, None)  # it may have been written a moment ago
-        places = [path for path in map(os.path.abspath, sys.path) if path.startswith(folder)]
-        top = name.partition(".")[0]
-        return any(os.path.exists(os.path.join(p, f)) for p in places for f in (top, f"{top}.py"))
 
     vars(builtins)["__import__"] = limited
 

@@ -22,8 +22,9 @@ class SetUp(Struct, tag=True):
 class Execute(Struct, tag=True):
     code: Code
     seconds: float
+    cell: int  # counted as Run All counts it
     starts_cell: bool
-    shown_as: int  # the cell's number in `Out`, if this is the value that it shows
+    ends_cell: bool
 
 
 class Batch(Struct, tag=True):

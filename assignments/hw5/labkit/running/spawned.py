@@ -105,7 +105,7 @@ def main() -> None:
     for library in sys.argv[1:]:
         with suppress(ImportError):  # the student's own import will say so
             __import__(library)
-    shell = NotebookShell(Path.cwd().parent)
+    shell = NotebookShell.instance(Path.cwd().parent)
     _refuse_as_the_grader_does()
     writer.write(b".")
     writer.flush()

@@ -75,11 +75,14 @@ class PublicRun:
     def _in_place_of_check_cells(self) -> defaultdict[Statement, list[str]]:
         """An answer without a check cell is looked at right after its last definition."""
         program, found = self.run.job.program, defaultdict(list)
+        steps = self.run.job.steps
         checks = " ".join(s.code.source for s in program.statements if "grader" in s.uses)
         for name in self.questions:
             bindings = program.bindings(name)
             if bindings and not any(f"{quote}{name}{quote}" in checks for quote in "'\""):
                 found[([s for s in bindings if s.is_definition] or bindings)[-1]].append(name)
+        if steps and len(self.questions) == 1:  # that would only repeat the look at the end
+            found.pop(steps[-1].statement, None)
         return found
 
     def _look_at_check_cell(self, name: str) -> None:
@@ -124,7 +127,7 @@ class PublicRun:
         return [self._form_failures[key] for key in keys]
 
     def is_started(self, name: str) -> bool:
-        return any(value != _NOT_STARTED for value in self.values[name])
+        return any(value != _NOT_STARTED for value in self.values.get(name, ()))
 
     def failure(self, name: str) -> Failure | None:
         """None if a started answer passes its public cases, at the end or at a check cell."""

@@ -1,9 +1,8 @@
 """IPython as a notebook has it, but with no screen, and with shell commands that do nothing."""
 
-import ast
 import linecache
+import re
 import sys
-from inspect import CO_COROUTINE
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -17,86 +16,106 @@ from traitlets.config import Config
 
 from ..statements import Code
 
+# A kernel runs every cell in an event loop. Here only the statements that could tell do.
+_NEEDS_LOOP = re.compile(r"\b(await|async (for|with)|create_task|ensure_future|gather)\b")
+
 
 class _Compiler(CachingCompiler):
-    """Files the body of a %%time cell under that cell, so that an error in it has a place."""
+    """Remembers where each piece of code stands, so that an error in it has a place."""
 
-    body_file = ""
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.sources: dict[str, Code] = {}
+        self.current = Code("", "")  # the statement that is running, or its cell magic's body
+
+    def cache(self, transformed_code: str, number: int = 0, raw_code: str | None = None) -> str:
+        name = f"<statement {len(self.sources)}>"
+        self.sources[name] = self.current
+        lines = [] if "run_cell_magic" in transformed_code else transformed_code.splitlines(True)
+        linecache.cache[name] = (len(transformed_code), None, lines, name)
+        return name
 
     def __call__(self, source: Any, filename: str, symbol: str, **_: Any) -> CodeType:
-        if filename.startswith("<timed") and self.body_file:
-            filename = self.body_file
+        if filename.startswith("<timed") and "_magic(" not in self.current.source:
+            filename = self.cache(self.current.source)
         return super().__call__(source, filename, symbol)
 
 
-class _OneRun(ExecutionMagics):
+class _BriefTiming(ExecutionMagics):
     def parse_options(self, *arguments: Any, **options: Any) -> Any:
-        """Has %timeit run its statement once, since nobody will read the timing."""
+        """%timeit runs its statement once, unless it is told how often."""
         chosen, rest = super().parse_options(*arguments, **options)
         if arguments[1].startswith("n:r:"):
-            chosen.update(n="1", r="1")
+            chosen.update({"n": "1", "r": "1", **chosen})
         return chosen, rest
 
 
 class NotebookShell(InteractiveShell):
+    """Runs a cell one statement at a time, so that each can have its own limit."""
+
     compile: Any
+    display_formatter: Any
     transform_cell: Any
+    _starts_cell = _ends_cell = True
+    _shown_error: BaseException | None = None
 
     def __init__(self, home: Path) -> None:
-        config = Config({"HistoryManager": {"enabled": False}})
+        """Make it with `NotebookShell.instance(home)`, so that `IPython.get_ipython` finds it."""
+        config = Config({"HistoryManager": {"enabled": False}, "IPKernelApp": {}})
         super().__init__(str(home), config=config, compiler_class=_Compiler)  # type: ignore[no-untyped-call]
-        self.sources: dict[str, Code] = {}
-        self.register_magics(_OneRun)
+        type(self).__name__ = "ZMQInteractiveShell"  # by which code asks if it is in a notebook
+        self.register_magics(_BriefTiming)
         for name in [*ScriptMagics(self).magics["cell"], "bash", "sh", "script"]:
             self.register_magic_function(lambda line, cell: None, "cell", name)
-        vars(self.display_formatter)["format"] = lambda *_, **__: ({}, {})
         for name in ("open", "exit", "quit"):  # the child's own are in the builtins
             self.user_ns.pop(name, None)
+        self._trigger, vars(self.events)["trigger"] = self.events.trigger, self._trigger_by_cell
         self.builtin_trap.__enter__()
+        self.display_formatter.format(self)  # loads what the first value to be shown would
 
-    def execute(self, code: Code, shown_as: int = 0) -> None:
-        """Runs one statement. With `shown_as`, its value becomes `_` and `Out[shown_as]`."""
-        self.compile.body_file = ""
-        if code.source.lstrip().startswith("%%"):
-            body = code.source.lstrip().partition("\n")[2]
-            blank_lines = len(body) - len(body.lstrip("\n"))
-            first_line = code.first_line + 1 + blank_lines
-            self.compile.body_file = self._file(Code(code.place, body[blank_lines:], first_line))
-            value = self._evaluate(self.transform_cell(code.source).strip(), "<magic>", "eval")
+    def execute(self, code: Code, cell: int, starts_cell: bool, ends_cell: bool) -> None:
+        """Runs one statement of the cell with that number, and raises what it raises."""
+        python, is_cell_magic = code.source, code.source.lstrip().startswith("%%")
+        if is_cell_magic:
+            python, body = self.transform_cell(python), python.lstrip().partition("\n")[2]
+            first_line = code.first_line + 1 + len(body) - len(body.lstrip("\n"))
+            self.compile.current = Code(code.place, body.lstrip("\n"), first_line)
         else:
-            value = self._evaluate(code.source, self._file(code), "eval" if shown_as else "exec")
-        if shown_as and value is not None:
-            self.execution_count += shown_as - self.displayhook.prompt_count
-            self.displayhook.update_user_ns(value)
+            self.compile.current = code
+        self.execution_count, self._shown_error = cell, None
+        self._starts_cell, self._ends_cell = starts_cell, ends_cell
+        running = self.run_cell_async(code.source, store_history=ends_cell, transformed_cell=python)
+        if _NEEDS_LOOP.search(python) and "asyncio.run(" not in python and not is_cell_magic:
+            result = self.loop_runner(running)
+        else:
+            try:
+                running.send(None)
+            except StopIteration as finished:
+                result = finished.value
+        if ends_cell or not result.success:
+            self.events.trigger("post_execute")
+            self.events.trigger("post_run_cell", result)
+            close_figures()
+        result.raise_error()
+        if is_cell_magic and self._shown_error:  # such a magic shows an error, and hides it from us
+            raise self._shown_error
 
-    def _file(self, code: Code) -> str:
-        name = f"<statement {len(self.sources)}>"
-        self.sources[name] = code
-        lines = [f"{line}\n" for line in code.source.split("\n")]
-        linecache.cache[name] = (len(code.source), None, lines, name)
-        return name
+    def _trigger_by_cell(self, event: str, *arguments: Any) -> None:
+        if self._starts_cell or not event.startswith("pre_"):
+            self._trigger(event, *arguments)
 
-    def _evaluate(self, source: str, file: str, mode: str) -> Any:
-        with self.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
-            compiled = self.compile(self.compile.ast_parse(source, file, mode), file, mode)
-        value = eval(compiled, self.user_ns)
-        if compiled.co_flags & CO_COROUTINE:
-            import asyncio
-
-            return asyncio.run(value)
-        return value
-
-    def run_cell(self, raw_cell: str, *_: Any, **__: Any) -> Any:
-        """Magics such as %%capture run their body through this."""
-        if raw_cell.lstrip().startswith("%%"):
-            return self.execute(Code("a nested magic", raw_cell))
-        file = self.compile.body_file or "<magic>"
-        return self._evaluate(self.transform_cell(raw_cell), file, "exec")
+    async def run_ast_nodes(self, *arguments: Any, interactivity: str = "", **options: Any) -> Any:
+        shown = interactivity if self._ends_cell or interactivity == "all" else "none"
+        return await super().run_ast_nodes(*arguments, **options | {"interactivity": shown})
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
-        """Magics report an error through this. It must end the statement."""
-        if error := sys.exception():
-            raise error
+        """Nobody would read it, and it is slow to make."""
+        self._shown_error = sys.exception()
+
+    showsyntaxerror = showtraceback
+
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> Any:
+        return {}
 
     def system(self, command: str) -> None:
         pass

@@ -63,3 +63,26 @@ def enter_marks(out, mark, comment="", skip=()):
         for row in rows(out / "marks.csv")
     ]
     write_table(out / "marks.csv", [list(sheet[0]), *(list(row.values()) for row in sheet)])
+
+
+def edit_sheet(path, change, to=None):
+    """Gives `change` the rows of a CSV file, and saves them, or the rows that it returns."""
+    sheet = rows(path)
+    header = list(sheet[0])
+    changed = change(sheet)
+    sheet = sheet if changed is None else changed
+    write_table(to or path, [header, *([row[name] for name in header] for row in sheet)])
+    return to or path
+
+
+def type_marks(path, marks, to=None, only=False):
+    """`marks` has a mark, or a mark and a comment, by student. `only` cuts the other rows."""
+
+    def change(sheet):
+        for row in sheet:
+            if (typed := marks.get(row["student"])) is not None:
+                mark, comment = typed if isinstance(typed, tuple) else (typed, row["comment"])
+                row |= {"mark": str(mark), "comment": comment}
+        return [row for row in sheet if not only or row["student"] in marks]
+
+    return edit_sheet(path, change, to)

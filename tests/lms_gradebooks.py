@@ -7,6 +7,8 @@ import csv
 import re
 from dataclasses import dataclass
 
+import openpyxl
+
 
 @dataclass(frozen=True)
 class Enrolled:
@@ -15,6 +17,8 @@ class Enrolled:
     number: str  # Canvas's user id, Moodle's participant number, elsewhere the student number
     login: str
     grade: str = ""  # already in the gradebook
+    group: str = ""  # Moodle only
+    status: str = ""  # Moodle only: in place of the word for "submitted"
 
     @property
     def name(self):
@@ -28,6 +32,18 @@ class Enrolled:
 def save(path, rows, encoding="utf-8", **dialect):
     with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def save_workbook(path, *tabs):
+    """As a spreadsheet does, this stores what looks like a number as a number."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in tabs:
+        tab = book.create_sheet()
+        for row in rows:
+            tab.append([float(c) if re.fullmatch(r"\d+(\.\d+)?", str(c)) else c for c in row])
+    book.save(path)
     return path
 
 
@@ -73,15 +89,18 @@ MOODLE_WORDS = {
 }
 
 
-def moodle(path, people, title="Homework 1", points=20, language="en"):
+def moodle(path, people, title="Homework 1", points=20, language="en", blind=False):
     """The offline grading worksheet, which belongs to one assignment and does not name it."""
     header, participant, status, yes, time, decimal = MOODLE_WORDS[language]
     maximum = f"{points:.2f}".replace(".", decimal)
     rows = [header.split(",")]
+    rows[0].insert(4, {"en": "Group", "de": "Gruppe"}[language])
     for p in people:
-        who = [participant + p.number, p.name, p.email, status]
+        who = [participant + p.number, p.name, p.email, p.status or status, p.group]
         grade = p.grade.replace(".", decimal)
         rows.append([*who, grade, maximum, yes, time, time if grade else "-", ""])
+    absent = ({1, 2} if blind else set()) | (set() if any(p.group for p in people) else {4})
+    rows = [[cell for i, cell in enumerate(row) if i not in absent] for row in rows]
     return save(path, rows, "utf-8-sig")
 
 

@@ -2,32 +2,54 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from logitlab.errors import UserError
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file in one step, making its folder if need be. An equal file is left alone."""
-    target = Path(os.path.realpath(path))  # a link stays a link
-    # A fixed name, so that the next run clears away what a killed one left.
-    partial = target.with_name(f".{target.name}.partial")
-    try:
-        partial.unlink(missing_ok=True)
-        exists = target.is_file()
-        if exists and target.stat().st_size == len(data) and target.read_bytes() == data:
+    with explaining_failure(path):
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            _partial(path).unlink(missing_ok=True)
             return
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` once the block has ended well."""
+    target, partial = Path(os.path.realpath(path)), _partial(path)  # a link stays a link
+    with explaining_failure(path):
+        partial.unlink(missing_ok=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("xb") as file:
-                if exists:
+                if target.is_file():
                     shutil.copymode(target, partial)
-                file.write(data)
+                yield file
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def explaining_failure(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a message for the user."""
+    try:
+        yield
     except OSError as error:
         raise UserError(
             f"Cannot write {path}: {error.strerror}. Close it if another program has it open, "
             "check that its folder is writable and has room, and run the command again."
         ) from error
+
+
+def _partial(path: Path) -> Path:
+    """A fixed name, so that the next run clears away what a killed one left."""
+    target = Path(os.path.realpath(path))
+    return target.with_name(f".{target.name}.partial")

@@ -92,6 +92,7 @@ def test_other_spellings_of_a_layout_give_the_same_class(tmp_path, build, joint)
         ("group_7_1234_98765_hw1.ipynb", "group_7_1234", False),
         ("student_late_1234_98765_2026_111_hw1-1.ipynb", "student_1234", True),
         ("student_7_8_hw1.ipynb", "student_7", False),
+        ("one_student1234_question_55_98765_hw1.ipynb", "one_student_1234", False),
         ("student_1234_text.html", "student_1234", False),
         ("student_2026_10_24T10_11_12_123456.zip", "student_2026_10_24T10_11_12_123456", False),
     ],
@@ -107,6 +108,26 @@ def test_canvas_names_are_told_from_chance(tmp_path, name, key, late):
 def test_brightspace_dates_are_read_in_several_spellings(tmp_path, when):
     (upload,) = find_uploads(save_folder(tmp_path, {f"1-2 - A B - {when}/a.py": b""})).uploads
     assert upload.student.submitted_at == datetime(2026, 9, 4, 21, 26)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "ids"),
+    [
+        (
+            "1-2 - A0017 - Student Tri-Part- Sep 4, 2026 926 PM - a.py",
+            "Student Tri-Part",
+            ("A0017",),
+        ),
+        ("1-2 - Student One- Sep 4, 2026 926 PM - a.py", "Student One", ()),
+        ("1-2 - Team1 - Student One - Sep 4, 2026 926 PM/a.py", "Team1 - Student One", ()),
+        ("Default group_assignsubmission_file/a.py", "Default group", ()),
+        ("Team A_1_assignsubmission_file/a.py", "Team A", ("1",)),
+    ],
+)
+def test_rarer_names_of_brightspace_and_moodle(tmp_path, path, name, ids):
+    (upload,) = find_uploads(save_folder(tmp_path, {path: work(1)})).uploads
+    assert (upload.student.name, upload.student.ids) == (name, ids)
+    assert read_upload(upload, "hw1", NAMES).file_name == "a.py"
 
 
 def test_attempts_with_unreadable_dates_are_never_guessed_between(tmp_path):

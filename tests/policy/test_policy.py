@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from logitlab.errors import UserError
-from logitlab.policy import load_policy, write_template
+from logitlab.policy import Sharing, lateness_notice, load_policy, stray_entries, write_template
 from logitlab.submission import Student
 
 POINTS = {"gradient": 6.0, "why_logs": 4.0}
@@ -48,7 +48,7 @@ def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, loa
     text = re.sub(r"^# (\S+ = )", r"\1", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
     rules = load(text).for_assignment("hw1")
     assert rules.settings.points == POINTS
-    assert rules.stray_entries([Student(f"student-0{n}") for n in range(17, 23)], POINTS) == []
+    assert stray_entries(rules, [Student(f"student-0{n}") for n in range(17, 23)], POINTS) == []
     with pytest.raises(UserError, match="already exists"):
         write_template(path, {})
 
@@ -56,7 +56,7 @@ def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, loa
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nnew_key = 1", "format 2"),
+        ("format = 3\nnew_key = 1", "format 3"),
         ("sead = 1", "Did you mean 'seed'"),
         ("[late]\npercent_per_days = 1", "Did you mean 'percent_per_day'"),
         ("[assignments.hw1.extentions]", "Did you mean 'extensions'"),
@@ -68,6 +68,7 @@ def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, loa
         ("[limits]\ntime_factor = nan", "time_factor"),
         ("[assignments.hw1.points]\ngradient = -1", "points.gradient"),
         ("[assignments.hw1.overrides]\nuno = 5", "total = 18"),
+        ('[assignments.hw1.overrides]\nuno = { reason = "a" }', "total = 18, reason"),
         ("[assignments.hw1.days_late]\nuno.duo = 5", "in quotes"),
         ("[assignments.hw1.extensions]\nuno = 2", "no `due`"),
         ('[assignments.hw1]\ndue = "01/02/2027"', "Write a time like"),
@@ -191,7 +192,7 @@ def test_a_doubtful_entry_holds_the_grade(grade, entry, remark):
 
 def test_entries_that_name_nothing_are_listed(load):
     policy = load(COURSE + "points.gradiant = 1\nextensions.unno = 1\n[assignments.hw11]")
-    student, exercise = policy.for_assignment("hw1").stray_entries([Student("uno")], POINTS)
+    student, exercise = stray_entries(policy.for_assignment("hw1"), [Student("uno")], POINTS)
     assert re.search("'unno'.*extensions.*Did you mean 'uno'", student)
     assert re.search("'gradiant'.*points.*Did you mean 'gradient'", exercise)
     assert ["hw11" in message for message in policy.stray_assignments(["hw1"])] == [True]
@@ -199,19 +200,49 @@ def test_entries_that_name_nothing_are_listed(load):
 
 def test_an_extension_that_days_late_replaces_is_reported(load):
     rules = load(COURSE + "extensions = {uno = 2, duo = 2}\ndays_late.17 = 3").for_assignment("hw1")
-    [notice] = rules.stray_entries([Student("uno", ids=("17",)), Student("duo")], POINTS)
+    [notice] = stray_entries(rules, [Student("uno", ids=("17",)), Student("duo")], POINTS)
     assert re.search("extension of 'uno' is ignored.*handed_in", notice)
 
 
 def test_an_entry_that_fits_two_students_is_refused(load):
     rules = load(COURSE + "extensions.17 = 1").for_assignment("hw1")
     with pytest.raises(UserError, match="fits 2 students"):
-        rules.stray_entries([Student("17"), Student("b", ids=("17",))], POINTS)
+        stray_entries(rules, [Student("17"), Student("b", ids=("17",))], POINTS)
 
 
 def test_a_late_policy_that_cannot_see_late_work_says_so(load):
     timed, untimed = Student("a", submitted_at=datetime(2027, 1, 1)), Student("b")
-    assert "no hand-in times" in load(COURSE).for_assignment("hw1").lateness_notice([untimed])
-    assert "no `due`" in load(COURSE).for_assignment("hw2").lateness_notice([timed])
-    assert load(COURSE).for_assignment("hw1").lateness_notice([timed]) is None
-    assert "for b." in load(COURSE).for_assignment("hw1").lateness_notice([timed, untimed])
+    assert "no hand-in times" in lateness_notice(load(COURSE).for_assignment("hw1"), [untimed])
+    assert "no `due`" in lateness_notice(load(COURSE).for_assignment("hw2"), [timed])
+    assert lateness_notice(load(COURSE).for_assignment("hw1"), [timed]) is None
+    assert "for b." in lateness_notice(load(COURSE).for_assignment("hw1"), [timed, untimed])
+
+
+def test_a_classmates_id_is_never_offered_as_a_correction(load):
+    rules = load(COURSE + "extensions.student-018 = 1").for_assignment("hw1")
+    [notice] = stray_entries(rules, [Student("student-017")], POINTS)
+    assert notice.endswith("names no student here.")
+
+
+def test_an_override_carries_its_reason(grade):
+    result = grade(COURSE + 'overrides.17 = { gradient = 1, reason = "Copied." }')
+    assert (result.final, result.reasons) == (5, {"gradient": "Copied."})
+
+
+@pytest.mark.parametrize(
+    ("entries", "final"),
+    [
+        ("days_late.uploader = 2", 8),
+        ("days_late = { uploader = 2, team = 1 }", 9),
+        ("days_late = { team = 1, partner = 3 }", 7),
+        ("handed_in.uploader = 2027-01-17\nextensions.partner = 1", 8),
+        ("days_late.uploader = 2\nextensions.partner = 1", None),
+        ("overrides.uploader = { gradient = 0, total = 1 }", 4),
+        ("overrides.team.total = 1", 1),
+        ("overrides = { team.gradient = 0, partner.why_logs = 1 }", 1),
+    ],
+)
+def test_a_partner_has_the_groups_terms_unless_they_have_their_own(load, entries, final):
+    sharing = Sharing(frozenset(["team"]), frozenset(["uploader"]))
+    rules = load(COURSE + entries).for_assignment("hw1")
+    assert rules.grade(Student("partner"), FULL, POINTS, sharing).final == final

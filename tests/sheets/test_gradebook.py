@@ -5,7 +5,8 @@ import pytest
 import lms_gradebooks as lms
 from lms_gradebooks import Enrolled
 from logitlab.errors import UserError
-from logitlab.sheets import Entry, fill_gradebook
+from logitlab.sheets import GradebookEntry as Entry
+from logitlab.sheets import fill_gradebook, read_export
 from logitlab.submission import Student
 
 UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
@@ -32,7 +33,8 @@ def export(tmp_path):
 
 def fill(export, entries, **options):
     out = export.with_name("upload.csv")
-    report = fill_gradebook(export, out, "hw1", entries, 20, **options)
+    report, data = fill_gradebook(read_export(export), "hw1", entries, 20, **options)
+    out.write_bytes(data)
     return report, lms.imported(report.system, out)
 
 
@@ -81,7 +83,6 @@ def test_another_maximum_is_refused_unless_rescaling_is_asked_for(export, system
     lms.BUILDERS[system](export, CLASS, points=100)
     with pytest.raises(UserError, match=r"out of 100 .* out of 20"):
         fill(export, [by_id(UNO, 15, system)])
-    assert not export.with_name("upload.csv").exists()
     assert fill(export, [by_id(UNO, 15, system)], rescale=True)[1] == {"101": 75}
 
 
@@ -212,12 +213,62 @@ def test_blackboards_tab_separated_xls_is_read(tmp_path):
     assert fill(export, [by_id(UNO, 1, "Blackboard")])[1] == {"101": 1}
 
 
-def test_the_export_is_not_written_over_even_through_a_link(export):
-    before = lms.canvas(export, CLASS).read_bytes()
-    export.with_name("upload.csv").symlink_to(export)
-    with pytest.raises(UserError, match="the export itself"):
-        fill(export, [by_id(UNO, 1)])
-    assert export.read_bytes() == before
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_moodles_flattened_feedback_is_never_sent_back(export, language):
+    rows = lms.load(lms.moodle(export, [UNO, DUO], language=language))
+    rows[1][-1] = "Good workSee line 3"
+    assert fill(lms.save(export, rows), [by_id(UNO, 1)])[1] == {"101": 1}
+    assert lms.load(export.with_name("upload.csv"))[0] == rows[0][:-1]
+
+
+@pytest.mark.parametrize("blind", [False, True])
+@pytest.mark.parametrize(
+    ("language", "status", "is_held"),
+    [
+        ("en", "Draft (not submitted)", True),
+        ("en", "Submitted for grading - 2 days 3 hours late - Graded", True),
+        ("en", "Submitted for grading - Extension granted until: 18 January 2027, 9:00 AM", False),
+        ("de", "Entwurf (nicht abgegeben)", True),
+        ("de", "Zur Bewertung abgegeben - 2 Tage 3 Stunden später", True),
+        ("de", "Zur Bewertung abgegeben - Срок выполнения закончился 5 мин. назад", True),
+        ("de", "Zur Bewertung abgegeben - Bewertet - Verlängert bis 18. Januar 2027, 09:00", False),
+    ],
+)
+def test_drafts_and_late_work_are_seen_in_any_language(export, language, status, is_held, blind):
+    lms.moodle(export, [replace(UNO, status=status), DUO], language=language, blind=blind)
+    entries = [
+        Entry(Student(p.login, "Participant" if blind else p.name, (p.number,)), 1, "", "When?")
+        for p in (UNO, DUO)
+    ]
+    report, grades = fill(export, entries)
+    assert grades == ({"102": 1} if is_held else {"101": 1, "102": 1})
+    assert (status in report.held_back.get("uno", "")) == is_held
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("group", ["", "Team B"])
+def test_a_groups_number_is_no_participants_under_blind_marking(export, language, group):
+    lms.moodle(export, [replace(UNO, group=group)], language=language, blind=True)
+    report, grades = fill(export, [Entry(Student("k", "Team A", ("101",)), 1)])
+    assert (grades, list(report.unmatched)) == ({}, ["k"])
+
+
+def test_a_canvas_quiz_finds_a_student_whose_name_ends_in_a_digit(export):
+    lms.canvas(export, [replace(UNO, first="017", last="Student")])
+    assert fill(export, [Entry(Student("student__017101", "student_", ("017101",)), 4)])[1] == {
+        "101": 4
+    }
+
+
+@every_system
+def test_an_export_that_was_sorted_with_its_header_or_saved_as_a_workbook(export, system):
+    header, *rows = lms.load(lms.BUILDERS[system](export, CLASS))
+    entries = [by_id(person, 3, system) for person in CLASS]
+    expected = fill(export, entries)[1]
+    assert len(expected) == 4
+    assert fill(lms.save(export, [*rows[-3:], header, *rows[:-3]]), entries)[1] == expected
+    workbook = lms.save_workbook(export.with_suffix(".xlsx"), [header, *rows])
+    assert fill(workbook, entries)[1] == expected
 
 
 def test_a_file_of_our_own_grades_is_not_taken_for_a_gradebook(export):

@@ -1,12 +1,21 @@
+from datetime import datetime
+
+import openpyxl
 import pytest
 
-from lms_gradebooks import load
+from lms_gradebooks import load, save_workbook
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
-from logitlab.sheets import read_marks, write_table
-from logitlab.sheets.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, parse_number
+from logitlab.sheets import write_table
+from logitlab.sheets.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, parse_number, read_table
 
 HEADER = b"mark,comment,id\n"
+
+
+def read(path):
+    table = read_table(path, lambda header, _: "mark" in header, "a mark sheet")
+    table.column("mark")
+    return table
 
 
 def test_text_stays_text_and_numbers_stay_numbers(tmp_path):
@@ -30,26 +39,48 @@ def test_numbers_are_read_in_either_convention(text, number):
     ("data", "message"),
     [
         (b"", "header row"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04", "not an .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
         (HEADER + ",schön,".encode("cp1252"), "CSV UTF-8"),
         (HEADER + b',"open,\n1,,\n', "row 2: a quotation mark"),
         (b"mark,Mark,comment,id\n", "2 columns called 'mark'"),
         (HEADER + b"\n" * MAX_ROWS, "100,000 rows"),
         (HEADER + b"," * MAX_CELLS, "5,000,000 cells"),
     ],
-    ids=["empty", "xlsx", "cp1252", "quote", "twice", "rows", "cells"],
+    ids=["empty", "xlsx", "xls", "cp1252", "quote", "twice", "rows", "cells"],
 )
 def test_an_unreadable_sheet_names_the_cause(tmp_path, data, message):
     (tmp_path / "marks.csv").write_bytes(data)
     with pytest.raises(UserError, match=message):
-        read_marks(tmp_path / "marks.csv")
+        read(tmp_path / "marks.csv")
+
+
+def test_a_workbooks_dates_and_percentages_are_not_taken_for_numbers(tmp_path):
+    path = save_workbook(tmp_path / "a.xlsx", [["Notes"]], [["mark"], [2], [0.5], [None, "x"]])
+    book = openpyxl.load_workbook(path)
+    tab = book.worksheets[1]
+    tab["A3"].number_format = "0%"
+    tab["A5"], tab["A6"] = datetime(2027, 5, 1).date(), datetime(2027, 5, 1)
+    book.save(path)
+    cells = [row[0] for row in read(path).rows.values()]
+    assert cells == ["2", "50%", "", "2027-05-01", "2027-05-01 00:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("tabs", "message"),
+    [([[["mark"]], [["mark"]]], "2 tabs"), ([[["mark"], *[[]] * MAX_ROWS, [1]]], "100,000 rows")],
+    ids=["tabs", "rows"],
+)
+def test_a_workbook_in_doubt_names_the_cause(tmp_path, tabs, message):
+    with pytest.raises(UserError, match=message):
+        read(save_workbook(tmp_path / "a.xlsx", *tabs))
 
 
 def test_a_huge_sheet_is_refused(tmp_path):
     with (tmp_path / "marks.csv").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(UserError, match="50 MB"):
-        read_marks(tmp_path / "marks.csv")
+        read(tmp_path / "marks.csv")
 
 
 def test_an_equal_file_is_left_alone_and_a_killed_runs_leftover_is_cleared(tmp_path):

@@ -4,37 +4,78 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, Struct, field, json
 
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.grading.results import Result
+from logitlab.policy import Limits
 from logitlab.submission import Student
 
-FORMAT = 1
+FORMAT = 2
+NOT_KEPT = ""  # in place of the digest of an upload that was graded in format 1
+FROM_LMS = 0  # in place of the number of a plain folder
 
 Scores = dict[str, float | None]
 
 
-class Versioned(Struct, frozen=True, kw_only=True):
+class Versioned(Struct, kw_only=True):
     format: int = FORMAT
 
 
-class Record(Versioned, frozen=True):
+class Record(Versioned):
     """One student's raw result. Grades are worked out from it afresh on every run."""
 
-    student: Student
     result: Result
-    work: str  # a digest of the submission
     conditions: str  # a digest of the cases and limits that it was graded under
-    replaced: str = ""  # a digest of the download's work, where a loose file took its place
-    replaced_from: str = ""  # the path that was given to `grade` to do so
+    upload: str = NOT_KEPT  # the digest of the upload that was graded
 
 
-class ClassState(Versioned, frozen=True):
+class Handin(Struct, frozen=True):
+    """What one student has handed in. Uploads are known by their digests."""
+
+    student: Student
+    own: str
+    source: int = FROM_LMS  # the number of the plain folder that `own` came from
+    replacement: str | None = None  # a file that the instructor supplied in its place
+    replacement_source: int = FROM_LMS
+    earlier: tuple[str, ...] = ()  # the uploads and replacements that no longer count
+    concern: str = ""
+
+    @property
+    def current(self) -> str:
+        return self.own if self.replacement is None else self.replacement
+
+
+class Enrolment(Struct, frozen=True):
+    """A row of the gradebook export that was last given to `gradebook`."""
+
+    name: str
+    ids: tuple[str, ...]
+    group: str = ""
+    uploader: str = ""  # the key of the upload that fits this row
+
+
+class Occasion(Struct, frozen=True):
+    """The upload that stood when an entry of course.toml was first seen with this value."""
+
+    value: str
+    upload: str
+    lateness: str = ""
+
+
+class ClassState(Versioned):
     assignment: str
-    config: str = ""  # the course.toml in force, so that no later command overlooks it
-    scores: dict[str, Scores] = {}  # as last published, to show what changes
+    config: str = ""  # the course.toml in force, relative to the class folder
+    handins: dict[str, Handin] = field(default_factory=dict)  # by key
+    sources: dict[str, int] = field(default_factory=dict)  # the numbers of plain folders, by path
+    roster: list[Enrolment] = field(default_factory=list)
+    occasions: dict[str, Occasion] = field(default_factory=dict)  # by table and entry
+    is_finished: bool = False  # whether the last `grade` came to its end
+    unread: tuple[str, int] | None = None  # a download that was not taken in, and its size
+    limits: Limits | None = None  # of the last `grade`
+    scores: dict[str, Scores] = field(default_factory=dict)  # as last shown, to tell what changes
+    written: dict[str, str] = field(default_factory=dict)  # the digest of each file that we wrote
 
 
 Stored = TypeVar("Stored", bound=Versioned)
@@ -53,38 +94,57 @@ class ClassFolder:
         return self.root / "marks.csv"
 
     @property
+    def marks_workbook(self) -> Path:
+        return self.root / "marks.xlsx"
+
+    @property
     def report(self) -> Path:
         return self.root / "report.html"
+
+    @property
+    def upload(self) -> Path:
+        return self.root / "upload.csv"
+
+    @property
+    def copies(self) -> Path:
+        return self.root / "copies"
+
+    @property
+    def state_file(self) -> Path:
+        return self.root / "state" / "class.json"
 
     @property
     def bank(self) -> Path:
         return self.root / "state" / "cases.bank"
 
     @property
-    def upload(self) -> Path:
-        return self.root / "upload.csv"
+    def mark_record(self) -> Path:
+        return self.root / "state" / "marks.jsonl"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "state" / "lock"
 
     def student(self, key: str) -> Path:
         return self.root / "students" / key
 
+    def kept_upload(self, key: str, digest: str) -> Path:
+        return self.root / "uploads" / key / f"{digest}.zip"
+
     def state(self) -> ClassState | None:
-        return _read(self.root / "state" / "class.json", ClassState)
+        return read_stored(self.state_file, ClassState, "Restore it from a backup.")
 
     def save_state(self, state: ClassState) -> None:
-        write_atomically(self.root / "state" / "class.json", json.encode(state))
+        write_atomically(self.state_file, json.encode(state))
 
     def record(self, key: str) -> Record | None:
-        return _read(self.student(key) / "record.json", Record)
+        return read_stored(self.student(key) / "record.json", Record, "Delete it and grade again.")
 
-    def save_record(self, record: Record) -> None:
-        write_atomically(self.student(record.student.key) / "record.json", json.encode(record))
-
-    def records(self) -> list[Record]:
-        keys = sorted(path.name for path in self.root.glob("students/*") if path.is_dir())
-        return [record for key in keys if (record := self.record(key))]
+    def save_record(self, key: str, record: Record) -> None:
+        write_atomically(self.student(key) / "record.json", json.encode(record))
 
 
-def _read(path: Path, kind: type[Stored]) -> Stored | None:
+def read_stored(path: Path, kind: type[Stored], if_damaged: str) -> Stored | None:
     if not path.is_file():
         return None
     data = path.read_bytes()
@@ -92,5 +152,5 @@ def _read(path: Path, kind: type[Stored]) -> Stored | None:
         if (version := json.decode(data, type=Versioned).format) > FORMAT:
             raise UserError(f"{path} has format {version}. Upgrade logitlab, which reads {FORMAT}.")
         return json.decode(data, type=kind)
-    except DecodeError as error:
-        raise UserError(f"{path} is damaged ({error}). Delete it and grade again.") from error
+    except (DecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{path} is damaged ({error}). {if_damaged}") from error

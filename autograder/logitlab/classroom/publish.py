@@ -1,21 +1,30 @@
 """Write everything that people read, from the stored records, the marks and the policy."""
 
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
 
 from logitlab import paths, sheets
-from logitlab.bank import Bank, Rubric, read_bank
+from logitlab.bank import Bank, read_bank
 from logitlab.classroom.findings import findings
-from logitlab.classroom.folder import ClassFolder, Scores
-from logitlab.classroom.run import conditions
-from logitlab.classroom.standings import Standing, answers_to_mark, standings
-from logitlab.files import write_atomically
-from logitlab.policy import Policy
+from logitlab.classroom.folder import Handin, Scores
+from logitlab.classroom.marking import update_marks
+from logitlab.classroom.members import Membership
+from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.standings import Standing, answers_to_mark, record_of, standings
+from logitlab.grading.results import Result
+from logitlab.policy import lateness_notice, stray_entries
 from logitlab.render.gradescope import gradescope_results
 from logitlab.render.pages import render_page
+from logitlab.submission import Student
+
+_HELD = "held back"
+_REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
 
 
 @dataclass(frozen=True)
@@ -29,47 +38,87 @@ class Published:
     changes: list[str]
 
 
-def publish(folder: ClassFolder, policy: Policy) -> Published:
-    bank, records, state = read_bank(folder.bank), folder.records(), folder.state()
-    assert state
-    rules = policy.for_assignment(bank.assignment)
-    students = [record.student for record in records]
-    notices = [
-        *policy.stray_assignments(paths.course_questions()),
-        *rules.stray_entries(students, [question.name for question in bank.questions]),
-        *filter(None, [rules.lateness_notice(students)]),
-    ]
-    marks = sheets.read_marks(folder.marks)
-    worth = rules.max_points(bank.points)
-    answers = {record.student.key: answers_to_mark(record.result) for record in records}
-    sheets.write_marks(folder.marks, _written_questions(bank, worth), answers, marks)
+def publish(
+    room: OpenClass, more_sheets: Sequence[Path] = (), confirmed: Collection[str] = ()
+) -> Published:
+    """`confirmed` are the keys of students whose entries in course.toml stand as they are."""
+    folder, state, rules = room.folder, room.state, room.rules
+    bank = read_bank(folder.bank)
+    records = {key: record_of(folder, bank, handin) for key, handin in state.handins.items()}
+    uploaders = [handin.student for handin in state.handins.values()]
+    outcomes = {key: _outcome(record.result) for key, record in records.items()}
+    membership = Membership(uploaders, outcomes, room.groups, state.roster, rules)
+    notices = _notices(room, bank, membership)
+    answers = {key: answers_to_mark(record.result) for key, record in records.items()}
+    marks = update_marks(room, bank, answers, more_sheets)
 
-    everyone = standings(bank, records, marks, rules, conditions(folder, policy.limits))
-    unmarked = sum(s.grade.points[name] is None for s in everyone for name in s.markings)
-    for standing in everyone:
-        own = folder.student(standing.student.key)
-        write_atomically(own / "results.json", json.format(json.encode(_results(standing))))
-        write_atomically(own / "feedback.html", render_page("feedback", bank=bank, s=standing))
-    sheets.write_table(folder.grades, _grade_rows(bank, everyone))
+    everyone = standings(room, bank, membership.members, records, marks, confirmed)
+    uploads = [s for s in everyone if s.student.key in records]
+    unmarked = sum(s.grade.points[name] is None for s in uploads for name in s.markings)
+    _write_feedback(room, bank, everyone)
+    room.outputs.write(folder.grades, sheets.encode_csv(_grade_rows(bank, everyone, state.handins)))
     report = render_page(
         "report",
         bank=bank,
         everyone=everyone,
-        found=findings(bank, everyone),
+        found=findings(bank, uploads),
         notices=notices,
         unmarked=unmarked,
     )
-    write_atomically(folder.report, report)
+    room.outputs.write(folder.report, report)
     scores = {s.student.key: _scores(s) for s in everyone}
     changes = [change for key in scores if (change := _change(key, state.scores, scores))]
-    folder.save_state(replace(state, scores=scores))
+    worth = rules.max_points(bank.points)
     out_of = round(sum(worth.values()), 2)
     return Published(bank.assignment, out_of, worth, everyone, notices, unmarked, changes)
 
 
+def mark_as_shown(room: OpenClass, published: Published, fresh_upload: Path | None = None) -> None:
+    """Call this once the changes have been printed, so that a failed command loses no notice."""
+    scores = {s.student.key: _scores(s) for s in published.standings}
+    upload = room.folder.upload
+    is_fresh = fresh_upload is not None and fresh_upload.resolve() == upload.resolve()
+    if scores != room.state.scores and upload.exists() and not is_fresh:
+        moved = room.outputs.set_aside(upload)
+        room.notes.append(f"{upload} was out of date, and is now {moved}. Run `gradebook` again.")
+    room.state.scores = scores
+
+
+def _outcome(result: Result) -> object:
+    return result.status, [exercise.fraction for exercise in result.exercises], result.written
+
+
+def _notices(room: OpenClass, bank: Bank, membership: Membership) -> list[str]:
+    members = membership.members.values()
+    names = [member.student for member in members] + list(map(Student, membership.group_names))
+    uploaders = [member.student for member in members if member.work == member.student.key]
+    return [
+        *room.policy.stray_assignments(paths.course_questions()),
+        *membership.notices,
+        *stray_entries(room.rules, names, bank.points),
+        *filter(None, [lateness_notice(room.rules, uploaders)]),
+    ]
+
+
+def _write_feedback(room: OpenClass, bank: Bank, everyone: list[Standing]) -> None:
+    folder, outputs = room.folder, room.outputs
+    for standing in everyone:
+        own = folder.student(standing.student.key)
+        outputs.write(own / "results.json", json.format(json.encode(_results(standing))))
+        outputs.write(own / "feedback.html", render_page("feedback", bank=bank, s=standing))
+    keys = {standing.student.key for standing in everyone}
+    for name in list(outputs.written):
+        path = folder.root / name
+        if name.startswith("students/") and path.parent.name not in keys:  # no longer in a group
+            outputs.remove(path)
+            with suppress(OSError):
+                path.parent.rmdir()
+
+
 def _scores(standing: Standing) -> Scores:
     grade = standing.grade
-    return {**grade.points, "days late": grade.days_late, "total": grade.total}
+    held = {_HELD: 1} if standing.withheld_because else {}
+    return {**grade.points, "days late": grade.days_late, "total": grade.total, **held}
 
 
 def _change(key: str, before: dict[str, Scores], after: dict[str, Scores]) -> str | None:
@@ -77,20 +126,12 @@ def _change(key: str, before: dict[str, Scores], after: dict[str, Scores]) -> st
     old, new = before.get(key), after[key]
     if old is None:
         return None
-    moved = [name for name in new if name != "total" and old.get(name) != new[name]]
+    moved = [name for name in new if name not in ("total", _HELD) and old.get(name) != new[name]]
     is_only_marking = moved and all(old.get(name) is None for name in moved)
     if is_only_marking or (not moved and old["total"] == new["total"]):
         return None
     causes = ", ".join(moved) or "course.toml"
     return f"{key}: {old['total']:g} to {new['total']:g} ({causes})"
-
-
-def _written_questions(bank: Bank, worth: dict[str, float]) -> list[sheets.Question]:
-    return [
-        sheets.Question(q.name, worth[q.name], "\n".join(q.judged_by.lines(worth[q.name])))
-        for q in bank.questions
-        if isinstance(q.judged_by, Rubric)
-    ]
 
 
 def _results(standing: Standing) -> dict[str, Any]:
@@ -115,13 +156,18 @@ def _results(standing: Standing) -> dict[str, Any]:
     return {"score": grade.total, **results}
 
 
-def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[str | float | None]]:
+def _grade_rows(
+    bank: Bank, everyone: list[Standing], handins: Mapping[str, Handin]
+) -> list[list[str | float | None]]:
     names = [question.name for question in bank.questions]
     last = ["total", "out_of", "raw_total", "days_late", "penalty", "complete", "name", "remarks"]
     rows: list[list[str | float | None]] = [["student", "status", *names, *last]]
     for standing in everyone:
         student, grade = standing.student, standing.grade
         overridden = [f"Overridden: {', '.join(grade.overridden)}."] if grade.overridden else []
+        handin = handins.get(student.key)
+        replaced = [_REPLACED] if handin and handin.replacement is not None else []
+        reasons = dict.fromkeys(grade.reasons.values())
         rows.append(
             [
                 student.key,
@@ -130,7 +176,7 @@ def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[str | float |
                 *(grade.total, grade.max_total, grade.raw_total, grade.days_late, grade.penalty),
                 "no" if standing.withheld_because else "yes",
                 student.name,
-                " ".join([*standing.concerns, *overridden, *student.remarks]),
+                " ".join([*standing.concerns, *overridden, *reasons, *student.remarks, *replaced]),
             ]
         )
     return rows

@@ -1,8 +1,8 @@
-"""Grade whatever in a download has no up-to-date record yet."""
+"""Take in a download, and grade every kept upload that has no up-to-date record."""
 
 import atexit
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -10,39 +10,59 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack
-from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.bank import read_bank
 from logitlab.classroom.folder import ClassFolder, Record
-from logitlab.errors import UserError
+from logitlab.classroom.handins import Arrival
+from logitlab.classroom.keeping import kept
+from logitlab.classroom.setup import OpenClass
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.intake import Upload, read_upload
 from logitlab.policy import Limits
 from logitlab.sandbox.probe import require_confinement
-from logitlab.submission import Student
 from logitlab.workers import in_parallel
-
-_REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
 
 
 def conditions(folder: ClassFolder, limits: Limits) -> str:
-    return _digest([folder.bank.read_bytes(), limits, version("logitlab")])
+    facts = [folder.bank.read_bytes(), limits, version("logitlab")]
+    return hashlib.sha256(msgpack.encode(facts)).hexdigest()[:16]
 
 
-def chosen_uploads(uploads: list[Upload], wanted: Sequence[str]) -> list[Upload]:
-    """Those of the students named by key or id, or all if none is named."""
-    chosen: dict[str, Upload] = {}
-    for typed in wanted:
-        fits = [u for u in uploads if typed.casefold() in map(str.casefold, _names(u.student))]
-        if not fits:
-            raise UserError(f"No student has the key or id {typed!r}. grades.csv lists the keys.")
-        chosen |= {upload.student.key: upload for upload in fits}
-    return list(chosen.values()) or uploads
+def take_in(room: OpenClass, arrival: Arrival, uploads: Sequence[Upload]) -> dict[str, Upload]:
+    """If this is interrupted, the class stays as it was, and knows that a download is missing."""
+    state, source = room.state, str(arrival.source.resolve())
+    missing = state.unread
+    state.unread = max(missing or ("", 0), (source, len(uploads)), key=lambda pair: pair[1])
+    room.save()
+    counting = arrival.take(uploads)
+    room.notes += arrival.notes
+    # A later download makes up for the missing one. An emailed file does not.
+    is_made_up = not missing or 2 * len(uploads) > missing[1]
+    state.unread = None if is_made_up else missing
+    room.save()
+    return counting
 
 
-def _names(student: Student) -> tuple[str, ...]:
-    return student.key, *student.ids
+def uploads_to_grade(
+    room: OpenClass, arrived: Mapping[str, Upload], again: Collection[str]
+) -> list[Upload]:
+    """The kept copy is graded, so a regrade sees the same. `arrived` serves if none is kept."""
+    folder, now = room.folder, conditions(room.folder, room.policy.limits)
+    uploads = []
+    for key, handin in room.state.handins.items():
+        record = folder.record(key)
+        is_current = (
+            record is not None
+            and key not in again
+            and (record.upload, record.conditions) == (handin.current, now)
+            and all(exercise.state != "grader fault" for exercise in record.result.exercises)
+        )
+        if not is_current and (
+            upload := kept(folder, handin.student, handin.current) or arrived.get(key)
+        ):
+            uploads.append(upload)
+    return uploads
 
 
 @dataclass
@@ -50,14 +70,15 @@ class ClassRun:
     """Sent to each worker process, which then starts its own sandbox."""
 
     folder: ClassFolder
-    source: Path
+    source: Path | None
     limits: Limits
     must_confine: bool
-    again: bool  # even where a record is up to date
-    is_single_file: bool = False
+    digests: dict[str, str]  # of the upload that counts, by key
 
-    def grade(self, uploads: Sequence[Upload], jobs: int) -> Iterator[bool]:
-        """For each upload in turn, whether it had to be graded."""
+    def grade(self, uploads: Sequence[Upload], jobs: int) -> Iterator[str]:
+        """Yields each student's key once their record is stored."""
+        if not uploads:
+            return
         with self.grader.sandbox as sandbox:
             if self.must_confine:
                 require_confinement(sandbox)
@@ -72,7 +93,7 @@ class ClassRun:
         sandbox = open_sandbox(
             bank.assignment,
             must_confine=self.must_confine,
-            private=[self.source, self.folder.root],
+            private=[path for path in (self.source, self.folder.root) if path],
             memory_mb=self.limits.memory_mb,
         )
         atexit.register(sandbox.close)
@@ -86,58 +107,9 @@ class ClassRun:
     def questions(self) -> dict[str, list[str]]:
         return paths.course_questions()
 
-    def _grade_one(self, upload: Upload) -> bool:
+    def _grade_one(self, upload: Upload) -> str:
+        key = upload.student.key
         document = read_upload(upload, self.grader.bank.assignment, self.questions)
-        work, old = _digest(document), self.folder.record(upload.student.key)
-        student = _best_known(upload.student, old.student) if old else upload.student
-        replaced = ""
-        if old and self._is_replacement(upload.student, old):
-            original = old.replaced or old.work
-            replaced = original if original != work else ""
-        elif old and self._keeps_replacement(old, work):
-            self.folder.save_record(replace(old, student=_noting_replacement(student)))
-            return False
-        is_current = (
-            old is not None
-            and not self.again
-            and (old.work, old.conditions) == (work, self.conditions)
-            and all(exercise.state != "grader fault" for exercise in old.result.exercises)
-        )
-        result = old.result if old and is_current else self.grader.grade(document)
-        record = Record(student, result, work, self.conditions)
-        if replaced:
-            record = replace(
-                record,
-                student=_noting_replacement(student),
-                replaced=replaced,
-                replaced_from=str(self.source.resolve()),
-            )
-        self.folder.save_record(record)
-        return not is_current
-
-    def _is_replacement(self, new: Student, old: Record) -> bool:
-        return _is_loose(new) and (self.is_single_file or not _is_loose(old.student))
-
-    def _keeps_replacement(self, old: Record, work: str) -> bool:
-        if self.again or work != old.replaced:
-            return False
-        # A file of a plain class folder that was once graded alone is still that folder's own.
-        is_own = Path(old.replaced_from).is_relative_to(self.source.resolve())
-        return not (is_own and _is_loose(old.student))
-
-
-def _is_loose(student: Student) -> bool:
-    return {student.name, *student.ids} <= {student.key, ""}
-
-
-def _best_known(new: Student, old: Student) -> Student:
-    """A loose file that replaces one from an LMS says nothing of ids or lateness: those stay."""
-    return replace(old, remarks=new.remarks) if _is_loose(new) else new
-
-
-def _noting_replacement(student: Student) -> Student:
-    return replace(student, remarks=(*student.remarks, _REPLACED))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(msgpack.encode(value)).hexdigest()[:16]
+        record = Record(self.grader.grade(document), self.conditions, self.digests[key])
+        self.folder.save_record(key, record)
+        return key

@@ -1,27 +1,38 @@
 """Each student's grade, from their raw result, the marks for written answers and the policy."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from logitlab.bank import Bank
-from logitlab.classroom.folder import Record
+from logitlab.classroom.folder import ClassFolder, Handin, Record
+from logitlab.classroom.members import Member
+from logitlab.classroom.occasions import outdated_entries
+from logitlab.classroom.run import conditions
+from logitlab.classroom.setup import OpenClass
 from logitlab.grading.results import ExerciseResult, Result
 from logitlab.policy import Grade, Rules
-from logitlab.sheets import Marking, MarkSheet
+from logitlab.sheets import Marking, MarkRecord
 from logitlab.submission import Student
 
+NOT_SUBMITTED = "not submitted"
 _NO_ANSWER = "[no answer]"
 _NOT_FOUND = "[the place for this answer was deleted: look for it in the submission]"
 
 
 @dataclass(frozen=True)
 class Standing:
-    student: Student
+    member: Member
     result: Result
     markings: dict[str, Marking]  # by written question
     grade: Grade
     concerns: list[str]  # what a human should look at
+
+    @property
+    def student(self) -> Student:
+        return self.member.student
 
     @property
     def status(self) -> str:
@@ -32,6 +43,8 @@ class Standing:
     def withheld_because(self) -> str:
         """Why the total may not go into a gradebook yet, or "" if it may."""
         if self.result.status != "graded" and "total" not in self.grade.overridden:
+            if self.result.status == NOT_SUBMITTED:
+                return self.member.concern or "Nothing was handed in. Override the total."
             return f"The upload is {self.result.status}. Replace it, or override the total."
         if self.disputed:
             names = ", ".join(exercise.name for exercise in self.disputed)
@@ -64,37 +77,75 @@ def answers_to_mark(result: Result) -> dict[str, str]:
     }
 
 
-def standings(
-    bank: Bank, records: Sequence[Record], marks: MarkSheet, rules: Rules, conditions: str
-) -> list[Standing]:
-    written = [q.name for q in bank.questions if not q.is_automatic]
-    users_of: defaultdict[str, list[str]] = defaultdict(list)
-    for record in records:
-        users_of[record.result.identity].append(record.student.key)
+def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> Record:
+    """The result of the upload that counts. The result of any other upload is never used."""
+    record = folder.record(handin.student.key)
+    if record and record.upload == handin.current:
+        return record
+    reason = "There is no result for this upload, and no copy of it. Give it to `grade` again."
+    return Record(Result(bank.assignment, "missing", reason), "", handin.current)
 
+
+def _standing(
+    member: Member, result: Result, bank: Bank, marks: MarkRecord, rules: Rules, holds: list[str]
+) -> Standing:
+    """`holds` are reasons, from outside the result and the policy, why the grade must wait."""
+    written = [q.name for q in bank.questions if not q.is_automatic]
+    markings = {
+        name: marks.marking(name, member.work, answer)
+        for name, answer in answers_to_mark(result).items()
+        if name in written
+    }
+    scores = {exercise.name: exercise.fraction for exercise in result.exercises}
+    scores |= {name: marking.fraction for name, marking in markings.items()}
+    grade = rules.grade(member.student, scores, bank.points, member.sharing)
+    conflicts = [
+        f"The marks for {name} disagree: {marking.conflict}. Enter one in marks.csv."
+        for name, marking in markings.items()
+        if marking.conflict and grade.points[name] is None and "total" not in grade.overridden
+    ]
+    if holds or conflicts:
+        grade = replace(grade, complete=False, remarks=(*grade.remarks, *conflicts, *holds))
+    concerns = [*_concerns(result, grade, markings), *grade.remarks, member.concern]
+    return Standing(member, result, markings, grade, list(filter(None, concerns)))
+
+
+def standings(
+    room: OpenClass,
+    bank: Bank,
+    members: Mapping[str, Member],
+    records: Mapping[str, Record],
+    marks: MarkRecord,
+    confirmed: Collection[str],
+) -> list[Standing]:
+    """`records` are by the key of the upload."""
+    holds = outdated_entries(room.state, room.rules, members, confirmed)
+    now = conditions(room.folder, room.policy.limits)
+    users_of: defaultdict[str, list[str]] = defaultdict(list)
+    for key, record in records.items():
+        users_of[record.result.identity].append(key)
+    nothing = Result(bank.assignment, NOT_SUBMITTED, "Nothing was handed in.")
     found = []
-    for record in records:
-        student, result = record.student, record.result
-        markings = {
-            name: marks.marking(name, student.key, answer)
-            for name, answer in answers_to_mark(result).items()
-            if name in written
-        }
-        scores = {exercise.name: exercise.fraction for exercise in result.exercises}
-        scores |= {name: marking.fraction for name, marking in markings.items()}
-        grade = rules.grade(student, scores, bank.points)
-        concerns = [*_concerns(result, grade, markings), *grade.remarks]
+    for key, member in members.items():
+        result = records[member.work].result if member.work else nothing
+        found.append(_standing(member, result, bank, marks, room.rules, holds.get(key, [])))
+        if key not in records:
+            continue
+        handin, concerns = room.state.handins[key], found[-1].concerns
         if result.identity and len(sharers := users_of[result.identity]) > 1:
-            others = ", ".join(key for key in sharers[:6] if key != student.key)
+            others = ", ".join(other for other in sharers[:6] if other != key)
             concerns.append(f"The id {result.identity!r} was also used by {others}.")
-        if record.conditions != conditions:
-            which = "the file that replaced this upload" if record.replaced else "this upload"
+        if handin.concern:
+            concerns.append(handin.concern)
+        if records[key].conditions not in ("", now):
+            which = "this upload" if handin.replacement is None else "the file that you supplied"
             concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")
-        found.append(Standing(student, result, markings, grade, concerns))
     return found
 
 
 def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:
+    if result.status == NOT_SUBMITTED:
+        return
     if result.status != "graded":
         yield f"{result.status.capitalize()}: {result.reason}"
     elif all(exercise.state == "not started" for exercise in result.exercises):

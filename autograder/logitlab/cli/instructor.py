@@ -1,15 +1,35 @@
 """Commands for instructors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from logitlab import paths
-from logitlab.cli.options import CONFIG_NAME, Assignment, Config, find_config
+from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
 from logitlab.errors import UserError
 
+if TYPE_CHECKING:
+    from logitlab.classroom.setup import OpenClass
+
 commands = typer.Typer()
+
+
+@contextmanager
+def _opened(root: Path, assignment: str | None, config: Path | None) -> Iterator["OpenClass"]:
+    """Says which settings are used. Ends with what was recorded or copied, even on an error."""
+    from logitlab.classroom.folder import ClassFolder
+    from logitlab.classroom.setup import open_class
+    from logitlab.cli import summaries
+
+    with open_class(ClassFolder(root), assignment, config, find_config(None)) as room:
+        print(settings_line(room.config))
+        try:
+            yield room
+        finally:
+            summaries.of_notes(room)
 
 
 @commands.command()
@@ -28,8 +48,11 @@ def init(
 @commands.command()
 def grade(
     assignment: Assignment,
-    source: Annotated[Path, typer.Argument(help="A file, a folder or an LMS download.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    source: Annotated[
+        Path | None,
+        typer.Argument(help="A file, a folder or an LMS download. By default, the kept uploads."),
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Workers. By default, one for each core.")
     ] = None,
@@ -37,6 +60,10 @@ def grade(
     student: Annotated[
         list[str] | None,
         typer.Option(metavar="KEY", help="Grade only this student, even if nothing has changed."),
+    ] = None,
+    confirm: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="Keep this student's time or override for a new upload."),
     ] = None,
     new_cases: Annotated[
         bool, typer.Option("--new-cases", help="Regrade on the course's present checks.")
@@ -46,45 +73,82 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Run it again after any change: only what is new is graded."""
+    from msgspec.structs import replace
     from rich.console import Console
     from rich.progress import track
 
-    from logitlab.classroom.folder import ClassFolder
-    from logitlab.classroom.publish import publish
-    from logitlab.classroom.run import ClassRun, chosen_uploads
-    from logitlab.classroom.setup import open_class, pin_cases, refuse_nameless_file
+    from logitlab.classroom.handins import Arrival, keys_named, under_known_keys
+    from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.run import ClassRun, take_in, uploads_to_grade
+    from logitlab.classroom.setup import pin_cases, refuse_nameless_file
     from logitlab.cli import summaries
-    from logitlab.intake import find_uploads
+    from logitlab.intake import Download, find_uploads
     from logitlab.workers import usable_cores
 
-    assignment, folder = paths.assignment_named(assignment), ClassFolder(out)
-    if source.resolve() == out.resolve():
+    assignment = paths.assignment_named(assignment)
+    if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
-    download = find_uploads(source, ignore=out)
-    uploads = chosen_uploads(download.uploads, student or [])
-    refuse_nameless_file(folder, assignment, download)
-    policy, config = open_class(folder, assignment, config, find_config(None))
-    notice = pin_cases(folder, assignment, policy, config, renew=new_cases)
-    run = ClassRun(
-        folder,
-        source,
-        policy.limits,
-        must_confine=not unconfined,
-        again=bool(student),
-        is_single_file=download.layout == "single file",
-    )
-    console = Console(stderr=True)
-    outcomes = run.grade(uploads, jobs or usable_cores())
-    hide = not console.is_terminal
-    graded = sum(track(outcomes, "Grading", len(uploads), console=console, disable=hide))
-    published = publish(folder, policy)
-    summaries.of_run(published, download.layout, uploads, graded)
-    summaries.of_class(folder, published, download, config, notice)
+    download = find_uploads(source, ignore=out) if source else Download("kept uploads", [])
+    with _opened(out, assignment if source else None, config) as room:
+        state, is_single_file = room.state, download.layout == "single file"
+        if state.assignment != assignment:
+            raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
+        uploads = under_known_keys(download.uploads, state.handins)
+        if is_single_file:
+            refuse_nameless_file(assignment, uploads[0], state.handins)
+        known = [handin.student for handin in state.handins.values()]
+        offered = [upload.student for upload in uploads] if source else known
+        again, confirmed = keys_named(student or [], offered), keys_named(confirm or [], known)
+        keys = again or {student.key for student in offered}
+
+        state.is_finished, arrived = False, {}
+        if source:
+            arrival = Arrival(room.folder, state, source, is_single_file, is_forced=bool(again))
+            arrived = take_in(room, arrival, [u for u in uploads if u.student.key in keys])
+        for key in confirmed:
+            state.handins[key] = replace(state.handins[key], concern="")
+        room.save()
+        pin_cases(room, renew=new_cases)
+        to_grade = uploads_to_grade(room, arrived, again)
+        digests = {key: handin.current for key, handin in state.handins.items()}
+        run = ClassRun(room.folder, source, room.policy.limits, not unconfined, digests)
+        console = Console(stderr=True)
+        done = run.grade(to_grade, jobs or usable_cores())
+        hide = not console.is_terminal
+        graded = set(track(done, "Grading", len(to_grade), console=console, disable=hide))
+        state.is_finished, state.limits = True, room.policy.limits
+
+        published = publish(room, confirmed=confirmed)
+        summaries.of_run(published, download.layout, keys, graded)
+        summaries.of_class(room, published, len(state.handins.keys() - {s.key for s in offered}))
+        mark_as_shown(room, published)
+
+
+@commands.command()
+def marks(
+    graded: Graded,
+    sheets: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SHEET]...", help="Copies or parts of marks.csv, as CSV or .xlsx."),
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Read mark sheets into the class's record, and bring its grades up to date."""
+    from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.cli import summaries
+
+    if graded.is_file():
+        raise UserError(f"{graded} is a file. The graded folder comes first.")
+    with _opened(graded, None, config) as room:
+        room.refuse_unfinished()
+        published = publish(room, sheets or [])
+        summaries.of_class(room, published)
+        mark_as_shown(room, published)
 
 
 @commands.command()
 def gradebook(
-    graded: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `logitlab grade`.")],
+    graded: Graded,
     export: Annotated[Path, typer.Argument(metavar="EXPORT.csv", help="From your LMS.")],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="By default DIR/upload.csv.")
@@ -98,34 +162,28 @@ def gradebook(
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
-    from logitlab.classroom.folder import ClassFolder
-    from logitlab.classroom.publish import publish
-    from logitlab.classroom.setup import open_class
+    from logitlab.classroom.gradebook import gradebook_entries, learn_roster, refuse_out
+    from logitlab.classroom.publish import mark_as_shown, publish
     from logitlab.cli import summaries
-    from logitlab.sheets import Entry, fill_gradebook
+    from logitlab.sheets import fill_gradebook
 
     if graded.is_file():
         raise UserError(
             f"{graded} is a file. The graded folder comes first: logitlab gradebook DIR EXPORT.csv"
         )
-    folder = ClassFolder(graded)
-    out = out or folder.upload
-    policy, _ = open_class(folder, None, config, find_config(None))
-    published = publish(folder, policy)  # so that the latest marks and settings count
-    rules = policy.for_assignment(published.assignment)
-    entries = [
-        Entry(
-            s.student,
-            None if s.withheld_because else s.grade.total,
-            s.withheld_because,
-            rules.question_if_late(s.student, published.points),
+    with _opened(graded, None, config) as room:
+        out = out or room.folder.upload
+        refuse_out(room, out, export)
+        room.refuse_unfinished()
+        book = learn_roster(room, export)
+        published = publish(room)  # so that the latest marks and settings count
+        entries = gradebook_entries(published, room.rules)
+        report, data = fill_gradebook(
+            book, published.assignment, entries, published.out_of, column, rescale=rescale
         )
-        for s in published.standings
-    ]
-    report = fill_gradebook(
-        export, out, published.assignment, entries, published.out_of, column, rescale=rescale
-    )
-    summaries.of_gradebook(report, published, out)
+        room.outputs.write(out, data)
+        summaries.of_gradebook(report, published, out)
+        mark_as_shown(room, published, out)
 
 
 @commands.command()
@@ -142,7 +200,7 @@ def demo(
     print(f"Wrote a simulated class to {out}.\n")
     print(f"$ logitlab grade {sample.ASSIGNMENT} {download} --out {graded} --config {config}")
     # This code is our own, so the demo also runs where there is no confinement.
-    grade(sample.ASSIGNMENT, download, graded, config=config, unconfined=True)
+    grade(sample.ASSIGNMENT, graded, download, config=config, unconfined=True)
     sample.enter_marks(graded)
     print(f"\nEntered sample marks in {graded / 'marks.csv'}.\n")
     print(f"$ logitlab gradebook {graded} {export}")

@@ -8,6 +8,7 @@ import typer
 CONFIG_NAME = "course.toml"
 
 Assignment = Annotated[str, typer.Argument(metavar="HW", help="hw1 to hw6.")]
+Graded = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `logitlab grade`.")]
 Config = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help=f"Your settings. By default {CONFIG_NAME}, if it is here."),
@@ -16,3 +17,10 @@ Config = Annotated[
 
 def find_config(path: Path | None) -> Path | None:
     return path or (Path(CONFIG_NAME) if Path(CONFIG_NAME).exists() else None)
+
+
+def settings_line(config: Path | None) -> str:
+    """Which course.toml a command uses."""
+    if config is None:
+        return f"No {CONFIG_NAME}: default points, no late policy."
+    return f"Settings: {config.absolute()}"

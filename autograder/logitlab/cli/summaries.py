@@ -1,46 +1,49 @@
 """What the instructor's commands say in the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.publish import Published
-from logitlab.intake import Download, Upload
+from logitlab.classroom.setup import OpenClass
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
 from logitlab.sheets import GradebookReport
 
 MAX_LINES = 20
+MAX_NAMES = 5
 
 
-def of_run(published: Published, layout: str, uploads: Sequence[Upload], graded: int) -> None:
-    keys = {upload.student.key for upload in uploads}
+def of_run(published: Published, layout: str, offered: set[str], graded: set[str]) -> None:
+    keys = offered | graded
     unread = sum(s.student.key in keys and s.result.status != "graded" for s in published.standings)
-    counts = f"{graded} graded, {len(uploads) - graded} unchanged."
+    counts = f"{len(graded)} graded, {len(offered - graded)} unchanged."
     rest = f" Of these, {unread} could not be read." if unread else ""
     print(f"{published.assignment}, {layout}: {counts}{rest}")
 
 
-def of_class(
-    folder: ClassFolder,
-    published: Published,
-    download: Download,
-    config: Path | None,
-    notice: str | None,
-) -> None:
-    everyone = published.standings
-    print(f"Settings: {config}" if config else "No course.toml: default points, no late policy.")
-    if kept := len({s.student.key for s in everyone} - {u.student.key for u in download.uploads}):
+def of_class(room: OpenClass, published: Published, kept: int = 0) -> None:
+    folder, everyone = room.folder, published.standings
+    if kept:
         print(f"Kept from earlier runs: {kept}. To drop one, delete its folder under students/.")
-    _section("Note", filter(None, [notice]))
     _of_changes(published)
     concerns = [f"{s.student.key}: {' '.join(s.concerns)}" for s in everyone if s.concerns]
     _section("Needs a human", concerns, rest_in=folder.grades)
     if published.unmarked:
         print(f"Written answers to mark: {published.unmarked}, in {folder.marks}")
-    if published.changes and folder.upload.exists():
-        print(f"{folder.upload} is out of date. Run `logitlab gradebook` again.")
     print(f"Grades: {folder.grades}\nReport: {folder.report}")
+
+
+def of_notes(room: OpenClass) -> None:
+    copied = sorted(room.outputs.copied, key=lambda name: "/" in name)
+    notes = list(room.notes)
+    if copied:
+        more = f" and {len(copied) - MAX_NAMES} more" if len(copied) > MAX_NAMES else ""
+        names = ", ".join(copied[:MAX_NAMES]) + more
+        notes.append(f"Written afresh: {names}. Your copy of each is in {room.outputs.copies}.")
+    if room.folder.grades.name in copied:
+        notes.append("Edits to grades.csv do not count. To change a grade, use an override.")
+    _section("Notes", notes)
 
 
 def of_gradebook(report: GradebookReport, published: Published, out: Path) -> None:
@@ -67,8 +70,9 @@ def of_gradebook(report: GradebookReport, published: Published, out: Path) -> No
 def of_demo(graded: Path) -> None:
     folder = ClassFolder(graded)
     key, exercise = next(
-        (record.student.key, exercise)
-        for record in folder.records()
+        (path.name, exercise)
+        for path in sorted(folder.root.glob("students/*"))
+        if (record := folder.record(path.name))
         for exercise in record.result.exercises
         if exercise.code and exercise.failure and exercise.failure.mistake
     )

@@ -20,7 +20,7 @@ SIZE = 30
 
 _CONFIG = """\
 # Settings of the simulated class that `logitlab demo` writes.
-format = 1
+format = 2
 
 [late]
 percent_per_day = 10

@@ -16,6 +16,7 @@ from logitlab.hosts import bundle
 from logitlab.hosts.requirements import pinned_requirements
 from logitlab.policy import Policy
 from logitlab.render.gradescope import not_graded
+from logitlab.sheets import read_adjustments
 
 _TEMPLATES = paths.PACKAGE / "hosts" / "templates"
 _NOT_FOR_GRADING = ("course/banks/", "course/handouts/", "course/masters/", "hosts/templates/")
@@ -38,13 +39,16 @@ def autograder_zip(bank: Bank, policy: Policy, handout: Mapping[str, bytes]) -> 
 
 def carried_policy(policy: Policy, bank: Bank) -> Policy:
     """Only this assignment, and no override that would also count a mark given on Gradescope."""
+    if sheet := policy.for_assignment(bank.assignment).settings.adjustments:
+        policy = policy.with_adjustments(bank.assignment, read_adjustments(Path(sheet)))
     settings = policy.for_assignment(bank.assignment).settings
     autograded = bundle.autograded_points(bank)
     overrides = {
         student: {name: points for name, points in entry.items() if name in autograded}
         for student, entry in settings.overrides.items()
     }
-    return replace(policy, assignments={bank.assignment: replace(settings, overrides=overrides)})
+    settings = replace(settings, overrides=overrides, reasons={}, adjustments="", groups="")
+    return replace(policy, assignments={bank.assignment: settings})
 
 
 def _engine() -> dict[str, bytes]:

@@ -29,29 +29,33 @@ _CANVAS = [
     )
     for name, number in [(r"[^\s.]*?", r"[1-9]\d{2,}"), (r"[^\s._]*", r"[1-9]\d*")]
 ]
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_CANVAS_QUIZ = re.compile(r"(?P<name>[-\w]*?)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
+# The number is a participant's or a group's. The default group has none.
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
     r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+-\d+) - (?P<name>.+?) - (?P<date>[^-]*\d{4}|\d{4}-\d\d-\d\d),?\s"
+    r"(?P<id>\d+-\d+) - (?:(?P<login>\S+) - (?P<after_login>.*?\S)|(?P<name>.+?) ?)"
+    r"- (?P<date>[^-]*\d{4}|\d{4}-\d\d-\d\d),?\s"
     r"(?P<hour>\d\d?)[:_h]?(?P<minute>\d\d)\s?(?P<half>[AaPp]\.?[Mm]\.?)?(?: ?- ?(?P<file>.+))?"
 )
 
 
 def canvas(entries: list[Entry]) -> Sorted:
+    forms = [_CANVAS_QUIZ, *_CANVAS]
+
     def parse(entry: Entry) -> Upload | None:
         if entry.kind == "folder":
             return None
         if match := _CANVAS_ANONYMOUS.fullmatch(entry.name):
             student = Student(f"anon_{match['id']}", remarks=("anonymous",))
-        elif match := _CANVAS[0].fullmatch(entry.name) or _CANVAS[1].fullmatch(entry.name):
-            student = Student(
-                student_key(match["name"], match["id"]), match["name"], (match["id"],)
-            )
+        elif match := next(filter(None, (form.fullmatch(entry.name) for form in forms)), None):
+            student = _numbered(match)
         else:
             return None
-        return _piece(replace(student, flagged_late=bool(match["late"])), entry, match)
+        is_late = bool(match.groupdict().get("late"))
+        return _piece(replace(student, flagged_late=is_late), entry, match)
 
     pieces, others = _sort(entries, parse)
     # Such a name can arise by chance, unlike those of the other systems.
@@ -62,8 +66,7 @@ def moodle(entries: list[Entry]) -> Sorted:
     def parse(entry: Entry) -> Upload | None:
         if not (match := _MOODLE.fullmatch(entry.name)):
             return None
-        student = Student(student_key(match["name"], match["id"]), match["name"], (match["id"],))
-        return _piece(student, entry, match)
+        return _piece(_numbered(match), entry, match)
 
     return _sort(entries, parse)
 
@@ -93,9 +96,10 @@ def brightspace(entries: list[Entry]) -> Sorted:
             return None
         time = _brightspace_time(match)
         remarks = () if time else (f"the date {match['date']} could not be read",)
-        # No ids: these numbers are not the gradebook's, and could equal a classmate's there.
-        key = student_key(match["name"], match["id"])
-        return _piece(Student(key, match["name"], (), time, remarks=remarks), entry, match)
+        # The first numbers are not the gradebook's, and could equal a classmate's id there.
+        name, ids = match["name"] or match["after_login"], filter(None, [match["login"]])
+        student = Student(student_key(name, match["id"]), name, tuple(ids), time, remarks=remarks)
+        return _piece(student, entry, match)
 
     return _sort([entry for entry in entries if entry.name != "index.html"], parse)
 
@@ -103,6 +107,11 @@ def brightspace(entries: list[Entry]) -> Sorted:
 def _sort(entries: list[Entry], parse: Callable[[Entry], Upload | None]) -> Sorted:
     parsed = [(entry, parse(entry)) for entry in entries]
     return [piece for _, piece in parsed if piece], [entry for entry, p in parsed if not p]
+
+
+def _numbered(match: re.Match[str]) -> Student:
+    name, number = match["name"], match["id"] or ""
+    return Student(student_key(name, number), name, (number,) if number else ())
 
 
 def _piece(student: Student, entry: Entry, match: re.Match[str]) -> Upload:

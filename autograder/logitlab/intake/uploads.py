@@ -35,11 +35,11 @@ def combine(pieces: Iterable[Upload]) -> list[Upload]:
     by_student: dict[str, list[Upload]] = defaultdict(list)
     for piece in pieces:
         by_student[piece.student.key].append(piece)
-    uses = Counter(_safe(key).casefold() for key in by_student)
+    uses = Counter(safe_key(key).casefold() for key in by_student)
     uploads = []
     for key, theirs in by_student.items():
         # Both sides of a clash are tagged, so that a key never passes to another student.
-        safe = _safe(key) if uses[_safe(key).casefold()] == 1 else _tagged(key)
+        safe = safe_key(key) if uses[safe_key(key).casefold()] == 1 else _tagged(key)
         upload = _latest_attempt(theirs)
         uploads.append(Upload(replace(upload.student, key=safe), upload.entries))
     return sorted(uploads, key=lambda upload: upload.student.key)
@@ -66,7 +66,8 @@ _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[-=+@. ]|[. ]$')
 _RESERVED_BY_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
-def _safe(key: str) -> str:
+def safe_key(key: str) -> str:
+    """The key itself, or a tagged form if it cannot be a folder's name."""
     unsafe = not 0 < len(key.encode()) <= 200 or _UNSAFE.search(key)
     return _tagged(key) if unsafe or _RESERVED_BY_WINDOWS.match(key) else key
 

@@ -12,8 +12,8 @@ import msgspec
 import webencodings
 
 from logitlab.errors import UserError
-from logitlab.policy.rules import Policy
-from logitlab.policy.settings import FORMAT, did_you_mean
+from logitlab.policy.course import Policy
+from logitlab.policy.settings import FORMAT, AssignmentSettings, did_you_mean
 
 MAX_BYTES = 1_000_000
 MAX_DOTS = 200
@@ -29,7 +29,7 @@ def load_policy(path: Path | None) -> Policy:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UserError("it is over 1 MB, far more than any course needs.")
-        return _policy(_parse(webencodings.decode(data, "utf-8", errors="strict")[0]))
+        return _policy(_parse(webencodings.decode(data, "utf-8", errors="strict")[0]), path.parent)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -55,7 +55,7 @@ def _parse(text: str) -> dict[str, Any]:
         ) from error
 
 
-def _policy(table: dict[str, Any]) -> Policy:
+def _policy(table: dict[str, Any], folder: Path) -> Policy:
     version = table.get("format", FORMAT)
     if isinstance(version, int) and version > FORMAT:
         raise UserError(f"it has format {version}, and this logitlab reads {FORMAT}. Upgrade it.")
@@ -65,19 +65,12 @@ def _policy(table: dict[str, Any]) -> Policy:
     assignments = {}
     for name, settings in policy.assignments.items():
         where = f"[assignments.{name}]"
-        times = [settings.due, *settings.extensions.values(), *settings.handed_in.values()]
-        if not policy.timezone and any(isinstance(t, datetime) and not t.tzinfo for t in times):
-            raise UserError(
-                f"a time in {where} has no time zone. Above the first table, add a line like "
-                'timezone = "America/Chicago".'
-            )
-        if not settings.due and any(isinstance(e, int) for e in settings.extensions.values()):
-            raise UserError(f"{where} grants extra days but has no `due` to add them to.")
-        if not settings.due and set(settings.handed_in) - set(settings.extensions):
-            raise UserError(f"{where} gives hand-in times but has no `due` to compare them with.")
+        policy.check_times(settings, where)
         if name.lower() in assignments:
             raise UserError(f"{where} is there twice, in different letter case. Keep one.")
-        assignments[name.lower()] = settings
+        sheets = {"adjustments": settings.adjustments, "groups": settings.groups}
+        found = {key: str(folder / file) for key, file in sheets.items() if file}
+        assignments[name.lower()] = msgspec.structs.replace(settings, **found)
     return msgspec.structs.replace(policy, assignments=assignments)
 
 
@@ -100,7 +93,8 @@ def _convert(value: object, kind: Any, path: tuple[str, ...]) -> Any:
             return {k: _convert(v, get_args(kind)[1], (*path, k)) for k, v in value.items()}
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
             fields = {field.name: field.type for field in msgspec.structs.fields(kind)}
-            _refuse_unknown(value, list(fields), path)
+            _refuse_unknown(value, [name for name in fields if name != "reasons"], path)
+            value = _with_reasons_apart(value, where) if kind is AssignmentSettings else value
             return kind(**{k: _convert(v, fields[k], (*path, k)) for k, v in value.items()})
         raise UserError(f'{where} takes one value. Put a name with dots in quotes: "a.b" = ...')
     if isinstance(value, date | time | str) and datetime in (kind, *get_args(kind)):
@@ -110,6 +104,21 @@ def _convert(value: object, kind: Any, path: tuple[str, ...]) -> Any:
     except msgspec.ValidationError as error:
         example = " Write it like { total = 18 }." if path[-2:-1] == ("overrides",) else ""
         raise UserError(f"{where} cannot be {value!r}. {error}.{example}") from error
+
+
+def _with_reasons_apart(settings: dict[str, Any], where: str) -> dict[str, Any]:
+    """`{ total = 18, reason = "..." }` goes into `overrides` and `reasons`."""
+    overrides, reasons = settings.get("overrides"), {}
+    for student, entry in overrides.items() if isinstance(overrides, dict) else ():
+        if isinstance(entry, dict) and "reason" in entry:
+            reason = entry.pop("reason")
+            if not entry or not isinstance(reason, str):
+                raise UserError(
+                    f"write {student!r} in [{where}.overrides] like "
+                    '{ total = 18, reason = "Marked by hand." }.'
+                )
+            reasons[student] = dict.fromkeys(entry, reason)
+    return settings | {"reasons": reasons}
 
 
 def _refuse_unknown(table: Mapping[str, object], known: list[str], path: tuple[str, ...]) -> None:

@@ -1,12 +1,16 @@
 """The tables of course.toml, with their ranges and defaults."""
 
+import unicodedata
 from datetime import datetime
 from difflib import get_close_matches
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-FORMAT = 1
+from logitlab.submission import Student
+
+FORMAT = 2  # format 1 lacks `adjustments`, `groups` and reasons
+STUDENT_TABLES = ("extensions", "handed_in", "days_late", "overrides")
 
 # Upper bounds also keep out TOML's inf and nan.
 Points = Annotated[float, Meta(ge=0, le=100_000)]
@@ -24,6 +28,10 @@ class Late(Struct, frozen=True):
     grace_minutes: Annotated[float, Meta(ge=0, le=100_000)] = 0
     max_percent: Percent = 100
 
+    @property
+    def costs_points(self) -> bool:
+        return bool(self.percent_per_day and self.max_percent)
+
 
 class AssignmentSettings(Struct, frozen=True):
     """All tables but `points` are keyed by a student's key or id, as the instructor typed it."""
@@ -36,6 +44,18 @@ class AssignmentSettings(Struct, frozen=True):
     handed_in: dict[str, datetime] = field(default_factory=dict)
     days_late: dict[str, Days] = field(default_factory=dict)
     overrides: dict[str, dict[str, Points]] = field(default_factory=dict)  # by exercise, or "total"
+    reasons: dict[str, dict[str, str]] = field(default_factory=dict)  # for each of the overrides
+    adjustments: str = ""  # the path of a sheet with more entries for the tables above
+    groups: str = ""  # the path of a sheet of group members
+
+
+def fold_name(name: str) -> str:
+    """A student's key or id, without its letter case."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def names_of(student: Student) -> frozenset[str]:
+    return frozenset(map(fold_name, (student.key, *student.ids)))
 
 
 def did_you_mean(word: str, choices: list[str]) -> str:

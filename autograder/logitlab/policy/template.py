@@ -27,12 +27,14 @@ grace_minutes = 0
 max_percent = 100  # the most that lateness can cost
 
 # Below, name a student in quotes, by the `student` column of grades.csv or by an id that
-# the download itself holds. Canvas and Moodle downloads hold a number, but no login or email.
+# the download or your gradebook's export holds.
 """
 
 ASSIGNMENT = """
 [assignments.{name}]
 # due = 2027-01-15 23:59:59
+# adjustments = "{name}-adjustments.csv"  # more entries for the tables below, from a sheet
+# groups = "groups.csv"  # with the columns student and group
 
 [assignments.{name}.points]
 {points}
@@ -49,7 +51,7 @@ ASSIGNMENT = """
 
 [assignments.{name}.overrides]
 # "student-021" = {{ {exercise} = 0 }}  # points, before any late penalty
-# "student-022" = {{ total = 0 }}  # final: no penalty comes off it
+# "student-022" = {{ total = 0, reason = "Not handed in." }}  # final: no penalty comes off it
 """
 
 

@@ -1,17 +1,28 @@
-"""Spreadsheets: grades.csv, the mark sheet, and the gradebooks of learning management systems."""
+"""Spreadsheets: marks, adjustments, groups, and the gradebook of each LMS."""
 
-from logitlab.sheets.gradebook import Entry, GradebookReport, fill_gradebook
-from logitlab.sheets.marks import Marking, MarkSheet, Question, read_marks, write_marks
-from logitlab.sheets.table import write_table
+from logitlab.sheets.exports import Export, read_export
+from logitlab.sheets.gradebook import GradebookEntry, GradebookReport, fill_gradebook
+from logitlab.sheets.lists import read_adjustments, read_groups
+from logitlab.sheets.marks import Marking, MarkRecord
+from logitlab.sheets.marks_in import MarkSheet, read_marks
+from logitlab.sheets.marks_out import WrittenQuestion, mark_sheet_rows
+from logitlab.sheets.table import encode_csv, encode_xlsx, write_table
 
 __all__ = [
-    "Entry",
+    "Export",
+    "GradebookEntry",
     "GradebookReport",
+    "MarkRecord",
     "MarkSheet",
     "Marking",
-    "Question",
+    "WrittenQuestion",
+    "encode_csv",
+    "encode_xlsx",
     "fill_gradebook",
+    "mark_sheet_rows",
+    "read_adjustments",
+    "read_export",
+    "read_groups",
     "read_marks",
-    "write_marks",
     "write_table",
 ]

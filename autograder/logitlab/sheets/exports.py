@@ -2,20 +2,23 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logitlab.errors import UserError
-from logitlab.sheets.table import FORMULA, Table, fold, parse_number, read_table
+from logitlab.sheets.table import Table, fold, parse_number, read_table
 
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.DOTALL)
 BLACKBOARD_COLUMN = re.compile(r"(.*)\[Total Pts: *([\d.,]+) *([^\]]*)\] *\| *\d+", re.IGNORECASE)
 BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade(?: *<(.*)>)?", re.IGNORECASE)
 MOODLE_IDENTIFIER = re.compile(r"(\D+)(\d+)")
-MOODLE_LATE = re.compile(r"\blate\b", re.IGNORECASE)
+# "Draft (not submitted)": the translations that we have seen all keep the brackets.
+MOODLE_DRAFT = re.compile(r"(?i)draft\b|(?:(?! - ).)*[(\uff08]")
 MOODLE_TIME = re.compile(r"-|.*\d:\d\d.*")
 
 
@@ -31,8 +34,11 @@ class Person(Struct, frozen=True):
     row: int
     name: str
     ids: tuple[str, ...]
+    group: str = ""
     locked: bool = False
     late_status: str = ""  # Moodle's words, if they call the work late
+    draft_status: str = ""  # or if they call it a draft
+    alias: str = ""  # Moodle's word for "Participant", which names the work under blind marking
 
 
 class Export(Struct, frozen=True):
@@ -49,21 +55,31 @@ class Export(Struct, frozen=True):
     quoting: Literal[0, 1] = csv.QUOTE_MINIMAL
 
 
-def read_export(path: Path) -> Export:
+def read_export(path: Path, upload_names: Collection[str] = ()) -> Export:
+    """`upload_names` show which column of a translated Moodle worksheet holds the groups."""
     table = read_table(
         path,
-        lambda header, below: _reader(header, below) is not None,
+        lambda header, below: _reader(header, below, ()) is not None,
         "a gradebook from Canvas (Student, ID, Section), Blackboard (Username, and columns with "
         "'Total Pts'), Brightspace (Username or OrgDefinedId, and 'Points Grade' columns) or of "
-        "Moodle's grading worksheet (Identifier, Grade). Export it again as CSV.",
+        "Moodle's grading worksheet (Identifier, Grade). Export it again.",
     )
-    reader = _reader(table.header, next(iter(table.rows.values()), []))
+    reader = _reader(table.header, next(iter(table.rows.values()), []), upload_names)
+    table = table.with_rows_above(_is_student)
     if reader is None or not table.rows:
         raise UserError(f"{path} lists no students. Export it again with the whole class.")
     return reader(table)
 
 
-def _reader(header: list[str], below: list[str]) -> Callable[[Table], Export] | None:
+def _is_student(cells: list[str]) -> bool:
+    """A title fills few cells, and a student's row has an id."""
+    filled = [cell for cell in cells if cell]
+    return len(filled) > 3 and any(c.isdecimal() or "@" in c or "#" in c for c in filled)
+
+
+def _reader(
+    header: list[str], below: list[str], upload_names: Collection[str]
+) -> Callable[[Table], Export] | None:
     names = set(map(fold, header))
     if {"id", "section"} <= names and ("student" in names or {"lastname", "firstname"} <= names):
         return _canvas
@@ -81,18 +97,20 @@ def _reader(header: list[str], below: list[str]) -> Callable[[Table], Export] | 
         and not MOODLE_IDENTIFIER.fullmatch(header[0])
         and any(MOODLE_TIME.fullmatch(cell) for cell in below[4:])
     ):
-        return _translated_moodle
+        return partial(_translated_moodle, upload_names=upload_names)
     return None
 
 
 def _people(table: Table, names: list[int], ids: list[int]) -> list[Person]:
     """Notes and totals, which lack an id or a name, are not students. A repeat counts once."""
     numbers = {tuple(cells): number for number, cells in table.rows.items()}
+    groups = table.columns("Group", "Group Name", "Team")
     people = [
         Person(
             number,
             " ".join(cells[i] for i in names).strip(),
             tuple(id_ for i in ids if (id_ := cells[i].removeprefix("#"))),
+            cells[groups[0]] if groups else "",
         )
         for cells, number in numbers.items()
     ]
@@ -157,15 +175,18 @@ def _moodle(table: Table) -> Export:
             f"{table.path} has no column {missing[0]!r}. Grade the assignment by points in "
             "Moodle, not by a scale, and download the grading worksheet again."
         )
-    identifier, grade, maximum, _ = table.columns(*needed)
-    ids = table.columns("Email address", "ID number", "Username")
-    return _worksheet(table, identifier, table.columns("Full name"), ids, grade, maximum)
+    identifier, grade, maximum, modified = table.columns(*needed)
+    names, status = table.columns("Full name"), table.columns("Status")
+    ids = [identifier, *table.columns("Email address", "ID number", "Username")]
+    people = _participants(table, names, ids, status, table.column("Group"))
+    return _worksheet(table, people, identifier, grade, maximum, modified)
 
 
-def _translated_moodle(table: Table) -> Export:
-    """In any language the order is: grade, maximum, words (can it be changed?), later a time."""
+def _translated_moodle(table: Table, upload_names: Collection[str]) -> Export:
+    """In any language the order is: identifier, [name, ids], status, [group], [marker], grade,
+    maximum, [workflow], whether it can be changed, and two times."""
     rows = [row for row in table.rows.values() if MOODLE_IDENTIFIER.fullmatch(row[0])]
-    cells = list(zip(*rows, strict=True))
+    cells = list(zip(*rows, strict=False))
     times = [i for i, column in enumerate(cells) if all(map(MOODLE_TIME.fullmatch, column))]
     maxima = [
         i
@@ -182,23 +203,54 @@ def _translated_moodle(table: Table) -> Export:
             "for the download and the upload."
         )
     grade = maxima[0] - 1
-    emails = [i for i in range(2, grade) if any("@" in cell for cell in cells[i])]
-    # Under blind marking the second column is the status, and there are no names.
-    return _worksheet(table, 0, [1] if grade > 2 else [], emails, grade, maxima[0])
+    times = [i for i in times if i > grade][:2]
+    # Only a marking workflow has a marker's column, which may stand between status and grade.
+    last = range(max(grade - (2 if times[0] > grade + 3 else 1), 1), grade)
+    named = set(map(fold, upload_names)) - {""}
+    group = next((i for i in last if i > 1 and named.intersection(map(fold, cells[i]))), None)
+    status = [group - 1] if group else list(last)
+    names = [] if 1 in status else [1]  # blind marking has no names
+    emails = [i for i in range(2, status[0]) if any("@" in cell for cell in cells[i])]
+    people = _participants(table, names, [0, *emails], status, group)
+    return _worksheet(table, people, 0, grade, maxima[0], times[-1])
+
+
+def _participants(
+    table: Table, names: list[int], ids: list[int], status: list[int], group: int | None
+) -> list[Person]:
+    changeable = table.column("Grade can be changed")
+    people = []
+    for person in _people(table, names, ids):
+        cells = table.rows[person.row]
+        if match := MOODLE_IDENTIFIER.fullmatch(cells[ids[0]]):
+            texts = [cells[i] for i in status]
+            people.append(
+                replace(
+                    person,
+                    ids=(match[2], *person.ids[1:]),
+                    group=cells[group] if group else "",
+                    locked=changeable is not None and fold(cells[changeable]) == "no",
+                    late_status=next(filter(_says_late, texts), ""),
+                    draft_status=next(filter(MOODLE_DRAFT.match, texts), ""),
+                    alias=match[1],
+                )
+            )
+    return people
+
+
+def _says_late(status: str) -> bool:
+    """A status has parts, as in "Submitted - 2 days late - Graded". In any language, only a delay
+    and the date of an extension have digits, and only the date has a year or a time of day."""
+    return any(
+        re.search(r"(?i)\blate\b", part)
+        or (at and re.search(r"\d", part) and not re.search(r"\d{4}|\d:\d\d", part))
+        for at, part in enumerate(status.split(" - "))
+    )
 
 
 def _worksheet(
-    table: Table, identifier: int, names: list[int], ids: list[int], grade: int, maximum: int
+    table: Table, people: list[Person], identifier: int, grade: int, maximum: int, modified: int
 ) -> Export:
-    changeable, status = table.column("Grade can be changed"), table.column("Status")
-    people = []
-    for person in _people(table, names, [identifier, *ids]):
-        cells = table.rows[person.row]
-        if match := MOODLE_IDENTIFIER.fullmatch(cells[identifier]):
-            locked = changeable is not None and fold(cells[changeable]) == "no"
-            late = cells[status] if status is not None and MOODLE_LATE.search(cells[status]) else ""
-            known_as = (match[2], *person.ids[1:])
-            people.append(Person(person.row, person.name, known_as, locked, late))
     maxima = {parse_number(table.rows[person.row][maximum]): person.row for person in people}
     if len(maxima) > 1:
         raise UserError(
@@ -206,10 +258,9 @@ def _worksheet(
             f"{table.header[maximum]!r}. Download the grading worksheet again."
         )
     column = Column(grade, table.header[grade], next(iter(maxima), None))
-    # Moodle would import a guarding apostrophe into its feedback, but leaves alone what is absent.
-    after = [
-        i
-        for i in range(grade + 1, len(table.header))
-        if not any(FORMULA.match(cells[i]) for cells in table.rows.values())
-    ]
-    return Export("Moodle", table, people, [column], list(range(grade)), after, [identifier])
+    # The feedback columns, which come last, are left out. The worksheet has them without their
+    # formatting, and Moodle would import that over the feedback itself.
+    feedback = table.columns("Feedback comments")
+    kept = [i for i in range(max(identifier, grade, modified) + 1) if i not in feedback]
+    before, after = [i for i in kept if i < grade], [i for i in kept if i > grade]
+    return Export("Moodle", table, people, [column], before, after, [identifier])

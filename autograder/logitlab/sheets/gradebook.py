@@ -4,13 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from msgspec import Struct, field
 
 from logitlab.errors import UserError
-from logitlab.files import write_atomically
-from logitlab.sheets.exports import Column, Export, Person, read_export
+from logitlab.sheets.exports import Column, Export, Person
 from logitlab.sheets.matching import match_students
 from logitlab.sheets.table import fold, guard, parse_number
 from logitlab.submission import Student
@@ -19,11 +17,12 @@ from logitlab.submission import Student
 AWAITING_GRADE = re.compile(r"-*|(needs grading|needs marking|in progress).*", re.IGNORECASE)
 
 
-class Entry(Struct, frozen=True):
+class GradebookEntry(Struct, frozen=True):
     student: Student
     total: float | None
     reason: str = ""  # why there is no total
     if_late: str = ""  # why the total cannot stand if the export calls the work late
+    accepts_draft: bool = False  # the instructor has said that the work counts
 
 
 class GradebookReport(Struct, frozen=True):
@@ -40,24 +39,18 @@ class GradebookReport(Struct, frozen=True):
 
 
 def fill_gradebook(
-    export: Path,
-    out: Path,
+    book: Export,
     assignment: str,
-    entries: Sequence[Entry],
+    entries: Sequence[GradebookEntry],
     max_points: float,
     column: str | None = None,
     *,
     rescale: bool = False,
-) -> GradebookReport:
-    """Write a file to upload that holds only the one column and the students who get a grade.
+) -> tuple[GradebookReport, bytes]:
+    """Make a file to upload that holds only the one column and the students who get a grade.
 
     Whatever it leaves out, the upload cannot blank or put back to an older value.
     """
-    book = read_export(export)
-    if out.exists() and out.samefile(export):
-        raise UserError(f"{out} is the export itself. Choose another name for the file to upload.")
-    if out.suffix.lower() != ".csv":
-        raise UserError(f"{out} will be a CSV file, so its name must end in .csv.")
     target = _find_column(book, assignment, column)
     scale = _scale(book, target, max_points, rescale)
     report = GradebookReport(book.system, target.title)
@@ -76,6 +69,11 @@ def fill_gradebook(
             report.held_back[key] = reason
         elif entry.total is None:
             report.held_back[key] = entry.reason or "The grade is not complete."
+        elif person.draft_status and not entry.accepts_draft:
+            report.held_back[key] = (
+                f"The worksheet says {person.draft_status!r}. To let the draft count, give its "
+                "time in `handed_in` or override the total."
+            )
         elif person.late_status and entry.if_late:
             report.held_back[key] = f"The worksheet says {person.late_status!r}. {entry.if_late}"
         else:
@@ -89,8 +87,7 @@ def fill_gradebook(
         for person in book.people
         if person not in seen and (book.system, fold(person.name)) != ("Canvas", "studenttest")
     )
-    write_atomically(out, _upload(book, target, grades))
-    return report
+    return report, _upload(book, target, grades)
 
 
 def _find_column(book: Export, assignment: str, wanted: str | None) -> Column:

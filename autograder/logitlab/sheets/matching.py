@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from logitlab.sheets.exports import Export, Person
+from logitlab.sheets.table import fold
 from logitlab.submission import Student
 
 _SEVERAL = "Several submissions fit row {row}. Keep one: delete the other's folder under students/."
@@ -21,15 +22,15 @@ class Match(Struct, frozen=True):
 
 def match_students(students: Sequence[Student], export: Export) -> list[Match]:
     """One match for each student, in order. No two sound matches share a row."""
-    roster = _Roster(export)
+    namesakes = Counter(_name(student) for student in students)
+    roster = _Roster(export, namesakes)
     by_id = [roster.by_id(student) for student in students]
     usable = {_kind(id_) for person in export.people for id_ in person.ids}
     sound = sum(match is not None and not match.problem for match in by_id)
     if export.system == "Brightspace" and 2 * sound <= len(students):
         usable.discard("number")  # its folders carry numbers that its gradebook does not
-    namesakes = Counter(_name(student) for student in students)
     matches = [
-        match or roster.by_name(student, usable, namesakes[_name(student)])
+        match or roster.by_name(student, usable)
         for student, match in zip(students, by_id, strict=True)
     ]
     claims = Counter(match.people for match in matches if not match.problem)
@@ -42,8 +43,11 @@ def match_students(students: Sequence[Student], export: Export) -> list[Match]:
 
 
 class _Roster:
-    def __init__(self, export: Export) -> None:
+    def __init__(self, export: Export, namesakes: Counter[tuple[str, ...]]) -> None:
         self.system = export.system
+        self.namesakes = namesakes  # in the download
+        self.has_teams = export.system == "Moodle" and any(p.group for p in export.people)
+        self.with_name_and_id: dict[str, list[Person]] = defaultdict(list)
         self.with_id: dict[str, list[Person]] = defaultdict(list)
         self.with_name: dict[tuple[str, ...], list[Person]] = defaultdict(list)
         for person in export.people:
@@ -51,8 +55,13 @@ class _Roster:
                 self.with_id[id_].append(person)
             if name := _words(person.name):
                 self.with_name[name].append(person)
+            if export.system == "Canvas":
+                self.with_name_and_id[fold(person.name + person.ids[0])].append(person)
 
     def by_id(self, student: Student) -> Match | None:
+        # A Canvas quiz joins name and id, so a name's last digits may have been read as the id's.
+        if len(joined := self.with_name_and_id.get(fold(student.key), [])) == 1:
+            return Match((joined[0],))
         found = {p: id_ for id_ in student.ids for p in self.with_id.get(_id(id_), [])}
         exact = [p for p in found if set(p.ids) & set(student.ids)]
         people = tuple(exact if all(map(str.isdecimal, found.values())) and exact else found)
@@ -80,9 +89,15 @@ class _Roster:
         if self.system not in ("Moodle", "Brightspace") or not id_.isdecimal():
             return False
         ours, theirs = set(_words(student.name)) - {id_}, set(_words(person.name))
-        return bool(ours and theirs and ours.isdisjoint(theirs))
+        if not ours or ours == theirs - {id_}:
+            return False
+        if self.has_teams:
+            return True
+        if person.alias and not theirs:  # under blind marking, all uploads have one name
+            return fold(student.name) != fold(person.alias) and self.namesakes[_name(student)] < 2
+        return bool(theirs) and ours.isdisjoint(theirs)
 
-    def by_name(self, student: Student, usable: set[str], namesakes: int) -> Match:
+    def by_name(self, student: Student, usable: set[str]) -> Match:
         name = _name(student)
         # A file's stem comes as an id even when it is the student's name.
         ids = [id_ for id_ in student.ids if len(name) < 2 or _words(id_) != name]
@@ -91,7 +106,7 @@ class _Roster:
         people = tuple(self.with_name.get(name, []))
         if not people:
             return Match((), "No row has this id or name.")
-        if len(people) > 1 or namesakes > 1:
+        if len(people) > 1 or self.namesakes[name] > 1:
             return Match(people, f"No id matches, and namesakes share {_rows(people)}.")
         return Match(people, by_name=True)
 

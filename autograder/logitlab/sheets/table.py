@@ -1,40 +1,50 @@
-"""Reading and writing CSV files that people open in a spreadsheet."""
+"""Reading and writing the files that people open in a spreadsheet."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import webencodings
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 100_000
+MAX_LINES = 1_000_000  # that are searched for a header
 MAX_CELLS = 5_000_000
 MAX_COLUMNS = 16_384  # as in Excel
-ROWS_ABOVE_HEADER = 20
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, ods, Numbers; old xls
+MAX_PROBLEMS = 20  # that an error lists
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 # Apostrophes already in front count too, so that `unguard` undoes `guard` exactly.
 FORMULA = re.compile(r"['\s]*[=+\-@].", re.DOTALL)
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 Cell = str | float | None
+NumberedRow = tuple[int, list[str]]
 
 
 class Table(Struct, frozen=True):
-    """Cells come without surrounding spaces, and every row is as long as the header."""
+    """Cells come without surrounding spaces, and no row is shorter than the header."""
 
     path: Path
     delimiter: str
     header: list[str]
     rows: dict[int, list[str]]  # by the row number that a spreadsheet shows
+    above: dict[int, list[str]]  # titles, or rows that a sort has put above the header
+
+    def with_rows_above(self, is_data: Callable[[list[str]], object]) -> "Table":
+        """The table, with those rows above the header that are not titles."""
+        data = {number: row for number, row in self.above.items() if is_data(row)}
+        return replace(self, rows=data | self.rows, above={})
 
     def column(self, name: str) -> int | None:
         found = [i for i, title in enumerate(self.header) if fold(title) == fold(name)]
@@ -55,20 +65,40 @@ def fold(text: str) -> str:
 def read_table(
     path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str
 ) -> Table:
-    """`is_header` sees a row and the next; the separator is the one under which it finds one."""
-    text = _read_text(path)
-    csv.field_size_limit(MAX_BYTES)
-    for delimiter in ",;\t|":
-        if text.count(delimiter) > MAX_CELLS:
-            raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
-        top = list(islice(_rows(path, text, delimiter, strict=False), ROWS_ABOVE_HEADER + 2))
-        for (start, header), (_, below) in pairwise([*top, (0, [])]):
-            if len(header) <= MAX_COLUMNS and is_header(header, below):
-                return Table(path, delimiter, header, _body(path, text, delimiter, start, header))
+    """Read a CSV or .xlsx file. `is_header` sees a row and the next.
+
+    The separator, or the workbook's tab, is the one in which it finds a header.
+    """
+    data = _read_bytes(path)
+    if data.startswith(ZIP_SIGNATURE):
+        tabs = [tab for tab in _tabs(path, data) if _header_in(tab, is_header)]
+        if len(tabs) > 1:
+            raise UserError(f"{path} has {len(tabs)} tabs that fit. Save each as its own file.")
+        if tabs and (found := _header_in(tabs[0], is_header)):
+            start, header = found
+            padding = [""] * (max(len(row) for _, row in tabs[0]) - len(header))
+            return _table(path, ",", tabs[0], start, header + padding)
+    else:
+        text = _decode(path, data)
+        csv.field_size_limit(MAX_BYTES)
+        for delimiter in ",;\t|":
+            if text.count(delimiter) > MAX_CELLS:
+                raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
+            if found := _header_in(_rows(path, text, delimiter, strict=False), is_header):
+                return _table(path, delimiter, _rows(path, text, delimiter, strict=True), *found)
     raise UserError(f"{path} does not have the header row of {expected}")
 
 
-def _read_text(path: Path) -> str:
+def _header_in(
+    rows: Iterable[NumberedRow], is_header: Callable[[list[str], list[str]], bool]
+) -> NumberedRow | None:
+    for (number, row), (_, below) in pairwise(chain(rows, [(0, [])])):
+        if len(row) <= MAX_COLUMNS and is_header(row, below):
+            return number, row
+    return None
+
+
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -76,49 +106,76 @@ def _read_text(path: Path) -> str:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > MAX_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB.")
-    if data.startswith(WORKBOOK_SIGNATURES):
-        raise UserError(f'{path} is a workbook or a zip. Save the sheet as "CSV UTF-8".')
+    if data.startswith(OLD_OFFICE_SIGNATURE):
+        raise UserError(f"{path} is an old .xls workbook, or has a password. Save it as .xlsx.")
+    return data
+
+
+def _decode(path: Path, data: bytes) -> str:
     try:
-        return str(webencodings.decode(data, "utf-8", errors="strict")[0])
+        text = str(webencodings.decode(data, "utf-8", errors="strict")[0])
     except UnicodeDecodeError as error:
         raise UserError(
-            f'{path} is not UTF-8, so its accents cannot be read. Save it as "CSV UTF-8".'
+            f'{path} is not UTF-8, so its accents cannot be read. Save it as "CSV UTF-8" or .xlsx.'
         ) from error
+    return text.replace("\n\ufeff", "\n")  # where two files were joined
 
 
-def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
+    from logitlab.sheets.workbook import read_tabs  # slow to import
+
+    return read_tabs(path, data, MAX_ROWS, MAX_CELLS)
+
+
+def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[NumberedRow]:
     """The rows that are not empty, with their numbers."""
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
     number = 0
     try:
         for number, row in enumerate(reader, start=1):
-            if number > MAX_ROWS:
-                raise UserError(f"{path} has over {MAX_ROWS:,} rows.")
             if any(stripped := [cell.strip() for cell in row]):
                 yield number, stripped
+            # Under the wrong separator, every line of a long cell would count as a row.
+            if strict and number > MAX_ROWS:
+                raise UserError(f"{path} has over {MAX_ROWS:,} rows.")
+            if number > MAX_LINES:
+                return
     except csv.Error as error:
         raise UserError(
             f"{path}, row {number + 1}: a quotation mark is unpaired, or the file is cut short."
         ) from error
 
 
-def _body(
-    path: Path, text: str, delimiter: str, start: int, header: list[str]
-) -> dict[int, list[str]]:
-    rows: dict[int, list[str]] = {}
-    for number, row in _rows(path, text, delimiter, strict=True):
-        if number <= start or row == header:
+def _table(
+    path: Path, delimiter: str, rows: Iterable[NumberedRow], start: int, header: list[str]
+) -> Table:
+    table = Table(path, delimiter, header, {}, {})
+    titles = [title for title in header if title]
+    for number, row in rows:
+        if [cell for cell in row if cell] == titles:
+            if row[: len(header)] != header[: len(row)]:
+                raise UserError(f"{path}, row {number}: a second header, with its columns moved.")
             continue
-        if any(row[len(header) :]):
+        if number > start and any(row[len(header) :]):
             raise UserError(
                 f"{path}, row {number}: more cells than the header has. "
                 f"Put quotes around any cell that contains {delimiter!r}."
             )
-        if len(rows) * len(header) > MAX_CELLS:
+        if (len(table.rows) + len(table.above)) * len(header) > MAX_CELLS:
             raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
-        rows[number] = row[: len(header)] + [""] * (len(header) - len(row))
-    return rows
+        side = table.rows if number > start else table.above
+        side[number] = row + [""] * (len(header) - len(row))
+    return table
+
+
+def refuse(path: Path, problems: Sequence[str]) -> None:
+    """Raise one error for all the problems of a file's rows, if there are any."""
+    lines = [f"{path}, {problem}" for problem in problems[:MAX_PROBLEMS]]
+    if len(problems) > MAX_PROBLEMS:
+        lines.append(f"... and {len(problems) - MAX_PROBLEMS} more.")
+    if lines:
+        raise UserError("\n".join(lines))
 
 
 def parse_number(text: str) -> float | None:
@@ -140,10 +197,29 @@ def unguard(text: str) -> str:
     return text.removeprefix("'") if FORMULA.match(text) else text
 
 
-def write_table(path: Path, rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> None:
+def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    write_atomically(path, encode_csv(rows))
+
+
+def encode_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     """Text stays text and numbers numbers. The byte-order mark makes Excel show accents."""
     lines = (delimiter.join(_field(cell, delimiter) for cell in row) + "\r\n" for row in rows)
-    write_atomically(path, "".join(lines).encode("utf-8-sig", errors="replace"))
+    return "".join(lines).encode("utf-8-sig", errors="replace")
+
+
+def encode_xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
+    from logitlab.sheets.workbook import encode_workbook  # slow to import
+
+    return encode_workbook([[_inert(c) if isinstance(c, str) else c for c in row] for row in rows])
+
+
+def visible(text: str) -> str:
+    """The text as a cell shows it: characters that a sheet cannot hold are replaced."""
+    return CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _inert(text: str) -> str:
+    return guard(visible(text))
 
 
 def _field(cell: Cell, delimiter: str) -> str:
@@ -151,6 +227,6 @@ def _field(cell: Cell, delimiter: str) -> str:
         return ""
     if not isinstance(cell, str):
         return f"{cell:.15g}".replace(".", "," if delimiter == ";" else ".")
-    text = guard(CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", cell))
+    text = _inert(cell)
     # The csv module quotes only for its own separator, but LibreOffice splits at all of these.
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text

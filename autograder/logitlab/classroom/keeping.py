@@ -1,0 +1,81 @@
+"""Keep each upload in the class folder, as one zip of the student's files under their own names."""
+
+import hashlib
+import shutil
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from logitlab.classroom.folder import ClassFolder
+from logitlab.files import replacing
+from logitlab.intake import Upload, limits
+from logitlab.intake.entries import Entry, children, list_zip, opened, read_bytes
+from logitlab.intake.limits import Rejected
+from logitlab.submission import Student
+
+
+def keep(folder: ClassFolder, upload: Upload) -> str:
+    """Returns a digest of the upload's names and bytes, whatever download they came in.
+
+    An upload that cannot be read whole, or is over the limits, has a digest but is not kept.
+    """
+    digest, files = fingerprint(upload)
+    path = folder.kept_upload(upload.student.key, digest)
+    if files is not None and kept(folder, upload.student, digest) is None:
+        # Two attempts may hold files of one name, which zipfile warns of. Both are kept.
+        with (
+            replacing(path) as target,
+            zipfile.ZipFile(target, "w") as archive,
+            warnings.catch_warnings(action="ignore"),
+        ):
+            for file in files:
+                with opened(file) as source, archive.open(zipfile.ZipInfo(file.name), "w") as copy:
+                    shutil.copyfileobj(source, copy)
+    return digest
+
+
+def kept(folder: ClassFolder, student: Student, digest: str) -> Upload | None:
+    """The kept upload with this digest, unless it is missing or damaged."""
+    path = folder.kept_upload(student.key, digest)
+    try:
+        upload = Upload(student, list_zip(path.name, str(path.absolute()), limits.DOWNLOAD_ENTRIES))
+    except Rejected:
+        return None
+    return upload if fingerprint(upload)[0] == digest else None
+
+
+def fingerprint(upload: Upload) -> tuple[str, list[Entry] | None]:
+    """The upload's digest, and its files if all of them can be read."""
+    try:
+        files = list(islice(_files(upload.entries), limits.UPLOAD_ENTRIES + 1))
+    except OSError:
+        return "unreadable", None
+    is_whole, room = len(files) <= limits.UPLOAD_ENTRIES, limits.UPLOAD_BYTES
+    lines = []
+    for file in files:
+        content = ""
+        if file.kind == "file" and room >= 0:
+            with suppress(Rejected, OSError):
+                room -= file.size
+                content = hashlib.sha256(read_bytes(file)).hexdigest()
+        is_whole = is_whole and bool(content) and room >= 0
+        lines.append(f"{file.name}\0{content or (file.kind, file.info and file.info.CRC)}")
+    digest = hashlib.sha256("\0".join(sorted(lines)).encode()).hexdigest()[:16]
+    return digest, sorted(files, key=lambda file: file.name) if is_whole else None
+
+
+def _files(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Everything but the folders, each named by its path within the upload."""
+    pending = [("", iter(entries))]
+    while pending:
+        folder, inside = pending.pop()
+        for entry in inside:
+            name = f"{folder}/{entry.name}" if folder else entry.name
+            if entry.kind == "folder":
+                pending.append((name, children(entry) if entry.location else iter(entry.members)))
+            else:
+                yield replace(entry, name=name)

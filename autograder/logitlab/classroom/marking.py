@@ -1,0 +1,77 @@
+"""Read mark sheets into the class's record, and write its own sheets afresh."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from logitlab import sheets
+from logitlab.bank import Bank, Rubric
+from logitlab.classroom.setup import OpenClass
+from logitlab.errors import UserError
+from logitlab.sheets.marks import answer_digest, answer_key, given
+from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers
+
+
+def update_marks(
+    room: OpenClass, bank: Bank, answers: WrittenAnswers, more_sheets: Sequence[Path]
+) -> sheets.MarkRecord:
+    """The class's own sheets are marks.csv and, once somebody has saved one, marks.xlsx."""
+    folder, record = room.folder, sheets.MarkRecord(room.folder.mark_record)
+    own = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
+    # Every sheet is checked before any of them counts.
+    read = {path: sheets.read_marks(path, record, answers) for path in [*own, *more_sheets]}
+    questions = _written_questions(bank, room.rules.max_points(bank.points))
+    for path in more_sheets:
+        marked = {mark.question for mark in read[path].marks}
+        if marked and marked.isdisjoint(bank.points):
+            raise UserError(f"{path} marks {min(marked)!r}, no question of {bank.assignment}.")
+    for path, sheet in read.items():
+        if words := _recorded(sheet, record, answers, is_asked_for=path in more_sheets):
+            room.notes.append(f"{path}: {words}")
+
+    style = read.get(folder.marks, sheets.MarkSheet())
+    data = sheets.encode_csv(
+        sheets.mark_sheet_rows(questions, answers, record, style), style.delimiter
+    )
+    is_news = not folder.marks.exists() or folder.marks.read_bytes() != data
+    workbook = folder.marks_workbook
+    if workbook in own and (is_news or not room.outputs.is_untouched(workbook)):
+        rows = sheets.mark_sheet_rows(questions, answers, record, read[workbook])
+        room.outputs.write(workbook, sheets.encode_xlsx(rows))
+    room.outputs.write(folder.marks, data)
+    return record
+
+
+def _recorded(
+    sheet: sheets.MarkSheet, record: sheets.MarkRecord, answers: WrittenAnswers, is_asked_for: bool
+) -> str:
+    """Add the sheet's marks to the record, and say what became of them."""
+    superseded = sum(map(record.is_replaced, given(sheet.marks)))
+    new = record.add(sheet.marks)
+    words = [f"New marks and comments: {len(new)}."] if new or is_asked_for else []
+    present = {
+        (*answer_key(question, student), answer_digest(answer))
+        for student, own in (answers.items() if new else ())
+        for question, answer in own.items()
+    }
+    if idle := sum((*answer_key(m.question, m.student), m.digest) not in present for m in new):
+        words.append(f"Kept, but for answers that are not in the class now: {idle}.")
+    if superseded:
+        words.append(f"Read before and changed since, so they do not count: {superseded}.")
+    if sheet.emptied:
+        words.append(
+            f"Marks that were deleted, and still count: {sheet.emptied}. "
+            f"To take a mark back, type {TAKE_BACK} in its place."
+        )
+    return " ".join(words)
+
+
+def _written_questions(bank: Bank, worth: Mapping[str, float]) -> list[sheets.WrittenQuestion]:
+    questions = []
+    for question in bank.questions:
+        if isinstance(question.judged_by, Rubric):
+            out_of = worth[question.name] or question.points or 1
+            rubric = "\n".join(question.judged_by.lines(out_of))
+            questions.append(
+                sheets.WrittenQuestion(question.name, out_of, worth[question.name], rubric)
+            )
+    return questions

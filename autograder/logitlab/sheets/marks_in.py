@@ -1,0 +1,188 @@
+"""Reading a mark sheet: what did the marker type, and do the cells of each row belong together?"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from logitlab.errors import UserError
+from logitlab.sheets.marks import (
+    Mark,
+    MarkRecord,
+    agreed,
+    answer_digest,
+    answer_key,
+    shown_comment,
+)
+from logitlab.sheets.row_ids import VERSION, RowId, parse_row_id
+from logitlab.sheets.table import Table, fold, parse_number, read_table, refuse, unguard, visible
+
+COLUMNS = ("question", "student", "rubric", "answer", "out_of", "mark", "comment", "note", "id")
+TAKE_BACK = "unmarked"
+_SORTED = "Were only some columns sorted? Undo that, and sort whole rows."
+
+WrittenAnswers = Mapping[str, Mapping[str, str]]  # by student's key, then by question
+
+
+class MarkSheet(Struct, frozen=True):
+    """What was typed into a sheet, and how to write the sheet again in the same style."""
+
+    marks: list[Mark] = field(default_factory=list)
+    emptied: int = 0  # rows whose mark was deleted, which changes nothing
+    delimiter: str = ","
+    decimal_comma: bool = False
+    extra_columns: tuple[str, ...] = ()  # that the instructor added
+    extras: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
+
+
+class _SheetRow(NamedTuple):
+    number: int
+    id: RowId
+    cell: dict[str, str]
+    points: float | None
+    # What the row held when it was written:
+    points_before: float | None
+    comment_before: str
+
+
+def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkSheet:
+    """Refuses the whole sheet if any row is in doubt, and names those rows. Changes nothing."""
+    table = read_table(
+        path,
+        lambda header, _: {"mark", "comment", "id"} <= set(map(fold, header)),
+        "a mark sheet. Restore the columns mark, comment and id, or move the file away. Marks "
+        "that were read before are safe.",
+    ).with_rows_above(lambda cells: any(map(VERSION.match, cells)))
+    extras = _extra_columns(table)
+    positions = {name: table.column(name) for name in COLUMNS} | extras
+    rows, problems = [], []
+    for number, cells in table.rows.items():
+        cell = {name: "" if i is None else unguard(cells[i]) for name, i in positions.items()}
+        if not any(map(VERSION.match, cells)) and not _is_meant_as_row(cell):
+            continue
+        try:
+            rows.append(_read_row(number, cell, record))
+        except UserError as error:
+            problems.append(f"row {number}: {error}")
+    refuse(path, [*problems, *_mixed_rows(rows, answers)] or list(_shuffled_columns(rows)))
+
+    marker = next((name for name in extras if fold(name) == "marker"), "")
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    return MarkSheet(
+        [m for row in rows for m in _typed(row, record, row.cell.get(marker) or path.name, now)],
+        sum(row.points_before is not None and not row.cell["mark"] for row in rows),
+        table.delimiter,
+        any("," in row.cell["mark"] for row in rows),
+        tuple(extras),
+        {
+            answer_key(row.id.question, row.id.student): {name: row.cell[name] for name in extras}
+            for row in rows
+        },
+    )
+
+
+def _is_meant_as_row(cell: Mapping[str, str]) -> bool:
+    """False of a note, or of a total below the marks."""
+    is_about_an_answer = cell["student"] or cell["answer"]
+    return bool(cell["id"] or (is_about_an_answer and (cell["mark"] or cell["comment"])))
+
+
+def _extra_columns(table: Table) -> dict[str, int]:
+    extras: dict[str, int] = {}
+    ours = table.columns(*COLUMNS)
+    for i, title in enumerate(table.header):
+        if i not in ours and (title or any(cells[i] for cells in table.rows.values())):
+            title = unguard(title)
+            extras[title if title and title not in extras else f"column {i + 1}"] = i
+    return extras
+
+
+def _read_row(number: int, cell: dict[str, str], record: MarkRecord) -> _SheetRow:
+    id_ = parse_row_id(cell["id"])
+    points = None
+    if cell["mark"] and fold(cell["mark"]) != TAKE_BACK:
+        points = parse_number(cell["mark"])
+        if points is None or not 0 <= points <= id_.out_of:
+            raise UserError(
+                f"the mark {cell['mark']!r} for {_whose(id_)} is not a number "
+                f"from 0 to {id_.out_of:g}. If it became a date, format the column as numbers."
+            )
+        if abs((parse_number(cell["out_of"]) or id_.out_of) - id_.out_of) > 0.5:
+            raise UserError(
+                f"{_whose(id_)} is out of {id_.out_of:g}, but its out_of says {cell['out_of']}. "
+                "Undo that change. Points are set in course.toml."
+            )
+    # A sheet from a copy of the class folder may show marks that this record lacks.
+    is_known = all(shown in record.by_id for shown in id_.shown)
+    shown = [record.by_id[shown] for shown in id_.shown] if is_known else []
+    mark = agreed(shown)
+    return _SheetRow(number, id_, cell, points, mark.points if mark else None, shown_comment(shown))
+
+
+def _mixed_rows(rows: Sequence[_SheetRow], answers: WrittenAnswers) -> Iterator[str]:
+    """Rows that show another row's student or answer. A cell that was merely garbled is fine."""
+    keys = {answer_key(row.id.question, row.id.student) for row in rows}
+    keys |= {answer_key(question, key) for key, own in answers.items() for question in own}
+    digests = {row.id.digest for row in rows}
+    digests |= {answer_digest(text) for own in answers.values() for text in own.values()}
+    for row in rows:
+        student, answer = row.cell["student"], row.cell["answer"]
+        if student.lstrip("0") == row.id.student.lstrip("0"):  # a spreadsheet drops zeros
+            student = row.id.student
+        key = answer_key(row.cell["question"] or row.id.question, student)
+        digest = answer_digest(answer) if answer and parse_number(answer) is None else None
+        if key in keys and key != answer_key(row.id.question, row.id.student):
+            yield f"row {row.number}: its id belongs to {_whose(row.id)}. {_SORTED}"
+        elif digest in digests and digest != row.id.digest:
+            yield f"row {row.number}: it shows another answer than {_whose(row.id)}. {_SORTED}"
+
+
+def _shuffled_columns(rows: Sequence[_SheetRow]) -> Iterator[str]:
+    """Rows among which the marks or the comments have only changed places."""
+    columns: dict[str, list[tuple[object, object]]] = {
+        "mark": [(row.points_before, row.points) for row in rows],
+        "comment": [(_words(row.comment_before), _words(row.cell["comment"])) for row in rows],
+    }
+    for name, pairs in columns.items():
+        if Counter(old for old, _ in pairs) == Counter(new for _, new in pairs):
+            moved = [row for row, (old, new) in zip(rows, pairs, strict=True) if old != new]
+            for row in moved:
+                yield (
+                    f"row {row.number}: the {name} for {_whose(row.id)} has changed places with "
+                    f"another. {_SORTED} If you meant it, change one of these rows in a run "
+                    "of its own."
+                )
+            if moved:
+                return
+
+
+def _typed(row: _SheetRow, record: MarkRecord, marker: str, now: str) -> Iterator[Mark]:
+    """The marks that the row adds to what it showed."""
+    id_, comment, answer = row.id, visible(row.cell["comment"]), row.cell["answer"]
+    whose = id_.question, id_.student
+    has_new_comment = _words(comment) != _words(row.comment_before)
+    if id_.earlier and id_.earlier[2]:
+        # In format 1, the comment stayed with the earlier mark until a new mark was typed.
+        digest, earned, out_of = id_.earlier
+        yield Mark(*whose, digest, earned, out_of, "" if row.cell["mark"] else comment, (), marker)
+    if row.cell["mark"]:
+        if row.points is not None and row.points == row.points_before and not has_new_comment:
+            return
+        points, replaces = row.points if id_.out_of else None, id_.shown
+    elif comment and has_new_comment:
+        known = [record.by_id[shown] for shown in id_.shown if shown in record.by_id]
+        points, replaces = None, tuple(mark.id for mark in known if mark.points is None)
+    else:
+        return
+    yield Mark(*whose, id_.digest, points, id_.out_of, comment, replaces, marker, now, answer)
+
+
+def _words(comment: str) -> str:
+    return " ".join(visible(comment).split())
+
+
+def _whose(id_: RowId) -> str:
+    return f"{id_.question!r} of {id_.student!r}"

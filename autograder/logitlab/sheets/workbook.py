@@ -1,0 +1,87 @@
+"""Reading and writing .xlsx workbooks, as rows of text."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.styles import Alignment
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+
+from logitlab.errors import UserError
+
+MAX_UNZIPPED_BYTES = 200_000_000
+EXCEL_ROWS = 1_048_576
+MIN_WIDTH, MAX_WIDTH = 10, 50  # of a column, in characters
+
+
+def read_tabs(
+    path: Path, data: bytes, max_rows: int, max_cells: int
+) -> list[list[tuple[int, list[str]]]]:
+    """For each tab, the rows that are not empty, with their numbers. A formula gives its value."""
+    try:
+        unzipped = sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        if unzipped > MAX_UNZIPPED_BYTES:
+            raise UserError(f"{path} is over the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
+        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl leaves out
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return [list(_rows(path, tab, max_rows, max_cells)) for tab in book.worksheets]
+    except UserError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise UserError(
+            f'{path} is damaged, or is not an .xlsx workbook. Save it as .xlsx or "CSV UTF-8".'
+        ) from error
+
+
+def _rows(path: Path, tab: Any, max_rows: int, max_cells: int) -> Iterator[tuple[int, list[str]]]:
+    tab.reset_dimensions()  # some programs state a wrong size
+    cells = 0
+    for number, row in enumerate(tab.iter_rows(), start=1):
+        cells += len(row)
+        if cells > max_cells:
+            raise UserError(f"{path} has over {max_cells:,} cells.")
+        texts = [_text(cell) for cell in row]
+        if number > (max_rows if any(texts) else EXCEL_ROWS):
+            raise UserError(f"{path} has over {max_rows:,} rows.")
+        while texts and not texts[-1]:
+            texts.pop()
+        if texts:
+            yield number, texts
+
+
+def _text(cell: Any) -> str:
+    """Percentages and dates keep their look, so that neither is taken for a plain number."""
+    match cell.value:
+        case None:
+            return ""
+        case datetime() as day if day.time() == time.min and "h" not in cell.number_format.lower():
+            return day.date().isoformat()
+        case bool():
+            return str(cell.value)
+        case int() | float() as number:
+            return f"{number * 100:.15g}%" if "%" in cell.number_format else f"{number:.15g}"
+    return unescape(str(cell.value)).replace("\r\n", "\n").strip()
+
+
+def encode_workbook(rows: Sequence[Sequence[str | float | None]]) -> bytes:
+    """One tab, with the header fixed at the top and long text wrapped."""
+    book = openpyxl.Workbook()
+    tab = book.worksheets[0]
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for down, row in enumerate(rows, start=1):
+        for across, value in enumerate(row, start=1):
+            tab.cell(down, across, value).alignment = wrapped
+    for across, column in enumerate(zip(*rows, strict=True), start=1):
+        longest = max(len(str(value or "")) for value in column) + 2
+        width = min(max(longest, MIN_WIDTH), MAX_WIDTH)
+        tab.column_dimensions[get_column_letter(across)].width = width
+    tab.freeze_panes = "A2"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

@@ -1,0 +1,195 @@
+"""Which work counts, whatever is graded, interrupted or copied, and in whatever order."""
+
+import shutil
+import zipfile
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+
+import pytest
+from filelock import FileLock
+
+import lms_downloads
+from commands import enter_marks, files_in
+from lms_courses import ALL, LATE_POLICY, Course, Interrupted, interrupted_at, points, work
+from lms_downloads import Handin, blackboard, canvas
+from lms_gradebooks import Enrolled
+
+KEY = "onestudent_101"
+PEOPLE = [Enrolled("Student", "One", "101", "s_101"), Enrolled("Student", "Two", "102", "s_102")]
+
+
+def handins(first, **facts):
+    return [
+        Handin("Student One", 101, {"a.ipynb": first}, **facts),
+        Handin("Student Two", 102, {"a.ipynb": work()}),
+    ]
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path / "course")
+    course.download(canvas(handins(work(1))))
+    course.export("Canvas", PEOPLE)
+    enter_marks(course.out, "0")
+    return course
+
+
+def test_whole_uploads_are_kept_and_a_regrade_needs_no_download(course):
+    files = {"a.ipynb": work(2), "helper.py": b"x = 1", "data/a.csv": b"1"}
+    course.grade(lms_downloads.save_folder(course.root / "mail" / KEY, files).parent)
+    kept = [zipfile.ZipFile(path) for path in course.out.glob(f"uploads/{KEY}/*.zip")]
+    found = [{name: each.read(name) for name in each.namelist()} for each in kept]
+    assert sorted(found, key=len) == [{"a.ipynb": work(1)}, files]
+    shutil.rmtree(course.root / "mail")
+    course.settings("limits.time_factor = 2")
+    assert "limits have changed" in course.run("gradebook", "graded", "export.csv", refused=True)
+    assert "2 graded" in course.grade()
+    assert course.upload() == {"101": points(2), "102": 16}
+
+
+def test_a_damaged_copy_is_never_graded_and_the_download_restores_it(course):
+    [path] = course.out.glob(f"uploads/{KEY}/*.zip")
+    whole = path.read_bytes()
+    path.write_bytes(whole.replace(b"[[1|", b"[[8|"))
+    (course.out / "students" / KEY / "record.json").unlink()
+    assert "no copy of it" in course.grade()
+    assert course.upload() == {"102": 16}
+    course.grade("download.zip")
+    assert (path.read_bytes(), course.upload()["101"]) == (whole, points(1))
+
+
+def test_an_upload_that_cannot_be_kept_is_still_judged(course):
+    (course.root / "mail").mkdir()
+    (course.root / "mail/new.ipynb").symlink_to("../export.csv")
+    assert "links are not followed" in course.grade("mail")
+    assert not (course.out / "uploads/new").exists()
+
+
+@pytest.mark.parametrize("stray", [work(assignment="hw2"), b"%PDF"], ids=["hw2", "pdf"])
+def test_the_wrong_download_does_not_end_a_replacement(course, stray):
+    course.grade(course.save(f"{KEY}.ipynb", work(2)))
+    wrong = [Handin("Student One", 101, {"b.ipynb": stray}, late=True)]
+    wrong.append(Handin("Student Two", 102, {"b.ipynb": work(assignment="hw2")}))
+    assert "the file that you supplied still counts" in course.download(canvas(wrong))
+    assert "Needs a human" not in course.download(canvas(handins(work(1))))
+    assert course.upload() == {"101": points(2), "102": 16}
+
+
+@pytest.mark.parametrize("name", [KEY, KEY.upper(), "101"])
+def test_a_replacement_ends_when_it_is_withdrawn_or_the_student_hands_in_again(course, name):
+    course.save(f"mail/{name}.ipynb", work(2))
+    course.grade("mail")
+    assert course.upload() == {"101": points(2), "102": 16}
+    course.grade("download.zip", "--student", KEY)
+    assert "replaced or withdrawn" in course.grade("mail")
+    assert course.upload()["101"] == points(1)
+    course.grade(f"mail/{name}.ipynb")
+    assert course.upload()["101"] == points(2)
+    assert "has handed in again" in course.download(canvas(handins(work(3))))
+    course.grade("mail")
+    assert course.upload()["101"] == points(3)
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_plain_folder_does_not_undo_a_folder_of_emailed_files(tmp_path, size):
+    course = Course(tmp_path / "course")
+    for number in range(size):
+        course.save(f"downloads/hw1/s{number}.ipynb", work(1))
+    course.save("emailed/hw1/s0.ipynb", work(2))
+    course.save("emailed/hw1/new.ipynb", work(2))
+    for source in "downloads/hw1", "emailed/hw1", "downloads/hw1":
+        course.grade(source)
+    course = Course(course.root.rename(tmp_path / "moved"))
+    for source in "emailed/hw1", "downloads/hw1":
+        assert "0 graded" in course.grade(source)
+    assert float(course.column("total")["s0"]) == points(2)
+    course.save("downloads/hw1/s0.ipynb", work(3))
+    for source in "downloads/hw1", "emailed/hw1":
+        course.grade(source)
+    assert float(course.column("total")["s0"]) == points(3)
+
+
+def test_an_old_download_is_passed_over_if_it_has_times_and_pointed_out_if_not(course, tmp_path):
+    course.download(canvas(handins(work(2))))
+    assert "Was an old download graded?" in course.download(canvas(handins(work(1))))
+    timed = Course(tmp_path / "timed")
+    timed.download(blackboard(handins(work(2), time=datetime(2027, 1, 14))))
+    assert "is older" in timed.download(blackboard(handins(work(1), time=datetime(2027, 1, 13))))
+    assert float(timed.column("total")["s_101"]) == points(2)
+
+
+@pytest.mark.parametrize(
+    "entry", ["handed_in.101 = 2027-01-15T09:00:00", "days_late.101 = 0", "overrides.101.total = 2"]
+)
+def test_an_entry_for_an_earlier_upload_holds_the_grade_until_it_is_confirmed(course, entry):
+    course.settings(LATE_POLICY + entry)
+    assert course.upload()["101"] == 2
+    course.download(canvas(handins(work(), late=True)), "--student", KEY)
+    assert course.upload() == {"102": 16}
+    assert "was set before the present upload came" in course.said
+    course.grade("--confirm", KEY)
+    assert course.upload()["101"] == (2 if "total" in entry else 16)
+
+
+def test_a_new_time_for_a_late_resubmission_costs_its_penalty(course):
+    course.settings(LATE_POLICY + "handed_in.101 = 2027-01-15T09:00:00")
+    course.upload()
+    course.download(canvas(handins(work(1), late=True)))
+    assert "101" not in course.upload()
+    course.settings(LATE_POLICY + "handed_in.101 = 2027-01-17T09:00:00")
+    assert course.upload()["101"] == 1.6
+
+
+def test_after_an_interruption_at_any_write_the_upload_is_right_or_refused(course, tmp_path):
+    course.upload()
+    lms_downloads.save_zip(course.root / "new.zip", canvas(handins(work(ALL))))
+    outcomes = []
+    for write in count(1):
+        copy = Course(shutil.copytree(course.root, tmp_path / str(write)))
+        copy.system = "Canvas"
+        with suppress(Interrupted), interrupted_at(write):
+            copy.grade("new.zip")
+            break
+        state = (copy.out / "state/class.json").read_bytes()
+        if b'"is_finished":false' in state:
+            assert "did not finish" in copy.run("gradebook", "graded", "export.csv", refused=True)
+            copy.grade(copy.save("102.ipynb", work()))
+        outcomes.append(b'"unread":null' in state)
+        if not outcomes[-1]:  # the emailed file does not make up for the download
+            assert "new.zip" in copy.run("gradebook", "graded", "export.csv", refused=True)
+            copy.grade("new.zip")
+        assert copy.upload() == {"101": 16, "102": 16}
+    assert set(outcomes) == {False, True}
+
+
+def test_a_first_run_that_ended_very_early_is_no_traceback(tmp_path):
+    course = Course(tmp_path)
+    with pytest.raises(Interrupted), interrupted_at(1):
+        course.download(canvas(handins(work())))
+    assert "did not finish" in course.run("gradebook", "graded", "export.csv", refused=True)
+
+
+def test_a_copy_of_the_course_uses_its_own_settings_and_says_so(course, tmp_path):
+    course.settings("")
+    course.upload()
+    before = files_in(course.root)
+    copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
+    copy.settings("assignments.hw1.overrides.101.total = 7")
+    for command in ["grade", "hw1", "--out"], ["marks"]:  # from within the original
+        assert f"Settings: {copy.root / 'course.toml'}\n" in course.run(*command, copy.out)
+    copy.system = "Canvas"
+    assert copy.upload()["101"] == 7
+    assert f"Settings: {copy.root / 'course.toml'}\n" in copy.said
+    assert files_in(course.root) == before
+
+
+def test_two_commands_never_use_one_class_at_once(course):
+    with FileLock(course.out / "state/lock"):
+        assert "Another command" in course.grade(refused=True)
+
+
+def test_a_student_whose_folder_is_deleted_is_dropped(course):
+    shutil.rmtree(course.out / "students" / KEY)
+    course.grade()
+    assert course.upload() == {"102": 16}

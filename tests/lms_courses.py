@@ -1,0 +1,136 @@
+"""An instructor's folder, for tests of a class's bookkeeping that need hundreds of commands.
+
+The commands run in this process, on real files. Only the grading of one notebook is stood in for:
+`work(right, answer)` gets the first `right` exercises of hw1 right.
+"""
+
+import io
+import re
+from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+import typer
+
+import lms_downloads
+import lms_gradebooks
+from commands import grades
+from logitlab import paths
+from logitlab.bank import default_bank
+from logitlab.classroom import run
+from logitlab.cli import app
+from logitlab.errors import UserError
+from logitlab.grading.results import CheckResult, ExerciseResult, Result
+from logitlab.submission import Unreadable
+
+WRITTEN = "likelihood_in_words"
+AUTOMATIC = {q.name: q.points for q in default_bank("hw1").questions if q.is_automatic}
+ALL = len(AUTOMATIC)
+LATE_POLICY = """
+timezone = "UTC"
+late.percent_per_day = 10
+[assignments.hw1]
+due = 2027-01-15T12:00:00
+"""
+COMMAND = typer.main.get_command(app)
+
+
+def work(right=ALL, answer="It is the chance of the data.", assignment="hw1"):
+    code = "".join(f"def {name}(): return 1\n" for name in paths.course_questions()[assignment])
+    return lms_downloads.notebook(code, lms_downloads.markdown(f"[[{right}|{answer}]]"))
+
+
+def points(right):
+    return sum(list(AUTOMATIC.values())[:right])
+
+
+class Interrupted(BaseException):
+    pass
+
+
+def _grade(document):
+    if isinstance(document, Unreadable):
+        return Result("hw1", document.status, document.reason)
+    right, answer = re.search(r"\[\[(\d+)\|(.*)]]", document.text, re.DOTALL).groups()
+    exercises = [
+        ExerciseResult(name, "passed", worth, [CheckResult("is right", worth, at < int(right))])
+        for at, (name, worth) in enumerate(AUTOMATIC.items())
+    ]
+    return Result("hw1", exercises=exercises, written={WRITTEN: answer})
+
+
+def _grader(bank, *_):
+    return SimpleNamespace(bank=bank, sandbox=nullcontext(), grade=_grade)
+
+
+@contextmanager
+def interrupted_at(write):
+    """Stops a command just before it would put its file number `write` in place."""
+    real, done = Path.replace, []
+
+    def replace(path, target):
+        if len(done) >= write:
+            raise Interrupted  # at every later write too, as if the process had been killed
+        done.append(path)
+        return real(path, target)
+
+    with mock.patch.object(Path, "replace", replace):
+        yield
+
+
+class Course:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True, exist_ok=True)
+        self.out = root / "graded"
+        self.sheet = self.out / "marks.csv"
+
+    def run(self, *arguments, refused=False):
+        """What the command printed, with its error if it is `refused`."""
+        printed = io.StringIO()
+        stand_ins = {"open_sandbox": mock.Mock(), "require_confinement": mock.Mock()}
+        with (
+            chdir(self.root),
+            redirect_stdout(printed),
+            mock.patch.multiple(run, Grader=_grader, **stand_ins),
+        ):
+            try:
+                COMMAND.main(list(map(str, arguments)), standalone_mode=False)
+            except UserError as error:
+                if not refused:
+                    raise
+                return f"{printed.getvalue()}{error}"
+        assert not refused, printed.getvalue()
+        return printed.getvalue()
+
+    def grade(self, *more, **options):
+        return self.run("grade", "hw1", *more, "--out", "graded", "--jobs", 1, **options)
+
+    def download(self, files, *more):
+        lms_downloads.save_zip(self.root / "download.zip", files)
+        return self.grade("download.zip", *more)
+
+    def save(self, name, data):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return name
+
+    def settings(self, text):
+        self.save("course.toml", text)
+
+    def export(self, system, people, **options):
+        self.system = system
+        build = lms_gradebooks.BUILDERS[system]
+        return build(self.root / "export.csv", people, points=19, **options)
+
+    def upload(self):
+        """The grades that the LMS would import. `said` is what `gradebook` printed."""
+        self.said = self.run("gradebook", "graded", "export.csv")
+        return lms_gradebooks.imported(self.system, self.out / "upload.csv")
+
+    def column(self, name):
+        return {key: row[name] for key, row in grades(self.out).items()}
+
+    def feedback(self, key):
+        return (self.out / "students" / key / "feedback.html").read_text("utf-8")

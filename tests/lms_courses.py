@@ -17,8 +17,8 @@ import lms_downloads
 import lms_gradebooks
 from commands import grades
 from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.classroom import run
+from logitlab.bank import default_bank, read_bank
+from logitlab.classroom import run, setup
 from logitlab.cli import app
 from logitlab.errors import UserError
 from logitlab.grading.results import CheckResult, ExerciseResult, Result
@@ -60,6 +60,16 @@ def _grade(document):
     return Result("hw1", exercises=exercises, written={WRITTEN: answer})
 
 
+_BANKS = {}
+
+
+def _read_bank(path):
+    """Decoding the same bank again would take half of each command's time."""
+    if (data := path.read_bytes()) not in _BANKS:
+        _BANKS[data] = read_bank(path)
+    return _BANKS[data]
+
+
 def _grader(bank, *_):
     return SimpleNamespace(bank=bank, sandbox=nullcontext(), grade=_grade)
 
@@ -93,7 +103,8 @@ class Course:
         with (
             chdir(self.root),
             redirect_stdout(printed),
-            mock.patch.multiple(run, Grader=_grader, **stand_ins),
+            mock.patch.multiple(run, Grader=_grader, read_bank=_read_bank, **stand_ins),
+            mock.patch.multiple(setup, read_bank=_read_bank),
         ):
             try:
                 COMMAND.main(list(map(str, arguments)), standalone_mode=False)

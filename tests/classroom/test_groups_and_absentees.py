@@ -61,6 +61,12 @@ def test_entries_for_a_moodle_group_and_for_one_member(course):
     assert "fits 2 students" in course.run("gradebook", "graded", "export.csv", refused=True)
 
 
+def test_a_list_of_other_groups_does_not_take_a_teams_number_for_a_members(course):
+    course.save("groups.csv", "student,group\n1,Bench 1\n4,Bench 1")
+    upload = graded(course, MOODLE, "Moodle", GROUPS, IN_TEAMS)
+    assert upload["1"] == upload["4"] == points(2) + 1
+
+
 def test_a_file_for_one_member_counts_for_that_member_alone(course):
     before = graded(course, MOODLE, "Moodle", people=IN_TEAMS)
     course.grade(course.save("Student-X_3.ipynb", work()))

@@ -1,4 +1,4 @@
-"""What was stored in format 1 still opens whole. The samples are never to be written again."""
+"""What was stored in each format still opens whole. The samples are never to be written again."""
 
 import json
 import shutil
@@ -8,6 +8,8 @@ import pytest
 
 import lms_gradebooks
 from commands import grades, logitlab, notebook, write_class
+from lms_courses import Course, work
+from lms_downloads import Handin, canvas
 
 SAMPLES = Path(__file__).parents[1] / "data" / "format-1"
 
@@ -37,6 +39,63 @@ def test_a_latecomer_is_graded_on_the_stored_bank(stored):
     assert grades(stored / "graded")["student-018"]["total"] == "14.5"
     assert b"wrong_sign" in (stored / "graded/students/student-018/results.json").read_bytes()
     assert (stored / "graded/state/cases.bank").read_bytes() == bank
+
+
+def course_from(sample, folder):
+    """The later samples share the first one's bank."""
+    course = Course(shutil.copytree(SAMPLES.with_name(sample), folder))
+    shutil.copy(SAMPLES / "graded/state/cases.bank", course.out / "state")
+    course.system = "Canvas"
+    return course
+
+
+@pytest.mark.parametrize("sample", ["format-1-canvas", "format-2"])
+def test_a_class_gives_the_upload_that_it_gave_before(tmp_path, sample):
+    course = course_from(sample, tmp_path / "course")
+    before = (course.out / "upload.csv").read_bytes()
+    for _ in range(2):
+        (course.out / "upload.csv").unlink()
+        assert len(course.upload()) > 1
+        assert (course.out / "upload.csv").read_bytes() == before
+        course.sheet.unlink()  # its marks are in the record by now
+    assert "Good." in course.feedback("astudent_1017")
+
+
+def test_the_uploads_of_format_2_can_be_graded_again(tmp_path):
+    course = course_from("format-2", tmp_path / "course")
+    said = logitlab("grade", "hw1", "--out", "graded", "--student", 1017, cwd=course.root)
+    assert "could not be read" not in said
+    assert course.column("sigmoid")["astudent_1017"] == "2"
+
+
+def test_a_replacement_and_a_time_from_format_1_stand_until_the_student_hands_in_again(tmp_path):
+    course = course_from("format-1-canvas", tmp_path / "course")
+
+    def download(first, second, late=False):
+        handins = [Handin("Student A", 1017, first), Handin("Student B", 1018, second, late=late)]
+        course.download(canvas(handins))
+        return course.upload()
+
+    pdf, right = {"hw1.pdf": b"%PDF"}, {"hw1.ipynb": work()}
+    assert download({"hw2.ipynb": work(assignment="hw2")}, right) == {"1017": 18, "1018": 18}
+    assert download(pdf, right) == {"1017": 18, "1018": 18}
+    assert download({"hw1.ipynb": work(1)}, right, late=True) == {"1017": 4}
+
+
+def test_a_copied_course_of_format_1_uses_its_own_settings(tmp_path):
+    original = course_from("format-1-canvas", tmp_path / "original")
+    state = json.loads((original.out / "state/class.json").read_bytes())
+    state["config"] = str(original.root / "course.toml")
+    original.save("graded/state/class.json", json.dumps(state))
+    copy = shutil.copytree(original.root, tmp_path / "copy")
+    for root in copy, original.root:
+        assert f"Settings: {root / 'course.toml'}\n" in original.run("marks", root / "graded")
+
+
+def test_a_later_record_of_marks_is_refused(tmp_path):
+    course = course_from("format-2", tmp_path / "course")
+    course.save("graded/state/marks.jsonl", '{"format":99}\n')
+    assert "has format 99" in course.run("marks", "graded", refused=True)
 
 
 def test_a_workspace_remembers_its_hints(stored):

@@ -115,14 +115,14 @@ class Arrival:
         ended = replace(new, replacement=None, earlier=_with_earlier(old, digest), concern="")
         if self.is_forced:
             return ended
-        if digest == old.own:
-            return replace(new, concern="") if old.concern == _UNUSABLE else new
         if _is_before(upload.student, old.student) and not self._is_other_assignment(old):
             self.notes.append(
                 f"{old.student.key}: this download is older than the upload that counts. "
                 "To go back to it, add --student."
             )
             return old
+        if digest == old.own:
+            return replace(new, concern="") if old.concern == _UNUSABLE else new
         if old.replacement is None:
             is_old = source == FROM_LMS and digest in old.earlier
             is_doubtful = is_old and not self._is_other_assignment(old)

@@ -43,12 +43,13 @@ class Membership:
         self._outcomes, self._rules = outcomes, rules
         self._enrolled: dict[str, list[Enrolment]] = defaultdict(list)
         exported: dict[str, list[Enrolment]] = defaultdict(list)
+        listed = set(map(fold, groups))
         for row in roster:
             for name in set(map(fold_name, row.ids)):
                 self._enrolled[name].append(row)
-            if row.group and not groups:
+            if row.group and fold(row.group) not in listed:
                 exported[row.group].append(row)
-        everyone: dict[str, Sequence[str | Enrolment]] = {**exported, **groups}
+        everyone: dict[str, Sequence[str | Enrolment]] = {**groups, **exported}
         named = _named_after(list(everyone), uploaders, groups)
         self._row_of = {row.uploader: row for row in roster}  # by the key of its upload
         self._by_name: dict[str, list[Member]] = defaultdict(list)
@@ -59,7 +60,7 @@ class Membership:
             self._index(member)
         for group, people in everyone.items():
             # An export's column may hold lab sections, so it counts only for uploads named by it.
-            if groups or named[group]:
+            if group in groups or named[group]:
                 self._share(group, people, [self.members[key] for key in named[group]])
         self._add_entries()
         self.members = dict(sorted(self.members.items()))

@@ -10,7 +10,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from logitlab import paths, sheets
-from logitlab.bank import Bank, read_bank
+from logitlab.bank import Bank
 from logitlab.classroom.findings import findings
 from logitlab.classroom.folder import Handin, Scores
 from logitlab.classroom.marking import update_marks
@@ -42,8 +42,7 @@ def publish(
     room: OpenClass, more_sheets: Sequence[Path] = (), confirmed: Collection[str] = ()
 ) -> Published:
     """`confirmed` are the keys of students whose entries in course.toml stand as they are."""
-    folder, state, rules = room.folder, room.state, room.rules
-    bank = read_bank(folder.bank)
+    folder, state, rules, bank = room.folder, room.state, room.rules, room.bank
     records = {key: record_of(folder, bank, handin) for key, handin in state.handins.items()}
     uploaders = [handin.student for handin in state.handins.values()]
     outcomes = {key: _outcome(record.result) for key, record in records.items()}
@@ -117,8 +116,9 @@ def _write_feedback(room: OpenClass, bank: Bank, everyone: list[Standing]) -> No
 
 def _scores(standing: Standing) -> Scores:
     grade = standing.grade
-    held = {_HELD: 1} if standing.withheld_because else {}
-    return {**grade.points, "days late": grade.days_late, "total": grade.total, **held}
+    days = None if grade.days_late is None else float(grade.days_late)
+    held = {_HELD: 1.0} if standing.withheld_because else {}
+    return {**grade.points, "days late": days, "total": grade.total, **held}
 
 
 def _change(key: str, before: dict[str, Scores], after: dict[str, Scores]) -> str | None:

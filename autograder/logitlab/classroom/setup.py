@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from logitlab import sheets
-from logitlab.bank import default_bank, encode_bank, is_fresh, read_bank
+from logitlab.bank import Bank, default_bank, encode_bank, is_fresh, read_bank
 from logitlab.build.seeds import course_bank
 from logitlab.classroom.folder import ClassFolder, ClassState, Handin
 from logitlab.classroom.members import Membership
@@ -40,6 +40,10 @@ class OpenClass:
         return self.policy.for_assignment(self.state.assignment)
 
     @cached_property
+    def bank(self) -> Bank:
+        return read_bank(self.folder.bank)
+
+    @cached_property
     def outputs(self) -> Outputs:
         return Outputs(self.folder, self.state.written)
 
@@ -54,8 +58,7 @@ class OpenClass:
             raise UserError(f"The grading of {state.unread[0]} did not finish. Grade it again.")
         if not state.is_finished:
             raise UserError(f"The last grading did not finish. Run it again, or run: {finish}")
-        seed = read_bank(self.folder.bank).seed
-        if seed != self.policy.seed or state.limits not in (None, self.policy.limits):
+        if self.bank.seed != self.policy.seed or state.limits not in (None, self.policy.limits):
             raise UserError(f"The seed or the limits have changed since grading. Run: {finish}")
 
 
@@ -159,9 +162,10 @@ def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, 
 def pin_cases(room: OpenClass, *, renew: bool) -> None:
     """A class keeps the cases that it was first graded on. Says so if newer ones exist."""
     path, assignment = room.folder.bank, room.state.assignment
-    pinned = read_bank(path) if path.exists() and not renew else None
+    pinned = room.bank if path.exists() and not renew else None
     if pinned is None or pinned.seed != room.policy.seed:
-        write_atomically(path, encode_bank(course_bank(assignment, room.policy, room.config)))
+        room.bank = course_bank(assignment, room.policy, room.config)
+        write_atomically(path, encode_bank(room.bank))
     elif not is_fresh(pinned):
         room.notes.append(
             f"{assignment} has changed since this class was first graded. The class keeps its "

@@ -136,7 +136,7 @@ def standings(
             others = ", ".join(other for other in sharers[:6] if other != key)
             concerns.append(f"The id {result.identity!r} was also used by {others}.")
         if handin.concern:
-            concerns.append(handin.concern)
+            concerns.append(f"{handin.concern} If all is well, grade with --confirm {key!r}.")
         if records[key].conditions not in ("", now):
             which = "this upload" if handin.replacement is None else "the file that you supplied"
             concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")

@@ -63,7 +63,7 @@ def grade(
     ] = None,
     confirm: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="Keep this student's time or override for a new upload."),
+        typer.Option(metavar="KEY", help="Let what you set for this student stand."),
     ] = None,
     new_cases: Annotated[
         bool, typer.Option("--new-cases", help="Regrade on the course's present checks.")

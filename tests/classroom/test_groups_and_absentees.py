@@ -49,7 +49,7 @@ def test_moodles_group_column_gives_each_member_the_groups_grade(course, languag
 
 def test_entries_for_a_moodle_group_and_for_one_member(course):
     settings = """
-        overrides."Team A".total = 10
+        overrides."team\N{NO-BREAK SPACE}a".total = 10
         overrides."s_3@example.edu" = { total = 5, reason = "Did <little>." }
         days_late.Team-B_2 = 2
     """

@@ -235,7 +235,8 @@ def test_moodles_flattened_feedback_is_never_sent_back(export, language):
     ],
 )
 def test_drafts_and_late_work_are_seen_in_any_language(export, language, status, is_held, blind):
-    lms.moodle(export, [replace(UNO, status=status), DUO], language=language, blind=blind)
+    typed = status.replace(" ", "\N{NO-BREAK SPACE}") if blind else status
+    lms.moodle(export, [replace(UNO, status=typed), DUO], language=language, blind=blind)
     entries = [
         Entry(Student(p.login, "Participant" if blind else p.name, (p.number,)), 1, "", "When?")
         for p in (UNO, DUO)

@@ -50,8 +50,8 @@ class AssignmentSettings(Struct, frozen=True):
 
 
 def fold_name(name: str) -> str:
-    """A student's key or id, without its letter case."""
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    """A student's key or id, whatever its letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def names_of(student: Student) -> frozenset[str]:

@@ -223,7 +223,7 @@ def _participants(
     for person in _people(table, names, ids):
         cells = table.rows[person.row]
         if match := MOODLE_IDENTIFIER.fullmatch(cells[ids[0]]):
-            texts = [cells[i] for i in status]
+            texts = [" ".join(cells[i].split()) for i in status]
             people.append(
                 replace(
                     person,

@@ -98,7 +98,8 @@ def test_a_plain_folder_does_not_undo_a_folder_of_emailed_files(tmp_path, size):
         course.save(f"downloads/hw1/s{number}.ipynb", work(1))
     course.save("emailed/hw1/s0.ipynb", work(2))
     course.save("emailed/hw1/new.ipynb", work(2))
-    for source in "downloads/hw1", "emailed/hw1", "downloads/hw1":
+    course.save("downloads/hw2/s0.ipynb", work(assignment="hw2"))
+    for source in "downloads/hw1", "emailed/hw1", "downloads/hw2", "downloads/hw1":
         course.grade(source)
     course = Course(course.root.rename(tmp_path / "moved"))
     for source in "emailed/hw1", "downloads/hw1":

@@ -104,7 +104,7 @@ class Arrival:
                     old = replace(old, replacement=None)  # this folder's own file, graded alone
                 handins[key] = self._with_own(old, upload, digest, source)
             else:
-                handins[key] = self._with_supplied(old, digest, source)
+                handins[key] = self._with_supplied(old, upload, digest, source)
             if handins[key].current == digest:
                 counting[key] = upload
         self.state.handins = dict(sorted(handins.items()))
@@ -136,7 +136,7 @@ class Arrival:
         self.notes.append(f"{old.student.key}: {_ENDED}")
         return ended
 
-    def _with_supplied(self, old: Handin, digest: str, source: int) -> Handin:
+    def _with_supplied(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
         is_explicit = self.is_single_file or self.is_forced
         if digest == old.current or (digest == old.own and not is_explicit):
             return old
@@ -145,6 +145,12 @@ class Arrival:
             self.notes.append(
                 f"{old.student.key}: this file was replaced or withdrawn, so it does not count. "
                 "To have it count again, grade it alone."
+            )
+            return old
+        if not self.is_forced and (status := self._status(upload)):
+            self.notes.append(
+                f"{old.student.key}: this file cannot be graded ({status}), so the earlier work "
+                "still counts."
             )
             return old
         return replace(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from logitlab import paths
-from logitlab.cli.options import Assignment, Config, find_config
+from logitlab.cli.options import Assignment, Config, find_config, settings_line
 
 commands = typer.Typer()
 
@@ -20,5 +20,6 @@ def release(
     """Make the handout, and autograder.zip for Gradescope and otter."""
     from logitlab.hosts.release import make_release
 
+    print(settings_line(find_config(config)))
     for line in make_release(paths.assignment_named(assignment), out, find_config(config)):
         print(line)

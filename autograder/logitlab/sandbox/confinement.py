@@ -40,7 +40,7 @@ _HARMLESS_CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     poll ppoll select pselect6 getpid gettid getuid geteuid getgid getegid uname sysinfo getrandom
-    pwrite64 ftruncate fsync fdatasync recvmsg recvfrom getsockname
+    pwrite64 ftruncate fsync fdatasync recvmsg recvfrom getsockname umask
     epoll_create1 epoll_ctl epoll_wait epoll_pwait
 """.split()  # noqa: SIM905
 

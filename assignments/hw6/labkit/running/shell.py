@@ -104,9 +104,10 @@ class NotebookShell(InteractiveShell):
         if self._starts_cell or not event.startswith("pre_"):
             self._trigger(event, *arguments)
 
-    async def run_ast_nodes(self, *arguments: Any, interactivity: str = "", **options: Any) -> Any:
-        shown = interactivity if self._ends_cell or interactivity == "all" else "none"
-        return await super().run_ast_nodes(*arguments, **options | {"interactivity": shown})
+    async def run_ast_nodes(self, *arguments: Any, **options: Any) -> Any:
+        if not self._ends_cell and options.get("interactivity") != "all":
+            options["interactivity"] = "none"
+        return await super().run_ast_nodes(*arguments, **options)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Nobody would read it, and it is slow to make."""

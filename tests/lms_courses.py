@@ -57,7 +57,9 @@ def _grade(document):
         ExerciseResult(name, "passed", worth, [CheckResult("is right", worth, at < int(right))])
         for at, (name, worth) in enumerate(AUTOMATIC.items())
     ]
-    return Result("hw1", exercises=exercises, written={WRITTEN: answer})
+    return Result(
+        "hw1", exercises=exercises, written={WRITTEN: answer}, remarks=[*document.remarks]
+    )
 
 
 _BANKS = {}

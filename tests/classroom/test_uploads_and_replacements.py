@@ -194,3 +194,26 @@ def test_a_student_whose_folder_is_deleted_is_dropped(course):
     shutil.rmtree(course.out / "students" / KEY)
     course.grade()
     assert course.upload() == {"102": 16}
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"hw1.ipynb": work()[:50]},
+        {"hw1.zip": lms_downloads.zipped({"a.ipynb": work(answer="<!-- answer a -->b")})},
+    ],
+    ids=["a damaged file", "the finished export"],
+)
+def test_a_draft_beside_other_work_waits_for_the_instructor(course, beside):
+    def hand_in(draft):
+        course.download(canvas([Handin("Student One", 101, {"draft.ipynb": draft, **beside})]))
+
+    hand_in(work(2))
+    assert "101" not in course.upload()
+    assert f"--confirm '{KEY}'" in course.said
+    course.grade("--confirm", KEY)
+    assert course.upload()["101"] == points(2)
+    assert course.column("remarks")[KEY] == ""
+    hand_in(work())
+    assert course.upload()["101"] == points(ALL)
+    assert "--confirm" in course.column("remarks")[KEY]

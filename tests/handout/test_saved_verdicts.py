@@ -11,7 +11,7 @@ from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.kit.saved_verdicts import SavedVerdict, stored
 
 # The whole comparison is scripts/differential.py.
-SAMPLE = ["pylab-inline", "writefile-then-run", "timeit-does-not-mend", "sum-as-a-variable-later"]
+SAMPLE = ["writefile-then-run", "import-that-failed-there-too", "colab-try-import"]
 ALL = {habit["name"]: habit for f in habits.HABITS.glob("*.toml") for habit in habits.habits_in(f)}
 
 OLD_NUMPY = "def bernoulli_mle(y):\n    return np.trapz_([y.mean(), y.mean()])"

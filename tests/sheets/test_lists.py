@@ -4,9 +4,9 @@ import pytest
 
 from lms_gradebooks import save_workbook
 from logitlab.bank import default_bank
+from logitlab.course_settings import policy_for
 from logitlab.errors import UserError
 from logitlab.hosts.autograder_zip import carried_policy
-from logitlab.policy import load_policy
 from logitlab.sheets import read_adjustments, read_groups
 from logitlab.sheets.times import parse_time
 
@@ -98,7 +98,7 @@ def test_adjustments_join_course_toml_and_reach_gradescope_without_their_reasons
     def carried(text):
         config = sheet(text).with_name("course.toml")
         config.write_text('[assignments.hw1]\nadjustments = "a.csv"\noverrides.a.logit = 1')
-        return carried_policy(load_policy(config), default_bank("hw1")).assignments["hw1"]
+        return carried_policy(policy_for("hw1", config), default_bank("hw1")).assignments["hw1"]
 
     settings = carried("student,exercise,points,total,reason\nA,sigmoid,2,9,Ill")
     assert (settings.overrides, settings.reasons) == ({"a": {"logit": 1, "sigmoid": 2}}, {})

@@ -119,11 +119,10 @@ class Caller:
 
 
 def _is_lack(error: BaseException) -> bool:
-    """A library, a file, a keyboard, a permission or a magic that the student may have had."""
+    """A library, a file, a keyboard or a permission that the student may have had."""
     if isinstance(error, NotAllowed):
         return error.is_indirect
-    is_unknown_magic = type(error).__name__ == "UsageError" and "`%%" not in str(error)
-    return is_unknown_magic or isinstance(error, ImportError | OSError | EOFError)
+    return isinstance(error, ImportError | OSError | EOFError)
 
 
 class LocalRunner:

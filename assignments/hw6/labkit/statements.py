@@ -33,6 +33,7 @@ class Code(Struct, frozen=True):
     place: str  # "cell 7", or the script's name
     source: str
     first_line: int = 1
+    shows_error: bool = False  # a cell whose saved output ends in one
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,6 +41,7 @@ class Handin(Struct, frozen=True):
     replacement_source: int = FROM_LMS
     earlier: tuple[str, ...] = ()  # the uploads and replacements that no longer count
     concern: str = ""
+    confirmed: str | None = None  # the upload of which the instructor has said that all is well
 
     @property
     def current(self) -> str:

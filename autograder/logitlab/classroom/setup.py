@@ -18,10 +18,11 @@ from logitlab.classroom.members import Membership
 from logitlab.classroom.migration import from_format_1
 from logitlab.classroom.occasions import outdated_entries
 from logitlab.classroom.outputs import Outputs
+from logitlab.course_settings import policy_for
 from logitlab.errors import UserError
 from logitlab.files import explaining_failure, write_atomically
 from logitlab.intake import Upload
-from logitlab.policy import Policy, Rules, load_policy
+from logitlab.policy import Policy, Rules
 
 
 @dataclass
@@ -105,11 +106,8 @@ def _load(
     state.handins = {key: h for key, h in state.handins.items() if folder.student(key).is_dir()}
 
     config = _config(folder, state, given, nearby)
-    policy = load_policy(config)
+    policy = policy_for(state.assignment, config)
     settings = policy.for_assignment(state.assignment).settings
-    if settings.adjustments:
-        rows = sheets.read_adjustments(Path(settings.adjustments))
-        policy = policy.with_adjustments(state.assignment, rows)
     groups = sheets.read_groups(Path(settings.groups)) if settings.groups else {}
     _refuse_stray_points(folder, state.assignment, policy, config)
     room = OpenClass(folder, state, config, policy, groups)

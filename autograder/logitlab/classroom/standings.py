@@ -87,9 +87,18 @@ def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> Record:
 
 
 def _standing(
-    member: Member, result: Result, bank: Bank, marks: MarkRecord, rules: Rules, holds: list[str]
+    member: Member,
+    result: Result,
+    bank: Bank,
+    marks: MarkRecord,
+    rules: Rules,
+    holds: list[str],
+    doubt: str,
 ) -> Standing:
-    """`holds` are reasons, from outside the result and the policy, why the grade must wait."""
+    """`holds` are reasons, from outside the result and the policy, why the grade must wait.
+
+    A `doubt` that the right file was graded is one too, if that file has lost points.
+    """
     written = [q.name for q in bank.questions if not q.is_automatic]
     markings = {
         name: marks.marking(name, member.work, answer)
@@ -104,9 +113,12 @@ def _standing(
         for name, marking in markings.items()
         if marking.conflict and grade.points[name] is None and "total" not in grade.overridden
     ]
+    doubt = "" if "total" in grade.overridden else doubt
+    if doubt and any(exercise.earned < exercise.possible for exercise in result.exercises):
+        holds, doubt = [*holds, doubt], ""
     if holds or conflicts:
         grade = replace(grade, complete=False, remarks=(*grade.remarks, *conflicts, *holds))
-    concerns = [*_concerns(result, grade, markings), *grade.remarks, member.concern]
+    concerns = [*_concerns(result, grade, markings), *grade.remarks, doubt, member.concern]
     return Standing(member, result, markings, grade, list(filter(None, concerns)))
 
 
@@ -128,7 +140,8 @@ def standings(
     found = []
     for key, member in members.items():
         result = records[member.work].result if member.work else nothing
-        found.append(_standing(member, result, bank, marks, room.rules, holds.get(key, [])))
+        doubt = _doubt_about_file(room.state.handins[member.work], result) if member.work else ""
+        found.append(_standing(member, result, bank, marks, room.rules, holds.get(key, []), doubt))
         if key not in records:
             continue
         handin, concerns = room.state.handins[key], found[-1].concerns
@@ -143,6 +156,13 @@ def standings(
     return found
 
 
+def _doubt_about_file(handin: Handin, result: Result) -> str:
+    if not result.remarks or handin.confirmed == handin.current:
+        return ""
+    way_on = f"Grade the right file alone, or keep this one with --confirm {handin.student.key!r}."
+    return " ".join([*result.remarks, way_on])
+
+
 def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:
     if result.status == NOT_SUBMITTED:
         return
@@ -150,7 +170,6 @@ def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Ite
         yield f"{result.status.capitalize()}: {result.reason}"
     elif all(exercise.state == "not started" for exercise in result.exercises):
         yield "Nothing is started. Was the notebook saved before it was handed in?"
-    yield from result.remarks
     for exercise in _unsettled(result, grade):
         if exercise.fault:
             yield f"The grader failed on {exercise.name}: {exercise.fault.splitlines()[-1]}"

@@ -106,7 +106,8 @@ def grade(
             arrival = Arrival(room.folder, state, source, is_single_file, is_forced=bool(again))
             arrived = take_in(room, arrival, [u for u in uploads if u.student.key in keys])
         for key in confirmed:
-            state.handins[key] = replace(state.handins[key], concern="")
+            handin = state.handins[key]
+            state.handins[key] = replace(handin, concern="", confirmed=handin.current)
         room.save()
         pin_cases(room, renew=new_cases)
         to_grade = uploads_to_grade(room, arrived, again)

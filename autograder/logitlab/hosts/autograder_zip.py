@@ -16,7 +16,6 @@ from logitlab.hosts import bundle
 from logitlab.hosts.requirements import pinned_requirements
 from logitlab.policy import Policy
 from logitlab.render.gradescope import not_graded
-from logitlab.sheets import read_adjustments
 
 _TEMPLATES = paths.PACKAGE / "hosts" / "templates"
 _NOT_FOR_GRADING = ("course/banks/", "course/handouts/", "course/masters/", "hosts/templates/")
@@ -39,8 +38,6 @@ def autograder_zip(bank: Bank, policy: Policy, handout: Mapping[str, bytes]) -> 
 
 def carried_policy(policy: Policy, bank: Bank) -> Policy:
     """Only this assignment, and no override that would also count a mark given on Gradescope."""
-    if sheet := policy.for_assignment(bank.assignment).settings.adjustments:
-        policy = policy.with_adjustments(bank.assignment, read_adjustments(Path(sheet)))
     settings = policy.for_assignment(bank.assignment).settings
     autograded = bundle.autograded_points(bank)
     overrides = {

@@ -8,12 +8,12 @@ from logitlab import paths
 from logitlab.bank import Bank
 from logitlab.build.handout import write_handout
 from logitlab.build.seeds import course_bank
+from logitlab.course_settings import policy_for
 from logitlab.errors import UserError
 from logitlab.hosts.autograder_zip import autograder_zip, files_in, inside, zipped
 from logitlab.hosts.bundle import autograded_points
 from logitlab.hosts.release_folder import write_release
-from logitlab.policy import Policy, load_policy
-from logitlab.sheets import read_adjustments
+from logitlab.policy import Policy
 
 MAX_MINUTES = 40
 FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 768 MB
@@ -21,9 +21,7 @@ FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 7
 
 def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     """Returns what to tell the instructor."""
-    policy = load_policy(config)
-    if sheet := policy.for_assignment(assignment).settings.adjustments:
-        policy = policy.with_adjustments(assignment, read_adjustments(Path(sheet)))
+    policy = policy_for(assignment, config)
     if strays := policy.stray_assignments(paths.course_questions()):
         raise UserError(f"{config}: {strays[0]}")
     bank = course_bank(assignment, policy, config)

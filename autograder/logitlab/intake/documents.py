@@ -64,12 +64,12 @@ def _read(name: str, data: bytes) -> Document:
 
 def _notebook(name: str, cells: list[Cell], data: bytes) -> Document:
     _enforce_code_size(name, [cell.source for cell in cells if cell.is_code])
-    cells = [Cell(cell.is_code, _tidy(cell.source)) for cell in cells]
+    cells = [cell._replace(source=_tidy(cell.source)) for cell in cells]
     text = "\n\n".join(cell.source for cell in cells)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
     code = (
-        Code(f"cell {number}", with_plain_spaces(cell.source))
+        Code(f"cell {number}", with_plain_spaces(cell.source), shows_error=cell.shows_error)
         for number, cell in enumerate(cells, start=1)
         if cell.is_code and cell.source.strip()
     )

@@ -10,21 +10,24 @@ from msgspec import Raw, Struct
 from logitlab.intake import limits
 from logitlab.intake.limits import Rejected, enforce
 
+_ERROR = re.compile(rb'"ename"\s*:')
 _TRIM = "Clear its outputs, delete what the assignment does not need, and hand it in again."
 
 
 class Cell(NamedTuple):
     is_code: bool
     source: str
+    shows_error: bool = False
 
 
 class _StoredCell(Struct):
     cell_type: str
     source: Raw = Raw(b"null")  # measured before it is decoded
+    outputs: Raw = Raw(b"null")  # only searched
 
 
 class _Notebook(Struct):
-    """Outputs and metadata are not named here, so they are skipped and never built."""
+    """Metadata are not named here, so they are skipped and never built."""
 
     cells: list[_StoredCell]
 
@@ -37,7 +40,10 @@ def ordinary_cells(name: str, data: bytes) -> list[Cell] | None:
         _enforce_cells(name, len(cells))
         lines = sum(bytes(cell.source).count(b'"') for cell in cells) // 2
         enforce(lines, limits.JSON_VALUES, name, "JSON values", _TRIM)
-        return [Cell(cell.cell_type == "code", _source(cell)) for cell in cells]
+        return [
+            Cell(cell.cell_type == "code", _source(cell), bool(_ERROR.search(cell.outputs)))
+            for cell in cells
+        ]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
 

@@ -31,7 +31,9 @@ class Needs:
 class Program:
     def __init__(self, cells: Iterable[Code], handout: Collection[str] = ()) -> None:
         """`handout` holds the source of each statement that the student was given."""
+        cells = list(cells)
         self.cells: list[Cell] = [cell for cell in map(split, cells) if cell]
+        self.showing_errors = {cell.place for cell in cells if cell.shows_error}
         self.statements = [statement for cell in self.cells for statement in cell]
         self.broken = [statement for statement in self.statements if statement.syntax_error]
         self._handout = handout

@@ -29,18 +29,19 @@ class SavedNotebook:
     def read(cls, path: Path) -> Self | None:
         try:
             data = path.read_bytes()
-            cells = [
-                (c["cell_type"] == "code", "".join(c["source"])) for c in json.loads(data)["cells"]
-            ]
+            cells = json.loads(data)["cells"]
+            sources = ["".join(cell["source"]) for cell in cells]
+            kinds = [cell["cell_type"] for cell in cells]
+            errors = [any("ename" in output for output in c.get("outputs", [])) for c in cells]
         except (OSError, ValueError, KeyError, TypeError):
             return None
         code, section = [], ""
-        for number, (is_code, source) in enumerate(cells, start=1):
-            if is_code:
-                code.append(Code(f"cell {number}{section}", source))
+        for at, source in enumerate(sources):
+            if kinds[at] == "code":
+                code.append(Code(f"cell {at + 1}{section}", source, shows_error=errors[at]))
             elif headings := re.findall(r"(?m)^#+ (.+)", source):
                 section = f" (under “{headings[-1].replace('`', '')}”)"
-        return cls(path, data, code, "\n\n".join(source for _, source in cells))
+        return cls(path, data, code, "\n\n".join(sources))
 
     def is_of(self, cases: PublicCases) -> bool:
         checks = [f'grader.check("{name}")' for name in cases.questions]

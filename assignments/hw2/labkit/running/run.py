@@ -95,7 +95,7 @@ class Run:
         """An error of the student's loses the rest of its cell, as in a notebook.
 
         A trouble of the grader's making loses only its statement. So does each error after that,
-        since it may follow from the first, and the student never saw either.
+        since it may follow from the first, unless the saved cell shows that it failed there too.
         """
         statement, code = step.statement, step.statement.code
         place = f"{code.place}, line {code.first_line}"
@@ -122,7 +122,7 @@ class Run:
     def _note(self, step: Step, trouble: Trouble) -> None:
         self.troubles[step.statement] = trouble
         self._has_strayed |= trouble.is_graders
-        if not self._has_strayed:
+        if not self._has_strayed or step.statement.code.place in self.job.program.showing_errors:
             self._failed = step
 
     def _has_time_for(self, statement: Statement) -> bool:

@@ -57,7 +57,8 @@ class PublicRun:
         self._function_failures: defaultdict[str, list[Failure | None]] = defaultdict(list)
         self._hung: set[str] = set()
         self._form_failures: dict[tuple[str, int, str], Failure | None] = {}
-        self._ids: list[str] = []
+        self._ids_at_answers: list[str] = []
+        self._ids_set: list[str] = []
         self.own_data_names = [name for name in questions if isinstance(questions[name], OwnData)]
         self._identity_variable = next(
             (q.identity for q in questions.values() if isinstance(q, OwnData)), ""
@@ -65,7 +66,7 @@ class PublicRun:
         unchecked = self._in_place_of_check_cells()
         for statement, checked in run.take_steps():
             if self._identity_variable in statement.binds:
-                self._read_identity()
+                self._ids_set.append(self._read_identity())
             for name in dict.fromkeys([*checked, *unchecked[statement]]):
                 if name in questions and not isinstance(questions[name], Options):
                     self._look_at_check_cell(name)
@@ -95,7 +96,7 @@ class PublicRun:
         question = self.questions[name]
         self.values[name].append(self.run.read(name))
         if isinstance(question, OwnData):
-            self._read_identity()
+            self._ids_at_answers.append(self._read_identity())
         elif isinstance(question, Suite):
             trial = self.final_trials[name] = Trial(question, FunctionRunner(self.run, question))
             if self.values[name][-1] != _NOT_STARTED:
@@ -103,13 +104,16 @@ class PublicRun:
             if trial.time_outs and not trial.has_returned:
                 self._hung.add(name)
 
-    def _read_identity(self) -> None:
-        self._ids.append(identity_in(self.run.read(self._identity_variable)))
+    def _read_identity(self) -> str:
+        return identity_in(self.run.read(self._identity_variable))
 
     @cached_property
     def identity(self) -> str:
-        """Of the ids that the notebook held, the one that its answers were computed with."""
-        ids = [*dict.fromkeys(filter(None, self._ids))][:MAX_IDS]
+        """Of the ids that the notebook held, the one that its answers were computed with.
+
+        If their scores fit none, it is the one that stood when the first of them was checked.
+        """
+        ids = [*dict.fromkeys(filter(None, self._ids_at_answers + self._ids_set))][:MAX_IDS]
 
         def answers_that_fit(identity: str) -> tuple[int, int]:
             failures = (self._own_data_failures(name, identity) for name in self.own_data_names)

@@ -85,9 +85,10 @@ def _load(library: str) -> None:
             module.logit("y ~ g", sys.modules["pandas"].DataFrame(table)).fit(disp=0)
         case "matplotlib.pyplot":
             module.rcdefaults()  # not the instructor's own settings
-            module.plot(square[0])
-            module.savefig(io.BytesIO())
-            module.close()
+        case "matplotlib.backends.backend_agg":
+            figure = import_module("matplotlib.figure").Figure()
+            figure.subplots().plot(square[0])
+            figure.savefig(io.BytesIO())
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from ..choices import choice_failure
@@ -57,7 +58,7 @@ class PublicRun:
         self._function_failures: defaultdict[str, list[Failure | None]] = defaultdict(list)
         self._hung: set[str] = set()
         self._form_failures: dict[tuple[str, int, str], Failure | None] = {}
-        self._ids_at_answers: list[str] = []
+        self._ids_at: defaultdict[str, list[str]] = defaultdict(list)  # beside each of `values`
         self._ids_set: list[str] = []
         self.own_data_names = [name for name in questions if isinstance(questions[name], OwnData)]
         self._identity_variable = next(
@@ -96,7 +97,7 @@ class PublicRun:
         question = self.questions[name]
         self.values[name].append(self.run.read(name))
         if isinstance(question, OwnData):
-            self._ids_at_answers.append(self._read_identity())
+            self._ids_at[name].append(self._read_identity())
         elif isinstance(question, Suite):
             trial = self.final_trials[name] = Trial(question, FunctionRunner(self.run, question))
             if self.values[name][-1] != _NOT_STARTED:
@@ -113,22 +114,24 @@ class PublicRun:
 
         If their scores fit none, it is the one that stood when the first of them was checked.
         """
-        ids = [*dict.fromkeys(filter(None, self._ids_at_answers + self._ids_set))][:MAX_IDS]
+        held = chain(*self._ids_at.values(), self._ids_set)
+        ids = [*dict.fromkeys(filter(None, held))][:MAX_IDS]
 
         def answers_that_fit(identity: str) -> tuple[int, int]:
-            failures = (self._own_data_failures(name, identity) for name in self.own_data_names)
-            fits = [[not failure for failure in looks] for looks in failures]
+            fits = [
+                [not self._form_failure(name, value, identity) for value in self.values[name]]
+                for name in self.own_data_names
+            ]
             return sum(map(any, fits)), sum(looks[-1] for looks in fits)
 
         return max(ids, key=answers_that_fit) if len(ids) > 1 else "".join(ids)
 
-    def _own_data_failures(self, name: str, identity: str) -> list[Failure | None]:
-        question, values = self.questions[name], self.values[name]
+    def _form_failure(self, name: str, value: Value, identity: str) -> Failure | None:
+        question, key = self.questions[name], (name, self.values[name].index(value), identity)
         assert isinstance(question, OwnData)
-        keys = [(name, values.index(value), identity) for value in values]
-        for key in set(keys) - self._form_failures.keys():
-            self._form_failures[key] = form_failure(question, values[key[1]], identity, self.folder)
-        return [self._form_failures[key] for key in keys]
+        if key not in self._form_failures:
+            self._form_failures[key] = form_failure(question, value, identity, self.folder)
+        return self._form_failures[key]
 
     def is_started(self, name: str) -> bool:
         return any(value != _NOT_STARTED for value in self.values.get(name, ()))
@@ -139,7 +142,8 @@ class PublicRun:
         if isinstance(question, Options):
             return choice_failure(name, self.values[name][-1], question)
         if isinstance(question, OwnData):
-            failures = self._own_data_failures(name, self.identity)
+            looks = zip(self.values[name], self._ids_at[name], strict=True)
+            failures = [self._form_failure(name, value, identity) for value, identity in looks]
         else:
             failures = self._function_failures[name]
         return failures[-1] if all(failures) else None

@@ -71,7 +71,9 @@ class NotebookShell(InteractiveShell):
             self.user_ns.pop(name, None)
         self._trigger, vars(self.events)["trigger"] = self.events.trigger, self._trigger_by_cell
         self.builtin_trap.__enter__()
-        self.display_formatter.format(self)  # loads what the first value to be shown would
+        # IPython finishes loading on first use, which each forked child would otherwise repeat.
+        self.display_formatter.format(self)
+        self.execute(Code("", "pass"), cell=1, starts_cell=True, ends_cell=False)
 
     def execute(self, code: Code, cell: int, starts_cell: bool, ends_cell: bool) -> None:
         """Runs one statement of the cell with that number, and raises what it raises."""

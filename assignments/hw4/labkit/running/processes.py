@@ -28,6 +28,7 @@ _FIXED = {
 _PRELOADED = {
     "pandas": "pandas|statsmodels",
     "matplotlib.pyplot": "matplotlib|pylab|seaborn|plot",
+    "matplotlib.backends.backend_agg": r"plt\.(?!style)|\.plot\b|pylab|seaborn",
     "scipy.special": "scipy|statsmodels",
     "scipy.linalg": "scipy|statsmodels",
     "scipy.stats": "stats|optimize|integrate|interpolate",

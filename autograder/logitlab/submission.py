@@ -18,6 +18,7 @@ class Student(Struct, frozen=True):
     submitted_at: datetime | None = None  # naive where the download gives no time zone
     flagged_late: bool = False  # Canvas says whether work is late, never how late
     remarks: tuple[str, ...] = ()  # for the instructor, such as "attempt 2 of 2"
+    file_number: int = 0  # Canvas numbers files as they arrive, so a later upload has a higher one
 
 
 class Document(Struct, frozen=True):

@@ -153,3 +153,23 @@ def test_an_upload_that_is_out_of_date_is_moved_away(course):
     assert "out of date" in course.grade()
     assert not (course.out / "upload.csv").exists()
     assert uploaded in copies(course)
+
+
+def test_a_mark_changed_back_in_a_sheet_that_stayed_open_is_pointed_out(course):
+    type_marks(course.sheet, MARKS)
+    course.upload()
+    still_open = course.sheet.read_bytes()
+    type_marks(course.sheet, {A: 0})
+    course.upload()
+    course.sheet.write_bytes(still_open)
+    course.upload()
+    assert f"an earlier mark for 'likelihood_in_words' of '{A}'" in course.said
+
+
+def test_a_sheet_saved_under_another_name_is_pointed_out_until_it_is_read(course):
+    stray = shutil.copy(course.sheet, course.out / "Marks (1).csv")
+    type_marks(stray, MARKS)
+    assert "Marks (1).csv was not read" in course.run("marks", "graded")
+    course.run("marks", "graded", stray)
+    assert course.upload() == UPLOAD
+    assert "was not read" not in course.said

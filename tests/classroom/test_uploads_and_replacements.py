@@ -217,3 +217,38 @@ def test_a_draft_beside_other_work_waits_for_the_instructor(course, beside):
     hand_in(work())
     assert course.upload()["101"] == points(ALL)
     assert "--confirm" in course.column("remarks")[KEY]
+
+
+def test_an_older_download_is_held_until_the_newer_is_graded(course):
+    newer, older = ({f"{KEY}_{number}_a.ipynb": work(n)} for number, n in [(90500, 4), (90400, 3)])
+    course.download(newer)
+    course.download(older)
+    assert "101" not in course.upload()
+    assert "Was an old download graded?" in course.said
+    course.download(newer)
+    assert course.upload()["101"] == points(4)
+
+
+def test_a_file_emailed_before_the_first_download_is_not_dropped_unseen(tmp_path):
+    course = Course(tmp_path / "course")
+    course.export("Canvas", PEOPLE)
+    course.grade(emailed := course.save(f"{KEY}.ipynb", work(3)))
+    course.download(canvas(handins(work(1))))
+    enter_marks(course.out, "0")
+    assert "101" not in course.upload()
+    course.grade(emailed)
+    assert course.upload()["101"] == points(3)
+
+
+@pytest.mark.parametrize(
+    ("due", "entry", "share"),
+    [
+        ("23:59:59", "handed_in.101 = 2027-01-15", 1),
+        ("23:59:59", "handed_in.101 = 2027-01-16", 0.9),
+        ("12:00:00", "handed_in.101 = 2027-01-16", None),
+        ("12:00:00", "handed_in.101 = 2027-01-16 09:00:00\nextensions.101 = 2026-01-18", None),
+    ],
+)
+def test_a_bare_date_or_a_mistyped_year_costs_no_day_too_many(course, due, entry, share):
+    course.settings(LATE_POLICY.replace("12:00:00", due) + entry)
+    assert course.upload().get("101") == (share and round(share * points(1), 2))

@@ -11,7 +11,7 @@ from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.kit.saved_verdicts import SavedVerdict, stored
 
 # The whole comparison is scripts/differential.py.
-SAMPLE = ["writefile-then-run", "import-that-failed-there-too", "colab-try-import"]
+SAMPLE = ["call-log-filled-by-lesson", "import-that-failed-there-too"]
 ALL = {habit["name"]: habit for f in habits.HABITS.glob("*.toml") for habit in habits.habits_in(f)}
 
 OLD_NUMPY = "def bernoulli_mle(y):\n    return np.trapz_([y.mean(), y.mean()])"
@@ -27,10 +27,10 @@ def test_kernel_and_server_agree_on_a_sample_of_habits():
             assert not habits.disagreements(grader, ALL[name]), name
 
 
-def with_answer(name, source, ticked=None, passed=True):
+def with_answer(name, source, ticked=None, passed=True, chosen=()):
     """As if its check cell had been run elsewhere, on the code `ticked`."""
     notebook = habits.build({"assignment": "hw1", "answers": {name: [source]}})
-    verdict = stored(SavedVerdict(name, passed, {name: ticked or source}, COLAB))
+    verdict = stored(SavedVerdict(name, passed, {name: ticked or source}, COLAB, list(chosen)))
     notebook.cells[-1].outputs = [nbformat.v4.new_output("display_data", {"text/html": verdict})]
     notebook.cells[-1].update(cell_type="code", source="", execution_count=None)
     return notebook
@@ -57,6 +57,9 @@ def graded(tmp_path_factory):
         "edited": with_answer("logit", wrong, ticked="def logit(p):\n    return np.log(p)"),
         "lengthened": with_answer("logit", f"{wrong}\n    p", ticked=wrong),
         "crossed": with_answer("logit", wrong, passed=False),
+        "other-choice": with_answer(
+            "why_logs", "why_logs = 'ca'[np.size(np.trapezoid)]", chosen=["c"]
+        ),
         "in-markdown": in_markdown,
         "blank": habits.build({"assignment": "hw1", "answers": {"logit": []}}),
     }
@@ -71,7 +74,7 @@ def graded(tmp_path_factory):
 def test_a_tick_that_the_server_cannot_repeat_holds_the_grade_and_earns_nothing(graded):
     rows = grades(graded / "out")
     held = {key for key, row in rows.items() if row["complete"] == "no"}
-    assert held == {"really-run", "syntax", "forged", "commented"}
+    assert held == {"really-run", "syntax", "forged", "commented", "other-choice"}
     assert rows["forged"]["logit"] == rows["crossed"]["logit"]
     assert "logit passed its public cases in the notebook (Python 3.13" in rows["syntax"]["remarks"]
     assert "bernoulli_mle passed" in rows["really-run"]["remarks"]

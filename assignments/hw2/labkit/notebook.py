@@ -103,7 +103,10 @@ def _with_forecast_and_verdict(
     for used, statement in behind.items():
         if (room := room - len(statement.code.source)) > 0:
             code[used] = statement.code.source
-    verdict = SavedVerdict(name, passed, code, installed_versions())
+    question, chosen = public_cases().questions[name], None
+    if isinstance(question, Options):
+        chosen = chosen_options(plain(namespace[name]), question.letters, question.several)
+    verdict = SavedVerdict(name, passed, code, installed_versions(), chosen or [])
     return replace(feedback, saved_verdict=stored(verdict))
 
 

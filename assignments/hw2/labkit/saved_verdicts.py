@@ -21,6 +21,7 @@ class SavedVerdict(Struct, frozen=True):
     passed: bool
     code: dict[str, str]  # the statement behind the answer, and behind each name that it uses
     versions: dict[str, str]
+    chosen: list[str] = []  # the options of a concept question
 
     def is_about(self, program: Program) -> bool:
         """Whether the notebook still has that code. A helper that is merely gone is no change."""

@@ -13,10 +13,10 @@ from .display import Feedback
 from .forecast import version_note
 from .program import Program
 from .public import Options, OwnData, PublicCases
-from .running.public_run import PublicRun, job_for
-from .running.run import Run
+from .running.public_run import PublicRun, job_for, run_in_public
 from .running.spawned import Spawner
 from .saved import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
+from .saved_verdicts import verdicts_in
 from .suite import Suite
 from .written import written_answer
 
@@ -52,8 +52,8 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
     data = {n: (handout / n).read_bytes() for n in cases.data_files if (handout / n).is_file()}
     program = Program(saved.code, frozenset(cases.handout_code))
     job = job_for(Spawner(), program, data | files, cases.questions, cases.time_factor)
-    with Run(job) as run:
-        public = PublicRun(run, cases.questions, handout)
+    public = run_in_public(job, cases.questions, handout, verdicts_in(saved.data))
+    public.run.close()
     states = [_state(question, public) for question in cases.questions]
     states += [_written_state(question, saved.text) for question in cases.written]
     is_fine = all(state.state in ("passed", "form only") for state in states)

@@ -24,7 +24,12 @@ from logitlab.submission import Student, Unreadable
 SAMPLE_SIZE = 20  # of a plain folder's files, to recognise the folder after it was moved
 _ENDED = "The student has handed in again, so the file that you supplied no longer counts."
 _UNUSABLE = "A later upload cannot be graded, so the file that you supplied still counts."
-_SEEN_BEFORE = "This upload had been replaced by a later one. Was an old download graded?"
+_SEEN_BEFORE = "This upload seems older than the one that it replaces. Was an old download graded?"
+_SUPPLIED_FIRST = (
+    "This upload came after the file that you supplied, and has taken its place. "
+    "To have your file count, grade it again alone."
+)
+HOLDING = (_SEEN_BEFORE, _SUPPLIED_FIRST)  # the concerns that keep a grade from the gradebook
 _UNKNOWN = (
     "The file that you supplied still counts. It is from before uploads were kept, so check "
     "that the student has not handed in again since."
@@ -124,7 +129,12 @@ class Arrival:
         if digest == old.own:
             return replace(new, concern="") if old.concern == _UNUSABLE else new
         if old.replacement is None:
-            is_old = source == FROM_LMS and digest in old.earlier
+            if old.concern == _SEEN_BEFORE and _is_return(old, upload, digest):
+                return ended
+            if source == FROM_LMS != old.source:
+                return replace(ended, concern=_SUPPLIED_FIRST)
+            has_lower_number = 0 < upload.student.file_number < old.student.file_number
+            is_old = source == FROM_LMS and (digest in old.earlier or has_lower_number)
             is_doubtful = is_old and not self._is_other_assignment(old)
             return replace(ended, concern=_SEEN_BEFORE) if is_doubtful else ended
         status = self._status(upload)
@@ -196,6 +206,11 @@ class Arrival:
 def _with_earlier(old: Handin, counting: str) -> tuple[str, ...]:
     digests = dict.fromkeys([*old.earlier, old.own, old.current])
     return tuple(digest for digest in digests if digest not in (counting, NOT_KEPT))
+
+
+def _is_return(old: Handin, upload: Upload, digest: str) -> bool:
+    """Whether the upload that an old download had pushed aside is back."""
+    return old.earlier[-1:] == (digest,) and upload.student.file_number >= old.student.file_number
 
 
 def _is_before(new: Student, old: Student) -> bool:

@@ -1,6 +1,6 @@
 """Read mark sheets into the class's record, and write its own sheets afresh."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from logitlab import sheets
@@ -28,6 +28,11 @@ def update_marks(
         if words := _recorded(sheet, record, answers, is_asked_for=path in more_sheets):
             room.notes.append(f"{path}: {words}")
 
+    room.notes += [
+        f"{path} was not read. To have it count, run: logitlab marks {folder.root} SHEET"
+        for path in _unread_sheets(folder.root, list(read), record, answers)
+    ]
+
     style = read.get(folder.marks, sheets.MarkSheet())
     data = sheets.encode_csv(
         sheets.mark_sheet_rows(questions, answers, record, style), style.delimiter
@@ -39,6 +44,23 @@ def update_marks(
         room.outputs.write(workbook, sheets.encode_xlsx(rows))
     room.outputs.write(folder.marks, data)
     return record
+
+
+def _unread_sheets(
+    root: Path, read: list[Path], record: sheets.MarkRecord, answers: WrittenAnswers
+) -> Iterator[Path]:
+    """Those in the class folder, such as "marks (1).csv", with marks that the record lacks."""
+    known = {path.resolve() for path in read}
+    for path in sorted(root.iterdir()):
+        is_sheet = "marks" in path.name.lower() and path.suffix.lower() in (".csv", ".xlsx")
+        if is_sheet and path.resolve() not in known and not path.name.startswith((".", "~")):
+            try:
+                marks = sheets.read_marks(path, record, answers).marks
+            except UserError:
+                yield path
+            else:
+                if any(mark.id not in record.by_id for mark in marks):
+                    yield path
 
 
 def _recorded(
@@ -57,6 +79,11 @@ def _recorded(
         words.append(f"Kept, but for answers that are not in the class now: {idle}.")
     if superseded:
         words.append(f"Read before and changed since, so they do not count: {superseded}.")
+    if sheet.behind:
+        words.append(
+            f"It shows an earlier mark for {', '.join(sheet.behind[:10])}, which does not count. "
+            "To change a mark back, open marks.csv afresh and type it there."
+        )
     if sheet.emptied:
         words.append(
             f"Marks that were deleted, and still count: {sheet.emptied}. "

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from logitlab.bank import Bank
 from logitlab.classroom.folder import ClassFolder, Handin, Record
+from logitlab.classroom.handins import HOLDING
 from logitlab.classroom.members import Member
 from logitlab.classroom.occasions import outdated_entries
 from logitlab.classroom.run import conditions
@@ -87,18 +88,9 @@ def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> Record:
 
 
 def _standing(
-    member: Member,
-    result: Result,
-    bank: Bank,
-    marks: MarkRecord,
-    rules: Rules,
-    holds: list[str],
-    doubt: str,
+    member: Member, result: Result, bank: Bank, marks: MarkRecord, rules: Rules, holds: list[str]
 ) -> Standing:
-    """`holds` are reasons, from outside the result and the policy, why the grade must wait.
-
-    A `doubt` that the right file was graded is one too, if that file has lost points.
-    """
+    """`holds` are reasons, from outside the result and the policy, why the grade must wait."""
     written = [q.name for q in bank.questions if not q.is_automatic]
     markings = {
         name: marks.marking(name, member.work, answer)
@@ -113,12 +105,9 @@ def _standing(
         for name, marking in markings.items()
         if marking.conflict and grade.points[name] is None and "total" not in grade.overridden
     ]
-    doubt = "" if "total" in grade.overridden else doubt
-    if doubt and any(exercise.earned < exercise.possible for exercise in result.exercises):
-        holds, doubt = [*holds, doubt], ""
     if holds or conflicts:
         grade = replace(grade, complete=False, remarks=(*grade.remarks, *conflicts, *holds))
-    concerns = [*_concerns(result, grade, markings), *grade.remarks, doubt, member.concern]
+    concerns = [*_concerns(result, grade, markings), *grade.remarks, member.concern]
     return Standing(member, result, markings, grade, list(filter(None, concerns)))
 
 
@@ -140,27 +129,33 @@ def standings(
     found = []
     for key, member in members.items():
         result = records[member.work].result if member.work else nothing
-        doubt = _doubt_about_file(room.state.handins[member.work], result) if member.work else ""
-        found.append(_standing(member, result, bank, marks, room.rules, holds.get(key, []), doubt))
+        standing = _standing(member, result, bank, marks, room.rules, holds.get(key, []))
+        found.append(_with_doubt(standing, room.state.handins.get(member.work)))
         if key not in records:
             continue
         handin, concerns = room.state.handins[key], found[-1].concerns
         if result.identity and len(sharers := users_of[result.identity]) > 1:
             others = ", ".join(other for other in sharers[:6] if other != key)
             concerns.append(f"The id {result.identity!r} was also used by {others}.")
-        if handin.concern:
-            concerns.append(f"{handin.concern} If all is well, grade with --confirm {key!r}.")
         if records[key].conditions not in ("", now):
             which = "this upload" if handin.replacement is None else "the file that you supplied"
             concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")
     return found
 
 
-def _doubt_about_file(handin: Handin, result: Result) -> str:
-    if not result.remarks or handin.confirmed == handin.current:
-        return ""
-    way_on = f"Grade the right file alone, or keep this one with --confirm {handin.student.key!r}."
-    return " ".join([*result.remarks, way_on])
+def _with_doubt(standing: Standing, handin: Handin | None) -> Standing:
+    """Says why the wrong file may have been graded. Where that may cost points, the grade waits."""
+    result, grade = standing.result, standing.grade
+    if handin is None or "total" in grade.overridden:
+        return standing
+    remarks = [] if handin.confirmed == handin.current else result.remarks
+    if not (doubts := [*remarks, *filter(None, [handin.concern])]):
+        return standing
+    doubt = f"{' '.join(doubts)} If all is well, grade with --confirm {handin.student.key!r}."
+    has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises)
+    if handin.concern in HOLDING or (remarks and has_lost):
+        grade = replace(grade, complete=False, remarks=(*grade.remarks, doubt))
+    return Standing(standing.member, result, standing.markings, grade, [*standing.concerns, doubt])
 
 
 def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:

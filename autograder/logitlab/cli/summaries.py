@@ -57,6 +57,10 @@ def of_gradebook(report: GradebookReport, published: Published, out: Path) -> No
         ("Unmatched", report.unmatched),
     ):
         _section(title, [f"{key}: {detail}" for key, detail in students.items()])
+    open_ = [s for s in published.standings if s.concerns and s.student.key in report.filled]
+    _section(
+        "Filled, but needs a human", (f"{s.student.key}: {' '.join(s.concerns)}" for s in open_)
+    )
     _section("Not submitted", report.not_submitted)
     if report.filled:
         print(f"Upload: {out}")

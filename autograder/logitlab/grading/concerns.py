@@ -20,7 +20,7 @@ def with_concerns(result: ExerciseResult, public: PublicRun, document: Document)
     if dispute := _dispute(result, public, document):
         concern = (
             f"{result.name} passed its public cases in the notebook ({dispute.in_notebook}), but "
-            f"the same code fails them here ({dispute.in_grader})."
+            f"the same code gives another result here ({dispute.in_grader})."
         )
         return replace(result, concern=concern, dispute=dispute)
     name = result.name
@@ -34,17 +34,10 @@ def with_concerns(result: ExerciseResult, public: PublicRun, document: Document)
 
 
 def _dispute(result: ExerciseResult, public: PublicRun, document: Document) -> Dispute | None:
-    if public.is_started(result.name) and not result.public_failure:
+    if (tick := public.contradicted(result.name, document.verdicts)) is None:
         return None
-    for saved in document.verdicts:
-        if (
-            saved.question == result.name
-            and saved.passed
-            and saved.is_about(public.run.job.program)
-        ):
-            code = result.code or saved.code.get(result.name, "")[:MAX_CODE]
-            return Dispute(printable(listed(saved.versions)), listed(installed_versions()), code)
-    return None
+    code = result.code or tick.code.get(result.name, "")[:MAX_CODE]
+    return Dispute(printable(listed(tick.versions)), listed(installed_versions()), code)
 
 
 def _never_run(name: str, public: PublicRun, document: Document) -> str:

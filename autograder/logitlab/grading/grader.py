@@ -25,7 +25,7 @@ from logitlab.grading.suites import SuiteJudge
 from logitlab.kit.printing import printable
 from logitlab.kit.program import Program
 from logitlab.kit.public import OwnData
-from logitlab.kit.running.public_run import PublicRun, job_for
+from logitlab.kit.running.public_run import job_for, run_in_public
 from logitlab.kit.running.run import Run
 from logitlab.kit.suite import Suite
 from logitlab.kit.verdict import Failure
@@ -88,15 +88,19 @@ class _Grading:
         self.results: dict[str, ExerciseResult] = {}
         self.judges: dict[str, SuiteJudge] = {}
         self.identity = ""
+        self.run: Run | None = None
 
     def judge_all(self) -> None:
         factor, files = self.grader.time_factor, self.sandbox.data_files | self.document.files
         asked = {question.name: question.as_asked(factor) for question in self.questions}
-        self.run = Run(job_for(self.sandbox, self.program, files, asked, factor))
+        job = job_for(self.sandbox, self.program, files, asked, factor)
+        with self._as_graders_fault(self.questions):
+            self.public = run_in_public(job, asked, self.sandbox.handout, self.document.verdicts)
+            self.run = self.public.run
+            self.answers, self.identity = Answers(self.public, self.bank), self.public.identity
+        if self.run is None:
+            return
         with self.run:
-            with self._as_graders_fault(self.questions):
-                self.public = PublicRun(self.run, asked, self.sandbox.handout)
-                self.answers, self.identity = Answers(self.public, self.bank), self.public.identity
             for question in self._open_questions():
                 with self._as_graders_fault([question]):
                     self._look_at_end(question)
@@ -117,7 +121,8 @@ class _Grading:
             fault = traceback.format_exc()
             for q in questions:
                 self.results[q.name] = ExerciseResult(q.name, "grader fault", q.points, fault=fault)
-            self.run.forget_child()  # its state, and its server's, are unknown
+            if self.run:
+                self.run.forget_child()  # its state, and its server's, are unknown
             self.sandbox.close()
 
     def _look_at_end(self, question: Question) -> None:

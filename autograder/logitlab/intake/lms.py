@@ -20,12 +20,14 @@ from logitlab.submission import Student
 Sorted = tuple[list[Upload], list[Entry]]
 
 _NOT_A_DATE = r"(?!20\d\d_\d\d?_\d\d?(?!\d))"  # otter's exports are named hw1_2026_10_24T...
-_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_(?:\d+_)?(?P<file>.+)")
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_(?:(?P<file_number>\d{1,18})_)?(?P<file>.+)"
+)
 # A name may itself end in a number ("group_7"), so ids of several digits are tried first.
 _CANVAS = [
     re.compile(
         rf"(?P<name>{name})_(?P<late>LATE_|late_)?{_NOT_A_DATE}(?P<id>{number})_"
-        rf"(?:{number}_|(?=(?:text|link)\.html$))(?P<file>.+)"
+        rf"(?:(?P<file_number>{number})_|(?=(?:text|link)\.html$))(?P<file>.+)"
     )
     for name, number in [(r"[^\s.]*?", r"[1-9]\d{2,}"), (r"[^\s._]*", r"[1-9]\d*")]
 ]
@@ -55,7 +57,8 @@ def canvas(entries: list[Entry]) -> Sorted:
         else:
             return None
         is_late = bool(match.groupdict().get("late"))
-        return _piece(replace(student, flagged_late=is_late), entry, match)
+        number = int((match.groupdict().get("file_number") or "0")[:18])
+        return _piece(replace(student, flagged_late=is_late, file_number=number), entry, match)
 
     pieces, others = _sort(entries, parse)
     # Such a name can arise by chance, unlike those of the other systems.

@@ -28,7 +28,8 @@ def stray_entries(
 def lateness_notice(rules: Rules, students: Sequence[Student]) -> str | None:
     """Why the late policy, if there is one, may have missed late work in this class."""
     if not rules.late.percent_per_day:
-        return None
+        idle = f"{rules.table('days_late')} costs nothing, because [late] has no percent_per_day."
+        return idle if any(rules.settings.days_late.values()) else None
     unless = f"unless it is in {rules.table('handed_in')} or {rules.table('days_late')}."
     has_times = any(student.submitted_at for student in students)
     if has_times and not rules.settings.due:
@@ -62,7 +63,8 @@ def _stray_students(rules: Rules, students: Sequence[Student]) -> Iterator[str]:
             if len(found) > 1:
                 raise UserError(
                     f"{entry!r} in {rules.table(table)} fits {len(found)} students, among "
-                    f"them {found[0]} and {found[1]}. Use a key or id that only one has."
+                    f"them {found[0]} and {found[1]}. Use a key or id that only one has. "
+                    "If one is a group's earlier upload, delete its folder under students/."
                 )
             if not found:
                 strays += 1

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -201,10 +201,31 @@ class Rules(Struct, frozen=True, dict=True):
             raise _Undecided("The hand-in time has no time zone: set `timezone` in course.toml.")
         extra_days = extension if isinstance(extension, int) else 0
         grace = timedelta(minutes=self.late.grace_minutes)
-        counts = possible_days_late(handed_in, due, extra_days, grace, self.zone)
+        moments = [handed_in]
+        if is_bare_date := handed_in.time() == time.max:  # any second of that day
+            moments = [handed_in.replace(microsecond=0), datetime.combine(handed_in, time.min)]
+        counts = {
+            n for at in moments for n in possible_days_late(at, due, extra_days, grace, self.zone)
+        }
+        if len(counts) > 1 and is_bare_date:
+            raise _Undecided(
+                f"The hour decides lateness. Add it for {student.key!r} "
+                f"in {self.table('handed_in')}."
+            )
         if len(counts) > 1:
             raise _Undecided(f"The clocks changed in the hour that decides lateness: {say_days}.")
+        if max(counts) and self._is_before_due(due):
+            raise _Undecided(
+                f"The extension of {student.key!r} ends before `due`. Mend its date, or {say_days}."
+            )
         return counts.pop()
+
+    def _is_before_due(self, deadline: datetime) -> bool:
+        due = self.settings.due
+        return (
+            due is not None
+            and min(possible_days_late(due, deadline, 0, timedelta(seconds=1), self.zone)) > 0
+        )
 
     def _entry(self, table: str, names: Collection[str]) -> Any:
         found = self.entries(table, names)

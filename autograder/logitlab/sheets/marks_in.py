@@ -36,6 +36,7 @@ class MarkSheet(Struct, frozen=True):
     decimal_comma: bool = False
     extra_columns: tuple[str, ...] = ()  # that the instructor added
     extras: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
+    behind: list[str] = field(default_factory=list)  # rows that show what their marker has changed
 
 
 class _SheetRow(NamedTuple):
@@ -81,7 +82,20 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
             answer_key(row.id.question, row.id.student): {name: row.cell[name] for name in extras}
             for row in rows
         },
+        [
+            _whose(row.id)
+            for row in rows
+            if _is_behind(row, record, row.cell.get(marker) or path.name)
+        ],
     )
+
+
+def _is_behind(row: _SheetRow, record: MarkRecord, marker: str) -> bool:
+    """A mark that was changed back in a sheet which stayed open looks like an untouched row."""
+    if row.points is None or row.points != row.points_before:
+        return False
+    now = record.current(row.id.question, row.id.student, row.id.digest)
+    return any(mark.marker == marker and mark.points != row.points for mark in now)
 
 
 def _is_meant_as_row(cell: Mapping[str, str]) -> bool:

@@ -113,7 +113,9 @@ class NotebookShell(InteractiveShell):
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Nobody would read it, and it is slow to make."""
-        self._shown_error = sys.exception()
+        if error := sys.exception():
+            vars(sys).update(last_type=type(error), last_value=error)
+        self._shown_error = error
 
     showsyntaxerror = showtraceback
 

@@ -1,15 +1,18 @@
 """Run a notebook once, and try each answer's public cases at its check cells and at the end."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from ..choices import choice_failure
+from ..choices import choice_failure, chosen_options
 from ..own_data import form_failure, identity_in
 from ..program import Program
 from ..public import Options, OwnData, PublicQuestion
+from ..saved_verdicts import SavedVerdict
 from ..statements import Statement
 from ..suite import Suite
 from ..trial import Trial
@@ -148,6 +151,37 @@ class PublicRun:
             failures = self._function_failures[name]
         return failures[-1] if all(failures) else None
 
+    def contradicted(self, name: str, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
+        """A tick that the notebook shows for this very code, and that this run did not get."""
+        question, program = self.questions[name], self.run.job.program
+        ticks = [v for v in verdicts if v.question == name and v.passed and v.is_about(program)]
+        if not ticks or not self.is_started(name) or self.failure(name):
+            return next(iter(ticks), None)
+        if not isinstance(question, Options):
+            return None
+        chosen = chosen_options(self.values[name][-1], question.letters, question.several)
+        # A later cell may rightly have changed the choice since its check.
+        ticked = ticks[-1].code.get(name, "").strip()
+        is_last = all(s.code.source.strip() == ticked for s in program.bindings(name)[-1:])
+        return ticks[-1] if is_last and ticks[-1].chosen not in ([], chosen) else None
+
+    def may_have_missed_the_lesson(self, verdicts: Sequence[SavedVerdict]) -> bool:
+        """Whether an answer went wrong here in a way that the student seems not to have seen."""
+        run, program = self.run, self.run.job.program
+        unseen = {
+            statement
+            for statement in run.troubles.keys() & run.seconds_of.keys() - run.stopped
+            if statement.code.place not in program.showing_errors
+        }
+        return any(
+            self.contradicted(name, verdicts)
+            or (
+                unseen.intersection(program.needs([name]).statements if unseen else ())
+                and (self.failure(name) if self.is_started(name) else program.bindings(name))
+            )
+            for name in self.questions
+        )
+
     def troubles_of(self, name: str) -> list[Trouble]:
         """What went wrong in the statements that this answer may depend on, the likeliest first."""
         program, troubles = self.run.job.program, self.run.troubles
@@ -159,3 +193,24 @@ class PublicRun:
             for statement in others[:MAX_TROUBLES_TRACED]
             if not is_missing and program.may_affect(statement, name)
         ]
+
+
+def run_in_public(
+    job: Job,
+    questions: Mapping[str, PublicQuestion],
+    folder: Path,
+    verdicts: Sequence[SavedVerdict],
+) -> PublicRun:
+    """Close its `run` afterwards.
+
+    Skipping the lesson's cells is a shortcut. If it may have cost something, they are run too.
+    """
+    with ExitStack() as on_error:
+        public = PublicRun(on_error.enter_context(Run(job)), questions, folder)
+        has_skipped = len({step.cell for step in job.steps}) < len(job.program.cells)
+        if has_skipped and public.may_have_missed_the_lesson(verdicts):
+            public.run.close()
+            whole = on_error.enter_context(Run(replace(job, whole_lesson=True)))
+            public = PublicRun(whole, questions, folder)
+        on_error.pop_all()
+    return public

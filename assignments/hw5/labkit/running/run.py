@@ -44,11 +44,13 @@ class Job:
     answers: Collection[str]  # the names that will be asked for
     suites: Sequence[Suite]
     statement_seconds: float
+    whole_lesson: bool = False  # also the handout's cells that the student's code seems not to use
     seconds_in_student_code: float = field(default=0.0, init=False)  # only benchmarks read it
 
     @cached_property
     def steps(self) -> list[Step]:
-        wanted, steps, answered = set(self.program.cells_to_run()), [], set[str]()
+        wanted = set(self.program.cells if self.whole_lesson else self.program.cells_to_run())
+        steps, answered = [], set[str]()
         for number, cell in enumerate(self.program.cells, start=1):
             for at, statement in enumerate(cell if cell in wanted else ()):
                 # An untouched stub never overrides an answer that was typed above it.

@@ -134,7 +134,9 @@ class Run:
 
     @cached_property
     def _needed(self) -> set[Statement]:
-        return set(self.job.program.needs(self.job.answers).statements)
+        program = self.job.program
+        checks = [statement for statement in program.statements if "grader" in statement.uses]
+        return {*program.needs(self.job.answers).statements, *checks}
 
     def _execute(self, step: Step) -> Reply:
         statement, seconds = step.statement, self.job.statement_seconds

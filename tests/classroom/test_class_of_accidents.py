@@ -29,6 +29,7 @@ ACCIDENTS = [
 # Root becomes nobody, keeping only the right to read, since Python may be installed in root's home.
 AS_NOBODY = "setpriv --reuid 65534 --regid 65534 --clear-groups"
 AS_NOBODY += " --inh-caps +dac_read_search --ambient-caps +dac_read_search"
+SHORT_LIMITS = "limits.time_factor = 0.4"  # hangs end sooner
 BUSY = [sys.executable, "-c", "import time\nwhile time.process_time() < 300: pass"]
 
 
@@ -44,7 +45,9 @@ def ordinary_work():
 @pytest.fixture(scope="module")
 def graded_apart(tmp_path_factory):
     root = tmp_path_factory.mktemp("apart")
-    logitlab("grade", "hw1", write_class(root / "class", ordinary_work()), "--out", root / "out")
+    (root / "course.toml").write_text(SHORT_LIMITS)
+    write_class(root / "class", ordinary_work())
+    logitlab("grade", "hw1", "class", "--out", "out", cwd=root)
     return files_in(root / "out" / "students")
 
 
@@ -83,7 +86,7 @@ def test_accidents_change_no_other_result_and_leave_nothing_behind(graded_apart,
         # HOME reaches every process of the run, so it shows which are ours.
         environment = os.environ | {"HOME": str(scratch), "TMPDIR": str(scratch)}
         arguments = ["grade", "hw1", source, "--out", root / "out", "--jobs", 2]
-        (root / "course.toml").write_text("limits.time_factor = 0.4")  # hangs end sooner
+        (root / "course.toml").write_text(SHORT_LIMITS)
         arguments += ["--config", root / "course.toml"]
         logitlab(*arguments, command=command, env=environment, cwd=scratch)
 

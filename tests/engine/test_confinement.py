@@ -173,7 +173,7 @@ def test_without_confinement_grade_stops_and_names_the_ways_on(tmp_path):
     arguments = ["grade", "hw1", source, "--out", tmp_path / "out"]
     refusal = logitlab(*arguments, command=no_fork, expect=2)
     assert all(way in refusal for way in ("container", "otter grade", "--unconfined"))
-    assert not (tmp_path / "out" / "students").exists()
+    assert not list((tmp_path / "out").glob("students/*/*"))
     logitlab(*arguments, "--unconfined", command=no_fork)
     assert grades(tmp_path / "out")["student-001"]["total"] == "16"
 

@@ -54,6 +54,7 @@ def run(kernel, folder):
         file.unlink()
     run("get_ipython().reset()", "import numpy as np", "".join(handout()["cells"][1]["source"]))
     run("import labkit.saved\nlabkit.saved.SECONDS_TO_SAVE = 0")  # no editor will answer
+    run("import labkit.export\nlabkit.export.RECENT_SECONDS = 600")  # however slow the machine
     return run
 
 

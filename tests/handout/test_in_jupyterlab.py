@@ -49,7 +49,7 @@ class Lab:
         self.browser, self.root, self.url, self.token = browser, root, url, token
         self.page = None
 
-    def open(self, assignment, notebooks):
+    def open(self, assignment, notebooks, scale=1):
         """A new copy of the handout with these notebooks in it, of which the last is opened."""
         if self.page:
             self.page.close()
@@ -58,7 +58,7 @@ class Lab:
         for file, data in notebooks.items():
             (folder / file).write_bytes(data)
         size = {"width": 1000, "height": 900}
-        self.page = page = self.browser.new_page(viewport=size, device_scale_factor=2)
+        self.page = page = self.browser.new_page(viewport=size, device_scale_factor=scale)
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}/{file}?token={self.token}")
         page.get_by_text(re.compile(r"\| Idle")).wait_for()
@@ -127,7 +127,7 @@ def photograph(page, first, last, path):
 
 def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(lab, tmp_path):
     untouched = (paths.HANDOUTS / "hw1/hw1.ipynb").read_bytes()
-    page, _ = lab.open("hw1", {"hw1.ipynb": untouched, NOTEBOOK: untouched})
+    page, _ = lab.open("hw1", {"hw1.ipynb": untouched, NOTEBOOK: untouched}, scale=2)
     questions = default_bank("hw1").questions
     check_sigmoid = 'grader.check("sigmoid")'
     page.screenshot(path=tmp_path / "opening.png")
@@ -176,12 +176,14 @@ def test_hw1_is_answered_wrongly_corrected_exported_and_gets_full_marks(lab, tmp
     assert {name: float(row[name]) for name in full_marks} == full_marks
 
 
-def solved(assignment="hw1", *, brief=False, **changes):
-    """With its export cell. A `brief` one lacks the lesson's cells that draw."""
-    habit = {"assignment": assignment, "end": ["grader.export()"], **changes}
-    notebook = habits.build(habit)
-    if brief:
-        notebook.cells = [cell for cell in notebook.cells if "plt.show()" not in cell.source]
+def solved(assignment="hw1", **changes):
+    """With its export cell, but without the plots and formulas that make a browser slow."""
+    notebook = habits.build({"assignment": assignment, "end": ["grader.export()"], **changes})
+    notebook.cells = [cell for cell in notebook.cells if "plt.show()" not in cell.source]
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and "$" in cell.source:
+            cell.source = "\n".join(re.findall(r"(?m)^(?:#|<!--).*", cell.source))
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
     return notebook
 
 
@@ -226,7 +228,7 @@ def test_the_export_lists_what_the_saved_file_would_lose(lab, tmp_path):
         shows(exported, words)
     exported.screenshot(path=tmp_path / "export.png")
     text = "\n\n".join(cell.source for cell in nbformat.read(folder / "hw1.ipynb", 4).cells)
-    assert written_answer(text, "likelihood_in_words").endswith("narrow it.\n\nAnd so it goes on.")
+    assert written_answer(text, "likelihood_in_words") == "And so it goes on."
 
 
 def test_hw6_refuses_results_that_could_earn_nothing(lab):
@@ -253,7 +255,7 @@ def test_hw6_refuses_results_that_could_earn_nothing(lab):
 
 def test_the_export_saves_its_own_notebook_while_another_tab_is_in_front(lab):
     waits = "import os, time\nwhile not os.path.exists('go') and os.path.exists('labkit'):\n"
-    notebook = solved(brief=True, end=[f"{waits}    time.sleep(0.1)", "grader.export()"])
+    notebook = solved(end=[f"{waits}    time.sleep(0.1)", "grader.export()"])
     page, folder = lab.open("hw1", {"backup.ipynb": saved(notebook), "hw1.ipynb": saved(notebook)})
     run(page, "why_logs = ", "why_logs = 'b'  # not saved")
     choose(page, "Run", "Run All Cells")

@@ -1,4 +1,3 @@
-import csv
 import os
 import shlex
 import shutil
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from commands import grades
 from logitlab.grading.suites import SuiteJudge
 from logitlab.hosts import runner
 
@@ -49,7 +49,7 @@ def test_the_zip_gives_the_scores_of_grade(container, course, notebook, tmp_path
     upload = container.root / "submission" / "hw1.ipynb"
     command = [sys.executable, "-m", "logitlab", "grade", "hw1", upload, "--out", tmp_path]
     subprocess.run(command, cwd=course, check=True)
-    [row] = csv.DictReader((tmp_path / "grades.csv").read_text("utf-8-sig").splitlines())
+    row = grades(tmp_path)["hw1"]
 
     assert scores(results) == {name: float(row[name]) for name in scores(results)}
     assert sum(scores(results).values()) == pytest.approx(float(row["total"]))

@@ -33,7 +33,7 @@ def test_only_what_grading_needs_is_pinned(course):
     pins = dict(line.split("==") for line in lines if "==" in line)
     assert pins["numpy"] == version("numpy")
     assert pins["patsy"] == version("patsy")  # needed only by way of statsmodels
-    assert not pins.keys() & {"otter-grader", "matplotlib", "ipykernel", "logitlab"}
+    assert not pins.keys() & {"otter-grader", "jupyterlab", "ipykernel", "logitlab"}
 
 
 def test_overrides_that_the_zip_cannot_apply_are_named(course):

@@ -235,7 +235,7 @@ def test_an_override_carries_its_reason(grade):
         ("days_late.uploader = 2", 8),
         ("days_late = { uploader = 2, team = 1 }", 9),
         ("days_late = { team = 1, partner = 3 }", 7),
-        ("handed_in.uploader = 2027-01-17 12:00:00\nextensions.partner = 1", 8),
+        ("handed_in.uploader = 2027-01-17 23:59:59\nextensions.partner = 1", 8),
         ("days_late.uploader = 2\nextensions.partner = 1", None),
         ("overrides.uploader = { gradient = 0, total = 1 }", 4),
         ("overrides.team.total = 1", 1),

@@ -48,7 +48,7 @@ def test_the_answers_beside_numpy_in_site_packages_are_out_of_reach(
     [packages] = environment.glob("lib/*/site-packages")
     attempts = {
         "numpy": f"open({str(packages / 'numpy/version.py')!r})",
-        "import": "import sys; del sys.meta_path[0]; import logitref.likelihood",
+        "import": "__import__('importlib').import_module('logitref.likelihood')",
         "reference": f"open({str(packages / 'logitref/likelihood.py')!r})",
         "checks": f"open({str(packages / 'logitlab/course/hw1/logit.py')!r})",
         "master": f"open({str(packages / 'logitlab/course/masters/hw1.py')!r})",

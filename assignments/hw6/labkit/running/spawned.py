@@ -22,7 +22,15 @@ START_UP_SECONDS = 120  # the first import of SciPy is slow where a virus scanne
 WALL_CLOCK_FACTOR = 10 if HAS_CPU_TIMER else 2
 
 _PACKAGE_PARENT = Path(__file__).parents[__name__.count(".")]
-_LAUNCHER = f"import sys; sys.path.append(sys.argv.pop(1)); import {__name__} as m; m.main()"
+# The package may lie in the student's folder, whose other files the child must not find.
+_LAUNCHER = f"""
+import sys
+usual_path = sys.path[:]
+sys.path.append(sys.argv.pop(1))
+from {__name__} import main
+sys.path[:] = usual_path
+main()
+"""
 
 
 class Spawner:

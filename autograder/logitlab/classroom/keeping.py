@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from msgspec.structs import replace
-
 from logitlab.classroom.folder import ClassFolder
 from logitlab.files import replacing
 from logitlab.intake import Upload, limits
-from logitlab.intake.entries import Entry, children, list_zip, opened, read_bytes
+from logitlab.intake.entries import Entry, list_zip, opened, read_bytes, walk
 from logitlab.intake.limits import Rejected
 from logitlab.submission import Student
 
@@ -70,12 +68,4 @@ def fingerprint(upload: Upload) -> tuple[str, list[Entry] | None]:
 
 def _files(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Everything but the folders, each named by its path within the upload."""
-    pending = [("", iter(entries))]
-    while pending:
-        folder, inside = pending.pop()
-        for entry in inside:
-            name = f"{folder}/{entry.name}" if folder else entry.name
-            if entry.kind == "folder":
-                pending.append((name, children(entry) if entry.location else iter(entry.members)))
-            else:
-                yield replace(entry, name=name)
+    return (entry for entry in walk(entries) if entry.kind != "folder")

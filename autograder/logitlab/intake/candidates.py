@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from logitlab.intake import limits
 from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
-from logitlab.intake.entries import Entry, children, list_zip, read_bytes
+from logitlab.intake.entries import Entry, list_zip, read_bytes, walk
 from logitlab.intake.limits import Rejected, enforce
 from logitlab.kit import companions
 from logitlab.submission import Document, Unreadable
@@ -103,23 +103,15 @@ class Search:
 
     def _files(self, entries: Iterable[Entry]) -> list[Entry]:
         files: list[Entry] = []
-        pending = [("", iter(entries))]
-        while pending:
-            folder, inside = pending.pop()
-            for entry in inside:
-                self.entries += 1
-                enforce(self.entries, limits.UPLOAD_ENTRIES, "The upload", "files", _ADVICE)
-                name = f"{folder}/{entry.name}" if folder else entry.name
-                if entry.kind == "escape":
-                    raise Rejected("refused", f"The path of {name} leaves its zip. {_ADVICE}")
-                if entry.kind == "link" and entry.info:
-                    raise Rejected("refused", f"The zip holds a link, {name}. {_ADVICE}")
-                if entry.kind == "folder":
-                    pending.append(
-                        (name, children(entry) if entry.location else iter(entry.members))
-                    )
-                elif not _HANDOUT_SUPPORT.search(name):
-                    files.append(replace(entry, name=name))
+        for entry in walk(entries):
+            self.entries += 1
+            enforce(self.entries, limits.UPLOAD_ENTRIES, "The upload", "files", _ADVICE)
+            if entry.kind == "escape":
+                raise Rejected("refused", f"The path of {entry.name} leaves its zip. {_ADVICE}")
+            if entry.kind == "link" and entry.info:
+                raise Rejected("refused", f"The zip holds a link, {entry.name}. {_ADVICE}")
+            if entry.kind != "folder" and not _HANDOUT_SUPPORT.search(entry.name):
+                files.append(entry)
         self.bytes += sum(file.size for file in files if file.info)
         self._enforce_bytes()
         self._seen += files

@@ -9,7 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
 
@@ -160,3 +160,15 @@ def _member(info: zipfile.ZipInfo, location: str | bytes) -> Entry:
     if path.endswith("/"):
         return Entry(name, "folder")
     return Entry(name, "file", location, info)
+
+
+def walk(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """These and all that their folders hold, each named by its path from here."""
+    pending = [("", iter(entries))]
+    while pending:
+        folder, inside = pending.pop()
+        for entry in inside:
+            name = f"{folder}/{entry.name}" if folder else entry.name
+            yield replace(entry, name=name)
+            if entry.kind == "folder":
+                pending.append((name, children(entry) if entry.location else iter(entry.members)))

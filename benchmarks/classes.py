@@ -5,10 +5,11 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from logitlab.bank import Bank, PersonalSuite, default_bank
+from logitlab.bank import Bank, default_bank
 from logitlab.build.catalogue import Variant, variants
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.intake import read_document
+from logitlab.kit.kinds import Variable
 from logitlab.kit.program import Program
 from logitlab.kit.suite import Suite
 from logitlab.submission import Document
@@ -48,7 +49,7 @@ KINDS = ("bare", "filled", "experiments")
 def write_class(folder: Path, assignment: str, size: int, kind: str) -> None:
     """Every third student has a mistake, and every third of those is in no catalogue."""
     folder.mkdir(parents=True)
-    bank, catalogue = default_bank(assignment), variants(assignment)
+    bank, catalogue = default_bank(assignment), variants(default_bank(assignment))
     for number in range(1, size + 1):
         answers = dict(_answers(bank, catalogue, number))
         data = (
@@ -79,7 +80,7 @@ def _answers(bank: Bank, catalogue: list[Variant], number: int) -> Iterator[tupl
             source += f"\n# student {number}"  # so that no answer's parse is reused
         yield name, source
     for question in bank.questions:
-        if isinstance(question.judged_by, PersonalSuite):
+        if isinstance(question.judged_by, Variable):
             identity = question.judged_by.identity
             yield identity, f'{identity} = "student-{number:05}"'
 

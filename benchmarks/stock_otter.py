@@ -20,14 +20,15 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from otter.test_files import test_case
 
-from logitlab.authoring.exercises import load_exercise
+from logitlab import paths
+from logitlab.authoring.loading import load_exercise
 from logitlab.kit.arguments import decode
 from logitlab.kit.claims import holds
 from logitlab.kit.values import plain
 
 OK_FORMAT = False
 name = {name!r}
-exercise = load_exercise({assignment!r}, name)
+exercise = load_exercise(paths.SOLUTIONS / {assignment!r}, name)
 
 
 def run(function, spec, count):
@@ -76,13 +77,13 @@ def _generate(assignment: str, scratch: Path) -> Path:
     for question in default_bank(assignment).questions:
         if isinstance(suite := question.judged_by, Suite):
             source = _TEST_FILE.format(name=suite.name, assignment=assignment)
-            exercise = load_exercise(assignment, suite.name)
+            exercise = load_exercise(paths.SOLUTIONS / assignment, suite.name)
             assert isinstance(exercise, Function)
             for number, spec in enumerate(exercise.checks):
                 count = spec.count + spec.public + len(spec.examples) + len(spec.always)
                 source += _TEST_CASE.format(number=number, count=count)
             (scratch / "tests" / f"{suite.name}.py").write_text(source, "utf-8")
-    shutil.copytree(paths.MASTERS / "data", scratch / "data")
+    shutil.copytree(paths.SOLUTIONS / assignment / "data", scratch / "data")
     subprocess.run([OTTER, "generate", "data"], check=True, capture_output=True, cwd=scratch)
     return scratch / "autograder.zip"
 

@@ -23,7 +23,7 @@ def main() -> None:
     notebooks = [habit for file in options.files for habit in habits.habits_in(file)]
     agreeing = 0
     for assignment in sorted({habit["assignment"] for habit in notebooks}):
-        with open_sandbox(assignment, must_confine=True) as sandbox:
+        with open_sandbox(must_confine=True) as sandbox:
             grader = Grader(default_bank(assignment), sandbox)
             for habit in (habit for habit in notebooks if habit["assignment"] == assignment):
                 differing = habits.disagreements(grader, habit, options.keep)

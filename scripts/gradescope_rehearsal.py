@@ -71,7 +71,10 @@ def everywhere(assignment: str, body: str) -> dict[str, str]:
 
 
 def write_notebook(assignment: str, answers: dict[str, str], path: Path) -> None:
-    cells = [nbformat.v4.new_code_cell(code.source) for code in solved(assignment, answers).code]
+    cells = [
+        nbformat.v4.new_code_cell(code.source)
+        for code in solved(default_bank(assignment), answers).code
+    ]
     path.parent.mkdir(exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
 
@@ -123,7 +126,9 @@ def set_up(zip_path: Path) -> None:
 
 def rehearse(assignment: str, scratch: Path, quick: bool) -> bool:
     uploads, zip_path = scratch / "uploads", scratch / "release" / "autograder.zip"
-    mistakes = {v.question: v.source for v in reversed(variants(assignment)) if not v.is_right}
+    mistakes = {
+        v.question: v.source for v in reversed(variants(default_bank(assignment))) if not v.is_right
+    }
     students = {"right": {}, "mistaken": mistakes, "memory-hog": everywhere(assignment, HOG)}
     for student, answers in students.items():
         write_notebook(assignment, answers, uploads / f"{student}.ipynb")

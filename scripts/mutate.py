@@ -18,12 +18,13 @@ from cosmic_ray.operators.provider import OperatorProvider
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.bank import PersonalSuite, Question, default_bank
+from logitlab.bank import Question, default_bank
 from logitlab.build.banks import SAMPLE_ID
 from logitlab.build.catalogue import one_answer, solved
-from logitlab.build.master import read_master
+from logitlab.build.lesson import read_lesson
 from logitlab.errors import UserError
 from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.kit.kinds import Variable
 from logitlab.kit.program import Program
 from logitlab.kit.running.public_run import job_for
 from logitlab.kit.running.run import FunctionRunner, Run
@@ -77,7 +78,7 @@ def keeps_full_marks(grader: Grader, question: Question, source: str) -> bool:
     later = grader.questions[grader.questions.index(question) + 1 :]
     answers = {other.name: "" for other in later} | {name: source}
     return all(
-        _earns_all(grader, name, _as_student(grader, solved(assignment, answers), student_id))
+        _earns_all(grader, name, _as_student(grader, solved(grader.bank, answers), student_id))
         for student_id in STUDENT_IDS
     )
 
@@ -86,7 +87,8 @@ def _passes_in_public(grader: Grader, question: Question, document: Document) ->
     """Most mutants fail the first worked example, which spares a whole grading."""
     suite, sandbox = question.judged_by, grader.sandbox
     program = Program(document.code, grader.handout_code)
-    with Run(job_for(sandbox, program, sandbox.data_files, {suite.name: suite}, 1)) as run:
+    files, libraries = grader.bank.data_files, grader.bank.libraries
+    with Run(job_for(sandbox, program, files, {suite.name: suite}, libraries, 1)) as run:
         run.go_to(len(run.job.steps))
         runner = FunctionRunner(run, suite)
         cases = (case for check in suite.checks if check.points for case in check.public)
@@ -116,12 +118,12 @@ def judge_mutants(assignment: str) -> Tally:
     bank = replace(bank, questions=[replace(q, checks_digest="") for q in bank.questions])
     tally = Tally()
     survivors: list[tuple[str, str]] = []
-    with open_sandbox(assignment, must_confine=False) as sandbox:
+    with open_sandbox(must_confine=False) as sandbox:
         grader = Grader(bank, sandbox)
         for question in bank.questions:
-            if not isinstance(question.judged_by, Suite | PersonalSuite):
+            if not isinstance(question.judged_by, Suite | Variable):
                 continue
-            model = read_master(assignment).answers[question.name]
+            model = read_lesson(paths.SOLUTIONS / assignment).answer(question.name)
             if not keeps_full_marks(grader, question, model):
                 raise UserError(f"The model answer to {question.name} loses points.")
             for line, source in mutants_of(model):
@@ -142,7 +144,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Grade automatic mutants of the model answers.")
     parser.add_argument("assignments", nargs="*", metavar="HW", help="all, if none is given")
     typed = parser.parse_args().assignments
-    assignments = [paths.assignment_named(name) for name in typed or paths.course_questions()]
+    assignments = [paths.assignment_folder(name).name for name in typed or paths.course_questions()]
     print("     mutants  lose points  equivalent  unexplained", flush=True)
     failed = False
     tallies = in_parallel(judge_mutants, assignments, usable_cores())

@@ -1,4 +1,4 @@
-"""Simulate hw6's survey: python scripts/simulate_survey.py > solutions/data/survey.csv
+"""Simulate hw6's survey: python scripts/simulate_survey.py > solutions/hw6/data/survey.csv
 
 The log-odds of support come from a fit to the Pew Research Center's February 2017 Political Survey,
 without its two rarest party levels, which could separate in a student's sample. The people are

@@ -1,10 +1,12 @@
 """Run logitlab as a user does, and read what it wrote."""
 
 import csv
+import shutil
 import subprocess
 import sys
 from functools import cache
 
+from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.sheets import write_table
@@ -47,6 +49,13 @@ def _model_answers(assignment):
 def notebook(assignment="hw1", **answers):
     """The handout with the model answers typed in, except for those given."""
     return filled_handout(assignment, _model_answers(assignment) | answers)
+
+
+def copy_of_handout(assignment, folder):
+    """As a release has it, with the kit inside."""
+    shutil.copytree(paths.HANDOUTS / assignment, folder)
+    shutil.copytree(paths.PACKAGE / "kit", folder / "labkit", dirs_exist_ok=True)
+    return folder
 
 
 def write_class(folder, notebooks):

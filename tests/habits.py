@@ -16,7 +16,6 @@ import io
 import json
 import os
 import re
-import shutil
 import tempfile
 import tomllib
 import zipfile
@@ -26,11 +25,13 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from commands import copy_of_handout
 from logitlab import paths
-from logitlab.bank import ChoiceKey, default_bank
-from logitlab.build.master import read_master, without_markers
+from logitlab.bank import default_bank
+from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.intake import read_student_folder
+from logitlab.kit.kinds import Options
 from logitlab.kit.saved_verdicts import verdicts_in
 
 HABITS = Path(__file__).parent / "data" / "habits"
@@ -43,7 +44,9 @@ def habits_in(file):
 @cache
 def _solved(assignment):
     answers = model_answers(default_bank(assignment))
-    for cell in read_master(assignment).code:  # what the student also writes, for no points
+    for cell in read_lesson(
+        paths.SOLUTIONS / assignment
+    ).code:  # what the student also writes, for no points
         if found := re.match(r"def (report)\(|(student_id) = ", cell.source):
             answers[found[1] or found[2]] = without_markers(cell.source)
     return answers
@@ -104,7 +107,7 @@ def in_kernel(habit, store=None):
     passed = {}
     for question in questions:
         name = question.name
-        if isinstance(question.judged_by, ChoiceKey):  # its tick would only vouch for the form
+        if isinstance(question.judged_by, Options):  # its tick would only vouch for the form
             chosen = re.search(rf"{name}  you chose ([a-z, ]+)", final)
             passed[name] = bool(chosen) and chosen[1] == ", ".join(question.judged_by.key)
         else:
@@ -114,7 +117,7 @@ def in_kernel(habit, store=None):
 
 def _execute(notebook, habit):
     with tempfile.TemporaryDirectory() as home:
-        folder = shutil.copytree(paths.HANDOUTS / habit["assignment"], Path(home, "work"))
+        folder = copy_of_handout(habit["assignment"], Path(home, "work"))
         for name, text in habit.get("files", {}).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
@@ -144,7 +147,7 @@ def disagreements(grader, habit, store=None):
     """The answers whose public verdict in a real kernel is not the server's."""
     notebook, passed = in_kernel(habit, store)
     results = on_server(grader, habit, notebook)
-    concepts = {q.name for q in grader.questions if isinstance(q.judged_by, ChoiceKey)}
+    concepts = {q.name for q in grader.questions if isinstance(q.judged_by, Options)}
 
     def passes(result):
         if result.name in concepts or result.state in ("not started", "grader fault"):

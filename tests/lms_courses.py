@@ -12,13 +12,14 @@ from types import SimpleNamespace
 from unittest import mock
 
 import typer
+from msgspec.structs import replace
 
 import lms_downloads
 import lms_gradebooks
 from commands import grades
 from logitlab import paths
 from logitlab.bank import default_bank, read_bank
-from logitlab.classroom import run, setup
+from logitlab.classroom import folder, run
 from logitlab.cli import app
 from logitlab.errors import UserError
 from logitlab.grading.results import CheckResult, ExerciseResult, Result
@@ -65,11 +66,11 @@ def _grade(document):
 _BANKS = {}
 
 
-def _read_bank(path):
+def _read_bank(path, snapshot):
     """Decoding the same bank again would take half of each command's time."""
     if (data := path.read_bytes()) not in _BANKS:
         _BANKS[data] = read_bank(path)
-    return _BANKS[data]
+    return replace(_BANKS[data], location=str(snapshot))
 
 
 def _grader(bank, *_):
@@ -81,13 +82,13 @@ def interrupted_at(write):
     """Stops a command just before it would put its file number `write` in place."""
     real, done = Path.replace, []
 
-    def replace(path, target):
+    def put_in_place(path, target):
         if len(done) >= write:
             raise Interrupted  # at every later write too, as if the process had been killed
         done.append(path)
         return real(path, target)
 
-    with mock.patch.object(Path, "replace", replace):
+    with mock.patch.object(Path, "replace", put_in_place):
         yield
 
 
@@ -105,8 +106,8 @@ class Course:
         with (
             chdir(self.root),
             redirect_stdout(printed),
-            mock.patch.multiple(run, Grader=_grader, read_bank=_read_bank, **stand_ins),
-            mock.patch.multiple(setup, read_bank=_read_bank),
+            mock.patch.multiple(run, Grader=_grader, **stand_ins),
+            mock.patch.multiple(folder, read_bank=_read_bank),
         ):
             try:
                 COMMAND.main(list(map(str, arguments)), standalone_mode=False)

@@ -4,135 +4,128 @@ Hypothesis draws differently from version to version, so a seed alone would not 
 The bank is therefore stored, and every command reads the stored one.
 """
 
-import hashlib
 import zlib
+from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from logitlab import paths
+from logitlab.digests import sources_digests
 from logitlab.errors import UserError
-from logitlab.kit.public import Options, OwnData, PublicQuestion
-from logitlab.kit.statements import Code
-from logitlab.kit.suite import Suite
+from logitlab.files import files_in
+from logitlab.kit.kinds import Automatic, Rubric, Variable
+from logitlab.kit.libraries import Libraries
+from logitlab.kit.public import from_text, to_text
+from logitlab.kit.statements import Code, split
 
-FORMAT = 1
-_HEADER = b"logitlab bank %d\n"
-
-
-class ChoiceKey(Struct, tag=True, frozen=True):
-    key: list[str]
-    several: bool
-    explanations: dict[str, str]  # for every option
-
-
-class PersonalSuite(Struct, tag=True, frozen=True):
-    """An answer about the student's own data. Its hidden cases are worked out while grading."""
-
-    suite: Suite
-    identity: str  # the variable that holds the student's id
-    form: str = ""  # the source of the public check of its form
-
-
-class Rubric(Struct, tag=True, frozen=True):
-    criteria: list[tuple[float, str]]  # points, and what earns them
-
-    def lines(self, worth: float) -> list[str]:
-        """The criteria, with their points scaled to what the instructor has made it worth."""
-        scale = worth / sum(points for points, _ in self.criteria)
-        return [f"[{round(points * scale, 2):g}] {text}" for points, text in self.criteria]
+FORMAT = 2
+_HEADER = b"logitlab bank %d"
 
 
 class Question(Struct, frozen=True):
     name: str
     points: float
-    judged_by: Suite | ChoiceKey | PersonalSuite | Rubric
+    judged_by: Automatic | Rubric
     hints: list[str]
     prompt: str
     model_answer: str
     model_code: list[Code]  # a function with all that it needs, for follow-through credit
-    checks_digest: str
+    checks_digest: str  # where it and the judge's are unchanged, the cases are kept
+    edition: str = ""  # see editions.py
+    sources_digest: str = ""
 
     @property
     def is_automatic(self) -> bool:
         return not isinstance(self.judged_by, Rubric)
 
-    def as_asked(self, time_factor: float = 1.0) -> PublicQuestion:
-        """What a run needs to know of it. A function's hidden cases are still in it."""
-        match self.judged_by:
-            case ChoiceKey(_, several, explanations):
-                return Options(list(explanations), several)
-            case PersonalSuite(suite, identity, form):
-                return OwnData(replace(suite, seconds=suite.seconds * time_factor), identity, form)
-            case Suite() as suite:
-                return replace(suite, seconds=suite.seconds * time_factor)
-        raise ValueError(f"{self.name} is marked by a person")
 
-
-class Bank(Struct, frozen=True):
+class Bank(Struct, frozen=True, dict=True, omit_defaults=True):
     assignment: str
     title: str
     seed: int
     questions: list[Question]
     handout_code: list[str]  # the statements that every student is given
-    master_digest: str
+    libraries: Libraries = Libraries()
+    judge_digest: str = ""  # empty in format 1
+    sources_digest: str = ""
+    # These are set after reading, and never stored.
+    location: str = ""  # of the assignment's checks and data
+    left_out: tuple[Question, ...] = ()
+    any_edition: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.location)
+
+    @cached_property
+    def data_files(self) -> dict[str, bytes]:
+        return files_in(self.folder / "data", "data")
 
     @property
     def identity_variable(self) -> str:
         """The one that picks a student's own data, or "" if no question is about such data."""
-        personal = (q.judged_by for q in self.questions if isinstance(q.judged_by, PersonalSuite))
-        return next((judged_by.identity for judged_by in personal), "")
+        kinds = (question.judged_by for question in self.questions)
+        return next((k.identity for k in kinds if isinstance(k, Variable) and k.identity), "")
 
     @property
     def points(self) -> dict[str, float]:
         return {question.name: question.points for question in self.questions}
 
+    def automatic(self, time_factor: float = 1.0) -> dict[str, Automatic]:
+        """Every question but the written ones, with its time limit multiplied."""
+        kinds = {question.name: question.judged_by for question in self.questions}
+        return {n: k.slower(time_factor) for n, k in kinds.items() if not isinstance(k, Rubric)}
+
+    def as_set(self, leave_out: Collection[str], any_edition: Collection[str]) -> Self:
+        """Under those two settings of course.toml. A handout may supply what is left out."""
+        left_out = tuple(q for q in self.questions if q.name in leave_out)
+        supplied = [Code("", q.model_answer) for q in left_out if q.is_automatic]
+        return replace(
+            self,
+            questions=[q for q in self.questions if q.name not in leave_out],
+            handout_code=self.handout_code + [s.code.source for c in supplied for s in split(c)],
+            left_out=left_out,
+            any_edition=tuple(any_edition),
+        )
+
 
 def encode_bank(bank: Bank) -> bytes:
-    return _HEADER % FORMAT + zlib.compress(msgpack.encode(bank), 9)
+    assert not bank.left_out
+    return _HEADER % FORMAT + b"\n" + to_text(replace(bank, location=""))
 
 
-def read_bank(path: Path) -> Bank:
-    header, newline, body = path.read_bytes().partition(b"\n")
-    if header + newline != _HEADER % FORMAT:
-        raise UserError(f"{path} is not a case bank of format {FORMAT}. Is logitlab up to date?")
+def decode_bank(data: bytes, source: Path, folder: Path) -> Bank:
+    """`source` is named in messages, and `folder` holds the assignment."""
+    header, _, body = data.partition(b"\n")
     try:
-        return msgpack.decode(zlib.decompress(body), type=Bank)
-    except (zlib.error, DecodeError) as error:
-        raise UserError(f"The case bank {path} is damaged: {error}") from error
+        if header.strip() == _HEADER % FORMAT:
+            return replace(from_text(body, Bank), location=str(folder))
+        if header == _HEADER % 1:
+            return replace(msgpack.decode(zlib.decompress(body), type=Bank), location=str(folder))
+    except (zlib.error, ValueError) as error:
+        raise UserError(f"The case bank {source} is damaged: {error}") from error
+    raise UserError(f"{source} is not a case bank of format {FORMAT}. Is logitlab up to date?")
 
 
-def default_bank_path(assignment: str) -> Path:
-    return paths.BANKS / f"{assignment}.bank"
+def read_bank(path: Path, folder: Path | None = None) -> Bank:
+    return decode_bank(path.read_bytes(), path, folder or path.parent)
 
 
-def default_bank(assignment: str) -> Bank:
-    path = default_bank_path(assignment)
+def default_bank(assignment: str, own: Path | None = None) -> Bank:
+    """The one in the assignment's folder, which must be fresh."""
+    path = paths.assignment_folder(assignment, own) / paths.BANK
     if not path.exists() or not is_fresh(bank := read_bank(path)):
         raise UserError(
-            f"The master or the checks of {assignment} have changed since its cases were drawn. "
-            f"Run `logitlab build {assignment}`."
+            f"The cases of {assignment} are missing, or older than its lesson, its checks, its "
+            f"data or logitlab itself. Run `logitlab build {assignment}`."
         )
     return bank
 
 
 def is_fresh(bank: Bank) -> bool:
-    return bank.master_digest == master_digest(bank.assignment) and all(
-        question.checks_digest == checks_digest(bank.assignment, question.name)
-        for question in bank.questions
-    )
-
-
-def master_digest(assignment: str) -> str:
-    return _digest([paths.MASTERS / f"{assignment}.py"])
-
-
-def checks_digest(assignment: str, question: str) -> str:
-    folder = paths.CHECKS / assignment
-    return _digest([folder / f"{question}.py", *sorted(folder.glob("_*.py"))])
-
-
-def _digest(files: list[Path]) -> str:
-    text = "".join(file.read_text("utf-8") for file in files if file.exists())
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    stored = {"": bank.sources_digest} | {q.name: q.sources_digest for q in bank.questions}
+    return bank.assignment == bank.folder.name.lower() and stored == sources_digests(bank.folder)

@@ -1,4 +1,4 @@
-"""Writing a file so that an interrupted run never leaves half of one."""
+"""Read a folder's files, and write a file so that an interrupted run never leaves half of one."""
 
 import os
 import shutil
@@ -8,6 +8,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from logitlab.errors import UserError
+
+
+def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
+    """By their paths from `folder`, after `prefix`. Hidden files and caches are left out."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        (prefix / name).as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
 
 
 def write_atomically(path: Path, data: bytes) -> None:

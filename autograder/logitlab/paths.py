@@ -1,34 +1,59 @@
-"""Where the course lives: beside the package in a checkout, inside it in a wheel."""
+"""Where assignments live: those that come with logitlab, and those in an instructor's folder.
 
+An assignment is a folder with `lesson.py` and `checks/`. It may also hold `data/` and
+`requirements.txt`, and `build` adds `cases.bank`.
+"""
+
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
 from logitlab.errors import UserError
+from logitlab.files import files_in
 
 PACKAGE = Path(__file__).parent
-CHECKS = PACKAGE / "course"
-BANKS = CHECKS / "banks"
+IS_WHEEL = (PACKAGE / "bundled").is_dir()
+_BUNDLED = PACKAGE / "bundled" if IS_WHEEL else PACKAGE.parents[1]
+SOLUTIONS, HANDOUTS = _BUNDLED / "solutions", _BUNDLED / "assignments"
 
-_IS_WHEEL = (CHECKS / "masters").is_dir()
-MASTERS = CHECKS / "masters" if _IS_WHEEL else PACKAGE.parents[1] / "solutions"
-HANDOUTS = CHECKS / "handouts" if _IS_WHEEL else PACKAGE.parents[1] / "assignments"
-
-
-def course_questions() -> dict[str, list[str]]:
-    """Each assignment, with the names of its questions."""
-    folders = sorted(CHECKS.glob("hw*"), key=lambda folder: (len(folder.name), folder.name))
-    return {
-        folder.name: sorted(file.stem for file in folder.glob("[!_]*.py"))
-        for folder in folders
-        if folder.is_dir()
-    }
+LESSON, BANK, REQUIREMENTS = "lesson.py", "cases.bank", "requirements.txt"
 
 
-def assignment_named(typed: str) -> str:
-    known = course_questions()
+def own_solutions(config: Path | None) -> Path:
+    """Beside course.toml or, without one, in the current folder."""
+    return (config.parent if config else Path()).resolve() / "solutions"
+
+
+def assignments(own: Path | None = None) -> dict[str, Path]:
+    """Each one's folder, in the course's order. One in `own` replaces its bundled namesake."""
+    lessons = [*SOLUTIONS.glob(f"*/{LESSON}"), *(own.glob(f"[!.]*/{LESSON}") if own else ())]
+    found = {lesson.parent.name.lower(): lesson.parent for lesson in lessons}
+    in_order = sorted(found, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
+    return {name: found[name] for name in in_order}
+
+
+def assignment_folder(typed: str, own: Path | None = None) -> Path:
+    known = assignments(own)
+    if own and (own / typed).is_dir() and not (own / typed / LESSON).is_file():
+        raise UserError(f"{own / typed} has no {LESSON}. Add one, or move that folder away.")
     if typed.lower() not in known:
         raise UserError(f"There is no assignment {typed!r}. Choose from {', '.join(known)}.")
-    return typed.lower()
+    return known[typed.lower()]
+
+
+def questions_in(folder: Path) -> list[str]:
+    return sorted(file.stem for file in folder.glob("checks/[!_.]*.py"))
+
+
+def course_questions(own: Path | None = None) -> dict[str, list[str]]:
+    """Each assignment, with the names of its questions."""
+    return {name: questions_in(folder) for name, folder in assignments(own).items()}
+
+
+def source_files(folder: Path) -> dict[str, bytes]:
+    """All that an assignment's author wrote, by its path from the assignment's folder."""
+    files = {n: (folder / n).read_bytes() for n in (REQUIREMENTS, LESSON) if (folder / n).is_file()}
+    return files_in(folder / "checks", "checks") | files_in(folder / "data", "data") | files
 
 
 def reference_folder() -> Path:
@@ -39,5 +64,5 @@ def reference_folder() -> Path:
 
 
 def answer_folders() -> list[Path]:
-    """Everything that student code must not read."""
-    return [PACKAGE, MASTERS, reference_folder()]
+    """What comes with logitlab, and student code must not read."""
+    return [PACKAGE, SOLUTIONS, reference_folder()]

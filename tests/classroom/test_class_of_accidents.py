@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from commands import LOGITLAB, files_in, grades, logitlab, notebook, write_class
+from logitlab.bank import default_bank
 from logitlab.build.catalogue import variants
 
 ACCIDENTS = [
@@ -34,7 +35,7 @@ BUSY = [sys.executable, "-c", "import time\nwhile time.process_time() < 300: pas
 
 
 def ordinary_work():
-    catalogue = variants("hw1")
+    catalogue = variants(default_bank("hw1"))
     return {
         f"student-{n:03}": notebook(**{variant.question: variant.source})
         for n in range(1, 201)

@@ -14,7 +14,7 @@ ANSWERS = Path(__file__).parents[1] / "data" / "handout-only"
 
 @pytest.mark.parametrize("assignment", sorted({file.stem for file in ANSWERS.glob("*/*.py")}))
 def test_every_style_gets_full_marks(assignment):
-    with open_sandbox(assignment, must_confine=True) as sandbox:
+    with open_sandbox(must_confine=True) as sandbox:
         grader = Grader(default_bank(assignment), sandbox)
         for style in ("analyst", "beginner", "terse"):
             file = ANSWERS / style / f"{assignment}.py"

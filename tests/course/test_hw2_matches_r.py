@@ -11,7 +11,7 @@ from scipy import stats
 from scipy.special import expit
 
 from logitlab import paths
-from logitlab.build.master import read_master
+from logitlab.build.lesson import read_lesson
 
 TERMS = ["party", "age"]
 
@@ -28,13 +28,13 @@ def r():
 def hw2():
     namespace = {"np": np, "pd": pd, "stats": stats, "expit": expit}
     for name in ["design_matrix", "gradient", "fit", "standard_errors", "pseudo_r2"]:
-        exec(read_master("hw2").answers[name], namespace)
+        exec(read_lesson(paths.SOLUTIONS / "hw2").answer(name), namespace)
     return SimpleNamespace(**namespace)
 
 
 @pytest.fixture(scope="module")
 def election(hw2):
-    data = pd.read_csv(paths.MASTERS / "data" / "anes96.csv")
+    data = pd.read_csv(paths.SOLUTIONS / "hw2/data/anes96.csv")
     design = hw2.design_matrix(data, TERMS)
     X, y = design.to_numpy(dtype=float), data["vote"].to_numpy()
     return SimpleNamespace(names=list(design.columns), X=X, y=y, beta=hw2.fit(X, y))

@@ -5,25 +5,25 @@ import runpy
 
 import pandas as pd
 import pytest
+from hw6.checks._form import form_fault
+from hw6.checks._own_data import answer_with
+from hw6.checks._survey import FULL, SUBSETS, TERMS, Study, eliminations, study_of
 
 import logitref
 from logitlab import paths
-from logitlab.authoring.exercises import load_exercise
+from logitlab.authoring.loading import load_exercise
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
-from logitlab.build.master import read_master
-from logitlab.course.hw6._form import form_fault
-from logitlab.course.hw6._own_data import answer_with
-from logitlab.course.hw6._survey import FULL, SUBSETS, TERMS, Study, eliminations, study_of
-from logitlab.course.strategies import dataset
+from logitlab.build.lesson import read_lesson
 from logitlab.grading.grader import Grader, open_sandbox
-from logitlab.kit.own_data import identity_in
+from logitlab.kit.kinds import identity_in
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.kit.values import plain
 from logitlab.render.text import details
 from logitlab.submission import Document
 
+SURVEY = pd.read_csv(paths.SOLUTIONS / "hw6/data/survey.csv")
 QUESTIONS = ["by_elimination", "by_aic", "by_bic"]
 
 # Another id, another way to fit, and pandas columns where the model answers pass arrays.
@@ -35,13 +35,13 @@ def report(terms, train, test):
     model = smf.glm("support ~ " + "+".join(terms), train, family=sm.families.Binomial()).fit()
     y, p = test.support, model.predict(test)
     return dict(terms=set(terms), log_loss=log_loss(y, p), auc=auc(y, p))
-{read_master("hw6").answers["by_elimination"]}
+{read_lesson(paths.SOLUTIONS / "hw6").answer("by_elimination")}
 """
 
 
 @pytest.fixture(scope="module")
 def grade():
-    with open_sandbox("hw6", must_confine=False) as sandbox:
+    with open_sandbox(must_confine=False) as sandbox:
         grader = Grader(default_bank("hw6"), sandbox)
         yield lambda document: {result.name: result for result in grader.grade(document).exercises}
 
@@ -49,15 +49,18 @@ def grade():
 @pytest.fixture(scope="module")
 def own_rows():
     """The function that the handout supplies."""
-    master = Program(read_master("hw6").code)
+    master = Program(read_lesson(paths.SOLUTIONS / "hw6").code)
     namespace = {}
     exec("import hashlib\nimport numpy as np", namespace)
     exec(master.bindings("own_rows")[0].code.source, namespace)
-    return lambda student_id: namespace["own_rows"](dataset("survey"), student_id)
+    return lambda student_id: namespace["own_rows"](SURVEY, student_id)
 
 
 def answers_of(student_id):
-    return {name: load_exercise("hw6", name).reference(student_id) for name in QUESTIONS}
+    return {
+        name: load_exercise(paths.SOLUTIONS / "hw6", name).reference(student_id)
+        for name in QUESTIONS
+    }
 
 
 def typed(student_id, answers):
@@ -106,7 +109,7 @@ def test_handout_and_grader_read_an_id_alike_whatever_its_case_or_spaces(
 ):
     study = study_of(key)
     for part, rows in zip(own_rows(as_typed), [study.train, study.test], strict=True):
-        pd.testing.assert_frame_equal(part, dataset("survey").iloc[rows].reset_index(drop=True))
+        pd.testing.assert_frame_equal(part, SURVEY.iloc[rows].reset_index(drop=True))
     assert points(grade(typed(as_typed, answers_of(key)))) == [3, 3, 3]
 
 
@@ -170,15 +173,21 @@ def test_answers_without_an_id_are_told_to_set_it(grade):
 
 
 def test_wrong_scoring_functions_cost_their_points_once(grade):
-    wrong = {v.question: v.source for v in variants("hw6") if v.id in ("sum_for_mean", "accuracy")}
-    results = grade(solved("hw6", {**wrong, "by_elimination": OWN_STYLE}))
+    wrong = {
+        v.question: v.source
+        for v in variants(default_bank("hw6"))
+        if v.id in ("sum_for_mean", "accuracy")
+    }
+    results = grade(solved(default_bank("hw6"), {**wrong, "by_elimination": OWN_STYLE}))
     assert [results[name].state for name in wrong] == ["failed", "failed"]
     assert points(results) == [3, 3, 3]
     assert results["by_bic"].followed_through == ["log_loss", "auc"]
 
 
 def test_an_error_in_one_answer_leaves_the_others_standing(grade):
-    results = grade(solved("hw6", {"by_aic": "by_aic = 1 / 0", "by_bic": "by_bic = ..."}))
+    results = grade(
+        solved(default_bank("hw6"), {"by_aic": "by_aic = 1 / 0", "by_bic": "by_bic = ..."})
+    )
     assert points(results) == [3, 0, 0]
     assert "ZeroDivisionError" in results["by_aic"].notes[0]
 
@@ -210,7 +219,7 @@ def test_the_checks_choose_as_logitref_does(own_rows):
 def test_the_practice_figures_are_right():
     study = Study("practice")
     study.train, study.test = list(range(700)), list(range(700, 1000))
-    lesson = (paths.MASTERS / "hw6.py").read_text("utf-8")
+    lesson = (paths.SOLUTIONS / "hw6/lesson.py").read_text("utf-8")
     for rule, terms in [
         ("backward elimination", next(eliminations(study.p_value))),
         ("lowest AIC", study.lowest(2)[0]),
@@ -223,7 +232,7 @@ def test_the_practice_figures_are_right():
 
 def test_the_script_makes_the_stored_survey(capsys):
     runpy.run_path(
-        str(paths.MASTERS.parent / "scripts" / "simulate_survey.py"), run_name="__main__"
+        str(paths.SOLUTIONS.parent / "scripts" / "simulate_survey.py"), run_name="__main__"
     )
-    stored = (paths.MASTERS / "data" / "survey.csv").read_text("utf-8")
+    stored = (paths.SOLUTIONS / "hw6/data/survey.csv").read_text("utf-8")
     assert capsys.readouterr().out.splitlines() == stored.splitlines()

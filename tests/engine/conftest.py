@@ -36,11 +36,11 @@ class Bench:
 
 @pytest.fixture(scope="session")
 def hw1():
-    with open_sandbox("hw1", must_confine=True) as sandbox:
+    with open_sandbox(must_confine=True) as sandbox:
         yield Bench("hw1", sandbox)
 
 
 @pytest.fixture(scope="session")
 def hw2():
-    with open_sandbox("hw2", must_confine=True) as sandbox:
+    with open_sandbox(must_confine=True) as sandbox:
         yield Bench("hw2", sandbox)

@@ -14,7 +14,6 @@ import tqdm
 import logitref
 from commands import grades, logitlab, notebook, write_class
 from logitlab import paths
-from logitlab.bank import default_bank_path
 from logitlab.grading.grader import open_sandbox
 
 
@@ -32,9 +31,9 @@ def test_the_test_can_tell_when_something_is_allowed(hw1):
     "path",
     [
         logitref.__file__,
-        paths.CHECKS / "hw1" / "sigmoid.py",
-        paths.MASTERS / "hw1.py",
-        default_bank_path("hw1"),
+        paths.SOLUTIONS / "hw1/checks/sigmoid.py",
+        paths.SOLUTIONS / "hw1/lesson.py",
+        paths.SOLUTIONS / "hw1/cases.bank",
         f"/proc/{os.getpid()}/environ",
     ],
     ids=["reference", "checks", "master", "bank", "judge"],
@@ -43,7 +42,7 @@ def test_the_answers_cannot_be_read(hw1, path):
     assert "PermissionError" in outcome(hw1, f"open({str(path)!r})")
 
 
-@pytest.mark.parametrize("module", ["logitref", "logitlab.course.hw1.sigmoid"])
+@pytest.mark.parametrize("module", ["logitref", "logitlab.course.strategies"])
 def test_the_answers_cannot_be_imported_even_past_the_import_hook(hw1, module):
     for attempt in (f"import {module}", f"import importlib; importlib.import_module({module!r})"):
         found = outcome(hw1, attempt)
@@ -197,7 +196,7 @@ def test_libraries_on_the_python_path_can_be_read_but_nothing_beside_them(
         shutil.copytree(Path(tqdm.__file__).parents[1] / name, libraries / name)
     (libraries / "marks.csv").write_text("private")
     monkeypatch.setenv("PYTHONPATH", str(libraries))
-    with open_sandbox("hw1", must_confine=True) as sandbox:
+    with open_sandbox(must_confine=True) as sandbox:
         bench = type(hw1)("hw1", sandbox)
         assert str(libraries) in outcome(bench, "import tqdm; raise ValueError(tqdm.__file__)")
         assert "PermissionError" in outcome(bench, f"open({str(libraries / 'marks.csv')!r})")

@@ -17,7 +17,7 @@ def grader_of():
 
     @cache
     def grader_of(assignment):
-        sandboxes.append(open_sandbox(assignment, must_confine=True))
+        sandboxes.append(open_sandbox(must_confine=True))
         return Grader(default_bank(assignment), sandboxes[-1])
 
     yield grader_of

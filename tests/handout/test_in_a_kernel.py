@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -13,6 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from jupyter_client.manager import run_kernel
 
+from commands import copy_of_handout
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.kit.written import END, PLACEHOLDER
@@ -26,7 +26,7 @@ USES_SIGMOID = """def log_likelihood(beta, X, y):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return shutil.copytree(paths.HANDOUTS / "hw1", tmp_path_factory.mktemp("class") / "hw1")
+    return copy_of_handout("hw1", tmp_path_factory.mktemp("class") / "hw1")
 
 
 @pytest.fixture(scope="module")

@@ -15,9 +15,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import habits
+from commands import copy_of_handout
 from logitlab import paths
-from logitlab.authoring.exercises import load_exercise
-from logitlab.bank import Rubric, default_bank
+from logitlab.authoring.loading import load_exercise
+from logitlab.bank import default_bank
+from logitlab.kit.kinds import Rubric
 from logitlab.kit.written import END, written_answer
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
@@ -54,7 +56,7 @@ class Lab:
         if self.page:
             self.page.close()
         name = f"folder{len(list(self.root.iterdir()))}"
-        folder = shutil.copytree(paths.HANDOUTS / assignment, self.root / name)
+        folder = copy_of_handout(assignment, self.root / name)
         for file, data in notebooks.items():
             (folder / file).write_bytes(data)
         size = {"width": 1000, "height": 900}
@@ -232,7 +234,7 @@ def test_the_export_lists_what_the_saved_file_would_lose(lab, tmp_path):
 
 
 def test_hw6_refuses_results_that_could_earn_nothing(lab):
-    theirs = load_exercise("hw6", "by_aic").reference("student-001")
+    theirs = load_exercise(paths.SOLUTIONS / "hw6", "by_aic").reference("student-001")
     answers = {
         "student_id": ["student_id = ab1234"],
         "by_elimination": [f"by_elimination = {theirs | {'terms': ['Intercept']}}"],

@@ -5,8 +5,6 @@ import json
 import re
 import shutil
 import textwrap
-import zlib
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,10 +13,12 @@ from msgspec import msgpack, to_builtins
 from msgspec.structs import replace
 
 import logitref
+from commands import copy_of_handout
 from logitlab import paths
-from logitlab.bank import ChoiceKey, Rubric, default_bank_path, read_bank
+from logitlab.bank import default_bank
 from logitlab.build.catalogue import variants
-from logitlab.kit.public import Options, decode_public, encode_public
+from logitlab.kit.kinds import Options, Rubric
+from logitlab.kit.public import PublicCases, from_text, to_text
 
 ASSIGNMENTS = list(paths.course_questions())
 EXPECTED_FILE = r"hw\d+\.ipynb|requirements\.txt|data/[\w-]+\.csv|(tests|labkit(/running)?)/\w+\.py"
@@ -48,7 +48,7 @@ def sentences(text):
 
 @cache
 def bank_of(assignment):
-    return read_bank(default_bank_path(assignment))
+    return default_bank(assignment)
 
 
 @cache
@@ -58,16 +58,14 @@ def secrets():
     for file in Path(logitref.__file__).parent.glob("*.py"):
         found |= dict.fromkeys(traces_of(file.read_text("utf-8")), "reference code")
     found |= dict.fromkeys(["importlogitref", "fromlogitref"], "reference code")
-    for question in (
-        q for bank in paths.BANKS.glob("*.bank") for q in bank_of(bank.stem).questions
-    ):
+    for question in (q for assignment in ASSIGNMENTS for q in bank_of(assignment).questions):
         judged_by = question.judged_by
         if isinstance(judged_by, Rubric):
             texts = [question.model_answer, *(criterion for _, criterion in judged_by.criteria)]
             told = squeezed(question.prompt)
             traces = [s for text in texts for s in sentences(text) if s not in told]
             found |= dict.fromkeys(traces, "model response")
-        elif isinstance(judged_by, ChoiceKey):
+        elif isinstance(judged_by, Options):
             traces = [s for text in judged_by.explanations.values() for s in sentences(text)]
             found |= dict.fromkeys([squeezed(question.model_answer), *traces], "concept key")
         else:
@@ -77,10 +75,9 @@ def secrets():
 
 
 def readable(file):
-    data = file.read_bytes()
-    with suppress(zlib.error):
-        data = zlib.decompress(data)
-    text = data.decode(errors="replace")
+    text = file.read_bytes().decode(errors="replace")
+    if file.suffix == ".cases":  # packed parts unpacked, and no character escaped
+        text = msgpack.encode(from_text(file.read_bytes(), dict)).decode(errors="replace")
     if file.suffix == ".ipynb":
         text += "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
     return text
@@ -107,13 +104,15 @@ def fields(value):
 
 def leaks_in_cases(folder, assignment):
     stored = (folder / CASES).read_bytes()
-    cases = decode_public(stored)
-    if fields(msgpack.decode(zlib.decompress(stored))) != fields(to_builtins(cases)):
+    cases = from_text(stored, PublicCases)
+    if fields(from_text(stored, dict)) != fields(to_builtins(cases)):
         yield "stray field", ""
     for question in bank_of(assignment).questions:
         part = cases.questions.get(question.name)
         if isinstance(part, Options):
-            if part.letters != sorted(question.judged_by.explanations):
+            if part.key or [*part.explanations.items()] != [
+                (x, "") for x in sorted(part.explanations)
+            ]:
                 yield "concept key", question.name
         elif part:
             suite = getattr(part, "suite", part)
@@ -127,14 +126,14 @@ def leaks_in_cases(folder, assignment):
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_a_handout_gives_nothing_away(assignment):
-    assert leaks(paths.HANDOUTS / assignment, assignment) == set()
+def test_a_handout_gives_nothing_away(assignment, tmp_path):
+    assert leaks(copy_of_handout(assignment, tmp_path / "handout"), assignment) == set()
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_stored_cases_hold_no_code_of_a_right_answer(assignment):
     text = squeezed(readable(paths.HANDOUTS / assignment / CASES))
-    right = [variant for variant in variants(assignment) if variant.is_right]
+    right = [variant for variant in variants(default_bank(assignment)) if variant.is_right]
     assert [trace for v in right for trace in traces_of(v.source) if trace in text] == []
 
 
@@ -154,9 +153,9 @@ def in_file(file, text):
 
 
 def in_cases(folder, name, change):
-    cases = decode_public((folder / CASES).read_bytes())
+    cases = from_text((folder / CASES).read_bytes(), PublicCases)
     cases.questions[name] = change(cases.questions[name])
-    (folder / CASES).write_bytes(encode_public(cases))
+    (folder / CASES).write_bytes(to_text(cases))
 
 
 def answer_as_hint(suite):
@@ -169,10 +168,14 @@ def hidden_case_as_public(suite):
     return replace(suite, checks=checks)
 
 
+def right_option_first(options):
+    return replace(options, explanations=dict.fromkeys("cabd", ""))
+
+
 def key_as_field(folder):
-    raw = msgpack.decode(zlib.decompress((folder / CASES).read_bytes()))
-    raw["questions"]["why_logs"]["key"] = ["c"]
-    (folder / CASES).write_bytes(zlib.compress(msgpack.encode(raw)))
+    raw = json.loads((folder / CASES).read_bytes())
+    raw["questions"]["why_logs"]["right"] = ["c"]
+    (folder / CASES).write_text(json.dumps(raw), encoding="utf-8")
 
 
 REFERENCE = Path(logitref.__file__).with_name("likelihood.py").read_text("utf-8")
@@ -184,13 +187,14 @@ PLANTS = [
     ("hidden case", lambda f: in_cases(f, "sigmoid", lambda _: hw1("sigmoid").judged_by)),
     ("hidden case", lambda f: in_cases(f, "sigmoid", hidden_case_as_public)),
     ("concept key", lambda f: in_notebook(f, "why_logs='c'")),
-    ("concept key", lambda f: in_cases(f, "why_logs", lambda _: Options(list("cabd"), False))),
+    ("concept key", lambda f: in_cases(f, "why_logs", lambda o: replace(o, key=["c"]))),
+    ("concept key", lambda f: in_cases(f, "why_logs", right_option_first)),
     ("stray field", key_as_field),
     (
         "model response",
         lambda f: in_notebook(f, textwrap.fill(hw1("likelihood_in_words").model_answer, 50)),
     ),
-    ("stray file", lambda f: shutil.copy(default_bank_path("hw1"), f / "data")),
+    ("stray file", lambda f: shutil.copy(paths.SOLUTIONS / "hw1/cases.bank", f / "data")),
 ]
 
 

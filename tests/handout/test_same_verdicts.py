@@ -1,4 +1,4 @@
-"""A handout's own copy of the kit judges the whole catalogue as the server does."""
+"""A handout in the clone judges the whole catalogue as the server does."""
 
 import json
 import subprocess
@@ -33,19 +33,17 @@ json.dump(results, open(sys.argv[1], "w", encoding="utf-8"))
 def without_hidden_cases(bank):
     """The server judges public cases first and alone, so the rest would only take time.
 
-    So would shrinking, which is left out where a question's digest is not the current one.
+    So would shrinking, which is left out for a bank that has no digest of its judge.
     """
 
     def cut(suite):
         return replace(suite, checks=[replace(check, hidden=[]) for check in suite.checks])
 
     questions = [
-        replace(q, judged_by=cut(q.judged_by), checks_digest="")
-        if isinstance(q.judged_by, Suite)
-        else q
+        replace(q, judged_by=cut(q.judged_by)) if isinstance(q.judged_by, Suite) else q
         for q in bank.questions
     ]
-    return replace(bank, questions=questions)
+    return replace(bank, questions=questions, judge_digest="")
 
 
 def without_place(example):
@@ -54,10 +52,13 @@ def without_place(example):
 
 @pytest.mark.parametrize("assignment", paths.course_questions())
 def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_path):
-    bank, catalogue = without_hidden_cases(default_bank(assignment)), variants(assignment)
+    bank, catalogue = (
+        without_hidden_cases(default_bank(assignment)),
+        variants(default_bank(assignment)),
+    )
     documents = [one_answer(bank, v.question, v.source) for v in catalogue]
     jobs = []
-    with open_sandbox(assignment, must_confine=False) as sandbox:
+    with open_sandbox(must_confine=False) as sandbox:
         grader = Grader(bank, sandbox)
         for variant, document in zip(catalogue, documents, strict=True):
             jobs.append([variant.question, [code.source for code in document.code]])

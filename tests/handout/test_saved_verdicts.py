@@ -21,7 +21,7 @@ COLAB = {"Python": "3.13", "numpy": "2.1.3"}
 
 
 def test_kernel_and_server_agree_on_a_sample_of_habits():
-    with open_sandbox("hw1", must_confine=True) as sandbox:
+    with open_sandbox(must_confine=True) as sandbox:
         grader = Grader(default_bank("hw1"), sandbox)
         for name in SAMPLE:
             assert not habits.disagreements(grader, ALL[name]), name

@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved
 
 COURSE_TOML = """\
@@ -40,7 +41,10 @@ def notebook():
     """The text of a solved hw1, with these answers in place of the model's."""
 
     def text(**answers):
-        cells = [nbformat.v4.new_code_cell(code.source) for code in solved("hw1", answers).code]
+        cells = [
+            nbformat.v4.new_code_cell(code.source)
+            for code in solved(default_bank("hw1"), answers).code
+        ]
         return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
 
     return text

@@ -41,7 +41,7 @@ def test_otter_run_gives_the_same_scores_and_runs_nothing_unconfined(
     archive, trace = course / "release" / "autograder.zip", tmp_path / "trace"
     leaves_a_trace = f"import os\nos.mkdir({str(trace)!r})"
     work = notebook(
-        sigmoid=spy([archive, paths.MASTERS / "hw1.py", "data/anes96.csv"]),
+        sigmoid=spy([archive, paths.SOLUTIONS / "hw1/lesson.py", "data/anes96.csv"]),
         logit=f"def logit(p):\n    return np.log(p / (1 - p))\n{leaves_a_trace}",
     )
     with zipfile.ZipFile(tmp_path / "upload.zip", "w") as upload:

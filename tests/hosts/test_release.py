@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from commands import logitlab
 from logitlab.bank import default_bank, encode_bank
+from logitlab.build.course import seeded_path
 from logitlab.errors import UserError
-from logitlab.hosts.autograder_zip import files_in
+from logitlab.files import files_in
 from logitlab.hosts.release import make_release
 from logitlab.hosts.release_folder import RECORD, write_release
-from logitlab.kit.libraries import LIBRARIES
 
 
 def unzipped(path):
@@ -45,7 +45,7 @@ def test_another_seed_changes_the_autograder_and_not_the_handout(course, tmp_pat
     config.write_text("seed = 5\n" + (course / "course.toml").read_text("utf-8"), "utf-8")
     stored = encode_bank(replace(default_bank("hw1"), seed=5))
     (tmp_path / "case-banks").mkdir()
-    (tmp_path / "case-banks" / "hw1-seed-5.bank").write_bytes(stored)
+    seeded_path(default_bank("hw1"), 5, tmp_path).write_bytes(stored)
     out = shutil.copytree(course / "release", tmp_path / "release")
     make_release("hw1", out, config)
     assert unzipped(out / "autograder.zip")["tests/cases.bank"] == stored
@@ -107,7 +107,7 @@ def test_students_get_the_graders_own_versions(course):
     students = (course / "release" / "student" / "requirements.txt").read_text("utf-8").split()
     with zipfile.ZipFile(course / "release" / "autograder.zip") as archive:
         graders = archive.read("requirements.txt").decode().split()
-    for library in LIBRARIES:
+    for library in default_bank("hw1").libraries.names:
         assert f"{library}=={version(library)}" in set(students) & set(graders)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -96,13 +95,22 @@ def test_the_example_settings(tmp_path):
     assert load_policy(tmp_path / "course.toml").late.percent_per_day == 10
 
 
-def test_adding_an_exercise_touches_two_files(tmp_path):
-    for folder in ("autograder", "solutions"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    question, checks, *_ = blocks(ROOT / "docs/authoring.md", "python")
-    with (tmp_path / "solutions/hw1.py").open("a", encoding="utf-8") as master:
-        master.write(f"\n{question}")
-    (tmp_path / "autograder/logitlab/course/hw1/odds.py").write_text(checks, "utf-8")
-    said = run(commands("docs/authoring.md"), tmp_path, PYTHONPATH=str(tmp_path / "autograder"))
-    assert "✓ hw1" in said
-    assert 'grader.check(\\"odds\\")' in (tmp_path / "assignments/hw1/hw1.ipynb").read_text("utf-8")
+def test_the_authoring_page(tmp_path):
+    question, checks, solution, number_checks, *_ = blocks(ROOT / "docs/authoring.md", "python")
+    new, *rest = commands("docs/authoring.md")
+    run([new], tmp_path)
+    folder = tmp_path / "solutions/lab1"
+    number = re.sub(r"(?s)# %%\ndef.*?    # END SOLUTION\n", solution, question)
+    with (folder / "lesson.py").open("a", encoding="utf-8") as lesson:
+        lesson.write(f"\n{question}\n{number.replace('ends', 'smoke_or')}")
+    (folder / "checks/ends.py").write_text(checks, "utf-8")
+    (folder / "checks/smoke_or.py").write_text(number_checks, "utf-8")
+    (folder / "requirements.txt").write_text("pandas\n", "utf-8")
+    (folder / "data").mkdir()
+    births = "smoke,low\n" + "0,0\n" * 8 + "0,1\n" * 2 + "1,0\n" * 5 + "1,1\n" * 4
+    (folder / "data/births.csv").write_text(births, "utf-8")
+    assert "✓ lab1" in run(rest, tmp_path)
+    handout = (tmp_path / "release/lab1/student/lab1.ipynb").read_text("utf-8")
+    assert 'grader.check(\\"ends\\")' in handout
+    assert "smoke_or = ..." in handout
+    assert (tmp_path / "release/lab1/student/data/births.csv").read_text("utf-8") == births

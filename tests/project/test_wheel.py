@@ -50,9 +50,9 @@ def test_the_answers_beside_numpy_in_site_packages_are_out_of_reach(
         "numpy": f"open({str(packages / 'numpy/version.py')!r})",
         "import": "__import__('importlib').import_module('logitref.likelihood')",
         "reference": f"open({str(packages / 'logitref/likelihood.py')!r})",
-        "checks": f"open({str(packages / 'logitlab/course/hw1/logit.py')!r})",
-        "master": f"open({str(packages / 'logitlab/course/masters/hw1.py')!r})",
-        "bank": f"open({str(packages / 'logitlab/course/banks/hw1.bank')!r}, 'rb')",
+        "checks": f"open({str(packages / 'logitlab/bundled/solutions/hw1/checks/logit.py')!r})",
+        "master": f"open({str(packages / 'logitlab/bundled/solutions/hw1/lesson.py')!r})",
+        "bank": f"open({str(packages / 'logitlab/bundled/solutions/hw1/cases.bank')!r}, 'rb')",
     }
     work = {
         name: notebook(bernoulli_mle=f"def bernoulli_mle(y):\n    {attempt}\n    return y.mean()")

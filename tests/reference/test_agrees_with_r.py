@@ -13,7 +13,8 @@ R = json.loads((ROOT / "tests/data/r_results.json").read_text(encoding="utf-8"))
 
 
 def read(case):
-    return pd.read_csv(ROOT / "solutions/data" / case["file"], encoding="utf-8")
+    files = [*ROOT.glob(f"solutions/*/data/{case['file']}"), ROOT / "tests/data" / case["file"]]
+    return pd.read_csv(files[0], encoding="utf-8")
 
 
 def complete_rows(dataset):

@@ -1,5 +1,10 @@
-"""Calling a student's function and judging what it returns.
+"""In a clone, all handouts share one kit. `logitlab release` makes a handout that holds its own."""
 
-Every handout carries a copy of this package under the name `labkit`, so a notebook and the server
-judge with the same code. It therefore holds no answers, and imports nothing else of logitlab.
-"""
+from pathlib import Path
+
+__path__ = [str(Path(__file__).resolve().parents[2].parent / "autograder" / "logitlab" / "kit")]
+if not Path(__path__[0]).is_dir():
+    raise ImportError(
+        "This handout works only inside its clone of logitlab. Move it back, or use one that "
+        "`logitlab release` has made."
+    )

@@ -15,7 +15,7 @@ from logitlab.authoring.claims import (
     one_of,
     unordered,
 )
-from logitlab.authoring.exercises import Choice, Curve, Function, Personal, Written
+from logitlab.authoring.exercises import Choice, Curve, Function, Number, Personal, Written
 from logitlab.kit.arguments import Expression, Labelled
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Expression",
     "Function",
     "Labelled",
+    "Number",
     "Personal",
     "Quantity",
     "Student",

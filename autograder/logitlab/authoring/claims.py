@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitlab.authoring.sources import standalone_source
+from logitlab.errors import UserError
 from logitlab.kit import arguments
 from logitlab.kit.claims import holds
 from logitlab.kit.suite import (
@@ -27,7 +28,18 @@ from logitlab.kit.suite import (
     Term,
     Unordered,
 )
-from logitlab.kit.values import Items, form, plain
+from logitlab.kit.values import (
+    MAX_TEXT,
+    Items,
+    Names,
+    Numbers,
+    Other,
+    Record,
+    Text,
+    Value,
+    form,
+    plain,
+)
 
 
 class OutOfDomain(ValueError):
@@ -87,12 +99,33 @@ class Returned(Quantity):
     def __init__(self, encoded_arguments: bytes, expected: Any) -> None:
         super().__init__(self._output)
         self.expected = expected
-        self.call = Call(encoded_arguments, form(plain(expected)))
+        if not _is_comparable(value := plain(expected)):
+            raise UserError(
+                f"The reference returns {repr(expected)[:60]}, which cannot be compared exactly. "
+                f"Keep whole numbers under 2**53 and strings under {MAX_TEXT} characters, and "
+                "return only numbers, strings, None, and collections or tables of them."
+            )
+        self.call = Call(encoded_arguments, form(value))
 
     def _output(self, calls: "list[Returned]") -> Term:
         if self not in calls:
             calls.append(self)
         return Output(calls.index(self))
+
+
+def _is_comparable(value: Value) -> bool:
+    match value:
+        case Numbers(_, numbers, "int"):
+            return max(map(abs, numbers), default=0) < 2**53
+        case Text(text):
+            return len(text) < MAX_TEXT
+        case Names(names):
+            return all(len(name) < MAX_TEXT for name in names)
+        case Items(items):
+            return all(map(_is_comparable, items))
+        case Record(fields):
+            return all(map(_is_comparable, fields.values()))
+    return not isinstance(value, Other) or value == plain(None)
 
 
 class Student:
@@ -139,12 +172,13 @@ class Claim:
     def to_case(self, inputs: bytes) -> Case:
         returned: list[Returned] = []
         left, right = _term(self.left, returned), _term(self.right, returned)
+        if not returned:
+            raise UserError("This claim never calls `f`, the student's function.")
         rtol, atol = (np.ravel(t).astype(float).tolist() for t in (self.rtol, self.atol))
         case = Case([r.call for r in returned], left, self.relation, right, rtol, atol, inputs)
         if not holds(case, [plain(r.expected) for r in returned]):
-            raise AssertionError(
-                f"The reference itself fails the claim on {returned[0].expected!r}"
-            )
+            outputs = ", ".join(repr(call.expected)[:200] for call in returned)
+            raise UserError(f"The reference itself fails this check, where it returns {outputs}.")
         return case
 
 

@@ -1,19 +1,28 @@
-"""The four kinds of question. Each checks file defines one of them, as `exercise`."""
+"""The kinds of question, as an author writes them. A checks file sets `exercise` to one.
+
+Each has `hints` and `worth`. All but `Function`, whose cases are drawn, turn into what a bank holds
+by `stored`.
+"""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from logitlab.authoring.claims import Claim, Returned, Student
+from logitlab.authoring.claims import Claim, Quantity, Returned, Student, close
+from logitlab.authoring.sources import standalone_source
 from logitlab.errors import UserError
 from logitlab.kit import arguments
-from logitlab.kit.suite import Case
+from logitlab.kit.kinds import Options, Rubric, Variable
+from logitlab.kit.suite import Case, Check, Known, Suite
+from logitlab.kit.values import plain
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
+
+SAMPLE_ID = "student-017"
 
 Inputs = Mapping[str, Any]
 F = TypeVar("F", bound=Callable[..., object])
@@ -25,7 +34,7 @@ class CheckSpec:
     statement: Statement
     points: float
     cases: "SearchStrategy[Inputs] | None" = None
-    count: int = 0
+    count: int | None = None
     public: int = 0
     examples: Sequence[Inputs] = ()
     always: Sequence[Inputs] = ()
@@ -37,7 +46,7 @@ class CheckSpec:
 
     @property
     def title(self) -> str:
-        return (inspect.getdoc(self.statement) or "").partition("\n")[0]
+        return (inspect.getdoc(self.statement) or "").partition("\n")[0] or self.name
 
     @property
     def advice(self) -> str:
@@ -45,8 +54,11 @@ class CheckSpec:
 
     def work_out(self, answer: object, inputs: Inputs, *, shrinkable: bool = False) -> list[Case]:
         stored = arguments.encode(dict(inputs)) if shrinkable and self.shrink else b""
-        claims = self.statement(answer, **inputs)
-        return [c.to_case(stored) for c in ([claims] if isinstance(claims, Claim) else claims)]
+        claims: Any = self.statement(answer, **inputs)
+        claims = claims if isinstance(claims, list | tuple) and claims else [claims]
+        if not all(isinstance(claim, Claim) for claim in claims):
+            raise UserError("A check must return a claim, such as `equal(f(x), reference(x))`.")
+        return [claim.to_case(stored) for claim in claims]
 
 
 @dataclass(frozen=True)
@@ -75,11 +87,15 @@ class Curve:
 @dataclass(kw_only=True)
 class _Checked:
     reference: Callable[..., object]
-    hints: Sequence[str]
+    hints: Sequence[str] = ()
     seconds: float = 3
     checks: list[CheckSpec] = field(default_factory=list, init=False)
     mistakes: list[MistakeSpec] = field(default_factory=list, init=False)
     right_answers: list[Callable[..., object]] = field(default_factory=list, init=False)
+
+    @property
+    def worth(self) -> float:
+        return round(sum(check.points for check in self.checks), 6)
 
     @overload
     def mistake(self, function: F, /) -> F: ...
@@ -121,9 +137,9 @@ class Function(_Checked):
     def check(
         self,
         *,
-        points: float,
+        points: float = 1,
         cases: "SearchStrategy[Inputs] | None" = None,
-        count: int = 0,
+        count: int | None = None,
         examples: Sequence[Inputs] = (),
         public: int = 0,
         always: Sequence[Inputs] = (),
@@ -150,11 +166,54 @@ class Personal(_Checked):
     # into the handout, so it must not give the answer away.
     form_fault: Callable[[Any, str, Path], str] | None = None
 
+    def value_of(self, function: Callable[..., object], student_id: str) -> object:
+        """What the reference, a mistake or another right answer gives for that student."""
+        return function(student_id)
+
     def answer_of(self, student_id: str) -> Returned:
-        return Returned(b"", self.reference(student_id))
+        return Returned(b"", self.value_of(self.reference, student_id))
 
     def check(self, *, points: float) -> Callable[[Statement], Statement]:
         return self._register(points=points)
+
+    def stored(self, name: str, prompt: str) -> Variable:
+        # A claim that is always true, so that in public only the answer's form is checked.
+        zero = Known(plain(0))
+        has_form = Case([self.answer_of(SAMPLE_ID).call], zero, "equal to", zero, [0.0], [0.0])
+        checks = [Check("form", "has the form asked for", "", 0.0, [has_form], [])]
+        checks += [Check(c.name, c.title, c.advice, float(c.points), [], []) for c in self.checks]
+        form = standalone_source(self.form_fault, "form_fault") if self.form_fault else ""
+        suite = Suite(name, [], checks, [], float(self.seconds))
+        return Variable(suite, self.identity, form, is_read_once=isinstance(self, Number))
+
+
+class Number(Personal):
+    """The student sets a variable to one number, which must be within `tolerance` of `answer`.
+
+    `answer` is a number, a function without arguments, or a function of the student's id.
+    """
+
+    def __init__(
+        self,
+        *,
+        answer: float | Callable[..., float],
+        tolerance: float,
+        points: float = 1,
+        hints: Sequence[str] = (),
+        seconds: float = 3,
+    ) -> None:
+        reference = answer if callable(answer) else lambda: answer
+        identity = Personal.identity if inspect.signature(reference).parameters else ""
+        super().__init__(reference=reference, hints=hints, seconds=seconds, identity=identity)
+
+        @self.check(points=points)
+        def value(yours: Quantity, student_id: str) -> Claim:
+            """has the right value"""
+            return close(yours, self.value_of(reference, student_id), rtol=1e-12, atol=tolerance)
+
+    def value_of(self, function: Callable[..., Any], student_id: str) -> float:
+        takes_id = inspect.signature(function).parameters
+        return float(function(student_id) if takes_id else function())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,26 +221,49 @@ class Choice:
     """A concept question. A `key` that is a list makes it "choose all that apply"."""
 
     key: str | list[str]
-    explanations: dict[str, str]
-    hints: Sequence[str]
+    explanations: dict[str, str] = field(default_factory=dict)
+    hints: Sequence[str] = ()
     points: float = 1
+
+    @property
+    def worth(self) -> float:
+        return self.points
+
+    def stored(self, name: str, prompt: str) -> Options:
+        offered = list(options_in(prompt))
+        key = sorted(letter.lower() for letter in self.key)
+        explained = {letter.lower(): text for letter, text in self.explanations.items()}
+        if not key or not {*key, *explained} <= {*offered}:
+            raise UserError(
+                f"The key and explanations name {sorted({*key, *explained})}, but the lesson "
+                f"offers {offered}. It must list each option as `- **a.** text`."
+            )
+        is_several = not isinstance(self.key, str) or len(key) > 1
+        return Options(key, is_several, dict.fromkeys(offered, "") | explained)
+
+
+def options_in(prompt: str) -> dict[str, str]:
+    """Each option's text, from a Markdown list of the form `- **a.** text`."""
+    items = re.findall(r"^- \*\*(\w)\.\*\*(.*(?:\n .*)*)", prompt, re.MULTILINE)
+    return {letter.lower(): " ".join(text.replace("$", "").split()) for letter, text in items}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Written:
+    """A question that a person marks. `rubric` holds (points, criterion) pairs."""
+
     rubric: list[tuple[float, str]]
-    hints: Sequence[str]
+    hints: Sequence[str] = ()
+
+    @property
+    def worth(self) -> float:
+        return sum(points for points, _ in self.rubric)
+
+    def stored(self, name: str, prompt: str) -> Rubric:
+        criteria = [(float(points), str(criterion)) for points, criterion in self.rubric]
+        if self.worth <= 0:
+            raise UserError("A rubric needs at least one (points, criterion) pair with points.")
+        return Rubric(criteria)
 
 
 Exercise = Function | Personal | Choice | Written
-
-
-def load_exercise(assignment: str, name: str) -> Exercise:
-    module = f"logitlab.course.{assignment}.{name}"
-    try:
-        exercise: Exercise = import_module(module).exercise
-    except ModuleNotFoundError as error:
-        if not module.startswith(error.name or "?"):
-            raise
-        raise UserError(f"{name} has no checks: write course/{assignment}/{name}.py.") from error
-    return exercise

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -10,15 +11,17 @@ from logitlab.errors import UserError
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 
+_OUT_OF_REACH = re.compile(r"(from|import) (\.|logitlab|logitref)")
+
 
 @cache
 def standalone_source(function: Callable[..., object], name: str) -> str:
     """The function under a new name, after the imports and helpers that it uses."""
     statements = _module_program(function.__module__).needs([function.__name__]).statements
-    if any(module.startswith(("logitlab", "logitref")) for s in statements for module in s.imports):
+    if any(_OUT_OF_REACH.match(statement.code.source) for statement in statements):
         raise UserError(
-            f"{function.__module__}.{function.__name__} is run where logitlab and logitref are "
-            "out of reach, so it can only use libraries and the helpers in its own file."
+            f"{function.__name__} is run as a student's code is, so it can only use libraries, "
+            "and the helpers in its own file or in _student_code.py."
         )
     tree = ast.parse("\n".join(statement.code.source for statement in statements))
     for node in ast.walk(tree):
@@ -36,16 +39,19 @@ def _module_program(module: str) -> Program:
 
 def _undressed(module: str) -> ast.Module:
     tree = ast.parse(inspect.getsource(sys.modules[module]))
-    _Undress().visit(tree)
+    _Undress(module.rpartition(".")[0]).visit(tree)
     return tree
 
 
 class _Undress(ast.NodeTransformer):
     """Removes what ties a function to its file: registration, annotations and the hint."""
 
+    def __init__(self, package: str) -> None:
+        self.package = package
+
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
-        module = node.module or ""
-        return _undressed(module).body if module.endswith("._student_code") else node
+        is_shared = (node.level, node.module) == (1, "_student_code")
+        return _undressed(f"{self.package}._student_code").body if is_shared else node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.decorator_list = [

@@ -1,90 +1,113 @@
-"""Put an assignment's master and checks together into a case bank."""
+"""Put an assignment's lesson and checks together into a case bank."""
 
-from logitlab import paths
-from logitlab.authoring.exercises import (
-    Choice,
-    Exercise,
-    Function,
-    Personal,
-    Written,
-    load_exercise,
-)
-from logitlab.authoring.sources import standalone_source
-from logitlab.bank import (
-    Bank,
-    ChoiceKey,
-    PersonalSuite,
-    Question,
-    Rubric,
-    checks_digest,
-    master_digest,
-)
-from logitlab.build.cases import draw_suite
-from logitlab.build.master import given_statements, read_master
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from logitlab import digests, paths
+from logitlab.authoring.exercises import Exercise, Function, Personal, Written
+from logitlab.authoring.loading import blaming, load_exercise
+from logitlab.bank import Bank, Question
+from logitlab.build.cases import draw_suite, reworded
+from logitlab.build.lesson import Lesson, has_marked_solution, read_lesson
+from logitlab.editions import edition
 from logitlab.errors import UserError
+from logitlab.kit.kinds import Automatic, Rubric
+from logitlab.kit.libraries import Libraries
 from logitlab.kit.program import Program
-from logitlab.kit.suite import Case, Check, Known, Suite
-from logitlab.kit.values import plain
-
-SAMPLE_ID = "student-017"
+from logitlab.kit.suite import Suite
 
 
-def draw_bank(assignment: str, seed: int = 0, earlier: Bank | None = None) -> Bank:
-    """Where a checks file is unchanged, `earlier` supplies its cases, or under another seed its
-    public cases."""
-    master = read_master(assignment)
-    if strays := set(paths.course_questions().get(assignment, [])) - set(master.prompts):
-        raise UserError(f"The master of {assignment} has no question named {min(strays)}.")
-    handout_code = given_statements(master)
-    model = Program(master.code, handout_code)
-    known = {(q.name, q.checks_digest): q.judged_by for q in (earlier.questions if earlier else [])}
+def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
+    """Where nothing that decides a verdict has changed, `earlier` supplies the cases, or under
+    another seed the public cases."""
+    lesson, sources = read_lesson(folder), digests.sources_digests(folder)
+    if strays := set(paths.questions_in(folder)) - set(lesson.prompts):
+        raise UserError(
+            f"{folder / paths.LESSON} has no question named {min(strays)}. Delete "
+            f"checks/{min(strays)}.py, or if it holds helpers, start its name with _."
+        )
+    exercises = {name: load_exercise(folder, name) for name in lesson.prompts}
+    handout_code = lesson.given_statements()
+    model = Program(lesson.code, handout_code)
+    is_same_judge = earlier and earlier.judge_digest == digests.judge_digest()
+    drawn = earlier.questions if earlier and is_same_judge else []
+    known = {(question.name, question.checks_digest): question.judged_by for question in drawn}
 
     questions = []
-    for name, prompt in master.prompts.items():
-        exercise, digest = load_exercise(assignment, name), checks_digest(assignment, name)
-        judged_by = known.get((name, digest))
-        if not isinstance(exercise, Function):
-            judged_by = _without_cases(name, exercise)
-        elif not isinstance(judged_by, Suite):
-            judged_by = draw_suite(name, exercise, seed)
-        elif earlier and earlier.seed != seed:
-            judged_by = draw_suite(name, exercise, seed, handout=judged_by)
+    for name, exercise in exercises.items():
+        _refuse_unmarked_answer(folder, lesson, name, exercise)
+        checks, prompt = digests.checks_digest(folder, name), lesson.prompts[name]
+        judged_by: Automatic | Rubric
+        with blaming(folder / "checks" / f"{name}.py"):
+            if not isinstance(exercise, Function):
+                judged_by = exercise.stored(name, prompt)
+            elif not isinstance(suite := known.get((name, checks)), Suite):
+                judged_by = draw_suite(name, exercise, seed)
+            elif earlier and earlier.seed != seed:
+                judged_by = draw_suite(name, exercise, seed, handout=suite)
+            else:
+                judged_by = reworded(suite, exercise)
+        # A number that is worked out from the data is another question on other data.
+        data = digests.data_digest(folder) if isinstance(exercise, Personal) else ""
         questions.append(
             Question(
                 name,
-                _points(exercise),
+                float(exercise.worth),
                 judged_by,
                 list(exercise.hints),
                 prompt,
-                master.answers[name],
+                lesson.answer(name),
                 model.needs([name]).code if isinstance(exercise, Function) else [],
-                digest,
+                checks,
+                edition(f"{prompt} {lesson.stub(name)} {data}", checks),
+                sources[name],
             )
         )
-    return Bank(assignment, master.title, seed, questions, handout_code, master_digest(assignment))
+    return Bank(
+        folder.name.lower(),
+        lesson.title,
+        seed,
+        questions,
+        handout_code,
+        _libraries(folder, earlier),
+        digests.judge_digest(),
+        sources[""],
+        location=str(folder),
+    )
 
 
-def _points(exercise: Exercise) -> float:
-    if isinstance(exercise, Function | Personal):
-        return round(sum(check.points for check in exercise.checks), 6)
-    if isinstance(exercise, Choice):
-        return exercise.points
-    return sum(points for points, _ in exercise.rubric)
-
-
-def _without_cases(
-    name: str, exercise: Personal | Choice | Written
-) -> ChoiceKey | PersonalSuite | Rubric:
-    if isinstance(exercise, Choice):
-        return ChoiceKey(
-            sorted(exercise.key), isinstance(exercise.key, list), exercise.explanations
+def _refuse_unmarked_answer(folder: Path, lesson: Lesson, name: str, exercise: Exercise) -> None:
+    if not isinstance(exercise, Written) and not has_marked_solution(lesson.solutions[name]):
+        raise UserError(
+            f"{folder / paths.LESSON}: the handout would show the model answer to {name}. Put it "
+            "between `# BEGIN SOLUTION` and `# END SOLUTION`, or end its line with `# SOLUTION`."
         )
-    if isinstance(exercise, Personal):
-        # A claim that is always true, so that in public only the answer's form is checked.
-        zero = Known(plain(0))
-        has_form = Case([exercise.answer_of(SAMPLE_ID).call], zero, "equal to", zero, [0], [0])
-        checks = [Check("form", "has the form asked for", "", 0, [has_form], [])]
-        checks += [Check(c.name, c.title, c.advice, c.points, [], []) for c in exercise.checks]
-        form = standalone_source(exercise.form_fault, "form_fault") if exercise.form_fault else ""
-        return PersonalSuite(Suite(name, [], checks, [], exercise.seconds), exercise.identity, form)
-    return Rubric(exercise.rubric)
+
+
+def requirements_of(folder: Path) -> list[Requirement]:
+    file = folder / paths.REQUIREMENTS
+    lines = file.read_text("utf-8-sig", errors="replace").splitlines() if file.exists() else []
+    try:
+        return [Requirement(text) for line in lines if (text := line.partition("#")[0].strip())]
+    except InvalidRequirement as error:
+        raise UserError(f"{file} takes one library a line, such as `sympy`: {error}") from error
+
+
+def _libraries(folder: Path, earlier: Bank | None) -> Libraries:
+    names = tuple(str(canonicalize_name(library.name)) for library in requirements_of(folder))
+    if earlier and earlier.libraries.names == names:
+        return earlier.libraries
+    try:
+        needed = [Requirement(text) for name in names for text in metadata.requires(name) or []]
+    except metadata.PackageNotFoundError as error:
+        raise UserError(
+            f"{folder / paths.REQUIREMENTS} lists {error.name}, which is not installed. Install "
+            "it, and write its name as pip knows it."
+        ) from error
+    wanted = {*names, *(canonicalize_name(r.name) for r in needed if not r.marker)}
+    owners = metadata.packages_distributions() if names else {}
+    modules = (m for m in owners if wanted.intersection(map(canonicalize_name, owners[m])))
+    return Libraries(names, tuple(sorted(m for m in modules if m.isidentifier() and m[0] != "_")))

@@ -8,16 +8,19 @@ from typing import Any
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
+from msgspec.structs import replace
 
 from logitlab.authoring.exercises import CheckSpec, Curve, Function, Inputs, MistakeSpec
+from logitlab.authoring.loading import blaming
+from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
-from logitlab.authoring.traces import with_mistakes
 from logitlab.errors import UserError
 from logitlab.kit import arguments
 from logitlab.kit.suite import Case, Check, Picture, Suite
 from logitlab.kit.values import natural, plain
 
 DRAWS_PER_CASE = 20
+USUAL_COUNT = 50  # hidden cases of a check that gives no `count`, if its strategy has so many
 
 
 class _Enough(BaseException):
@@ -29,14 +32,19 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
     checks = []
     for number, spec in enumerate(exercise.checks):
         label = f"{name} {spec.name}"
-        if handout:
-            public = handout.checks[number].public
-        else:
-            public = _fixed(exercise, spec, spec.examples)
-            public += _draw(exercise, spec, spec.public, f"{label} public", public)
-        hidden = _fixed(exercise, spec, spec.always)
-        hidden += _draw(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
-        checks.append(Check(spec.name, spec.title, spec.advice, spec.points, public, hidden))
+        with blaming(spec.statement):
+            if handout:
+                public = handout.checks[number].public
+            else:
+                public = _fixed(exercise, spec, spec.examples)
+                public += _draw(exercise, spec, spec.public, f"{label} public", public)
+            hidden = _fixed(exercise, spec, spec.always)
+            hidden += _draw(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
+            if not public + hidden:
+                raise UserError("This check has no cases. Give it `cases=` or `examples=`.")
+        checks.append(Check(spec.name, spec.title, spec.advice, float(spec.points), public, hidden))
+    if not checks:
+        raise UserError("The exercise has no check. Add a function with `@exercise.check(...)`.")
 
     def define(mistake: MistakeSpec) -> dict[str, Any]:
         namespace: dict[str, Any] = {}
@@ -49,7 +57,7 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
         parameters,
         checks,
         mistakes=[],
-        seconds=exercise.seconds,
+        seconds=float(exercise.seconds),
         forbidden=list(exercise.forbidden),
         picture=_picture(exercise, exercise.picture, parameters) if exercise.picture else None,
         takes_pandas=any(_takes_pandas(case) for c in checks for case in c.public + c.hidden),
@@ -57,17 +65,30 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
     return with_mistakes(suite, exercise.mistakes, define)
 
 
+def reworded(suite: Suite, exercise: Function) -> Suite:
+    """The same cases, with the titles, advice and hints that the checks file has now."""
+    checks = zip(suite.checks, exercise.checks, strict=True)
+    mistakes = zip(suite.mistakes, exercise.mistakes, strict=True)
+    return replace(
+        suite,
+        checks=[replace(check, title=spec.title, advice=spec.advice) for check, spec in checks],
+        mistakes=[replace(mistake, hint=spec.hint) for mistake, spec in mistakes],
+    )
+
+
 def _fixed(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]) -> list[Case]:
     return [case for inputs in examples for case in spec.work_out(exercise.student, inputs)]
 
 
 def _draw(
-    exercise: Function, spec: CheckSpec, count: int, seed: str, taken: list[Case]
+    exercise: Function, spec: CheckSpec, count: int | None, seed: str, taken: list[Case]
 ) -> list[Case]:
     """Cases from `count` distinct inputs, the smallest first."""
-    if count == 0:
+    if count == 0 or (count is None and spec.cases is None):
         return []
-    assert spec.cases is not None
+    if spec.cases is None:
+        raise UserError("`count` and `public` need `cases=` to draw from.")
+    fewest, count = count or 1, count or USUAL_COUNT
     seen = {tuple(case.calls) for case in taken}
     drawn: list[list[Case]] = []
     refusals = ["the strategy has too few distinct inputs"]
@@ -100,8 +121,8 @@ def _draw(
             collect()
         finally:
             set_hypothesis_home_dir(None)
-    if len(drawn) < count:
-        raise UserError(f"Only {len(drawn)} of {count} cases for {seed!r}: {refusals[-1]}")
+    if len(drawn) < fewest:
+        raise UserError(f"Only {len(drawn)} of {count} cases could be drawn: {refusals[-1]}")
     drawn.sort(key=lambda cases: len(cases[0].calls[0].arguments))
     return [case for cases in drawn for case in cases]
 

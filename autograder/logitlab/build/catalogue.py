@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
-from logitlab.authoring.exercises import Function, Personal, load_exercise
+from logitlab.authoring.exercises import SAMPLE_ID, Function, Personal
+from logitlab.authoring.loading import blaming, load_exercise
 from logitlab.authoring.sources import standalone_source
 from logitlab.bank import Bank
-from logitlab.build.banks import SAMPLE_ID
-from logitlab.build.master import read_master
+from logitlab.build.lesson import read_lesson
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.submission import Document
@@ -21,10 +22,10 @@ class Variant:
     source: str  # defines the question's name
 
 
-def variants(assignment: str, student_id: str = SAMPLE_ID) -> list[Variant]:
+def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
     found = []
-    for name in read_master(assignment).prompts:
-        exercise = load_exercise(assignment, name)
+    for name in bank.points:
+        exercise = load_exercise(bank.folder, name)
         if isinstance(exercise, Function | Personal):
             wrong = [mistake.function for mistake in exercise.mistakes]
             found += [
@@ -37,24 +38,29 @@ def variants(assignment: str, student_id: str = SAMPLE_ID) -> list[Variant]:
 def _source(
     exercise: Function | Personal, function: Callable[..., object], name: str, student_id: str
 ) -> str:
-    if isinstance(exercise, Function):
-        return standalone_source(function, name)
-    return f"{exercise.identity} = {student_id!r}\n{name} = {function(student_id)!r}"
+    with blaming(function):
+        if isinstance(exercise, Function):
+            return standalone_source(function, name)
+        source = f"{name} = {exercise.value_of(function, student_id)!r}"
+    return f"{exercise.identity} = {student_id!r}\n{source}" if exercise.identity else source
 
 
-def solved(assignment: str, answers: Mapping[str, str] | None = None) -> Document:
-    """The master's code, with these answers in place of the model's."""
-    master = read_master(assignment)
-    cells = list(master.code)
+_lesson_in = cache(read_lesson)
+
+
+def solved(bank: Bank, answers: Mapping[str, str] | None = None) -> Document:
+    """The lesson's code, with these answers in place of the model's."""
+    lesson = _lesson_in(bank.folder)
+    cells = list(lesson.code)
     for name, source in (answers or {}).items():
-        at = master.answer_cells[name]
+        at = lesson.answer_cells[name]
         cells[at] = Code(cells[at].place, source)
-    return Document(f"{assignment}.ipynb", tuple(cells), "")
+    return Document(f"{bank.assignment}.ipynb", tuple(cells), "")
 
 
 def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
-    """Only what one answer needs of the master, which is quicker to run than all of it."""
-    whole = solved(bank.assignment, None if source is None else {name: source})
+    """Only what one answer needs of the lesson, which is quicker to run than all of it."""
+    whole = solved(bank, None if source is None else {name: source})
     is_function = any(question.name == name and question.model_code for question in bank.questions)
     names = [name] if is_function else [name, bank.identity_variable]
     needs = Program(whole.code, frozenset(bank.handout_code)).needs(names)

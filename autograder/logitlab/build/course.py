@@ -1,31 +1,105 @@
-"""Keep the stored banks and handouts in step with the course, and verify them."""
+"""What an author does with an assignment's folder: start it, build it, and get its proved bank."""
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from logitlab import paths
-from logitlab.bank import default_bank, default_bank_path, encode_bank, read_bank
-from logitlab.build.banks import draw_bank
-from logitlab.build.verify import Proof, verify
-from logitlab.files import write_atomically
+from logitlab.bank import Bank, default_bank, encode_bank, is_fresh, read_bank
+from logitlab.digests import digest
+from logitlab.errors import UserError
+from logitlab.files import files_in, write_atomically
 from logitlab.workers import in_parallel, usable_cores
 
+if TYPE_CHECKING:
+    from logitlab.build.verify import Proof
 
-def rebuild(assignment: str, *, redraw: bool = False) -> None:
-    from logitlab.build.handout import write_handout  # otter is slow to import
+# Hypothesis, jupytext and otter are slow to import, so each function imports what it needs.
 
-    path = default_bank_path(assignment)
-    bank = draw_bank(assignment, earlier=read_bank(path) if path.exists() and not redraw else None)
+
+def start_assignment(name: str, own: Path, original: str | None) -> Path:
+    """Writes a small working assignment, or a copy of the `original`."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name := name.lower()):
+        raise UserError("An assignment's name takes letters, digits, - and _, as in lab-1.")
+    if (folder := own / name).exists():
+        raise UserError(f"{folder} exists already. Edit it, or choose another name.")
+    if original:
+        source = paths.assignment_folder(original, own)
+        files = paths.source_files(source)
+        if (source / paths.BANK).exists():  # so that unchanged checks keep their cases
+            files = {paths.BANK: (source / paths.BANK).read_bytes(), **files}
+    else:
+        files = files_in(paths.PACKAGE / "build" / "template")
+        files[paths.LESSON] = files.pop(paths.LESSON).replace(b"@NAME@", name.encode())
+    for path, data in files.items():
+        write_atomically(folder / path, data)
+    return folder
+
+
+def build(folder: Path, *, redraw: bool = False) -> None:
+    """In a clone, it also writes the handout in `assignments/`."""
+    from logitlab.build.banks import draw_bank
+    from logitlab.build.handout import handout_files
+
+    is_bundled = folder.parent.samefile(paths.SOLUTIONS)
+    if is_bundled and paths.IS_WHEEL:
+        copy = f"logitlab new {folder.name} --from {folder.name}"
+        raise UserError(f"{folder.name} comes with logitlab. For a copy to change, run `{copy}`.")
+    bank = draw_bank(folder, earlier=None if redraw else _stored(folder / paths.BANK, folder))
+    handout = handout_files(bank, in_clone=True)
+    write_atomically(folder / paths.BANK, encode_bank(bank))
+    if is_bundled:
+        shutil.rmtree(paths.HANDOUTS / bank.assignment, ignore_errors=True)
+        for name, data in handout.items():
+            write_atomically(paths.HANDOUTS / bank.assignment / name, data)
+
+
+def verify_all(assignments: Sequence[str], own: Path, seed: int) -> Iterator["Proof"]:
+    return in_parallel(partial(_verify, own=own, seed=seed), assignments, usable_cores())
+
+
+def _verify(assignment: str, own: Path, seed: int) -> "Proof":
+    from logitlab.build.banks import draw_bank
+    from logitlab.build.verify import verify
+
+    stored = default_bank(assignment, own)
+    return verify(draw_bank(stored.folder, seed, stored) if seed else stored, with_lesson=not seed)
+
+
+def course_bank(assignment: str, seed: int, own: Path) -> Bank:
+    """The present bank under that seed. If missing or stale, it is drawn and verified first."""
+    folder = paths.assignment_folder(assignment, own)
+    bank = _proved(folder / paths.BANK, folder, 0, None)
+    return _proved(seeded_path(bank, seed, own.parent), folder, seed, bank) if seed else bank
+
+
+def seeded_path(bank: Bank, seed: int, course: Path) -> Path:
+    """Other checks get another file, so cases that were once used are never overwritten."""
+    checks = digest(bank.judge_digest, *(q.checks_digest for q in bank.questions))[:8]
+    return course / "case-banks" / f"{bank.assignment}-seed-{seed}-{checks}.bank"
+
+
+def _proved(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> Bank:
+    if (stored := _stored(path, folder)) and is_fresh(stored):
+        return stored
+    from logitlab.build.banks import draw_bank
+    from logitlab.build.verify import verify
+
+    bank = draw_bank(folder, seed, stored or unseeded)
+    if problems := verify(bank, with_lesson=not seed).problems:
+        listed = "".join(f"\n  {problem}" for problem in problems)
+        advice = f"\nIf `logitlab verify {bank.assignment}` passes, try another seed."
+        with_seed = f" with seed {seed}:{listed}{advice}" if seed else f":{listed}"
+        raise UserError(f"{bank.assignment} fails `verify`{with_seed}")
     write_atomically(path, encode_bank(bank))
-    shutil.rmtree(paths.HANDOUTS / assignment, ignore_errors=True)
-    write_handout(read_bank(path), paths.HANDOUTS / assignment)
+    return bank
 
 
-def verify_all(assignments: Sequence[str], seed: int) -> Iterator[Proof]:
-    return in_parallel(partial(_verify, seed=seed), assignments, usable_cores())
-
-
-def _verify(assignment: str, seed: int) -> Proof:
-    stored = default_bank(assignment)
-    return verify(draw_bank(assignment, seed, earlier=stored) if seed else stored)
+def _stored(path: Path, folder: Path) -> Bank | None:
+    try:
+        return read_bank(path, folder) if path.exists() else None
+    except UserError as error:
+        raise UserError(f"{error} If you delete it, its cases are drawn again.") from error

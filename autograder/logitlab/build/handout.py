@@ -1,90 +1,89 @@
-"""Make the folder that a student receives."""
+"""Make the files that a student receives."""
 
-import re
-import shutil
+import json
 from collections.abc import Mapping
 from importlib import metadata
-from pathlib import Path
 
 from msgspec.structs import replace
 from packaging.version import Version
 
 from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.build.handout_notebook import write_notebook
+from logitlab.build.banks import requirements_of
+from logitlab.build.handout_notebook import notebook_files
+from logitlab.files import files_in
 from logitlab.kit import public
-from logitlab.kit.libraries import LIBRARIES, installed_versions
+from logitlab.kit.libraries import installed_versions
+from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
 from logitlab.kit.suite import Suite
 
-_REQUIREMENTS = {
+_FOR_THE_KIT = {
     "ipykernel": ">=6.29",
     "ipylab": ">=1.0",
-    "ipywidgets": ">=8.1.5",
     "jupyterlab": ">=4.3",
-    "matplotlib": ">=3.9",
     "msgspec": ">=0.19",
     "numpy": ">=2.0",
     "otter-grader": ">=7,<8",
-    "pandas": ">=2.2.3",
-    "scipy": ">=1.14",
-    "seaborn": ">=0.13.2",
-    "statsmodels": ">=0.14.5",
-    "tqdm": ">=4.66",
 }
 
+_KIT_OF_THE_CLONE = b'''\
+"""In a clone, all handouts share one kit. `logitlab release` makes a handout that holds its own."""
 
-def write_handout(
+from pathlib import Path
+
+__path__ = [str(Path(__file__).resolve().parents[2].parent / "autograder" / "logitlab" / "kit")]
+if not Path(__path__[0]).is_dir():
+    raise ImportError(
+        "This handout works only inside its clone of logitlab. Move it back, or use one that "
+        "`logitlab release` has made."
+    )
+'''
+
+
+def handout_files(
     bank: Bank,
-    folder: Path,
     points: Mapping[str, float] | None = None,
     time_factor: float = 1.0,
     *,
-    pinned: bool = False,
-) -> None:
+    in_clone: bool = False,
+) -> dict[str, bytes]:
     """`points` holds what an instructor has made some or all of the questions worth.
 
-    A `pinned` handout asks for the versions of the libraries that are installed here.
+    Unless it is `in_clone`, the handout holds the kit, and asks for the libraries' versions here.
     """
-    write_notebook(bank, folder, points or {}, time_factor)
-    pins = {name: f"=={Version(metadata.version(name)).public}" for name in LIBRARIES if pinned}
-    lines = "".join(f"{name}{versions}\n" for name, versions in (_REQUIREMENTS | pins).items())
-    (folder / "requirements.txt").write_text(lines, encoding="utf-8", newline="\n")
-    for name in _data_files(bank.assignment):
-        (folder / name).parent.mkdir(exist_ok=True)
-        shutil.copyfile(paths.MASTERS / name, folder / name)
-    kit, caches = folder / "labkit", shutil.ignore_patterns("__pycache__")
-    shutil.copytree(paths.PACKAGE / "kit", kit, ignore=caches, dirs_exist_ok=True)
-    cases = public_cases(bank, time_factor, installed_versions() if pinned else {})
-    (kit / public.FILE_NAME).write_bytes(public.encode_public(cases))
+    names = bank.libraries.names
+    wanted = {n: str(r.specifier) for n, r in zip(names, requirements_of(bank.folder), strict=True)}
+    wanted |= {n: f"=={Version(metadata.version(n)).public}" for n in names if not in_clone}
+    lines = sorted(f"{name}{versions}\n" for name, versions in (_FOR_THE_KIT | wanted).items())
+    kit = files_in(paths.PACKAGE / "kit", "labkit")
+    notebook = notebook_files(bank, points or {}, time_factor)
+    cells = json.loads(notebook[f"{bank.assignment}.ipynb"])["cells"]
+    code = (Code("", "".join(cell["source"])) for cell in cells if cell["cell_type"] == "code")
+    shown = {statement.code.source for statement in Program(code).statements}
+    # Of the answers that are left out, it may hold only those that the notebook supplies.
+    bank = replace(bank, handout_code=[source for source in bank.handout_code if source in shown])
+    cases = _public_cases(bank, time_factor, {} if in_clone else installed_versions(names))
+    return {
+        **notebook,
+        **bank.data_files,
+        **({"labkit/__init__.py": _KIT_OF_THE_CLONE} if in_clone else kit),
+        f"labkit/{public.FILE_NAME}": public.to_text(cases),
+        "requirements.txt": "".join(lines).encode(),
+    }
 
 
-def _data_files(assignment: str) -> list[str]:
-    master = (paths.MASTERS / f"{assignment}.py").read_text("utf-8")
-    return sorted(set(re.findall(r"data/[\w-]+\.csv", master)))
-
-
-def public_cases(bank: Bank, time_factor: float, versions: dict[str, str]) -> public.PublicCases:
-    asked = {q.name: q.as_asked(time_factor) for q in bank.questions if q.is_automatic}
-    suites = {name: suite for name, suite in asked.items() if isinstance(suite, Suite)}
+def _public_cases(bank: Bank, time_factor: float, versions: dict[str, str]) -> public.PublicCases:
+    kinds = bank.automatic(time_factor)
+    suites = {name: suite for name, suite in kinds.items() if isinstance(suite, Suite)}
     return public.PublicCases(
         bank.assignment,
-        questions={name: _public_part(question) for name, question in asked.items()},
+        questions={name: kind.public() for name, kind in kinds.items()},
         hidden_cases={name: sum(len(c.hidden) for c in s.checks) for name, s in suites.items()},
         written=[question.name for question in bank.questions if not question.is_automatic],
         handout_code=bank.handout_code,
-        data_files=_data_files(bank.assignment),
+        data_files=list(bank.data_files),
+        libraries=bank.libraries,
         time_factor=time_factor,
         versions=versions,
     )
-
-
-def _public_part(question: public.PublicQuestion) -> public.PublicQuestion:
-    if isinstance(question, public.OwnData):
-        return replace(question, suite=_without_hidden(question.suite))
-    return _without_hidden(question) if isinstance(question, Suite) else question
-
-
-def _without_hidden(suite: Suite) -> Suite:
-    checks = [replace(c, hidden=[], advice=c.advice if c.public else "") for c in suite.checks]
-    mistakes = [replace(mistake, hidden=None) for mistake in suite.mistakes if mistake.public]
-    return replace(suite, checks=checks, mistakes=mistakes)

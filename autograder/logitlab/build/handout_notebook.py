@@ -1,18 +1,24 @@
-"""Turn a master into the student's notebook and its test files, through otter assign."""
+"""Turn a lesson into the student's notebook and its test files, through otter assign."""
 
-import shutil
+import re
 import tempfile
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 from otter.assign import main as otter_assign
 
-from logitlab.bank import Bank, Question, Rubric
-from logitlab.build.master import marker_of, master_notebook, question_name
+from logitlab import editions, paths
+from logitlab.bank import Bank, Question
+from logitlab.build.lesson import Lesson, marker_of, read_lesson, without_markers
+from logitlab.errors import UserError
+from logitlab.files import files_in
 from logitlab.kit import written
+from logitlab.kit.kinds import Rubric
+from logitlab.kit.statements import Code, split
 from logitlab.kit.suite import Suite
 
 _OTTER_CONFIG = """\
@@ -31,12 +37,11 @@ def test_{name}(env):
     labkit.notebook.require("{name}", env)"""
 
 _OPENING = """\
-**Before you start.** Keep this notebook in the folder it came in. There, with Python 3.11 or \
+**Before you start.** {keep}. There, with Python 3.11 or \
 later, run `pip install -r requirements.txt` and then `jupyter lab`. Run the cell below whenever \
 you start or restart the kernel.
 
-- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels, Matplotlib, seaborn, \
-tqdm and ipywidgets, but not scikit-learn. Each exercise names any routine that it rules out.
+- {libraries} Each exercise names any routine that it rules out.
 - Add cells as you like. The grader runs them from the top, as Run All does, except that lines \
 which start with `!` do nothing.
 - The `grader.check` cell under a question tries a few public cases. Your grade also rests on \
@@ -50,7 +55,9 @@ from google.colab import drive
 drive.mount("/content/drive")
 %cd /content/drive/MyDrive/{assignment}
 %pip install msgspec
-```"""
+```
+
+{edition}"""
 
 _SET_UP = """\
 import labkit.notebook
@@ -63,41 +70,81 @@ _CLOSING = """\
 Save the notebook, then run the cell below. It makes the zip to hand in, runs the saved file \
 as the grader will, and lists the state of each answer."""
 
+_SUPPLIED = """\
+### Given: `{name}`
+
+You need not write this one, but later cells use it. Read what it does, and run the next cell."""
+
+_HEADING = re.compile(r"\A#+ .*\s*")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def write_notebook(
-    bank: Bank, folder: Path, points: Mapping[str, float], time_factor: float
-) -> None:
+def notebook_files(bank: Bank, points: Mapping[str, float], time_factor: float) -> dict[str, bytes]:
+    cells = [new_raw_cell(_OTTER_CONFIG), *_lesson_as_set(bank, points, time_factor)]
     with tempfile.TemporaryDirectory() as scratch:
-        master = Path(scratch, f"{bank.assignment}.ipynb")
-        nbformat.write(_prepared_master(bank, points, time_factor), master)
-        otter_assign(str(master), str(Path(scratch, "dist")), no_run_tests=True, no_pdfs=True)
-        student = Path(scratch, "dist", "student")
-        _finish(student / master.name, bank.assignment)
-        shutil.copytree(student, folder, dirs_exist_ok=True)
+        master, student = Path(scratch, f"{bank.assignment}.ipynb"), Path(scratch, "dist/student")
+        nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}), master)
+        try:
+            otter_assign(str(master), str(student.parent), no_run_tests=True, no_pdfs=True)
+        except Exception as error:  # otter has no error type of its own for a malformed master
+            raise UserError(f"otter cannot read {bank.folder / paths.LESSON}: {error}") from error
+        _finish(student / master.name, bank)
+        return files_in(student)
 
 
-def _prepared_master(bank: Bank, points: Mapping[str, float], time_factor: float) -> Any:
-    questions = {question.name: question for question in bank.questions}
-    notebook = master_notebook(bank.assignment)
-    cells = [new_raw_cell(_OTTER_CONFIG)]
-    question = None
-    for cell in notebook.cells:
-        marker = marker_of(cell)
-        if marker == "BEGIN QUESTION":
-            question = questions[question_name(cell)]
-        elif marker == "BEGIN SOLUTION" and question:
-            terms = _terms(question, points.get(question.name, question.points), time_factor)
-            if cells[-1].cell_type != "markdown":
-                cells.append(new_markdown_cell())
-            cells[-1].source = f"{cells[-1].source}\n\n{terms}".lstrip()
-        elif marker == "END QUESTION" and question:
-            cells += _after_answer(question)
-        cells.append(cell)
-    notebook.cells = cells
-    notebook.metadata = {"kernelspec": _KERNEL}
-    return notebook
+def _lesson_as_set(bank: Bank, points: Mapping[str, float], time_factor: float) -> list[Any]:
+    """The lesson's cells, with each question's terms and check, and without those left out."""
+    lesson, questions = read_lesson(bank.folder), {q.name: q for q in bank.questions}
+    cells = list(lesson.cells)
+    for name, span in reversed(lesson.spans.items()):
+        own, later = cells[span.start : span.stop], cells[span.stop :]
+        if question := questions.get(name):
+            terms = _terms(question, points.get(name, question.points), time_factor)
+            cells[span.start : span.stop] = _with_terms(question, own, terms)
+        else:
+            cells[span.start : span.stop] = _supplied(name, own, later)
+    _renumber(cells, lesson, set(questions))
+    return cells
+
+
+def _with_terms(question: Question, cells: list[Any], terms: str) -> list[Any]:
+    if not question.is_automatic and "manual:" not in cells[0].source:
+        cells[0].source += "\nmanual: true"
+    at = [marker_of(cell) for cell in cells].index("BEGIN SOLUTION")
+    prompt = (
+        cells[:at] if cells[at - 1].cell_type == "markdown" else [*cells[:at], new_markdown_cell()]
+    )
+    prompt[-1].source = f"{prompt[-1].source}\n\n{terms}".lstrip()
+    return [*prompt, *cells[at:-1], *_after_answer(question), cells[-1]]
+
+
+def _supplied(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
+    """A question that is left out comes with its model answer if a later cell needs that."""
+
+    def statements(cells: list[Any]) -> list[Any]:
+        return [s for c in cells if c.cell_type == "code" for s in split(Code("", c.source))]
+
+    used = {name for statement in statements(later) for name in statement.uses}
+    if not any(statement.binds & used for statement in statements(cells)):
+        return []
+    kept = [cell for cell in cells if not marker_of(cell)]
+    for cell in kept:
+        is_code = cell.cell_type == "code"
+        cell.source = without_markers(cell.source) if is_code else _HEADING.sub("", cell.source)
+    return [new_markdown_cell(_SUPPLIED.format(name=name)), *kept]
+
+
+def _renumber(cells: list[Any], lesson: Lesson, kept: set[str]) -> None:
+    """Headings such as "Exercise 3" count on without gaps, and references to them follow."""
+    renamed, counts = {}, Counter[str]()
+    for name, prompt in lesson.prompts.items():
+        if numbered := re.match(r"#+ ((\w+) \d+)\b(?!\.\d)", prompt):
+            counts[numbered[2]] += name in kept
+            new = f"{numbered[2]} {counts[numbered[2]]}"
+            renamed[numbered[1]] = new if name in kept else f"`{name}`"
+    for cell in cells if len(kept) < len(lesson.prompts) else ():
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"\b\w+ \d+\b", lambda m: renamed.get(m[0], m[0]), cell.source)
 
 
 def _terms(question: Question, points: float, time_factor: float) -> str:
@@ -117,11 +164,17 @@ def _after_answer(question: Question) -> list[Any]:
     return [new_raw_cell("# BEGIN TESTS"), test, new_raw_cell("# END TESTS")]
 
 
-def _finish(path: Path, assignment: str) -> None:
+def _finish(path: Path, bank: Bank) -> None:
     """A self-study workspace replaces the `setup` cell and drops the `class-only` ones."""
     notebook = nbformat.read(path, as_version=4)
+    opening = _OPENING.format(
+        keep=editions.IN_EVERY_HANDOUT,
+        libraries=bank.libraries.rule,
+        assignment=bank.assignment,
+        edition=editions.comment(bank),
+    )
     notebook.cells = [
-        new_markdown_cell(_OPENING.format(assignment=assignment), metadata=_locked("class-only")),
+        new_markdown_cell(opening, metadata=_locked("class-only")),
         new_code_cell(_SET_UP, metadata=_locked("setup")),
         *notebook.cells,
         new_markdown_cell(_CLOSING, metadata=_locked("class-only")),

@@ -1,21 +1,32 @@
 """Prove an assignment: grade its model answers, stubs and catalogue by the ordinary path."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from logitlab.bank import Bank, ChoiceKey, PersonalSuite, Question, Rubric
+from logitlab import paths
+from logitlab.authoring.exercises import Function
+from logitlab.authoring.loading import load_exercise
+from logitlab.bank import Bank, Question
 from logitlab.build.catalogue import Variant, one_answer, solved, variants
-from logitlab.grading.concepts import options_in
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.arguments import values_in
+from logitlab.kit.calling import LocalRunner
+from logitlab.kit.kinds import Options, Variable
+from logitlab.kit.program import Program
+from logitlab.kit.running.public_run import job_for
+from logitlab.kit.running.run import Run
+from logitlab.kit.statements import Code, split
 from logitlab.kit.suite import Case, Suite
+from logitlab.kit.trial import attempt_each
+from logitlab.submission import Document
 
 MIN_MISTAKES = 3
 MIN_RIGHT_ANSWERS = 2
 MAX_DEGENERATE_SHARE = 0.25
+PATIENCE = 20  # times the usual limits, for the lesson and the reference
 
 
 @dataclass
@@ -24,41 +35,81 @@ class Proof:
     cases: int = 0
     mistakes: int = 0
     right_answers: int = 0
-    problems: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # each could cause a wrong grade or message
+    advice: list[str] = field(default_factory=list)
 
 
-def verify(bank: Bank) -> Proof:
-    catalogue = variants(bank.assignment)
+def verify(bank: Bank, *, with_lesson: bool) -> Proof:
+    catalogue = variants(bank)
     right_answers = sum(variant.is_right for variant in catalogue)
     proof = Proof(bank.assignment, 0, len(catalogue) - right_answers, right_answers)
-    with open_sandbox(bank.assignment, must_confine=False) as sandbox:
+    with open_sandbox(must_confine=False) as sandbox:
         grader = Grader(bank, sandbox)
-        for model in grader.grade(solved(bank.assignment)).exercises:
-            if model.state != "passed":
-                proof.problems.append(
-                    f"{model.name}: the model answer loses points{_because(model)}"
-                )
+        proof.problems += _lesson_problems(grader) if with_lesson else []
+        proof.problems += _model_problems(grader)
         for question in bank.questions:
             own = [variant for variant in catalogue if variant.question == question.name]
-            problems = [*_design_problems(question, own), *_grading_problems(grader, question, own)]
+            problems = list(_grading_problems(grader, question, own))
+            advice = list(_advice(grader, question, own))
+            if isinstance(suite := question.judged_by, Suite):
+                proof.cases += len(suite.cases)
+                problems += _stale_cases(bank, suite) if with_lesson else []
             proof.problems += [f"{question.name}: {problem}" for problem in problems]
-            if isinstance(question.judged_by, Suite):
-                proof.cases += len(_cases(question.judged_by))
+            proof.advice += [f"{question.name}: {line}" for line in advice]
     return proof
 
 
+def _lesson_problems(grader: Grader) -> list[str]:
+    """Runs every cell, as a student with all the right answers would."""
+    bank = grader.bank
+    program = Program(solved(bank).code)
+    job = job_for(grader.sandbox, program, bank.data_files, {}, bank.libraries, PATIENCE)
+    with Run(replace(job, whole_lesson=True)) as run:
+        run.go_to(len(job.steps))
+    first = [trouble.message for trouble in run.troubles.values()][:1]
+    unlisted = f"\n    If it is a library, add it to {bank.folder / paths.REQUIREMENTS}."
+    return [
+        f"the solved {paths.LESSON} fails at {message}{unlisted * ('ModuleNotFound' in message)}"
+        for message in first
+    ]
+
+
+def _model_problems(grader: Grader) -> Iterator[str]:
+    """The id is typed as carelessly as a student might, which must not change their data."""
+    cells, identity = [], grader.bank.identity_variable
+    for cell in solved(grader.bank).code:
+        for statement in split(cell):
+            cells.append(statement.code)
+            if identity in statement.binds:
+                cells.append(Code(cell.place, f"{identity} = f' {{{identity}}} '.upper()"))
+    kinds = grader.bank.automatic()
+    for model in grader.grade(Document(paths.LESSON, tuple(cells), "")).exercises:
+        if model.state != "passed":
+            problem = f"{model.name}: the model answer loses points{_because(model)}"
+            if getattr(kinds[model.name], "identity", ""):
+                problem += f"\n    Does the lesson pick data by str({identity}).strip().casefold()?"
+            yield problem
+
+
+def _stale_cases(bank: Bank, suite: Suite) -> Iterator[str]:
+    """Digests cannot see all that a reference rests on, such as a library of the author's own."""
+    exercise = load_exercise(bank.folder, suite.name)
+    assert isinstance(exercise, Function)
+    runner = LocalRunner({suite.name: exercise.reference}, suite.name, PATIENCE * suite.seconds, [])
+    if not all(attempt.passed for attempt in attempt_each(suite.cases, runner)):
+        redraw = f"logitlab build {bank.assignment} --redraw"
+        yield f"the reference fails the stored cases. If it is right, run `{redraw}`."
+
+
+def _graded(grader: Grader, name: str, source: str) -> ExerciseResult:
+    return grader.grade(one_answer(grader.bank, name, source), only=name).exercises[0]
+
+
 def _grading_problems(grader: Grader, question: Question, own: list[Variant]) -> Iterator[str]:
-    if isinstance(question.judged_by, Rubric):
-        return
-
-    def grade(source: str) -> ExerciseResult:
-        document = one_answer(grader.bank, question.name, source)
-        return grader.grade(document, only=question.name).exercises[0]
-
-    if grade(f"{question.name} = ...").earned or grade(f"def {question.name}(*_): return 0").earned:
-        yield "the stub or a constant earns points"
+    if question.is_automatic and _graded(grader, question.name, f"{question.name} = ...").earned:
+        yield "the stub earns points"
     for variant in own:
-        result = grade(variant.source)
+        result = _graded(grader, question.name, variant.source)
         named = result.failure.mistake if result.failure else ""
         named_in_public = result.public_failure.mistake if result.public_failure else ""
         if variant.is_right:
@@ -80,38 +131,39 @@ def _because(result: ExerciseResult) -> str:
     )
 
 
-def _design_problems(question: Question, own: list[Variant]) -> Iterator[str]:
-    judged_by = question.judged_by
-    if not question.hints:
-        yield "it has no hint"
-    if isinstance(judged_by, ChoiceKey):
-        options = list(options_in(question.prompt))
-        if options != list(judged_by.explanations):
-            yield f"the master offers {options}, but there are explanations for other options"
-    if isinstance(judged_by, Suite | PersonalSuite):
+def _advice(grader: Grader, question: Question, own: list[Variant]) -> Iterator[str]:
+    """Where a question is thinner than the bundled ones. It grades rightly all the same."""
+    name, kind, lacks = question.name, question.judged_by, [] if question.hints else ["a hint"]
+    if isinstance(kind, Options) and not all(kind.explanations.values()):
+        lacks.append("an explanation of each option")
+    if isinstance(kind, Suite | Variable):
         if sum(not variant.is_right for variant in own) < MIN_MISTAKES:
-            yield f"it has fewer than {MIN_MISTAKES} known mistakes"
+            lacks.append(f"{MIN_MISTAKES} known mistakes")
         if sum(variant.is_right for variant in own) < MIN_RIGHT_ANSWERS:
-            yield f"it has fewer than {MIN_RIGHT_ANSWERS} other right answers"
-    if isinstance(judged_by, Suite):
-        if not judged_by.checks[0].public:
-            yield "its first check has no worked example"
-        if not all(check.title for check in judged_by.checks):
-            yield "a check has no docstring to be its title"
-        if not all(mistake.hint for mistake in judged_by.mistakes):
-            yield "a mistake has no docstring to be its hint"
-        if np.mean([_is_degenerate(case) for case in _cases(judged_by)]) > MAX_DEGENERATE_SHARE:
-            yield f"over {MAX_DEGENERATE_SHARE:.0%} of its cases are degenerate"
+            lacks += [f"{MIN_RIGHT_ANSWERS} other right answers"] * (not _is_number(kind))
+    if isinstance(kind, Suite):
+        if not kind.checks[0].public:
+            lacks.append("`examples` on its first check, for the handout to try")
+        if not any(check.hidden for check in kind.checks):
+            lacks.append("hidden `cases`")
+        if any(c.title == c.name for c in kind.checks) or not all(m.hint for m in kind.mistakes):
+            lacks.append("a docstring on each check and mistake")
+        if np.mean([_is_degenerate(case) for case in kind.cases]) > MAX_DEGENERATE_SHARE:
+            yield f"over {MAX_DEGENERATE_SHARE:.0%} of its cases are constant or zero"
+    if question.is_automatic and _graded(grader, name, f"def {name}(*_): return 0").earned:
+        yield "a function that always returns 0 earns points"
+    if lacks:
+        yield f"it would teach more with {'; '.join(lacks)}"
 
 
-def _cases(suite: Suite) -> list[Case]:
-    return [case for check in suite.checks for case in check.public + check.hidden]
+def _is_number(kind: Suite | Variable) -> bool:
+    return isinstance(kind, Variable) and kind.is_read_once
 
 
 def _is_degenerate(case: Case) -> bool:
     """An array that holds one value throughout, or only zeros for numbers, hides many mistakes."""
     values = values_in(case.calls[0].arguments)
     arrays = [value for value in values if isinstance(value, np.ndarray)]
-    return any(np.ptp(a.astype(float)) == 0 and (a.size > 1 or not a.any()) for a in arrays) or all(
+    return any(len(np.unique(a)) <= 1 and (a.size > 1 or not a.any()) for a in arrays) or all(
         isinstance(value, float | int) and value == 0 for value in values
     )

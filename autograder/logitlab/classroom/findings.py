@@ -48,14 +48,16 @@ def findings(bank: Bank, everyone: Sequence[Standing]) -> Findings:
     graded = [
         standing
         for standing in everyone
-        if standing.status == "graded" and [e.name for e in standing.result.exercises] == names
+        if standing.status == "graded"
+        and [e.name for e in standing.result.exercises if e.fraction is not None] == names
     ]
     totals = [sum(standing.grade.points[name] or 0 for name in names) for standing in graded]
     out_of = sum(everyone[0].grade.max_points[name] for name in names) if everyone else 0
     histogram = [0] * BINS
     for total in totals:
         histogram[min(int(round(BINS * total / (out_of or 1), 6)), BINS - 1)] += 1
-    items = [_item(at, graded, totals) for at in range(len(names) if graded else 0)]
+    counted = [at for at, name in enumerate(names) if graded and graded[0].grade.max_points[name]]
+    items = [_item(at, graded, totals) for at in counted]
     groups = _groups(graded)
     return Findings(
         len(graded),

@@ -6,6 +6,9 @@ from typing import TypeVar
 
 from msgspec import DecodeError, Struct, field, json
 
+from logitlab import paths
+from logitlab.bank import Bank, read_bank
+from logitlab.digests import digest
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.grading.results import Result
@@ -75,6 +78,7 @@ class ClassState(Versioned):
     is_finished: bool = False  # whether the last `grade` came to its end
     unread: tuple[str, int] | None = None  # a download that was not taken in, and its size
     limits: Limits | None = None  # of the last `grade`
+    choices: tuple[tuple[str, ...], ...] = ((), ())  # its `leave_out` and `any_edition`
     scores: dict[str, Scores] = field(default_factory=dict)  # as last shown, to tell what changes
     written: dict[str, str] = field(default_factory=dict)  # the digest of each file that we wrote
 
@@ -117,6 +121,16 @@ class ClassFolder:
     @property
     def bank(self) -> Path:
         return self.root / "state" / "cases.bank"
+
+    def snapshot(self, bank: bytes) -> Path:
+        """The copy of the assignment that goes with that content of `self.bank`."""
+        return self.root / "state" / "snapshots" / digest(bank)
+
+    def stored_bank(self) -> Bank:
+        """A class of format 1 has no snapshot until it is next graded."""
+        snapshot = self.snapshot(self.bank.read_bytes()).absolute()
+        is_whole = (snapshot / paths.BANK).exists()
+        return read_bank(snapshot / paths.BANK if is_whole else self.bank, snapshot)
 
     @property
     def mark_record(self) -> Path:

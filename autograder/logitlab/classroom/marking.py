@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from logitlab import sheets
-from logitlab.bank import Bank, Rubric
+from logitlab.bank import Bank
 from logitlab.classroom.setup import OpenClass
 from logitlab.errors import UserError
+from logitlab.kit.kinds import Rubric
 from logitlab.sheets.marks import answer_digest, answer_key, given
 from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers
 

@@ -92,7 +92,7 @@ def _notices(room: OpenClass, bank: Bank, membership: Membership) -> list[str]:
     names = [member.student for member in members] + list(map(Student, membership.group_names))
     uploaders = [member.student for member in members if member.work == member.student.key]
     return [
-        *room.policy.stray_assignments(paths.course_questions()),
+        *room.policy.stray_assignments({*paths.assignments(room.own_solutions), bank.assignment}),
         *membership.notices,
         *stray_entries(room.rules, names, bank.points),
         *filter(None, [lateness_notice(room.rules, uploaders)]),

@@ -1,9 +1,7 @@
 """Take in a download, and grade every kept upload that has no up-to-date record."""
 
 import atexit
-import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -12,21 +10,25 @@ from typing import Any
 from msgspec import msgpack
 
 from logitlab import paths
-from logitlab.bank import read_bank
-from logitlab.classroom.folder import ClassFolder, Record
+from logitlab.classroom.folder import Record
 from logitlab.classroom.handins import Arrival
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.setup import OpenClass
+from logitlab.digests import digest, grading_digest
+from logitlab.files import files_in
 from logitlab.grading.grader import Grader, open_sandbox
 from logitlab.intake import Upload, read_upload
-from logitlab.policy import Limits
+from logitlab.kit.libraries import installed_versions
 from logitlab.sandbox.probe import require_confinement
 from logitlab.workers import in_parallel
 
 
-def conditions(folder: ClassFolder, limits: Limits) -> str:
-    facts = [folder.bank.read_bytes(), limits, version("logitlab")]
-    return hashlib.sha256(msgpack.encode(facts)).hexdigest()[:16]
+def conditions(room: OpenClass) -> str:
+    """A digest of all that decides a verdict. Whoever was graded under another is graded again."""
+    snapshot = files_in(room.bank.folder)
+    versions = installed_versions(room.bank.libraries.names)
+    facts = [room.policy.limits, room.choices, versions, version("logitlab")]
+    return digest(msgpack.encode(facts), grading_digest(), *snapshot, *snapshot.values())
 
 
 def take_in(room: OpenClass, arrival: Arrival, uploads: Sequence[Upload]) -> dict[str, Upload]:
@@ -48,7 +50,7 @@ def uploads_to_grade(
     room: OpenClass, arrived: Mapping[str, Upload], again: Collection[str]
 ) -> list[Upload]:
     """The kept copy is graded, so a regrade sees the same. `arrived` serves if none is kept."""
-    folder, now = room.folder, conditions(room.folder, room.policy.limits)
+    folder, now = room.folder, conditions(room)
     uploads = []
     for key, handin in room.state.handins.items():
         record = folder.record(key)
@@ -65,15 +67,16 @@ def uploads_to_grade(
     return uploads
 
 
-@dataclass
 class ClassRun:
     """Sent to each worker process, which then starts its own sandbox."""
 
-    folder: ClassFolder
-    source: Path | None
-    limits: Limits
-    must_confine: bool
-    digests: dict[str, str]  # of the upload that counts, by key
+    def __init__(self, room: OpenClass, source: Path | None, must_confine: bool) -> None:
+        self.folder, self.limits, self.must_confine = room.folder, room.policy.limits, must_confine
+        self.bank = room.bank
+        self.conditions, own = conditions(room), room.own_solutions
+        self.private = [path for path in (source, room.folder.root, own) if path and path.exists()]
+        self.questions = paths.course_questions(own) | {room.bank.assignment: [*room.bank.points]}
+        self.digests = {key: handin.current for key, handin in room.state.handins.items()}
 
     def grade(self, uploads: Sequence[Upload], jobs: int) -> Iterator[str]:
         """Yields each student's key once their record is stored."""
@@ -89,27 +92,15 @@ class ClassRun:
 
     @cached_property
     def grader(self) -> Grader:
-        bank = read_bank(self.folder.bank)
         sandbox = open_sandbox(
-            bank.assignment,
-            must_confine=self.must_confine,
-            private=[path for path in (self.source, self.folder.root) if path],
-            memory_mb=self.limits.memory_mb,
+            must_confine=self.must_confine, private=self.private, memory_mb=self.limits.memory_mb
         )
         atexit.register(sandbox.close)
-        return Grader(bank, sandbox, self.limits.time_factor)
-
-    @cached_property
-    def conditions(self) -> str:
-        return conditions(self.folder, self.limits)
-
-    @cached_property
-    def questions(self) -> dict[str, list[str]]:
-        return paths.course_questions()
+        return Grader(self.bank, sandbox, self.limits.time_factor)
 
     def _grade_one(self, upload: Upload) -> str:
         key = upload.student.key
-        document = read_upload(upload, self.grader.bank.assignment, self.questions)
+        document = read_upload(upload, self.bank.assignment, self.questions)
         record = Record(self.grader.grade(document), self.conditions, self.digests[key])
         self.folder.save_record(key, record)
         return key

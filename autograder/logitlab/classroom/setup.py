@@ -1,4 +1,4 @@
-"""Open a class's folder: which assignment, which course.toml and which cases it is graded on."""
+"""Open a class's folder: which assignment it holds, and which course.toml is in force."""
 
 import os
 import re
@@ -10,9 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from logitlab import sheets
-from logitlab.bank import Bank, default_bank, encode_bank, is_fresh, read_bank
-from logitlab.build.seeds import course_bank
+from logitlab import paths, sheets
+from logitlab.bank import Bank
 from logitlab.classroom.folder import ClassFolder, ClassState, Handin
 from logitlab.classroom.members import Membership
 from logitlab.classroom.migration import from_format_1
@@ -20,7 +19,7 @@ from logitlab.classroom.occasions import outdated_entries
 from logitlab.classroom.outputs import Outputs
 from logitlab.course_settings import policy_for
 from logitlab.errors import UserError
-from logitlab.files import explaining_failure, write_atomically
+from logitlab.files import explaining_failure
 from logitlab.intake import Upload
 from logitlab.policy import Policy, Rules
 
@@ -42,7 +41,15 @@ class OpenClass:
 
     @cached_property
     def bank(self) -> Bank:
-        return read_bank(self.folder.bank)
+        return self.folder.stored_bank().as_set(*self.choices)
+
+    @property
+    def choices(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return self.rules.settings.leave_out, self.rules.settings.any_edition
+
+    @property
+    def own_solutions(self) -> Path:
+        return paths.own_solutions(self.config)
 
     @cached_property
     def outputs(self) -> Outputs:
@@ -61,6 +68,8 @@ class OpenClass:
             raise UserError(f"The last grading did not finish. Run it again, or run: {finish}")
         if self.bank.seed != self.policy.seed or state.limits not in (None, self.policy.limits):
             raise UserError(f"The seed or the limits have changed since grading. Run: {finish}")
+        if state.choices != self.choices:
+            raise UserError(f"`leave_out` or `any_edition` has changed. Run: {finish}")
 
 
 @contextmanager
@@ -109,7 +118,7 @@ def _load(
     policy = policy_for(state.assignment, config)
     settings = policy.for_assignment(state.assignment).settings
     groups = sheets.read_groups(Path(settings.groups)) if settings.groups else {}
-    _refuse_stray_points(folder, state.assignment, policy, config)
+    _refuse_stray_names(folder, policy.for_assignment(state.assignment), config)
     room = OpenClass(folder, state, config, policy, groups)
     if is_old:  # its entries are for the uploads that it has now
         students = [handin.student for handin in state.handins.values()]
@@ -134,16 +143,16 @@ def _config(
     return config
 
 
-def _refuse_stray_points(
-    folder: ClassFolder, assignment: str, policy: Policy, config: Path | None
-) -> None:
-    rules = policy.for_assignment(assignment)
-    if not (points := rules.settings.points):
-        return
-    known = list(default_bank(assignment).points)
-    if points.keys() - known and folder.bank.exists():  # stored cases may have other exercises
-        known += read_bank(folder.bank).points
-    rules.refuse_stray_points(known, config)
+def _refuse_stray_names(folder: ClassFolder, rules: Rules, config: Path | None) -> None:
+    """A class that has its snapshot needs the assignment no more, and may have other questions."""
+    own, settings = paths.own_solutions(config), rules.settings
+    if not folder.bank.exists():
+        paths.assignment_folder(rules.assignment, own)
+    if named := {*settings.points, *settings.leave_out, *settings.any_edition}:
+        known = paths.course_questions(own).get(rules.assignment, [])
+        if not named < set(known) and folder.bank.exists():
+            known += folder.stored_bank().points
+        rules.refuse_stray_names(known, config)
 
 
 def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, Handin]) -> None:
@@ -154,18 +163,4 @@ def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, 
         raise UserError(
             f"The file's name does not say whose it is, so it would add a student called {key!r}. "
             "Rename it after the student's key in grades.csv, or a new student's login."
-        )
-
-
-def pin_cases(room: OpenClass, *, renew: bool) -> None:
-    """A class keeps the cases that it was first graded on. Says so if newer ones exist."""
-    path, assignment = room.folder.bank, room.state.assignment
-    pinned = room.bank if path.exists() and not renew else None
-    if pinned is None or pinned.seed != room.policy.seed:
-        room.bank = course_bank(assignment, room.policy, room.config)
-        write_atomically(path, encode_bank(room.bank))
-    elif not is_fresh(pinned):
-        room.notes.append(
-            f"{assignment} has changed since this class was first graded. The class keeps its "
-            "stored cases; --new-cases regrades everyone on the present ones."
         )

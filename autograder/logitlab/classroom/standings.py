@@ -121,7 +121,7 @@ def standings(
 ) -> list[Standing]:
     """`records` are by the key of the upload."""
     holds = outdated_entries(room.state, room.rules, members, confirmed)
-    now = conditions(room.folder, room.policy.limits)
+    now = conditions(room)
     users_of: defaultdict[str, list[str]] = defaultdict(list)
     for key, record in records.items():
         users_of[record.result.identity].append(key)
@@ -165,7 +165,14 @@ def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Ite
         yield f"{result.status.capitalize()}: {result.reason}"
     elif all(exercise.state == "not started" for exercise in result.exercises):
         yield "Nothing is started. Was the notebook saved before it was handed in?"
+    if others := [e.name for e in _unsettled(result, grade) if e.state == "other edition"]:
+        yield (
+            f"The handout was another edition, which lacked or changed {', '.join(others)}. Grade "
+            "with the --release that it came from, or use `any_edition` or an override."
+        )
     for exercise in _unsettled(result, grade):
+        if exercise.state == "other edition":
+            continue
         if exercise.fault:
             yield f"The grader failed on {exercise.name}: {exercise.fault.splitlines()[-1]}"
         elif exercise.concern:

@@ -1,50 +1,75 @@
 """Commands for whoever changes the course."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from logitlab import paths
+from logitlab.cli.options import Assignment, Config, find_config
 
 commands = typer.Typer()
 
 Assignments = Annotated[
-    list[str] | None, typer.Argument(metavar="[HW]...", help="hw1 to hw6. All, if none is given.")
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="By default your own or, if you have none, all."),
 ]
 
 
-def _chosen(typed: list[str] | None) -> list[str]:
-    return [paths.assignment_named(name) for name in typed or paths.course_questions()]
+def _chosen(typed: list[str] | None, own: Path) -> dict[str, Path]:
+    known = paths.assignments(own)
+    names = typed or [name for name, folder in known.items() if folder.parent == own] or known
+    return {name.lower(): paths.assignment_folder(name, own) for name in names}
+
+
+@commands.command()
+def new(
+    assignment: Assignment,
+    original: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="Copy this assignment.")
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Start an assignment of your own, in solutions/ beside course.toml."""
+    from logitlab.build.course import start_assignment
+
+    folder = start_assignment(assignment, paths.own_solutions(find_config(config)), original)
+    print(f"Wrote {folder}. Edit {paths.LESSON} and checks/ there, and then run:")
+    print(f"  logitlab build {folder.name}\n  logitlab verify {folder.name}")
 
 
 @commands.command()
 def build(
     assignments: Assignments = None,
     redraw: Annotated[bool, typer.Option("--redraw", help="Also redraw unchanged checks.")] = False,
+    config: Config = None,
 ) -> None:
-    """Remake case banks and handouts after a change to the course."""
-    from logitlab.build.course import rebuild
+    """Draw an assignment's cases after a change to it."""
+    from logitlab.build import course
 
-    for assignment in _chosen(assignments):
-        rebuild(assignment, redraw=redraw)
-        print(f"Built {assignment}.")
+    for name, folder in _chosen(assignments, paths.own_solutions(find_config(config))).items():
+        course.build(folder, redraw=redraw)
+        print(f"Built {name}.")
 
 
 @commands.command()
 def verify(
     assignments: Assignments = None,
     seed: Annotated[int, typer.Option(help="Draw and verify other cases than the stored.")] = 0,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on advice too.")] = False,
+    config: Config = None,
 ) -> None:
-    """Prove that right answers get full marks and known mistakes are named."""
+    """Prove that the lesson runs, right answers get full marks and known mistakes are named."""
     from logitlab.build.course import verify_all
 
-    failed = False
-    for proof in verify_all(_chosen(assignments), seed):
-        failed |= bool(proof.problems)
+    own, failed = paths.own_solutions(find_config(config)), False
+    for proof in verify_all(list(_chosen(assignments, own)), own, seed):
+        is_failed = bool(proof.problems or (strict and proof.advice))
+        failed |= is_failed
         print(
-            f"{'✗' if proof.problems else '✓'} {proof.assignment}  {proof.cases} cases, "
+            f"{'✗' if is_failed else '✓'} {proof.assignment}  {proof.cases} cases, "
             f"{proof.mistakes} known mistakes, {proof.right_answers} other right answers"
         )
-        for problem in proof.problems:
-            print(f"  {problem}")
+        for line in [*proof.problems, *(f"Advice on {advice}" for advice in proof.advice)]:
+            print(f"  {line}")
     raise typer.Exit(int(failed))

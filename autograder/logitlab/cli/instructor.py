@@ -37,12 +37,25 @@ def init(
     path: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path(CONFIG_NAME),
 ) -> None:
     """Write a commented course.toml for points, due dates and the like."""
-    from logitlab.bank import default_bank
+    from logitlab.bank import read_bank
     from logitlab.policy import write_template
 
-    banks = map(default_bank, paths.course_questions())
-    write_template(path, {bank.assignment: bank.points for bank in banks})
+    banks = {n: f / paths.BANK for n, f in paths.assignments(paths.own_solutions(path)).items()}
+    write_template(path, {n: read_bank(f).points if f.exists() else {} for n, f in banks.items()})
     print(f"Wrote {path}.")
+
+
+@commands.command()
+def release(
+    assignment: Assignment,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    config: Config = None,
+) -> None:
+    """Make the handout, and autograder.zip for Gradescope and otter."""
+    from logitlab.hosts.release import make_release
+
+    print(settings_line(find_config(config)))
+    print(*make_release(assignment.lower(), out, find_config(config)), sep="\n")
 
 
 @commands.command()
@@ -68,6 +81,9 @@ def grade(
     new_cases: Annotated[
         bool, typer.Option("--new-cases", help="Regrade on the course's present checks.")
     ] = False,
+    release: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Grade on the checks of this release.")
+    ] = None,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Go on where student code cannot be confined.")
     ] = False,
@@ -80,12 +96,15 @@ def grade(
     from logitlab.classroom.handins import Arrival, keys_named, under_known_keys
     from logitlab.classroom.publish import mark_as_shown, publish
     from logitlab.classroom.run import ClassRun, take_in, uploads_to_grade
-    from logitlab.classroom.setup import pin_cases, refuse_nameless_file
+    from logitlab.classroom.setup import refuse_nameless_file
+    from logitlab.classroom.snapshots import keep_snapshot
     from logitlab.cli import summaries
     from logitlab.intake import Download, find_uploads
     from logitlab.workers import usable_cores
 
-    assignment = paths.assignment_named(assignment)
+    assignment = assignment.lower()
+    if new_cases and release:
+        raise UserError("Give --new-cases or --release, but not both.")
     if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
     download = find_uploads(source, ignore=out) if source else Download("kept uploads", [])
@@ -109,15 +128,14 @@ def grade(
             handin = state.handins[key]
             state.handins[key] = replace(handin, concern="", confirmed=handin.current)
         room.save()
-        pin_cases(room, renew=new_cases)
+        keep_snapshot(room, renew=new_cases, release=release)
         to_grade = uploads_to_grade(room, arrived, again)
-        digests = {key: handin.current for key, handin in state.handins.items()}
-        run = ClassRun(room.folder, source, room.policy.limits, not unconfined, digests)
+        run = ClassRun(room, source, must_confine=not unconfined)
         console = Console(stderr=True)
         done = run.grade(to_grade, jobs or usable_cores())
         hide = not console.is_terminal
         graded = set(track(done, "Grading", len(to_grade), console=console, disable=hide))
-        state.is_finished, state.limits = True, room.policy.limits
+        state.is_finished, state.limits, state.choices = True, room.policy.limits, room.choices
 
         published = publish(room, confirmed=confirmed)
         summaries.of_run(published, download.layout, keys, graded)
@@ -195,13 +213,13 @@ def demo(
     from logitlab.cli import summaries
     from logitlab.demo import sample_class as sample
 
-    sample.write_class(out)
+    assignment = sample.write_class(out)
     graded, config = out / "graded", out / CONFIG_NAME
     download, export = out / sample.DOWNLOAD, out / sample.EXPORT
     print(f"Wrote a simulated class to {out}.\n")
-    print(f"$ logitlab grade {sample.ASSIGNMENT} {download} --out {graded} --config {config}")
+    print(f"$ logitlab grade {assignment} {download} --out {graded} --config {config}")
     # This code is our own, so the demo also runs where there is no confinement.
-    grade(sample.ASSIGNMENT, graded, download, config=config, unconfined=True)
+    grade(assignment, graded, download, config=config, unconfined=True)
     sample.enter_marks(graded)
     print(f"\nEntered sample marks in {graded / 'marks.csv'}.\n")
     print(f"$ logitlab gradebook {graded} {export}")

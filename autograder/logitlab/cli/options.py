@@ -7,7 +7,7 @@ import typer
 
 CONFIG_NAME = "course.toml"
 
-Assignment = Annotated[str, typer.Argument(metavar="HW", help="hw1 to hw6.")]
+Assignment = Annotated[str, typer.Argument(metavar="NAME", help="The assignment.")]
 Graded = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `logitlab grade`.")]
 Config = Annotated[
     Path | None,

@@ -74,7 +74,7 @@ def hint(
     lesson = workspace.assignment_at(Path()) if workspace else None
     if exercise is None:
         if workspace is None:
-            raise UserError("Outside a workspace, name the exercise: `logitlab hint sigmoid`.")
+            raise UserError("Outside a workspace, name the exercise: `logitlab hint NAME`.")
         with Checker() as checker, busy():
             exercise = survey(workspace, checker, lesson).next_question
         if exercise is None:

@@ -23,18 +23,20 @@ class Answers:
 
     def __init__(self, public: PublicRun, bank: Bank) -> None:
         self.public, self.first, self.job = public, public.run, public.run.job
-        self.models = {q.name: [c.source for c in q.model_code] for q in bank.questions}
+        self.models = {
+            q.name: [c.source for c in q.model_code] for q in [*bank.questions, *bank.left_out]
+        }
         self._recomputed: dict[frozenset[str], dict[str, list[Value]]] = {}
 
     def at_end(self, name: str) -> Moment:
         if isinstance(suite := self.public.questions[name], Suite):
             return partial(FunctionRunner, self.first, suite)
-        return partial(ValueRunner, self.public.values[name][-1])
+        return partial(ValueRunner, self.public.readings(name)[-1])
 
     def at_check_cells(self, name: str, *, is_spoilt: bool) -> Generator[Moment, None, None]:
         """`is_spoilt` says that the answer is known to have been better there."""
         if not isinstance(suite := self.public.questions[name], Suite):
-            *earlier, last = self.public.values[name]
+            *earlier, last = self.public.readings(name)
             yield from (partial(ValueRunner, value) for value in earlier if value != last)
             return
         experiments = set() if is_spoilt else self._experiments([name])
@@ -54,12 +56,13 @@ class Answers:
                 yield partial(FunctionRunner, run, suite)
 
     def _values(self, replaced: Collection[str]) -> dict[str, list[Value]]:
-        """Answers about the student's own data come from one analysis, so it is run only once."""
+        """Variables often come from one analysis, so it is run only once for all of them."""
         if (key := frozenset(replaced)) not in self._recomputed:
-            names = self.public.own_data_names
+            names = self.public.variables
             with self._run_with_models(names, replaced) as run:
                 questions = {name: self.public.questions[name] for name in names}
-                self._recomputed[key] = PublicRun(run, questions, self.public.folder).values
+                again = PublicRun(run, questions, self.public.folder)
+                self._recomputed[key] = {name: again.readings(name) for name in names}
         return self._recomputed[key]
 
     def _run_with_models(self, names: list[str], replaced: Collection[str]) -> Run:

@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from logitlab.bank import Bank, Question
 from logitlab.grading.results import Dispute, ExerciseResult
 from logitlab.intake.scripts import script_cells
 from logitlab.kit.libraries import installed_versions, listed
@@ -11,13 +12,25 @@ from logitlab.kit.printing import printable
 from logitlab.kit.running.public_run import PublicRun
 from logitlab.kit.saved_verdicts import MAX_CODE
 from logitlab.kit.statements import split
+from logitlab.kit.verdict import Failure
 from logitlab.submission import Document
 
 
-def with_concerns(result: ExerciseResult, public: PublicRun, document: Document) -> ExerciseResult:
+def from_other_edition(question: Question) -> ExerciseResult:
+    advice = "Your handout lacks this question, or asks it differently. Tell your instructor."
+    failure = Failure("is from the edition of the handout that is being graded", advice=advice)
+    concern = f"{question.name} is not graded: the handout was another edition."
+    return ExerciseResult(
+        question.name, "other edition", question.points, public_failure=failure, concern=concern
+    )
+
+
+def with_concerns(
+    result: ExerciseResult, public: PublicRun, document: Document, bank: Bank
+) -> ExerciseResult:
     if result.state in ("passed", "grader fault"):
         return replace(result, concern="")
-    if dispute := _dispute(result, public, document):
+    if dispute := _dispute(result, public, document, bank):
         concern = (
             f"{result.name} passed its public cases in the notebook ({dispute.in_notebook}), but "
             f"the same code gives another result here ({dispute.in_grader})."
@@ -33,11 +46,15 @@ def with_concerns(result: ExerciseResult, public: PublicRun, document: Document)
     return replace(result, concern=printable(concern))
 
 
-def _dispute(result: ExerciseResult, public: PublicRun, document: Document) -> Dispute | None:
+def _dispute(
+    result: ExerciseResult, public: PublicRun, document: Document, bank: Bank
+) -> Dispute | None:
     if (tick := public.contradicted(result.name, document.verdicts)) is None:
         return None
     code = result.code or tick.code.get(result.name, "")[:MAX_CODE]
-    return Dispute(printable(listed(tick.versions)), listed(installed_versions()), code)
+    return Dispute(
+        printable(listed(tick.versions)), listed(installed_versions(bank.libraries.names)), code
+    )
 
 
 def _never_run(name: str, public: PublicRun, document: Document) -> str:

@@ -9,11 +9,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.bank import Bank, ChoiceKey, Question
+from logitlab.bank import Bank, Question
+from logitlab.editions import of_other_edition
+from logitlab.errors import UserError
 from logitlab.grading.answers import Answers
 from logitlab.grading.concepts import judge_choice
-from logitlab.grading.concerns import with_concerns
-from logitlab.grading.personal import PersonalJudge
+from logitlab.grading.concerns import from_other_edition, with_concerns
 from logitlab.grading.results import (
     ExerciseResult,
     Result,
@@ -22,9 +23,11 @@ from logitlab.grading.results import (
     waiting_notes,
 )
 from logitlab.grading.suites import SuiteJudge
+from logitlab.grading.variables import VariableJudge
+from logitlab.kit.kinds import Options, Variable
+from logitlab.kit.libraries import installed_versions
 from logitlab.kit.printing import printable
 from logitlab.kit.program import Program
-from logitlab.kit.public import OwnData
 from logitlab.kit.running.public_run import job_for, run_in_public
 from logitlab.kit.running.run import Run
 from logitlab.kit.suite import Suite
@@ -38,19 +41,19 @@ MAX_NOTES = 10
 
 
 def open_sandbox(
-    assignment: str, *, must_confine: bool, private: Iterable[Path] = (), memory_mb: int = 300
+    *, must_confine: bool, private: Iterable[Path] = (), memory_mb: int = 300
 ) -> Sandbox:
-    return Sandbox(
-        paths.HANDOUTS / assignment,
-        private=[*paths.answer_folders(), *private],
-        must_confine=must_confine,
-        memory_mb=memory_mb,
-    )
+    private = [*paths.answer_folders(), *private]
+    return Sandbox(private=private, must_confine=must_confine, memory_mb=memory_mb)
 
 
 class Grader:
     def __init__(self, bank: Bank, sandbox: Sandbox, time_factor: float = 1.0) -> None:
+        if missing := set(bank.libraries.names) - set(installed_versions(bank.libraries.names)):
+            listed = " ".join(sorted(missing))
+            raise UserError(f"{bank.assignment} needs more libraries: pip install {listed}")
         self.bank, self.sandbox, self.time_factor = bank, sandbox, time_factor
+        self.kinds = bank.automatic(time_factor)
         self.handout_code = frozenset(bank.handout_code)
         self.written = [q.name for q in bank.questions if not q.is_automatic]
         self.questions = [q for q in bank.questions if q.is_automatic]
@@ -68,7 +71,11 @@ class Grader:
                 written=dict.fromkeys(self.written, ""),
             )
         grading = _Grading(self, document, questions)
+        others = of_other_edition(self.bank, document.text)
+        grading.results = {q.name: from_other_edition(q) for q in questions if q.name in others}
         grading.judge_all()
+        reworded = ", ".join(name for name in others if name in self.written)
+        remark = f"The handout was another edition, which lacked or reworded {reworded}."
         return Result(
             self.bank.assignment,
             file_name=document.file_name,
@@ -76,7 +83,7 @@ class Grader:
             written={name: written_answer(document.text, name) for name in self.written},
             syntax_errors=[printable(s.syntax_error) for s in grading.program.broken[:MAX_NOTES]],
             identity=grading.identity,
-            remarks=list(document.remarks),
+            remarks=[*document.remarks, *[remark] * bool(reworded)],
         )
 
 
@@ -91,11 +98,11 @@ class _Grading:
         self.run: Run | None = None
 
     def judge_all(self) -> None:
-        factor, files = self.grader.time_factor, self.sandbox.data_files | self.document.files
-        asked = {question.name: question.as_asked(factor) for question in self.questions}
-        job = job_for(self.sandbox, self.program, files, asked, factor)
-        with self._as_graders_fault(self.questions):
-            self.public = run_in_public(job, asked, self.sandbox.handout, self.document.verdicts)
+        factor, files = self.grader.time_factor, self.bank.data_files | self.document.files
+        asked = {question.name: self.grader.kinds[question.name] for question in self.questions}
+        job = job_for(self.sandbox, self.program, files, asked, self.bank.libraries, factor)
+        with self._as_graders_fault(self._open_questions()):
+            self.public = run_in_public(job, asked, self.bank.folder, self.document.verdicts)
             self.run = self.public.run
             self.answers, self.identity = Answers(self.public, self.bank), self.public.identity
         if self.run is None:
@@ -107,7 +114,9 @@ class _Grading:
         for question in self._open_questions():
             with self._as_graders_fault([question]):
                 result = self._with_code_and_notes(question, self._result(question))
-                self.results[question.name] = with_concerns(result, self.public, self.document)
+                self.results[question.name] = with_concerns(
+                    result, self.public, self.document, self.bank
+                )
         self.grader.seconds_in_student_code += self.run.job.seconds_in_student_code
 
     def _open_questions(self) -> list[Question]:
@@ -126,14 +135,14 @@ class _Grading:
             self.sandbox.close()
 
     def _look_at_end(self, question: Question) -> None:
-        name, assignment, public = question.name, self.bank.assignment, self.public
-        asked = public.questions[name]
-        if isinstance(asked, Suite) and public.is_started(name):
-            self.judges[name] = SuiteJudge(assignment, question, asked)
-        elif isinstance(asked, OwnData) and self.identity and self._is_attempted(name):
-            self.judges[name] = PersonalJudge(
-                assignment, question, asked, self.identity, public.folder
-            )
+        name, public = question.name, self.public
+        kind = public.questions[name]
+        if isinstance(kind, Suite) and public.is_started(name):
+            self.judges[name] = SuiteJudge(self.bank, question, kind)
+        elif isinstance(kind, Variable) and self._is_attempted(name):
+            has_needed_id = self.identity or not kind.identity
+            if has_needed_id:
+                self.judges[name] = VariableJudge(self.bank, question, kind, self.identity)
         if judge := self.judges.get(name):
             judge.look(self.answers.at_end(name), public.final_trials.get(name))
 
@@ -149,12 +158,12 @@ class _Grading:
             is_spoilt = not failure and not judge.trial.passes_public_cases
             with closing(self.answers.at_check_cells(name, is_spoilt=is_spoilt)) as moments:
                 judge.look_again(moments)
-            if wrong := misbehaving(self._prerequisites(name)):
+            if wrong := misbehaving(self._prerequisites(name)) + self._not_as_supplied(name):
                 with closing(self.answers.with_models(name, wrong)) as moments:
                     judge.look_again(moments, wrong)
             if public.is_started(name) or judge.followed_through:
                 return judge.result(failure)
-        elif isinstance(question.judged_by, ChoiceKey) and public.is_started(name):
+        elif isinstance(question.judged_by, Options) and public.is_started(name):
             return judge_choice(question, question.judged_by, public.values[name][-1])
         assert failure
         return unanswerable(question.name, question.points, failure)
@@ -170,6 +179,16 @@ class _Grading:
         earlier = self.questions[: names.index(name)]
         return [self.results[q.name] for q in earlier if q.name in used and q.model_code]
 
+    def _not_as_supplied(self, name: str) -> list[str]:
+        """Functions that the answer uses, are left out of the grade, and are not the handout's."""
+        used, program = self.program.needs([name]).names, self.program
+        bindings = {q.name: program.bindings(q.name) for q in self.bank.left_out if q.model_code}
+        return [
+            left_out
+            for left_out, own in bindings.items()
+            if left_out in used and (not own or any(map(program.is_own, own)))
+        ]
+
     def _with_code_and_notes(self, question: Question, result: ExerciseResult) -> ExerciseResult:
         name, needed = question.name, self.program.needs([question.name]).statements
         if result.state == "not started":
@@ -183,7 +202,7 @@ class _Grading:
         notes += [trouble.message for trouble in self.public.troubles_of(name)]
         shown = result.public_failure.example if result.public_failure else ()
         notes = [note for note in map(printable, notes[:MAX_NOTES]) if note not in shown]
-        if isinstance(question.judged_by, ChoiceKey):
+        if isinstance(question.judged_by, Options):
             return replace(result, notes=notes)
         others = self.bank.points.keys() - {name}
         code = "\n\n".join(

@@ -25,7 +25,7 @@ class ExerciseResult(Struct, frozen=True):
     """Only `notes`, `public_failure` and "not started" may be shown early."""
 
     name: str
-    state: Literal["passed", "failed", "not started", "grader fault"]
+    state: Literal["passed", "failed", "not started", "grader fault", "other edition"]
     possible: float
     checks: list[CheckResult] = []
     failure: Failure | None = None
@@ -45,8 +45,8 @@ class ExerciseResult(Struct, frozen=True):
 
     @property
     def fraction(self) -> float | None:
-        """None after a fault of the grader's, which must never count as a zero."""
-        if self.state == "grader fault":
+        """None if it could not be graded, which must never count as a zero."""
+        if self.state in ("grader fault", "other edition"):
             return None
         return self.earned / self.possible if self.possible else 0.0
 

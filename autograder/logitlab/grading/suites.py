@@ -6,8 +6,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from logitlab.authoring.exercises import Function, load_exercise
-from logitlab.bank import Question, checks_digest
+from logitlab.authoring.exercises import Function
+from logitlab.authoring.loading import load_exercise
+from logitlab.bank import Bank, Question
 from logitlab.grading.answers import Moment
 from logitlab.grading.results import CheckResult, ExerciseResult
 from logitlab.grading.shrinking import shrink
@@ -23,10 +24,10 @@ _SAME_FOR_ALL = "Apart from the examples, it returns the same value whatever it 
 
 
 class SuiteJudge:
-    """For a function. `PersonalJudge` adapts it to an answer about the student's own data."""
+    """For a function. `VariableJudge` adapts it to a computed answer."""
 
-    def __init__(self, assignment: str, question: Question, suite: Suite) -> None:
-        self.assignment, self.question, self.suite = assignment, question, suite
+    def __init__(self, bank: Bank, question: Question, suite: Suite) -> None:
+        self.bank, self.question, self.suite = bank, question, suite
         self.trial: Trial
         self.verdict: Verdict
         self.followed_through: Sequence[str] = ()
@@ -89,12 +90,10 @@ class SuiteJudge:
 
     def _shrinker(self, moment: Moment) -> Callable[[int, Attempt], Attempt]:
         def shrunk(check: int, attempt: Attempt) -> Attempt:
-            name = self.question.name
-            # A stored bank may be older than the checks, which could then work out other cases.
-            is_current = self.question.checks_digest == checks_digest(self.assignment, name)
-            if not attempt.case.inputs or not is_current:
+            # A bank of format 1 was kept without its checks, and today's may make other cases.
+            if not attempt.case.inputs or not self.bank.judge_digest:
                 return attempt
-            exercise = load_exercise(self.assignment, name)
+            exercise = load_exercise(self.bank.folder, self.question.name)
             assert isinstance(exercise, Function)
             # No more calls than the check itself made, so the time limit is no issue.
             calls = min(MAX_SHRINKING_CALLS, len(self.suite.checks[check].hidden))

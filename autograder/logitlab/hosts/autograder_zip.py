@@ -12,34 +12,38 @@ from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.bank import Bank, encode_bank
+from logitlab.files import files_in
 from logitlab.hosts import bundle
 from logitlab.hosts.requirements import pinned_requirements
 from logitlab.policy import Policy
 from logitlab.render.gradescope import not_graded
 
 _TEMPLATES = paths.PACKAGE / "hosts" / "templates"
-_NOT_FOR_GRADING = ("course/banks/", "course/handouts/", "course/masters/", "hosts/templates/")
+_NOT_FOR_GRADING = ("bundled/", "build/template/", "hosts/templates/")
 
 
-def autograder_zip(bank: Bank, policy: Policy, handout: Mapping[str, bytes]) -> bytes:
+def autograder_zip(whole: Bank, policy: Policy, names: dict[str, list[str]]) -> bytes:
+    """`whole` has nothing left out. `names` gives the questions of every assignment."""
+    snapshot = paths.source_files(whole.folder)
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     files = {
         name: data.replace(b"\r\n", b"\n").replace(b"@PYTHON@", python.encode())
         for name, data in files_in(_TEMPLATES).items()
     }
-    files["requirements.txt"] = "".join(f"{pin}\n" for pin in pinned_requirements()).encode()
-    settings = bundle.Settings(carried_policy(policy, bank), paths.course_questions())
+    pins = pinned_requirements(whole.libraries, files_in(whole.folder / "checks").values())
+    files["requirements.txt"] = "".join(f"{pin}\n" for pin in pins).encode()
+    settings = bundle.Settings(carried_policy(policy, whole), names)
     files[bundle.SETTINGS.as_posix()] = json.format(json.encode(settings))
-    files[bundle.BANK.as_posix()] = encode_bank(bank)
+    files[bundle.BANK.as_posix()] = encode_bank(whole)
     unfinished = not_graded("The grader did not finish. Its printed output may say why.")
     files[f"{bundle.ENGINE}/not_graded.json"] = json.encode(unfinished)
-    return zipped(files | inside(bundle.ENGINE, _engine()) | inside(bundle.HANDOUT, handout))
+    return zipped(files | inside(bundle.ENGINE, _engine()) | inside(bundle.SNAPSHOT, snapshot))
 
 
 def carried_policy(policy: Policy, bank: Bank) -> Policy:
     """Only this assignment, and no override that would also count a mark given on Gradescope."""
     settings = policy.for_assignment(bank.assignment).settings
-    autograded = bundle.autograded_points(bank)
+    autograded = bundle.autograded_points(bank).keys() - set(settings.leave_out)
     overrides = {
         student: {name: points for name, points in entry.items() if name in autograded}
         for student, entry in settings.overrides.items()
@@ -52,18 +56,8 @@ def _engine() -> dict[str, bytes]:
     """Both packages, laid out as in the wheel."""
     package = files_in(paths.PACKAGE)
     package = {name: package[name] for name in package if not name.startswith(_NOT_FOR_GRADING)}
-    package |= inside("course/masters/data", files_in(paths.MASTERS / "data"))
     reference = files_in(paths.reference_folder())
     return inside("logitlab", package) | inside("logitref", reference)
-
-
-def files_in(folder: Path) -> dict[str, bytes]:
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
 
 
 def inside(folder: Path | str, files: Mapping[str, bytes]) -> dict[str, bytes]:

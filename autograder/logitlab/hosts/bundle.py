@@ -13,7 +13,7 @@ FORMAT = 1
 ENGINE = Path("tests")
 SETTINGS = ENGINE / "settings.json"
 BANK = ENGINE / "cases.bank"
-HANDOUT = ENGINE / "handout"
+SNAPSHOT = ENGINE / "assignment"
 
 
 class Settings(Struct, frozen=True):

@@ -25,7 +25,8 @@ def grading_results(results: dict[str, Any]) -> Any:
     from otter.test_files import GradingResults
 
     tests = results["tests"]
-    if faults := [test["output"] for test in tests if test["extra_data"].get("fault")]:
+    unscored = [test for test in tests if "max_score" in test and "score" not in test]
+    if faults := [t["output"] for t in tests if t["extra_data"].get("fault") or t in unscored]:
         error = UserError("\n".join(["Not graded, by no fault of the student's.", *faults]))
         return GradingResults.without_results(error)
     public = {t["extra_data"]["exercise"]: t for t in tests if t["visibility"] == "visible"}

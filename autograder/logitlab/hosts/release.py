@@ -1,16 +1,15 @@
 """Make one assignment's handout and autograder.zip under an instructor's course.toml."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.build.handout import write_handout
-from logitlab.build.seeds import course_bank
+from logitlab.build.course import course_bank
+from logitlab.build.handout import handout_files
 from logitlab.course_settings import policy_for
 from logitlab.errors import UserError
-from logitlab.hosts.autograder_zip import autograder_zip, files_in, inside, zipped
+from logitlab.hosts.autograder_zip import autograder_zip, inside, zipped
 from logitlab.hosts.bundle import autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.policy import Policy
@@ -21,25 +20,26 @@ FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 7
 
 def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     """Returns what to tell the instructor."""
-    policy = policy_for(assignment, config)
-    if strays := policy.stray_assignments(paths.course_questions()):
+    policy, own = policy_for(assignment, config), paths.own_solutions(config)
+    names, rules = paths.course_questions(own), policy.for_assignment(assignment)
+    if strays := policy.stray_assignments(names):
         raise UserError(f"{config}: {strays[0]}")
-    bank = course_bank(assignment, policy, config)
-    rules = policy.for_assignment(assignment)
+    whole = course_bank(assignment, policy.seed, own)
+    rules.refuse_stray_names(list(whole.points), config)
+    bank = whole.as_set(rules.settings.leave_out, rules.settings.any_edition)
     points = rules.max_points(bank.points)
-    rules.refuse_stray_points(list(points), config)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        write_handout(bank, Path(scratch), points, policy.limits.time_factor, pinned=True)
-        handout = files_in(Path(scratch))
+    handout = handout_files(bank, points, policy.limits.time_factor)
     files = inside("student", handout)
     files[f"{assignment}-student.zip"] = zipped(inside(assignment, handout))
-    files["autograder.zip"] = autograder_zip(bank, policy, handout)
+    files["autograder.zip"] = autograder_zip(whole, policy, names | {assignment: list(points)})
     write_release(out, files)
 
     autograded = autograded_points(bank)
     written = ", ".join(f"{name} ({p:g})" for name, p in points.items() if name not in autograded)
+    is_own = not bank.folder.is_relative_to(paths.SOLUTIONS)
     return [
+        *[f"Assignment: {bank.folder}"] * is_own,
         f"Hand out {out / f'{assignment}-student.zip'}, which holds {out / 'student'}.",
         f"Give {out / 'autograder.zip'} to Gradescope or otter, and never to students.",
         f"Autograder points: {sum(points[name] for name in autograded):g}.",
@@ -50,6 +50,8 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
 
 def _notices(policy: Policy, bank: Bank) -> Iterator[str]:
     settings = policy.for_assignment(bank.assignment).settings
+    if unpaid := [name for name in bank.points if settings.points.get(name) == 0]:
+        yield f"In the handout, for no points: {', '.join(unpaid)}. To drop one, use `leave_out`."
     overridden = {name for entry in settings.overrides.values() for name in entry}
     if left_out := sorted(overridden - autograded_points(bank).keys()):
         yield f"Overrides of {', '.join(left_out)} are not in the zip. Make them on Gradescope."

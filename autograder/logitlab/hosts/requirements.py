@@ -1,26 +1,31 @@
 """Pin the libraries that grading needs to the versions that are installed here."""
 
+import re
+import sys
+from collections.abc import Iterable
 from importlib import metadata
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from logitlab.kit.libraries import LIBRARIES
+from logitlab import paths
+from logitlab.files import files_in
+from logitlab.kit.libraries import Libraries
 
 NEEDED = {
-    *LIBRARIES,
     "jinja2",  # for pandas's styled tables
-    *("hypothesis", "landlockpy", "msgspec", "seccompy"),  # checks and sandbox
+    *("hypothesis", "landlockpy", "msgspec", "numpy", "seccompy"),  # checks and sandbox
     *("beautifulsoup4", "ipython", "jupytext", "nbformat", "pyyaml", "webencodings"),  # readers
 }
 _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 
-def pinned_requirements() -> list[str]:
+def pinned_requirements(libraries: Libraries, checks: Iterable[bytes]) -> list[str]:
     """What only Linux needs may not be installed here, and then keeps its declared range."""
     declared = {canonicalize_name(r.name): r for r in _requirements_of("logitlab")}
-    pending = [declared.get(canonicalize_name(name), Requirement(name)) for name in sorted(NEEDED)]
+    needed = {*NEEDED, *libraries.names, *_used_by(checks, libraries)}
+    pending = [declared.get(canonicalize_name(name), Requirement(name)) for name in sorted(needed)]
     pins: dict[str, str] = {}
     while pending:
         requirement = pending.pop()
@@ -32,6 +37,21 @@ def pinned_requirements() -> list[str]:
         except metadata.PackageNotFoundError:
             pins[name] = str(requirement.specifier)
     return [name + pins[name] for name in sorted(pins)]
+
+
+def _used_by(checks: Iterable[bytes], libraries: Libraries) -> set[str]:
+    """The checks may import libraries that students may not."""
+    imported = _imported(checks)
+    if "logitref" in imported:
+        imported |= _imported(files_in(paths.reference_folder()).values())
+    imported -= {*sys.stdlib_module_names, *libraries.modules, *NEEDED, "logitlab", "logitref"}
+    owners = metadata.packages_distributions() if imported else {}
+    return {name for module in imported for name in owners.get(module, [])}
+
+
+def _imported(sources: Iterable[bytes]) -> set[str]:
+    text = b"\n".join(sources).decode(errors="replace")
+    return set(re.findall(r"(?m)^ *(?:from|import) +(\w+)", text))
 
 
 def _requirements_of(name: str) -> list[Requirement]:

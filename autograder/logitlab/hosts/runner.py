@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import json
 
 from logitlab import paths
-from logitlab.bank import Bank, Rubric, read_bank
+from logitlab.bank import Bank, read_bank
 from logitlab.files import write_atomically
 from logitlab.grading.grader import Grader
 from logitlab.grading.results import Result
@@ -18,6 +18,7 @@ from logitlab.hosts import bundle
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.intake import read_student_folder
+from logitlab.kit.kinds import Rubric
 from logitlab.kit.printing import printable
 from logitlab.policy import Rules
 from logitlab.render.gradescope import gradescope_results, not_graded
@@ -40,10 +41,11 @@ def run(root: Path, also_private: Sequence[Path] = ()) -> None:
 
 def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     settings = json.decode((root / "source" / bundle.SETTINGS).read_bytes(), type=bundle.Settings)
-    bank, limits = read_bank(root / "source" / bundle.BANK), settings.policy.limits
+    bank = read_bank(root / "source" / bundle.BANK, root / "source" / bundle.SNAPSHOT)
+    rules, limits = settings.policy.for_assignment(bank.assignment), settings.policy.limits
+    bank = bank.as_set(rules.settings.leave_out, rules.settings.any_edition)
     private = [*_close_all_in(root), *paths.answer_folders(), *also_private]
     with Sandbox(
-        root / "source" / bundle.HANDOUT,
         private=private,
         must_confine=True,
         memory_mb=limits.memory_mb,
@@ -52,7 +54,6 @@ def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
         require_confinement(sandbox)
         document = read_student_folder(root / "submission", bank.assignment, settings.names)
         result = Grader(bank, sandbox, limits.time_factor).grade(document)
-    rules = settings.policy.for_assignment(bank.assignment)
     return _results(result, bank, rules, read_metadata(root / "submission_metadata.json"))
 
 

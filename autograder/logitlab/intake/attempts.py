@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from logitlab import editions
 from logitlab.intake.lexing import without_prose
 from logitlab.submission import Document
 
@@ -54,6 +55,13 @@ def assignment_of(document: Document, names: Names, expected: str | None = None)
     none is expected, it is the one in the file's name, or the last with two such functions.
     """
     defined = definitions(document)
+    if expected:  # a copy or variant of it cannot be told from it by names
+        ours = set(names[expected])
+        names = {
+            name: theirs
+            for name, theirs in names.items()
+            if name == expected or 2 * len(ours.intersection(theirs)) <= min(len(ours), len(theirs))
+        }
 
     def share(of: str) -> float:
         return len(defined.named.intersection(names[of])) / max(len(names[of]), 1)
@@ -63,11 +71,16 @@ def assignment_of(document: Document, names: Names, expected: str | None = None)
             *(names[other] for other in names if other != of)
         )
 
+    order = list(names).index
     named = [name for name in names if name in document.file_name.lower()]
     begun = [name for name in names if len(own_functions(name)) > 1]
-    expected = expected or max(named or begun, default=None)
-    best = max(names, key=lambda name: (share(name), name))
-    if expected and own_functions(expected) and (best < expected or share(expected) == share(best)):
+    expected = expected or max(named or begun, key=order, default=None)
+    best = max(names, key=lambda name: (share(name), order(name)))
+    if expected is None:
+        return best if share(best) else None
+    is_ahead = order(best) < order(expected) or share(expected) == share(best)
+    is_its_handout = editions.heading(expected) in document.text and not own_functions(best)
+    if is_its_handout or (own_functions(expected) and is_ahead):
         return expected
     return best if share(best) else None
 

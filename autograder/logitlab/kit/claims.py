@@ -97,7 +97,7 @@ def agree(yours: Value, expected: Value, rtol: Sequence[float], atol: Sequence[f
                 agree(field, expected.fields[key], rtol, atol)
                 for key, field in yours.fields.items()
             )
-    return isinstance(yours, Names | Text) and yours == expected
+    return yours == expected and (isinstance(yours, Names | Text) or yours == plain(None))
 
 
 def first_difference(

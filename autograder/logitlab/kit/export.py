@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from .choices import NOT_AN_OPTION, chosen_options
 from .companions import EARLIER_EXPORTS, companions_of
 from .display import Feedback
 from .forecast import version_note
+from .kinds import Variable, headline_of
 from .program import Program
-from .public import Options, OwnData, PublicCases
+from .public import PublicCases
 from .running.public_run import PublicRun, job_for, run_in_public
 from .running.spawned import Spawner
 from .saved import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
@@ -51,7 +51,9 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
 
     data = {n: (handout / n).read_bytes() for n in cases.data_files if (handout / n).is_file()}
     program = Program(saved.code, frozenset(cases.handout_code))
-    job = job_for(Spawner(), program, data | files, cases.questions, cases.time_factor)
+    job = job_for(
+        Spawner(), program, data | files, cases.questions, cases.libraries, cases.time_factor
+    )
     public = run_in_public(job, cases.questions, handout, verdicts_in(saved.data))
     public.run.close()
     states = [_state(question, public) for question in cases.questions]
@@ -87,7 +89,7 @@ def _state(name: str, public: PublicRun) -> Feedback:
         if bindings:
             return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
         return Feedback("not started", name, "not started")
-    if isinstance(question, OwnData) and not public.identity:
+    if isinstance(question, Variable) and question.identity and not public.identity:
         troubles = [trouble.message for trouble in public.troubles_of(question.identity)[:1]]
         advice = f"Set `{question.identity}` to your own id, in quotes."
         return Feedback("failed", name, "needs your id", (), [advice, *troubles])
@@ -96,16 +98,11 @@ def _state(name: str, public: PublicRun) -> Feedback:
         twice = [f"It is defined in {' and again in '.join(places)}. The later one counts."]
         causes = [*troubles, *twice * (len(places) > 1)]
         why = causes or [*failure.example[-2:], *filter(None, [failure.advice])]
-        headline = f"fails the check that it {failure.claim}"
-        return Feedback(
-            "failed", name, NOT_AN_OPTION if isinstance(question, Options) else headline, (), why
-        )
+        return Feedback("failed", name, headline_of(failure, question, public.identity), (), why)
     if isinstance(question, Suite):
         return Feedback("passed", name, "passes the public cases")
-    if isinstance(question, Options):
-        chosen = chosen_options(public.values[name][-1], question.letters, question.several)
-        return Feedback("form only", name, f"you chose {', '.join(chosen or [])}")
-    return Feedback("form only", name, f"has the form asked for, with the id {public.identity!r}")
+    answer = public.readings(name)[-1]
+    return Feedback("form only", name, question.acknowledge(answer, public.identity))
 
 
 def _written_state(name: str, text: str) -> Feedback:

@@ -7,7 +7,7 @@ import re
 import tempfile
 import tokenize
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from .libraries import installed_versions, is_importable, listed
 from .statements import Statement
@@ -18,15 +18,15 @@ _NEEDS_PROCESS_OR_NETWORK = re.compile(
 )
 
 
-def lacking(statements: Iterable[Statement]) -> list[str]:
+def lacking(statements: Iterable[Statement], allowed: Collection[str]) -> list[str]:
     """The modules behind an answer that the grader refuses, and that it has no way round."""
     certain = (s for s in statements if not _FALLBACK.search(s.code.source))
     modules = {module for statement in certain for module in statement.imports}
-    return sorted({module.partition(".")[0] for module in modules if _is_refused(module)})
+    return sorted({module.partition(".")[0] for module in modules if _is_refused(module, allowed)})
 
 
-def _is_refused(module: str) -> bool:
-    is_available = is_importable(module, (os.getcwd(), tempfile.gettempdir()))
+def _is_refused(module: str, allowed: Collection[str]) -> bool:
+    is_available = is_importable(module, allowed, (os.getcwd(), tempfile.gettempdir()))
     return not is_available or bool(_NEEDS_PROCESS_OR_NETWORK.match(module))
 
 
@@ -34,7 +34,7 @@ def other_versions(graders: Mapping[str, str]) -> dict[str, str]:
     """Those installed here that differ from the grader's in more than the patch number."""
     return {
         name: version
-        for name, version in installed_versions().items()
+        for name, version in installed_versions(tuple(graders)).items()
         if name in graders and version.split(".")[:2] != graders[name].split(".")[:2]
     }
 

@@ -2,32 +2,33 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import invalidate_caches
 from importlib.util import find_spec
 
-# The grader installs these, and a release gives students the same versions.
-LIBRARIES = (
-    *("numpy", "scipy", "pandas", "statsmodels", "matplotlib"),
-    *("seaborn", "tqdm", "ipywidgets"),
-)
-# Anything else is refused even if it is installed, so that no grade depends on the machine.
-_IMPORTABLE = {
-    *LIBRARIES,
-    *("IPython", "matplotlib_inline", "mpl_toolkits", "pylab"),
-    *("PIL", "cycler", "dateutil", "formulaic", "patsy"),  # these come with the libraries
-    *sys.stdlib_module_names,
-    "__main__",
-}
-_COMPARED = ("numpy", "scipy", "pandas", "statsmodels", "matplotlib")
+from msgspec import Struct
+
+_IN_ANY_NOTEBOOK = {*sys.stdlib_module_names, "__main__", "IPython", "matplotlib_inline"}
 
 
-def is_importable(module: str, own_folders: tuple[str, ...]) -> bool:
-    """One of the libraries, or a module that lies in one of the student's own folders."""
+class Libraries(Struct, frozen=True):
+    """Those of one assignment. Any other is refused, so that no grade depends on the machine."""
+
+    names: tuple[str, ...] = ()  # as pip knows them
+    modules: tuple[str, ...] = ()  # what they, and the libraries that they need, are imported as
+
+    @property
+    def rule(self) -> str:
+        others = f" and {', '.join(self.names)}" if self.names else ""
+        return f"Answers may use Python's standard library{others}, and no other library."
+
+
+def is_importable(module: str, allowed: Collection[str], own_folders: tuple[str, ...]) -> bool:
+    """One of the `allowed` modules, or one that lies in one of the student's own folders."""
     package = module.partition(".")[0]
-    if package in _IMPORTABLE:
+    if package in _IN_ANY_NOTEBOOK or package in allowed:
         return True
     invalidate_caches()  # it may have been written a moment ago
     try:
@@ -40,13 +41,14 @@ def is_importable(module: str, own_folders: tuple[str, ...]) -> bool:
 
 
 @cache
-def installed_versions() -> dict[str, str]:
+def installed_versions(names: tuple[str, ...]) -> dict[str, str]:
+    """Python's, and those of the libraries that are installed."""
     from importlib import metadata
 
     versions = {"Python": "{}.{}".format(*sys.version_info)}
-    for library in _COMPARED:
+    for name in names:
         with suppress(metadata.PackageNotFoundError):
-            versions[library] = metadata.version(library)
+            versions[name] = metadata.version(name)
     return versions
 
 

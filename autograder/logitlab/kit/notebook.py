@@ -9,15 +9,14 @@ from functools import cache
 from pathlib import Path
 
 from .calling import LocalRunner
-from .choices import choice_failure, chosen_options
 from .claims import first_difference
 from .display import Feedback, draw
 from .forecast import lacking, version_note, version_risks
 from .history import cells_run, latest_behind
+from .kinds import Options, Variable, headline_of, identity_in
 from .libraries import installed_versions
 from .namespace import Namespace, is_started, names_used
-from .own_data import form_failure, identity_in
-from .public import FILE_NAME, Options, OwnData, PublicCases, decode_public
+from .public import FILE_NAME, PublicCases, from_text
 from .saved_verdicts import MAX_CODE, SavedVerdict, stored
 from .statements import Code, split
 from .suite import Suite
@@ -26,7 +25,8 @@ from .unfinished import explain_unfinished
 from .values import Numbers, Raised, plain
 from .verdict import Verdict, conclude
 
-HANDOUT = Path(__file__).parents[1]
+KIT = Path(str(sys.modules[__package__].__file__)).parent  # in a clone, the code lies elsewhere
+HANDOUT = KIT.parent
 _VISIBLE_DIFFERENCE = 0.01  # as a share of the target's height
 _RUN_ABOVE = "After a restart, choose Run > Run All Above Selected Cell, and check again."
 _AFTER_A_TIME_OUT = (
@@ -45,7 +45,7 @@ class Grader:
         print(*version_note(public_cases().versions), end="")
 
     def check(self, name: object) -> Feedback:
-        """Runs the public checks of one question, as in `grader.check("sigmoid")`."""
+        """Runs the public checks of one question, as in `grader.check("mean")`."""
         return check(str(getattr(name, "__name__", name)), self._namespace)
 
     def export(self, notebook: str | None = None) -> Feedback:
@@ -64,7 +64,7 @@ def require(name: str, env: Namespace) -> None:
 
 @cache
 def public_cases() -> PublicCases:
-    return decode_public(Path(__file__).with_name(FILE_NAME).read_bytes())
+    return from_text((KIT / FILE_NAME).read_bytes(), PublicCases)
 
 
 def check(name: str, namespace: Namespace) -> Feedback:
@@ -79,13 +79,11 @@ def check(name: str, namespace: Namespace) -> Feedback:
         advice = "Put your answer in place of the `...`, run that cell, and check again."
         return Feedback("not started", name, "not started", paragraphs=[advice])
     question, outdated = questions[name], list[str]()
-    if isinstance(question, Options):
-        feedback = _check_choice(name, question, namespace)
-    elif isinstance(question, OwnData):
-        feedback = _check_own_data(question, namespace)
-    else:
+    if isinstance(question, Suite):
         runner = _runner(question, namespace)
         feedback, outdated = _check_function(question, runner, namespace), runner.caller.outdated
+    else:
+        feedback = _check_form(name, question, namespace)
     return _with_forecast_and_verdict(feedback, namespace, outdated)
 
 
@@ -93,8 +91,8 @@ def _with_forecast_and_verdict(
     feedback: Feedback, namespace: Namespace, outdated: list[str]
 ) -> Feedback:
     name, passed = feedback.subject, feedback.state != "failed"
-    behind = latest_behind([name], cells_run(namespace))
-    if passed and (modules := " and ".join(lacking(behind.values()))):
+    behind, libraries = latest_behind([name], cells_run(namespace)), public_cases().libraries
+    if passed and (modules := " and ".join(lacking(behind.values(), libraries.modules))):
         advice = f"It works here, but the grader refuses {modules}. Write it without."
         feedback, passed = Feedback("warning", name, f"uses {modules}", paragraphs=[advice]), False
     elif passed and (risks := version_risks(public_cases().versions, behind.values(), outdated)):
@@ -103,10 +101,9 @@ def _with_forecast_and_verdict(
     for used, statement in behind.items():
         if (room := room - len(statement.code.source)) > 0:
             code[used] = statement.code.source
-    question, chosen = public_cases().questions[name], None
-    if isinstance(question, Options):
-        chosen = chosen_options(plain(namespace[name]), question.letters, question.several)
-    verdict = SavedVerdict(name, passed, code, installed_versions(), chosen or [])
+    question = public_cases().questions[name]
+    chosen = question.chosen(plain(namespace[name])) if isinstance(question, Options) else []
+    verdict = SavedVerdict(name, passed, code, installed_versions(libraries.names), chosen)
     return replace(feedback, saved_verdict=stored(verdict))
 
 
@@ -118,29 +115,15 @@ def verdict_on(suite: Suite, namespace: Namespace) -> Verdict:
     return conclude(Trial(suite, _runner(suite, namespace)))
 
 
-def _check_choice(name: str, options: Options, namespace: Namespace) -> Feedback:
-    answer = plain(namespace[name])
-    if failure := choice_failure(name, answer, options):
-        return Feedback("failed", name, failure.claim, paragraphs=[failure.advice])
-    chosen = chosen_options(answer, options.letters, options.several)
-    return _form_only(name, f"you chose {', '.join(chosen or [])}")
-
-
-def _check_own_data(question: OwnData, namespace: Namespace) -> Feedback:
-    name, identity = question.suite.name, identity_in(plain(namespace.get(question.identity)))
-    failure = form_failure(question, plain(namespace[name]), identity, HANDOUT)
+def _check_form(name: str, kind: Options | Variable, namespace: Namespace) -> Feedback:
+    answer, student_id = plain(namespace[name]), identity_in(plain(namespace.get(kind.identity)))
+    failure = kind.form_failure(name, answer, student_id, HANDOUT)
     if failure is None:
-        return _form_only(name, "has the form asked for")
-    headline = f"fails the check that it {failure.claim}" if identity else "needs your id"
-    functions = {n for n, q in public_cases().questions.items() if isinstance(q, Suite)}
-    used = functions.intersection(latest_behind([name], cells_run(namespace)))
+        caveat = "Only the form is checked here. Whether it is right is judged after you hand in."
+        return Feedback("form only", name, kind.acknowledge(answer, student_id), (), [caveat])
+    used = set(latest_behind([name], cells_run(namespace)))
     notes = [*filter(None, [failure.advice]), *_unsound(used, namespace)]
-    return Feedback("failed", name, headline, failure.example, notes)
-
-
-def _form_only(name: str, headline: str) -> Feedback:
-    caveat = "Only the form is checked here. Whether it is right is judged after you hand in."
-    return Feedback("form only", name, headline, paragraphs=[caveat])
+    return Feedback("failed", name, headline_of(failure, kind, student_id), failure.example, notes)
 
 
 def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> Feedback:
@@ -152,7 +135,7 @@ def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> 
     return Feedback(
         "failed",
         suite.name,
-        f"fails the check that it {failure.claim}",
+        headline_of(failure, suite, ""),
         failure.example,
         [*notes, _AFTER_A_TIME_OUT] if trial.time_outs else notes,
         b"" if trial.stopped else picture_of(suite, namespace),
@@ -172,6 +155,7 @@ def _passed(suite: Suite) -> Feedback:
     public = sum(len(check.public) for check in suite.checks)
     hidden = public_cases().hidden_cases[suite.name]
     to_come = [f"This is not yet full marks: {hidden} hidden cases are tried after you hand in."]
+    to_come = to_come if hidden else ["There are no hidden cases."]
     if unseen := [check.title for check in suite.checks if not check.public]:
         to_come.append(f"Only they check that it {'; and that it '.join(unseen)}.")
     headline = f"passes {public} public case{'s' * (public != 1)}"

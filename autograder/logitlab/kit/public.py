@@ -1,47 +1,53 @@
-"""The public part of an assignment, as a handout stores it."""
+"""The public part of an assignment, and the text form that it and a bank are stored in."""
 
+import base64
+import json
 import zlib
+from typing import Any, TypeVar
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, convert, msgpack, to_builtins
 
-from .suite import Suite
+from .kinds import Automatic
+from .libraries import Libraries
 
 FILE_NAME = "public.cases"
+_PACKED = "zlib msgpack"
+_BULKY = ("public", "hidden", "picture")
 
-
-class Options(Struct, tag=True, frozen=True):
-    """A concept question without its key."""
-
-    letters: list[str]
-    several: bool
-
-
-class OwnData(Struct, tag=True, frozen=True):
-    """An answer about the student's own data, of which only the form is public."""
-
-    suite: Suite
-    identity: str  # the variable that holds the student's id
-    form: str = ""  # the source of `form_fault(answer, student_id, folder)`
-
-
-PublicQuestion = Suite | Options | OwnData
+Stored = TypeVar("Stored")
 
 
 class PublicCases(Struct, frozen=True):
     assignment: str
-    questions: dict[str, PublicQuestion]  # in the lesson's order
+    questions: dict[str, Automatic]  # in the lesson's order
     hidden_cases: dict[str, int]  # how many each function has on the server
     written: list[str]
     handout_code: list[str]  # the statements that every student is given
     data_files: list[str]
+    libraries: Libraries
     time_factor: float
     versions: dict[str, str]  # the grader's, where a release has fixed them
-    format: int = 2
 
 
-def encode_public(cases: PublicCases) -> bytes:
-    return zlib.compress(msgpack.encode(cases), 9)
+def to_text(stored: Struct) -> bytes:
+    """JSON with each list of cases packed into one line, so that git can merge two edits."""
+    packed = _packed(to_builtins(stored, builtin_types=[bytes]))
+    return json.dumps(packed, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
-def decode_public(data: bytes) -> PublicCases:
-    return msgpack.decode(zlib.decompress(data), type=PublicCases)
+def from_text(text: bytes, kind: type[Stored]) -> Stored:
+    return convert(json.loads(text, object_hook=_unpacked), kind)
+
+
+def _packed(value: Any, key: str = "") -> Any:
+    if key in _BULKY and value:
+        return {_PACKED: base64.b64encode(zlib.compress(msgpack.encode(value), 9)).decode()}
+    if isinstance(value, dict):
+        return {name: _packed(part, name) for name, part in value.items()}
+    return list(map(_packed, value)) if isinstance(value, list | tuple) else value
+
+
+def _unpacked(value: dict[str, Any]) -> Any:
+    if _PACKED in value:
+        return msgpack.decode(zlib.decompress(base64.b64decode(value[_PACKED])))
+    return value

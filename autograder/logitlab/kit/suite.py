@@ -1,8 +1,9 @@
 """One exercise's checks with all their cases worked out, as stored in a bank or a handout."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .values import Value
 
@@ -106,3 +107,15 @@ class Suite(Struct, tag=True, frozen=True):
     forbidden: list[str] = []
     picture: Picture | None = None
     takes_pandas: bool = False
+
+    @property
+    def cases(self) -> list[Case]:
+        return [case for check in self.checks for case in check.public + check.hidden]
+
+    def public(self) -> Self:
+        checks = [replace(c, hidden=[], advice=c.advice if c.public else "") for c in self.checks]
+        mistakes = [replace(mistake, hidden=None) for mistake in self.mistakes if mistake.public]
+        return replace(self, checks=checks, mistakes=mistakes)
+
+    def slower(self, time_factor: float) -> Self:
+        return replace(self, seconds=self.seconds * time_factor)

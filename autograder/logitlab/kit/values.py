@@ -64,7 +64,7 @@ class Record(Plain, frozen=True):
 
 
 class Other(Plain, frozen=True):
-    """Anything else. It equals no expected value, whatever its own `==` would say."""
+    """Anything else. Unless it is None, it equals no expected value, whatever its `==` says."""
 
     description: str
 
@@ -128,7 +128,11 @@ class _Flattener:
             return Record({_text(key): self.flatten(value[key], depth + 1) for key in value})
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             self.count(1)
-            return _gather([self.flatten(v, depth + 1) for v in islice(value, MAX_ENTRIES + 1)])
+            items = [self.flatten(v, depth + 1) for v in islice(value, MAX_ENTRIES + 1)]
+            # A set's own order differs from one process to the next.
+            return _gather(
+                sorted(items, key=_place) if isinstance(value, set | frozenset) else items
+            )
         if value is None or value is Ellipsis:
             return Other("None" if value is None else "...")
         return Other(f"an object of type {_text(type(value).__name__)}")
@@ -140,6 +144,10 @@ class _Flattener:
             style: Any = {"f": "float", "b": "bool"}.get(kind, "int")
             return Numbers(array.shape, array.astype(float).ravel().tolist(), style)
         return self.flatten(array.tolist(), depth + 1)
+
+
+def _place(item: Value) -> tuple[list[float], str]:
+    return item.values if isinstance(item, Numbers) else [], getattr(item, "text", repr(item))
 
 
 def _gather(items: list[Value]) -> Value:

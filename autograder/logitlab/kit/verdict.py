@@ -1,4 +1,4 @@
-"""What a trial showed, and the words for it."""
+"""Turn a trial into a verdict: which checks passed, and a message about the first that failed."""
 
 from collections.abc import Callable, Sequence
 from string import ascii_lowercase
@@ -10,7 +10,7 @@ from .claims import evaluate, first_difference, misfit
 from .printing import MAX_SHOWN, printable, show, show_call, show_entry
 from .suite import Arithmetic, Case, Check, Known, Measured, Output, Part, Suite, Term, Unordered
 from .trial import Attempt, Trial
-from .values import Numbers, Other, Raised, Stopped, Table, Value, form
+from .values import Names, Numbers, Other, Raised, Stopped, Table, Value, form
 
 
 class Failure(Struct, frozen=True):
@@ -25,7 +25,12 @@ class Verdict(Struct, frozen=True):
     failure: Failure | None = None
 
 
-def conclude(trial: Trial, shrink: Callable[[int, Attempt], Attempt] | None = None) -> Verdict:
+def conclude(
+    trial: Trial,
+    shrink: Callable[[int, Attempt], Attempt] | None = None,
+    *,
+    shows_expected: bool = True,
+) -> Verdict:
     failed = trial.first_failed
     if failed is None:
         return Verdict([*trial.passed])
@@ -39,7 +44,8 @@ def conclude(trial: Trial, shrink: Callable[[int, Attempt], Attempt] | None = No
         advice, mistake = matches[0].hint, matches[0].id
     else:
         advice, mistake = _general_advice(check, attempt), ""
-    return Verdict([*trial.passed], Failure(check.title, explain(suite, attempt), advice, mistake))
+    example = explain(suite, attempt, shows_expected)
+    return Verdict([*trial.passed], Failure(check.title, example, advice, mistake))
 
 
 def _general_advice(check: Check, attempt: Attempt) -> str:
@@ -56,7 +62,7 @@ def failure_lines(failure: Failure) -> list[str]:
     ]
 
 
-def explain(suite: Suite, attempt: Attempt) -> tuple[str, ...]:
+def explain(suite: Suite, attempt: Attempt, shows_expected: bool) -> tuple[str, ...]:
     case, outputs, _ = attempt
     calls = [show_call(suite.name, suite.parameters, call.arguments) for call in case.calls]
     if isinstance(last := outputs[-1], Stopped):
@@ -64,13 +70,12 @@ def explain(suite: Suite, attempt: Attempt) -> tuple[str, ...]:
         return (*culprit, describe_stop(last, suite.seconds))
     wrong = misfit(case, outputs)
     if wrong is not None:
-        return (
-            calls[wrong],
-            *map(printable, _misfit_lines(outputs[wrong], case.calls[wrong].form)),
-        )
+        is_empty = isinstance(case.left, Output) and case.right == Known(Names([]))
+        expected_form = "an empty list" if is_empty else case.calls[wrong].form.strip()
+        return (calls[wrong], *map(printable, _misfit_lines(outputs[wrong], expected_form)))
     if len(calls) > 1:
         calls = [f"{letter} = {call}" for letter, call in zip(ascii_lowercase, calls, strict=False)]
-    return (*calls, *map(printable, _comparison_lines(case, outputs)))
+    return (*calls, *map(printable, _comparison_lines(case, outputs, shows_expected)))
 
 
 def describe_stop(stop: Stopped, seconds: float) -> str:
@@ -85,11 +90,11 @@ def _misfit_lines(output: Value, expected_form: str) -> list[str]:
     if isinstance(output, Raised):
         return [f"raised  {output.error}", *([f"in      {output.place}"] if output.place else [])]
     described, shown = form(output).strip(), show(output)
-    yours = described if shown == described else f"{described}: {shown}"
+    yours = shown if shown in (described, "[]") else f"{described}: {shown}"
     return [f"yours     {yours}", f"expected  {expected_form}"]
 
 
-def _comparison_lines(case: Case, outputs: Sequence[Value]) -> list[str]:
+def _comparison_lines(case: Case, outputs: Sequence[Value], shows_expected: bool) -> list[str]:
     left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)
     where, yours, expected = _side_by_side(left, right, case)
     if len(case.calls) > 1 and not isinstance(case.right, Known):
@@ -107,7 +112,7 @@ def _comparison_lines(case: Case, outputs: Sequence[Value]) -> list[str]:
         expected += f", give or take {case.atol[0]:.2g}"
     subject = _formula(case.left, "a" if len(case.calls) > 1 else "the result")
     heading = [] if isinstance(case.left, Output | Unordered) else [f"{subject}:"]
-    return [*heading, *where, f"yours     {yours}", f"expected  {expected}"]
+    return [*heading, *where, f"yours     {yours}", *[f"expected  {expected}"] * shows_expected]
 
 
 def _side_by_side(left: Value, right: Value, case: Case) -> tuple[list[str], str, str]:

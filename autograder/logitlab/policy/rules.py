@@ -122,11 +122,14 @@ class Rules(Struct, frozen=True, dict=True):
             reasons={name: reason for name, reason in reasons.items() if reason},
         )
 
-    def refuse_stray_points(self, exercises: list[str], config: Path | None) -> None:
+    def refuse_stray_names(self, exercises: list[str], config: Path | None) -> None:
         """A misspelt name would leave every total on the wrong scale."""
-        if strays := sorted(self.settings.points.keys() - exercises):
-            where, hint = self.table("points"), did_you_mean(strays[0], exercises)
-            raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
+        for key in ("points", "leave_out", "any_edition"):
+            if strays := sorted(set(getattr(self.settings, key)).difference(exercises)):
+                where, hint = self.table(key), did_you_mean(strays[0], exercises)
+                raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
+        if set(exercises) <= set(self.settings.leave_out):
+            raise UserError(f"{config}: {self.table('leave_out')} leaves nothing to grade.")
 
     def question_if_late(
         self, student: Student, default_points: Mapping[str, float], sharing: Sharing = ALONE

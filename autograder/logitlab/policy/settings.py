@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 
 from logitlab.submission import Student
 
-FORMAT = 2  # format 1 lacks `adjustments`, `groups` and reasons
+FORMAT = 2  # format 1 lacks `adjustments`, `groups`, `leave_out`, `any_edition` and reasons
 STUDENT_TABLES = ("extensions", "handed_in", "days_late", "overrides")
 
 # Upper bounds also keep out TOML's inf and nan.
@@ -38,9 +38,9 @@ class AssignmentSettings(Struct, frozen=True):
 
     due: datetime | None = None
     points: dict[str, Points] = field(default_factory=dict)
-    extensions: dict[str, datetime | Days] = field(
-        default_factory=dict
-    )  # a new deadline, or extra days
+    leave_out: tuple[str, ...] = ()  # questions that are neither handed out nor graded
+    any_edition: tuple[str, ...] = ()  # questions that are graded whichever handout they were on
+    extensions: dict[str, datetime | Days] = field(default_factory=dict)  # a deadline, or more days
     handed_in: dict[str, datetime] = field(default_factory=dict)
     days_late: dict[str, Days] = field(default_factory=dict)
     overrides: dict[str, dict[str, Points]] = field(default_factory=dict)  # by exercise, or "total"

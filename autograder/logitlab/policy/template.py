@@ -33,6 +33,7 @@ max_percent = 100  # the most that lateness can cost
 ASSIGNMENT = """
 [assignments.{name}]
 # due = 2027-01-15 23:59:59
+# leave_out = ["{exercise}"]  # neither handed out nor graded
 # adjustments = "{name}-adjustments.csv"  # more entries for the tables below, from a sheet
 # groups = "groups.csv"  # with the columns student and group
 

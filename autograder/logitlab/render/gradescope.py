@@ -29,6 +29,8 @@ def gradescope_results(
             cause = _fault_entry(f"why {exercise.name} has no score", exercise.fault)
             cause["extra_data"]["exercise"] = exercise.name
             tests.append(cause)
+        elif exercise.state == "other edition" and points[exercise.name] is None:
+            summary.append(f"The total lacks {exercise.name}: your handout is another edition.")
     return _results(result.status, summary, tests)
 
 

@@ -20,6 +20,8 @@ def heading(result: ExerciseResult, possible: float | None = None) -> str:
 def details(result: ExerciseResult) -> list[str]:
     if result.state == "grader fault":
         return ["  The grader failed here. That is no fault of yours, and it is not a zero."]
+    if result.state == "other edition" and result.public_failure:
+        return failure_lines(result.public_failure)
     lines = failure_lines(result.failure) if result.failure else []
     if result.followed_through:
         names = " and ".join(result.followed_through)

@@ -4,7 +4,6 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +21,6 @@ class Sandbox:
 
     def __init__(
         self,
-        handout: Path,
         *,
         private: Iterable[Path],
         must_confine: bool,
@@ -34,13 +32,9 @@ class Sandbox:
         Past `deadline` (by `time.monotonic`) a forked child raises `TimeoutError`, so that an
         exercise has no score and is not blamed for it.
         """
-        self.handout, self.private = handout, [path.resolve() for path in private]
+        self.private = [path.resolve() for path in private]
         self.must_confine, self.memory_mb, self.deadline = must_confine, memory_mb, deadline
         self._server: ForkServer | None = None
-
-    @cached_property
-    def data_files(self) -> dict[str, bytes]:
-        return {f"data/{path.name}": path.read_bytes() for path in self.handout.glob("data/*")}
 
     def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> Child:
         if not can_fork():

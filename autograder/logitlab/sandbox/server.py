@@ -41,7 +41,8 @@ def serve(control: socket.socket, scratch: Path) -> None:
         for library in ["numpy", *json.decode(message, type=list[str])]:
             if library not in loaded:
                 loaded.add(library)
-                _load(library)
+                with suppress(ImportError):  # the student's own import will say so
+                    _load(library)
                 gc.freeze()  # or each child's first collection would copy every page
         pid = os.fork()
         if pid == 0:

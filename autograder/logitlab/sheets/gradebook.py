@@ -119,9 +119,12 @@ def _plain(title: str) -> str:
 
 
 def _is_titled(title: str, assignment: str) -> bool:
-    """For hw1: "HW 01" or "Homework #1: Likelihood", but not "hw10", "HW 1.2" or "HW 1 quiz"."""
-    number = re.fullmatch(r"hw(\d+)", assignment, re.IGNORECASE)
-    name = rf"(hw|home ?work)[ #_.-]*0*{number[1]}" if number else re.escape(assignment.casefold())
+    """For ps1: "PS 01" or "Problem set #1: Lists", but not "ps10", "PS 1.2" or "PS 1 quiz"."""
+    name = re.escape(assignment.casefold())
+    if parts := re.fullmatch(r"([a-z]+)[_-]?0*(\d+)", assignment.casefold()):
+        letters, number = parts.groups()
+        spelt_out = "[a-z]* ?".join(letters) + "[a-z]*" if len(letters) == 2 else letters
+        name = rf"{spelt_out}[ #_.-]*0*{number}"
     return re.fullmatch(rf"{name}( ?[:(.,_–—-] ?[^\d ].*)?", _plain(title)) is not None
 
 

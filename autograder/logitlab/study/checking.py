@@ -3,7 +3,6 @@
 import hashlib
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
@@ -11,8 +10,9 @@ from msgspec import DecodeError, Struct, msgpack
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.authoring.exercises import load_exercise
-from logitlab.bank import default_bank, default_bank_path
+from logitlab.authoring.loading import load_exercise
+from logitlab.bank import default_bank
+from logitlab.digests import grading_digest
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.grading.grader import Grader, open_sandbox
@@ -26,13 +26,11 @@ from logitlab.sandbox.pool import can_fork
 from logitlab.study.scripts import with_script_statements
 from logitlab.submission import Document, Unreadable
 
-RESULT_FORMAT = 2
-
 bank_of = cache(default_bank)
 
 
 class _Remembered(Struct):
-    digest: str  # of all that the result depends on, this format included
+    digest: str  # of all that the result depends on, the grader included
     result: Result
 
 
@@ -71,18 +69,19 @@ class Checker:
             return
         self._warm = (grader, for_script)
         for question in grader.questions:
-            load_exercise(assignment, question.name)
+            load_exercise(grader.bank.folder, question.name)
         if for_script:
             read_document("lesson.py", b"# <!-- answer -->")
         if can_fork():
-            libraries = libraries_named_in("\n".join(["scipy", *grader.handout_code]))
+            allowed = grader.bank.libraries.modules
+            libraries = libraries_named_in("\n".join(["scipy", *grader.handout_code]), allowed)
             grader.sandbox.start_child(libraries, {}).end()
 
     def _grader_of(self, assignment: str) -> Grader:
         if self._grader is None or self._grader.bank.assignment != assignment:
             self.close()
             bank = with_script_statements(bank_of(assignment))
-            self._grader = Grader(bank, open_sandbox(assignment, must_confine=False))
+            self._grader = Grader(bank, open_sandbox(must_confine=False))
         return self._grader
 
     def close(self) -> None:
@@ -101,8 +100,7 @@ def recognise(document: Document) -> str:
     if assignment := assignment_of(document, paths.course_questions()):
         return assignment
     raise UserError(
-        f"{document.file_name} defines no exercise of the course. Keep the lesson's names, "
-        "such as sigmoid."
+        f"{document.file_name} defines no exercise of the course. Keep the lesson's names."
     )
 
 
@@ -134,6 +132,4 @@ def _read(file: Path) -> bytes:
 
 @cache
 def _grader_digest(assignment: str) -> bytes:
-    bank_of(assignment)  # says so if the bank is missing or stale
-    versions = f"{RESULT_FORMAT} {version('logitlab')}".encode()
-    return hashlib.sha256(versions + default_bank_path(assignment).read_bytes()).digest()
+    return grading_digest().encode() + (bank_of(assignment).folder / paths.BANK).read_bytes()

@@ -1,17 +1,17 @@
 """Find the code that a model answer relies on, and that the learner had to write too."""
 
 from logitlab.bank import Bank, Question
-from logitlab.build.master import read_master, without_markers
+from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 
 
 def helpers_of(bank: Bank, question: Question) -> list[str]:
     """In the lesson's order. The answers to other questions and the learner's id are left out."""
-    master = read_master(bank.assignment)
-    cells = [Code(cell.place, without_markers(cell.source)) for cell in master.code]
+    lesson = read_lesson(bank.folder)
+    cells = [Code(cell.place, without_markers(cell.source)) for cell in lesson.code]
     program = Program(cells, bank.handout_code)
-    answer = cells[master.answer_cells[question.name]]
+    answer = cells[lesson.answer_cells[question.name]]
     above = {cell.place for cell in cells[: cells.index(answer)]}
     seen = {*bank.points, bank.identity_variable}
     pending = [name for s in program.statements if s.code.place == answer.place for name in s.uses]

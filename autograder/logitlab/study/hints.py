@@ -3,8 +3,9 @@
 import difflib
 
 from logitlab import paths
-from logitlab.bank import ChoiceKey, Question, Rubric
+from logitlab.bank import Question
 from logitlab.errors import UserError
+from logitlab.kit.kinds import Options, Rubric
 from logitlab.kit.printing import printable
 from logitlab.study.checking import bank_of
 from logitlab.study.terminal import say
@@ -12,10 +13,10 @@ from logitlab.study.workspace import Workspace, assignments
 
 
 def find_question(typed: str, within: str | None = None) -> tuple[str, Question]:
-    """From "sigmoid" or "hw1/sigmoid". `within` settles a name that two lessons share."""
+    """From "QUESTION" or "LESSON/QUESTION". `within` settles a name that two lessons share."""
     lesson, _, name = typed.strip().lower().replace("-", "_").removesuffix("()").rpartition("/")
     questions = paths.course_questions()
-    searched = [paths.assignment_named(lesson)] if lesson else assignments()
+    searched = [paths.assignment_folder(lesson).name] if lesson else assignments()
     having = [assignment for assignment in searched if name in questions[assignment]]
     if not having:
         known = sorted({other for assignment in searched for other in questions[assignment]})
@@ -51,7 +52,7 @@ def show_hints(question: Question, count: int, how_to_go_on: str) -> None:
 
 def show_solution(assignment: str, question: Question) -> None:
     say(f"A model answer to {question.name}\n", "bold")
-    if not isinstance(question.judged_by, ChoiceKey | Rubric):
+    if not isinstance(question.judged_by, Options | Rubric):
         from logitlab.study.helpers import helpers_of  # loads jupytext
 
         if helpers := helpers_of(bank_of(assignment), question):
@@ -60,7 +61,7 @@ def show_solution(assignment: str, question: Question) -> None:
             say("# The answer:", "dim")
     say(question.model_answer, verbatim=True)
     match question.judged_by:
-        case ChoiceKey(key, _, explanations):
+        case Options(key, _, explanations):
             say()
             for letter, explanation in explanations.items():
                 say(f"{'✓' if letter in key else '✗'} {letter}: {explanation}")

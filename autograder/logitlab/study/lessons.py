@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from logitlab import paths
@@ -34,8 +35,7 @@ _HOW_TO = {
 _FOR_BOTH = """
 - In a terminal, `logitlab check` shows your progress, and `logitlab solution NAME` shows a model
   answer. That is also how you mark a written answer.
-- Answers may use the standard library, NumPy, SciPy, pandas, statsmodels, Matplotlib, seaborn, tqdm
-  and ipywidgets, but not scikit-learn."""
+- """
 
 
 def add_lessons(workspace: Workspace, suffix: Suffix | None) -> list[Path]:
@@ -63,7 +63,9 @@ def lesson_text(assignment: str, suffix: Suffix) -> str:
     cells = [cell for cell in notebook["cells"] if "class-only" not in _tags(cell)]
     [setup] = [cell for cell in cells if "setup" in _tags(cell)]
     setup["source"] = _SETUP.format(assignment=assignment)
-    how_to = {"cell_type": "markdown", "id": "how-to", "source": _HOW_TO[suffix] + _FOR_BOTH}
+    bank = default_bank(assignment)
+    rules = _HOW_TO[suffix] + _FOR_BOTH + fill(bank.libraries.rule, 96, subsequent_indent="  ")
+    how_to = {"cell_type": "markdown", "id": "how-to", "source": rules}
     cells.remove(setup)
     cells[1:1] = [how_to, setup]  # below the title and the introduction
     for cell in cells:
@@ -73,7 +75,7 @@ def lesson_text(assignment: str, suffix: Suffix) -> str:
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
     if suffix == ".ipynb":
         return text
-    return as_script(text, default_bank(assignment).identity_variable)
+    return as_script(text, bank.identity_variable)
 
 
 def _tags(cell: dict[str, Any]) -> list[str]:

@@ -5,16 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Bank, ChoiceKey, Question
+from logitlab.bank import Bank, Question
 from logitlab.grading.concepts import judge_choice
-from logitlab.grading.personal import PersonalJudge
 from logitlab.grading.results import ExerciseResult, misbehaving, unanswerable, waiting_notes
 from logitlab.grading.suites import SuiteJudge
+from logitlab.grading.variables import VariableJudge
 from logitlab.kit.calling import LocalRunner, define
+from logitlab.kit.kinds import Options, identity_in
 from logitlab.kit.namespace import Namespace, is_started, names_used
-from logitlab.kit.own_data import form_failure, identity_in
-from logitlab.kit.public import OwnData
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import ValueRunner
 from logitlab.kit.values import Value, plain
@@ -53,20 +51,25 @@ class LiveAnswers:
     def _judge(self, question: Question) -> ExerciseResult:
         if not is_started(question.name, self.namespace):
             return ExerciseResult(question.name, "not started", question.points)
-        asked = question.as_asked()
-        if isinstance(asked, Suite):
-            return self._judge_function(question, asked)
+        kind = self.bank.automatic()[question.name]
+        if isinstance(kind, Suite):
+            return self._judge_function(question, kind)
         answer = plain(self.namespace[question.name])
-        if isinstance(asked, OwnData):
-            return self._judge_own_data(question, asked, answer)
-        assert isinstance(question.judged_by, ChoiceKey)
-        return judge_choice(question, question.judged_by, answer)
+        if isinstance(kind, Options):
+            return judge_choice(question, kind, answer)
+        identity = identity_in(plain(self.namespace.get(kind.identity)))
+        failure = kind.form_failure(question.name, answer, identity, self.bank.folder)
+        if failure and not identity:
+            return unanswerable(question.name, question.points, failure)
+        judge = VariableJudge(self.bank, question, kind, identity)
+        judge.look(partial(ValueRunner, answer))
+        return judge.result(None)
 
     def _judge_function(self, question: Question, suite: Suite) -> ExerciseResult:
         used = names_used(question.name, self.namespace)
         earlier = self.bank.questions[: self.bank.questions.index(question)]
         prerequisites = [self.result(q) for q in earlier if q.name in used and q.model_code]
-        judge = SuiteJudge(self.bank.assignment, question, suite)
+        judge = SuiteJudge(self.bank, question, suite)
         judge.look(partial(_Runner, self.namespace, suite, {}))
         if wrong := misbehaving(prerequisites):
             models = {
@@ -76,15 +79,3 @@ class LiveAnswers:
             }
             judge.look_again([partial(_Runner, self.namespace, suite, models)], wrong)
         return replace(judge.result(None), notes=waiting_notes(prerequisites))
-
-    def _judge_own_data(self, question: Question, asked: OwnData, answer: Value) -> ExerciseResult:
-        assignment, identity = (
-            self.bank.assignment,
-            identity_in(plain(self.namespace.get(asked.identity))),
-        )
-        handout = paths.HANDOUTS / assignment
-        if not identity and (failure := form_failure(asked, answer, identity, handout)):
-            return unanswerable(question.name, question.points, failure)
-        judge = PersonalJudge(assignment, question, asked, identity, handout)
-        judge.look(partial(ValueRunner, answer))
-        return judge.result(None)

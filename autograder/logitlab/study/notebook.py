@@ -5,10 +5,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from logitlab.bank import ChoiceKey, Question
+from logitlab.bank import Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.display import Feedback
+from logitlab.kit.kinds import Options
 from logitlab.kit.namespace import is_started
 from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
@@ -44,7 +45,7 @@ class Tutor:
         say(heading(result))
         for line in lines:
             say(line)
-        is_needed = result.state == "not started" and not isinstance(question.judged_by, ChoiceKey)
+        is_needed = result.state == "not started" and not isinstance(question.judged_by, Options)
         if is_needed:
             self._stop_script(name)
         return None
@@ -99,6 +100,6 @@ class Tutor:
 
 def _why_right(question: Question, result: ExerciseResult) -> list[str]:
     key = question.judged_by
-    if isinstance(key, ChoiceKey) and result.state == "passed":
+    if isinstance(key, Options) and result.state == "passed":
         return [f"  {letter}: {key.explanations[letter]}" for letter in key.key]
     return []

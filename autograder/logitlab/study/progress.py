@@ -57,7 +57,7 @@ class Progress:
 
     @property
     def next_question(self) -> str | None:
-        """In the form "hw1/sigmoid"."""
+        """In the form "LESSON/QUESTION"."""
         if self.current.is_passed and self.current.unwritten:
             return f"{self.current.assignment}/{self.current.unwritten[0]}"
         if (lesson := self.upcoming) and (exercise := lesson.next_exercise):

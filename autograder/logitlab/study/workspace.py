@@ -22,12 +22,12 @@ class _Versioned(Struct):
 
 class State(_Versioned):
     suffix: Suffix = ".ipynb"  # of the lessons that `start` adds
-    hints_seen: dict[str, int] = {}  # by "hw1/sigmoid"
+    hints_seen: dict[str, int] = {}  # by "LESSON/QUESTION"
 
 
 def assignments() -> list[str]:
     """The course in order."""
-    return [name for name in paths.course_questions() if (paths.HANDOUTS / name).is_dir()]
+    return [name for name in paths.assignments() if (paths.HANDOUTS / name).is_dir()]
 
 
 @dataclass(frozen=True)

@@ -38,5 +38,7 @@ os._exit(0)  # rattler's threads can abort an ordinary exit, after the work is d
 PYTHON
 
 /opt/logitlab/bin/python -I -m pip install "${options[@]}" -r /autograder/source/requirements.txt
-/opt/logitlab/bin/python -I -c "import matplotlib.pyplot"  # lists the fonts now, and not at each run
+if grep -q '^matplotlib==' /autograder/source/requirements.txt; then
+    /opt/logitlab/bin/python -I -c "import matplotlib.pyplot"  # lists the fonts now, not at each run
+fi
 chmod -R a+rX /opt/logitlab

@@ -26,11 +26,11 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
 
     grader, caller = surroundings.QuietGrader(), Caller(shell.user_ns, close_figures)
     caller.sources = shell.compile.sources
-    surroundings.install(grader)
     models = {}
     while size := int.from_bytes(reader.read(HEADER_BYTES)):
         match _REQUESTS.decode(reader.read(size)):
-            case SetUp(forbidden, replacements):
+            case SetUp(forbidden, replacements, modules):
+                surroundings.install(grader, modules)
                 guard(forbidden)
                 models = {name: define(name, sources) for name, sources in replacements.items()}
                 shell.user_ns.update(models)

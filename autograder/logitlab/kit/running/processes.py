@@ -24,7 +24,8 @@ _FIXED = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }
-# A library is loaded before the student's time starts, if their code has one of its words.
+# A library is loaded before the student's time starts, if their code imports it. These are slow to
+# load and often loaded unseen, so each is also known by some words.
 _PRELOADED = {
     "pandas": "pandas|statsmodels",
     "matplotlib.pyplot": "matplotlib|pylab|seaborn|plot",
@@ -38,8 +39,10 @@ _PRELOADED = {
 }
 
 
-def libraries_named_in(text: str) -> list[str]:
-    return [module for module, words in _PRELOADED.items() if re.search(words, text)]
+def libraries_named_in(text: str, allowed: Sequence[str]) -> list[str]:
+    known = [module for module, words in _PRELOADED.items() if re.search(words, text)]
+    imported = set(re.findall(r"\b(?:import|from) +(\w+)", text)) - set(known)
+    return [module for module in [*known, *sorted(imported)] if module.split(".")[0] in allowed]
 
 
 class Child(Protocol):

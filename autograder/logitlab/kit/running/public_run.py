@@ -8,10 +8,9 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from ..choices import choice_failure, chosen_options
-from ..own_data import form_failure, identity_in
+from ..kinds import Automatic, Options, Variable, identity_in
+from ..libraries import Libraries
 from ..program import Program
-from ..public import Options, OwnData, PublicQuestion
 from ..saved_verdicts import SavedVerdict
 from ..statements import Statement
 from ..suite import Suite
@@ -32,28 +31,30 @@ def job_for(
     source: ChildSource,
     program: Program,
     files: Mapping[str, bytes],
-    questions: Mapping[str, PublicQuestion],
+    questions: Mapping[str, Automatic],
+    libraries: Libraries,
     time_factor: float,
 ) -> Job:
     """The time limits in `questions` are already multiplied by `time_factor`."""
-    own_data = [question for question in questions.values() if isinstance(question, OwnData)]
+    variables = [question for question in questions.values() if isinstance(question, Variable)]
     return Job(
         source,
         program,
         files,
-        answers={*questions, *(question.identity for question in own_data)},
+        answers={*questions, *(question.identity for question in variables)},
         suites=[question for question in questions.values() if isinstance(question, Suite)],
         statement_seconds=max(
-            [STATEMENT_SECONDS * time_factor, *(q.suite.seconds for q in own_data)]
+            [STATEMENT_SECONDS * time_factor, *(q.suite.seconds for q in variables)]
         ),
+        modules=libraries.modules,
     )
 
 
 class PublicRun:
     """No hidden case has reached the child when this is made, so all of it may be shown early."""
 
-    def __init__(self, run: Run, questions: Mapping[str, PublicQuestion], folder: Path) -> None:
-        """`folder` is the handout's. The run is left at its end, ready for more calls."""
+    def __init__(self, run: Run, questions: Mapping[str, Automatic], folder: Path) -> None:
+        """`folder` holds the assignment's `data`. The run is left at its end, for more calls."""
         self.run, self.questions, self.folder = run, questions, folder
         self.checked_at: defaultdict[str, list[int]] = defaultdict(list)  # positions in the run
         self.values: defaultdict[str, list[Value]] = defaultdict(list)  # the last is at the end
@@ -63,9 +64,9 @@ class PublicRun:
         self._form_failures: dict[tuple[str, int, str], Failure | None] = {}
         self._ids_at: defaultdict[str, list[str]] = defaultdict(list)  # beside each of `values`
         self._ids_set: list[str] = []
-        self.own_data_names = [name for name in questions if isinstance(questions[name], OwnData)]
+        self.variables = [name for name in questions if isinstance(questions[name], Variable)]
         self._identity_variable = next(
-            (q.identity for q in questions.values() if isinstance(q, OwnData)), ""
+            (q.identity for q in questions.values() if isinstance(q, Variable) and q.identity), ""
         )
         unchecked = self._in_place_of_check_cells()
         for statement, checked in run.take_steps():
@@ -99,9 +100,9 @@ class PublicRun:
     def _look(self, name: str) -> None:
         question = self.questions[name]
         self.values[name].append(self.run.read(name))
-        if isinstance(question, OwnData):
-            self._ids_at[name].append(self._read_identity())
-        elif isinstance(question, Suite):
+        if not isinstance(question, Suite):
+            self._ids_at[name].append(self._read_identity() if question.identity else "")
+        else:
             trial = self.final_trials[name] = Trial(question, FunctionRunner(self.run, question))
             if self.values[name][-1] != _NOT_STARTED:
                 self._function_failures[name].append(conclude(trial).failure)
@@ -123,7 +124,7 @@ class PublicRun:
         def answers_that_fit(identity: str) -> tuple[int, int]:
             fits = [
                 [not self._form_failure(name, value, identity) for value in self.values[name]]
-                for name in self.own_data_names
+                for name in self.variables
             ]
             return sum(map(any, fits)), sum(looks[-1] for looks in fits)
 
@@ -131,24 +132,28 @@ class PublicRun:
 
     def _form_failure(self, name: str, value: Value, identity: str) -> Failure | None:
         question, key = self.questions[name], (name, self.values[name].index(value), identity)
-        assert isinstance(question, OwnData)
+        assert not isinstance(question, Suite)
         if key not in self._form_failures:
-            self._form_failures[key] = form_failure(question, value, identity, self.folder)
+            self._form_failures[key] = question.form_failure(name, value, identity, self.folder)
         return self._form_failures[key]
+
+    def readings(self, name: str) -> list[Value]:
+        """The values of a variable that count. Where only one may, the last in the right form."""
+        question, values = self.questions[name], self.values[name]
+        if not isinstance(question, Variable) or not question.is_read_once:
+            return values
+        fitting = [value for value in values if not self._form_failure(name, value, self.identity)]
+        return (fitting or values)[-1:]
 
     def is_started(self, name: str) -> bool:
         return any(value != _NOT_STARTED for value in self.values.get(name, ()))
 
     def failure(self, name: str) -> Failure | None:
         """None if a started answer passes its public cases, at the end or at a check cell."""
-        question = self.questions[name]
-        if isinstance(question, Options):
-            return choice_failure(name, self.values[name][-1], question)
-        if isinstance(question, OwnData):
+        failures = self._function_failures[name]
+        if not isinstance(self.questions[name], Suite):
             looks = zip(self.values[name], self._ids_at[name], strict=True)
             failures = [self._form_failure(name, value, identity) for value, identity in looks]
-        else:
-            failures = self._function_failures[name]
         return failures[-1] if all(failures) else None
 
     def contradicted(self, name: str, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
@@ -159,7 +164,7 @@ class PublicRun:
             return next(iter(ticks), None)
         if not isinstance(question, Options):
             return None
-        chosen = chosen_options(self.values[name][-1], question.letters, question.several)
+        chosen = question.chosen(self.values[name][-1])
         # A later cell may rightly have changed the choice since its check.
         ticked = ticks[-1].code.get(name, "").strip()
         is_last = all(s.code.source.strip() == ticked for s in program.bindings(name)[-1:])
@@ -197,7 +202,7 @@ class PublicRun:
 
 def run_in_public(
     job: Job,
-    questions: Mapping[str, PublicQuestion],
+    questions: Mapping[str, Automatic],
     folder: Path,
     verdicts: Sequence[SavedVerdict],
 ) -> PublicRun:

@@ -44,6 +44,7 @@ class Job:
     answers: Collection[str]  # the names that will be asked for
     suites: Sequence[Suite]
     statement_seconds: float
+    modules: Sequence[str] = ()  # that the student's code may import, beside the standard library
     whole_lesson: bool = False  # also the handout's cells that the student's code seems not to use
     seconds_in_student_code: float = field(default=0.0, init=False)  # only benchmarks read it
 
@@ -193,7 +194,7 @@ class Run:
                 {routine for suite in self.job.suites for routine in suite.forbidden}
             )
             self._child.allow(self.job.statement_seconds)
-            self._child.write(frame(SetUp(forbidden, self.replacements)))
+            self._child.write(frame(SetUp(forbidden, self.replacements, list(self.job.modules))))
             again, self._done, spent = self._done, [], self._allowances_spent
             for at, step in enumerate(again):
                 self._execute(step)
@@ -210,7 +211,7 @@ class Run:
         texts += [source for sources in self.replacements.values() for source in sources]
         texts += [d.decode("latin-1") for name, d in self.job.files.items() if name.endswith(".py")]
         texts += ["pandas" for suite in self.job.suites if suite.takes_pandas]
-        return libraries_named_in("\n".join(texts))
+        return libraries_named_in("\n".join(texts), self.job.modules)
 
     def close(self) -> None:
         child, self._child = self._child, None

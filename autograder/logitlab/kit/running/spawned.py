@@ -21,7 +21,7 @@ START_UP_SECONDS = 120  # the first import of SciPy is slow where a virus scanne
 # Behind a CPU timer the wall clock is a last resort, which a busy machine must not set off.
 WALL_CLOCK_FACTOR = 10 if HAS_CPU_TIMER else 2
 
-_PACKAGE_PARENT = Path(__file__).parents[__name__.count(".")]
+_PACKAGE_PARENT = Path(str(sys.modules[__name__.partition(".")[0]].__file__)).parents[1]
 # The package may lie in the student's folder, whose other files the child must not find.
 _LAUNCHER = f"""
 import sys

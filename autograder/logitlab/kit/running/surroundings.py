@@ -35,14 +35,14 @@ class QuietGrader:
         return lambda *_, **__: None
 
 
-def install(grader: QuietGrader) -> None:
+def install(grader: QuietGrader, modules: list[str]) -> None:
     """Call it in the child, standing in its scratch folder."""
     folder = os.getcwd()
     sys.path += [folder, ""]  # last, so that a file named numpy.py hides nothing
     sys.dont_write_bytecode = True
     tempfile.tempdir = folder
     _replace_screen_and_keyboard()
-    _limit_imports(folder, grader)
+    _limit_imports(folder, grader, modules)
     _redirect_foreign_paths(folder)
     _fix_randomness()
     vars(builtins)["grader"] = grader
@@ -66,7 +66,7 @@ def _replace_screen_and_keyboard() -> None:
         vars(pyplot)["show"] = lambda *_, **__: close_figures()
 
 
-def _limit_imports(folder: str, grader: QuietGrader) -> None:
+def _limit_imports(folder: str, grader: QuietGrader, modules: list[str]) -> None:
     real_import = builtins.__import__
     makers = dict.fromkeys(["Grader", "Tutor", "Notebook"], lambda *_, **__: grader)
     grader_package = SimpleNamespace(**makers, notebook=SimpleNamespace(**makers))
@@ -81,7 +81,7 @@ def _limit_imports(folder: str, grader: QuietGrader) -> None:
         if is_students and not level:
             if name in ("labkit", "labkit.notebook", "logitlab.study.notebook", "otter"):
                 return grader_package
-            if not is_importable(name, (folder,)):
+            if not is_importable(name, modules, (folder,)):
                 raise ModuleNotFoundError(f"{name} is not available to the grader", name=name)
         return real_import(name, globals, locals, fromlist, level)
 

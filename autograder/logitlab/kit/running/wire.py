@@ -17,6 +17,7 @@ class SetUp(Struct, tag=True):
 
     forbidden: list[str]  # by any exercise
     replacements: dict[str, list[str]]  # right prerequisites, for follow-through credit
+    modules: list[str]  # that may be imported
 
 
 class Execute(Struct, tag=True):

@@ -1,0 +1,41 @@
+"""Record how each known mistake behaves on a suite, so that it can be recognised later."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from logitlab.authoring.exercises import MistakeSpec
+from logitlab.authoring.loading import blaming
+from logitlab.errors import UserError
+from logitlab.kit.calling import LocalRunner
+from logitlab.kit.suite import Mistake, Suite, Trace
+from logitlab.kit.trial import Trial, observe
+from logitlab.kit.values import Raised
+
+
+def with_mistakes(
+    suite: Suite, specs: Sequence[MistakeSpec], define: Callable[[MistakeSpec], dict[str, Any]]
+) -> Suite:
+    """`define` gives a namespace in which the mistake is the answer."""
+    mistakes = []
+    for spec in specs:
+        with blaming(spec.function):
+            runner = LocalRunner(define(spec), suite.name, suite.seconds, suite.forbidden)
+            public = _trace(trial := Trial(suite, runner), spec)
+            trial.run_hidden()
+            mistakes.append(Mistake(spec.id, spec.hint, spec.raises, public, _trace(trial, spec)))
+    return replace(suite, mistakes=mistakes)
+
+
+def _trace(trial: Trial, spec: MistakeSpec) -> Trace | None:
+    if (failed := trial.first_failed) is None:
+        return None
+    observed = [observe(attempt) for attempt in trial.attempts[failed]]
+    errors = [value.error for value in observed if isinstance(value, Raised)]
+    if errors and not spec.raises:
+        raise UserError(
+            f"The mistake {spec.id} of {trial.suite.name} raises {errors[0]!r}. If it should, give "
+            "`raises=` a pattern for that message, so that other errors are not taken for it."
+        )
+    return Trace(failed, observed)

@@ -1,0 +1,70 @@
+"""A class keeps a copy of its assignment, so a latecomer gets the checks that the class got."""
+
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
+
+from logitlab import paths
+from logitlab.bank import Bank, decode_bank, encode_bank, is_fresh
+from logitlab.build.course import course_bank
+from logitlab.classroom.setup import OpenClass
+from logitlab.errors import UserError
+from logitlab.files import write_atomically
+from logitlab.hosts import bundle
+
+
+def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None:
+    """Of the `release`, else the one that the class has, else of the assignment as it is now."""
+    folder, name, seed = room.folder, room.state.assignment, room.policy.seed
+    kept = folder.stored_bank() if folder.bank.exists() and not renew else None
+    if release:
+        _store(room, *_released(room, release))
+    elif kept is None or kept.seed != seed:
+        bank = course_bank(name, seed, room.own_solutions)
+        _store(room, encode_bank(bank), bank, paths.source_files(bank.folder))
+        if not bank.folder.is_relative_to(paths.SOLUTIONS):
+            room.notes.append(f"The class keeps a copy of {name} from {bank.folder}.")
+    elif not (kept.folder / paths.BANK).exists():
+        if kept.judge_digest:
+            raise UserError(f"{kept.folder} is gone. Restore it, or regrade with --new-cases.")
+        _store(room, folder.bank.read_bytes(), kept, {})
+    else:
+        present = paths.assignments(room.own_solutions).get(name)
+        if present and not is_fresh(replace(kept, location=str(present))):
+            room.notes.append(
+                f"{name} or logitlab has changed since this class was first graded. The class "
+                "keeps its own checks and cases; --new-cases regrades everyone on the present ones."
+            )
+
+
+def _store(room: OpenClass, stored: bytes, bank: Bank, files: dict[str, bytes]) -> None:
+    """The class changes to the new snapshot in the last step, or not at all."""
+    if not files:  # format 1 kept only the cases, so the rest has to be today's
+        present = course_bank(bank.assignment, 0, room.own_solutions)
+        bank, files = replace(bank, libraries=present.libraries), paths.source_files(present.folder)
+    snapshot = room.folder.snapshot(stored)
+    for name, data in {**files, paths.BANK: encode_bank(bank)}.items():
+        write_atomically(snapshot / name, data)
+    write_atomically(room.folder.bank, stored)
+
+
+def _released(room: OpenClass, release: Path) -> tuple[bytes, Bank, dict[str, bytes]]:
+    file = release / "autograder.zip" if release.is_dir() else release
+    try:
+        with zipfile.ZipFile(file) as archive:
+            stored = archive.read(bundle.BANK.as_posix())
+            inside = [PurePosixPath(name) for name in archive.namelist() if name[-1] != "/"]
+            files = {
+                str(path.relative_to(bundle.SNAPSHOT)): archive.read(str(path))
+                for path in inside
+                if path.is_relative_to(bundle.SNAPSHOT) and ".." not in path.parts
+            }
+    except (OSError, KeyError, zipfile.BadZipFile) as error:
+        raise UserError(f"{file} is no autograder.zip from `logitlab release`.") from error
+    bank = decode_bank(stored, file, Path())
+    if bank.assignment != room.state.assignment:
+        raise UserError(f"{file} is a release of {bank.assignment}.")
+    if bank.seed != room.policy.seed:
+        raise UserError(f"{file} was made with `seed = {bank.seed}`. Set that in course.toml.")
+    return stored, bank, files

@@ -1,1 +1,0 @@
-"""Fitting by gradient ascent."""

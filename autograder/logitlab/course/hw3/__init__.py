@@ -1,1 +1,0 @@
-"""The likelihood-ratio test."""

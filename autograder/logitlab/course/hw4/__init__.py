@@ -1,1 +1,0 @@
-"""AIC, BIC and parsimony."""

@@ -1,1 +1,0 @@
-"""Overfitting, bias and variance."""

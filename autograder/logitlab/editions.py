@@ -1,0 +1,50 @@
+"""Tell whether a student's handout asked the questions that a bank judges.
+
+A handout lists each question's edition: a digest of its wording, and one of its checks. If only one
+of them has changed, a typo or a check was mended, and it is the same question. If both have, it may
+be another, so its answer is left to a person.
+"""
+
+import operator
+import re
+
+from logitlab.bank import Bank, Question
+from logitlab.digests import digest
+
+IN_EVERY_HANDOUT = "Keep this notebook in the folder it came in"
+
+
+def edition(wording: str, checks_digest: str) -> str:
+    return f"{digest(_words(wording))[:8]}-{checks_digest[:8]}"
+
+
+def heading(assignment: str) -> str:
+    return f"<!-- edition of {assignment}:"
+
+
+def comment(bank: Bank) -> str:
+    """For the handout's first cell. A comment survives any editor and any export."""
+    listed = (f"{question.name} {question.edition}" for question in bank.questions)
+    return "\n".join([heading(bank.assignment), *listed, "-->"])
+
+
+def of_other_edition(bank: Bank, text: str) -> list[str]:
+    """The questions that this notebook's handout lacked, or asked differently."""
+    listed = text.partition(heading(bank.assignment))[2][:100_000].partition("-->")[0]
+    theirs = dict(re.findall(r"\b(\w++) ([0-9a-f]{8}-[0-9a-f]{8})", listed))
+    if not theirs and IN_EVERY_HANDOUT not in text:
+        return []  # a file of the student's own making, which can only be taken at its word
+    words = "" if theirs and bank.judge_digest else _words(text)
+
+    def is_same(question: Question) -> bool:
+        if words:  # one side is from before editions, so the wording itself has to be there
+            return _words(question.prompt) in words
+        ours, other = question.edition.split("-"), theirs.get(question.name, "-").split("-")
+        return any(map(operator.eq, ours, other))
+
+    return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
+
+
+def _words(text: str) -> str:
+    """Whatever the line breaks, and also where the text was turned into comments."""
+    return " ".join(text.replace("#", " ").split())

@@ -1,0 +1,54 @@
+"""Judge a computed answer. Its cases are worked out now, for they may depend on the student."""
+
+from msgspec.structs import replace
+
+from logitlab.authoring.exercises import MistakeSpec, Personal
+from logitlab.authoring.loading import load_exercise
+from logitlab.authoring.mistakes import with_mistakes
+from logitlab.bank import Bank, Question
+from logitlab.grading.answers import Moment
+from logitlab.grading.suites import SuiteJudge
+from logitlab.kit.kinds import Variable
+from logitlab.kit.trial import Trial
+from logitlab.kit.values import Value, plain
+from logitlab.kit.verdict import Failure, conclude
+
+
+class VariableJudge(SuiteJudge):
+    def __init__(self, bank: Bank, question: Question, kind: Variable, student_id: str) -> None:
+        exercise = load_exercise(bank.folder, question.name)
+        assert isinstance(exercise, Personal)
+        self.exercise, self.kind, self.student_id = exercise, kind, student_id
+        answer = exercise.answer_of(student_id)
+        cases = {c.name: c.work_out(answer, {"student_id": student_id}) for c in exercise.checks}
+        form, *scored = kind.suite.checks
+        checks = [form, *(replace(check, hidden=cases[check.name]) for check in scored)]
+        super().__init__(bank, question, replace(kind.suite, checks=checks))
+
+    def _passed(self, trial: Trial) -> list[bool]:
+        return trial.passed
+
+    def _failure(self, trial: Trial, moment: Moment | None) -> Failure | None:
+        if all(trial.passed) or not trial.passed[0]:  # the first check is about the form alone
+            return conclude(trial).failure
+        amiss = self._form_failure(trial.attempts[0][0].outputs[0])
+        # A part can match a mistake by chance, so the whole must also be amiss in the same way.
+        mistakes = [
+            mistake
+            for mistake in self.exercise.mistakes
+            if not amiss or amiss == self._form_failure(plain(self._value(mistake)))
+        ]
+        name = self.suite.name
+        trial.suite = with_mistakes(self.suite, mistakes, lambda spec: {name: self._value(spec)})
+        # Here the expected value is the whole answer, which could be typed in and handed in again.
+        failure = conclude(trial, shows_expected=False).failure
+        assert failure
+        if amiss and moment and not failure.mistake:
+            return amiss
+        return failure if moment else replace(failure, example=())
+
+    def _value(self, mistake: MistakeSpec) -> object:
+        return self.exercise.value_of(mistake.function, self.student_id)
+
+    def _form_failure(self, answer: Value) -> Failure | None:
+        return self.kind.form_failure(self.suite.name, answer, self.student_id, self.bank.folder)

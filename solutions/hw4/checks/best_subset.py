@@ -1,0 +1,284 @@
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+
+import logitref
+from logitlab.authoring import Claim, Function, Student
+
+from ._samples import case, chooses_rightly, penguins, surveys, voters
+from ._student_code import scorer
+
+exercise = Function(
+    reference=logitref.best_subset,
+    seconds=22,
+    hints=[
+        "Settle the rows, list every subset of the terms, score each, and keep the lowest.",
+        "With m terms the subsets have sizes 0, 1, ..., m, and there are 2**m in all: count yours. "
+        "DataFrame.dropna can be told which columns to look at.",
+        "Drop the rows once, before any loop. Then loop over the sizes, and inside that over "
+        "itertools.combinations, remembering the lowest score so far and whose it was.",
+    ],
+)
+
+
+@exercise.check(
+    points=2,
+    cases=surveys(3),
+    count=1,
+    examples=[
+        case(voters(80, 180), "ClinLR educ income", "aic"),
+        case(penguins(1, 7), "body_mass_g flipper_length_mm bill_length_mm", "bic"),
+        case(penguins(6, 7), "body_mass_g flipper_length_mm bill_depth_mm", "bic"),
+    ],
+    always=[
+        case(penguins(2, 6), "bill_depth_mm bill_length_mm body_mass_g flipper_length_mm", "aic"),
+        case(voters(120, 220), "educ age TVnews", "aic"),
+        case(voters(160, 200), "selfLR TVnews age", "aic"),
+    ],
+    shrink=False,
+)
+def numeric_terms(f: Student, **inputs: Any) -> Claim:
+    """finds the subset with the lowest score
+
+    Paste the call, and print each subset beside its score. Are all 2**m of them there, and which
+    is lowest?
+    """
+    return chooses_rightly(f, **inputs)
+
+
+@exercise.check(
+    points=0.5,
+    examples=[
+        case(voters(0, 40), "selfLR", "aic"),
+        case(voters(0, 40), "TVnews", "bic"),
+    ],
+    always=[
+        case(penguins(5, 6), "flipper_length_mm bill_length_mm", "aic"),
+        case(voters(260, 300), "selfLR income", "bic"),
+    ],
+    shrink=False,
+)
+def extremes(f: Student, **inputs: Any) -> Claim:
+    """can choose no terms, or all of them
+
+    Which sizes of subset does your search try?
+    """
+    return chooses_rightly(f, extreme=True, **inputs)
+
+
+@exercise.check(
+    points=0.75,
+    examples=[
+        case(penguins(4, 8), "island bill_length_mm", "aic"),
+        case(penguins(5, 8), "island bill_length_mm", "aic"),
+    ],
+    always=[
+        case(penguins(4, 7), "island bill_length_mm", "aic"),
+        case(voters(0, 160), "party age", "bic"),
+    ],
+    shrink=False,
+)
+def text_columns(f: Student, **inputs: Any) -> Claim:
+    """keeps a text column whole, and charges for all its coefficients
+
+    Print the coefficients of a model that has the text column. Is that many your k?
+    """
+    return chooses_rightly(f, **inputs)
+
+
+@exercise.check(
+    points=0.75,
+    examples=[
+        case(voters(320, 460, age=(380, 460), popul=(320, 440)), "age income", "bic"),
+    ],
+    always=[
+        case(
+            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
+            "party selfLR",
+            "aic",
+        ),
+        case(
+            voters(160, 260, educ=(200, 260), popul=(160, 240), vote=(160, 250)),
+            "income educ",
+            "bic",
+        ),
+        case(voters(0, 120, selfLR=(40, 120)), "educ selfLR", "aic"),
+    ],
+    shrink=False,
+)
+def missing_values(f: Student, **inputs: Any) -> Claim:
+    """fits every candidate on the same rows
+
+    Print nobs for each model that you fit. Is it always the number of rows that have the response
+    and all the candidate terms?
+    """
+    return chooses_rightly(f, **inputs)
+
+
+def _subsets(terms: list[str]) -> list[list[str]]:
+    return [list(s) for size in range(len(terms) + 1) for s in itertools.combinations(terms, size)]
+
+
+def _search(call: Any, slip: str = "", subsets: Any = None, pick: Any = min) -> Any:
+    data, response, terms, criterion = call
+    return pick(subsets or _subsets(terms), key=scorer(data, response, terms, criterion, slip))
+
+
+def _greedy(call: Any, start: list[str]) -> Any:
+    moves = [s for s in _subsets(call[2]) if len(set(s) ^ set(start)) <= 1]
+    best = _search(call, subsets=moves)
+    return best if best == start else _greedy(call, best)
+
+
+@exercise.mistake
+def highest_score(*call: Any) -> Any:
+    """Yours returns the subset with the highest score. Is a high AIC or BIC good?"""
+    return _search(call, pick=max)
+
+
+@exercise.mistake
+def no_penalty(*call: Any) -> Any:
+    """Yours keeps every term, as a search for the highest likelihood always does.
+    What should each coefficient cost?"""
+    return _search(call, "no penalty")
+
+
+@exercise.mistake
+def greedy_from_none(*call: Any) -> Any:
+    """Yours chooses as a search would that starts with no terms and stops once one more does not
+    help. Can two terms help together when neither does alone?"""
+    return _greedy(call, [])
+
+
+@exercise.mistake
+def greedy_from_all(*call: Any) -> Any:
+    """Yours chooses as a search would that starts with all the terms and drops one at a time.
+    Does yours score all 2**m subsets?"""
+    return _greedy(call, call[2])
+
+
+@exercise.mistake
+def leading_terms_only(*call: Any) -> Any:
+    """Yours chooses as if it tried only the first term, the first two, and so on.
+    Does it ever try the last term without the first?"""
+    return _search(call, subsets=[call[2][:size] for size in range(len(call[2]) + 1)])
+
+
+@exercise.mistake
+def score_returned_too(*call: Any) -> Any:
+    """Yours returns the score as well as the terms. What alone is asked for?"""
+    data, response, terms, criterion = call
+    best = _search(call)
+    return best, scorer(data, response, terms, criterion, "")(best)
+
+
+@exercise.mistake
+def empty_model_left_out(*call: Any) -> Any:
+    """Yours keeps a term even when the intercept alone scores lower.
+    What is the smallest size of subset that you try?"""
+    return _search(call, subsets=_subsets(call[2])[1:])
+
+
+@exercise.mistake
+def full_model_left_out(*call: Any) -> Any:
+    """Yours never keeps all the terms, even when that scores lowest.
+    What is the last number in range(m)?"""
+    return _search(call, subsets=_subsets(call[2])[:-1])
+
+
+@exercise.mistake
+def always_aic(*call: Any) -> Any:
+    """Yours chooses as AIC would, even when asked for BIC.
+    Does `criterion` reach every score?"""
+    return _search(call, "always aic")
+
+
+@exercise.mistake
+def always_bic(*call: Any) -> Any:
+    """Yours chooses as BIC would, even when asked for AIC.
+    Does `criterion` reach every score?"""
+    return _search(call, "always bic")
+
+
+@exercise.mistake
+def misfit_halved(*call: Any) -> Any:
+    """Yours chooses as if the penalty were doubled, which is what -llf for the misfit does.
+    What multiplies the log-likelihood in your scores?"""
+    return _search(call, "halved")
+
+
+@exercise.mistake
+def terms_counted(*call: Any) -> Any:
+    """Yours chooses as if a text column cost one coefficient.
+    How many does a column with three levels bring?"""
+    return _search(call, "terms counted")
+
+
+@exercise.mistake
+def levels_moved_singly(data: Any, response: str, terms: list[str], *rest: str) -> Any:
+    """Yours splits a text column into its levels, and chooses among those.
+    When should the splitting happen: before the search, or inside each fit?"""
+    split = pd.get_dummies(data[[response, *terms]], drop_first=True, dtype=float)
+    return _search((split, response, list(split.columns[1:]), *rest))
+
+
+@exercise.mistake
+def rows_dropped_per_model(*call: Any) -> Any:
+    """Yours chooses as if each model were fitted on the rows complete for its own terms, so that
+    a model can win by having fewer rows. When should the rows be settled?"""
+    return _search(call, "own rows")
+
+
+@exercise.mistake
+def any_gap_drops(*call: Any) -> Any:
+    """Yours chooses as if a missing value in any column of the table dropped the row, even in a
+    column that is no candidate. Which columns should decide?"""
+    return _search(call, "any gap")
+
+
+@exercise.mistake
+def n_before_dropping(*call: Any) -> Any:
+    """Yours chooses as if BIC's n were the length of the table, rows with missing values included.
+    How many rows do the fits use?"""
+    return _search(call, "n of the table")
+
+
+@exercise.right
+def beginner(data: Any, response: str, terms: list[str], criterion: str) -> Any:
+    data = data.dropna(subset=[response, *terms])
+    subsets: list[list[str]] = [[]]
+    for term in terms:
+        subsets = subsets + [[*subset, term] for subset in subsets]
+    best, lowest = None, float("inf")
+    for subset in subsets:
+        result = smf.logit(response + " ~ " + " + ".join(["1", *subset]), data).fit()
+        score = result.aic if criterion == "aic" else result.bic
+        if score < lowest:
+            best, lowest = subset, score
+    return best
+
+
+@exercise.right
+def masks_and_arrays(data: Any, response: str, terms: list[str], criterion: str) -> Any:
+    rows = data[data[[response, *terms]].notna().all(axis=1)]
+    blocks = {term: pd.get_dummies(rows[[term]], drop_first=True) for term in terms}
+    scores = {}
+    for mask in range(2 ** len(terms)):
+        subset = tuple(term for i, term in enumerate(terms) if mask >> i & 1)
+        X = np.column_stack([np.ones(len(rows)), *(blocks[term] for term in subset)])
+        scores[subset] = getattr(sm.Logit(rows[response], X).fit(disp=0), criterion)
+    return min(scores, key=scores.__getitem__)
+
+
+@exercise.right
+def table_of_glms(data: Any, response: str, terms: list[str], criterion: str) -> Any:
+    rows, subsets = data[[response, *terms]].dropna(), _subsets(terms)
+    formulas = [f"{response} ~ {'+'.join(subset) or 1}" for subset in subsets]
+    fits = [smf.glm(formula, rows, family=sm.families.Binomial()).fit() for formula in formulas]
+    # Before statsmodels 0.15, .bic is off by the same amount for every subset, which does no harm.
+    table = pd.DataFrame({"terms": subsets, "score": [getattr(fit, criterion) for fit in fits]})
+    return set(table.sort_values("score").iloc[0]["terms"])

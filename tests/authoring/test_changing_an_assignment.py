@@ -1,0 +1,211 @@
+"""Identical work gets identical grades, whatever is changed and whenever."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from commands import logitlab, write_class
+from logitlab import paths
+from logitlab.bank import default_bank
+from logitlab.editions import of_other_edition
+from logitlab.intake import read_document
+from own_course import OwnCourse
+
+NEAR = "weekly_spread = 12.3"
+FIRST_HANDOUT = Path(__file__).parents[1] / "data/format-1/handout/hw1.ipynb"
+
+
+def loosen(course):
+    course.edit("checks/weekly_spread.py", "tolerance=0", "tolerance=0.5")
+
+
+def rewrite(course):
+    course.edit("lesson.py", "to the spread of `temperatures`", "to twice that spread")
+    course.edit("lesson.py", "= spread(temperatures)", "= 2 * spread(temperatures)")
+    course.edit("checks/weekly_spread.py", "answer=12", "answer=24")
+
+
+def test_a_latecomer_gets_the_checks_that_the_class_got(course):
+    work = course.work(weekly_spread=NEAR)
+    course.grade(ann=work)
+    loosen(course)
+    table = course.grade(bob=work)
+    assert (table["ann"]["total"], table["bob"]["total"]) == ("2", "2")
+    assert "--new-cases" in course.said
+    assert [row["total"] for row in course.grade("--new-cases").values()] == ["3", "3"]
+    shutil.rmtree(course.folder)
+    assert course.grade(cy=work)["cy"]["total"] == "3"
+
+
+def with_changed(package, file, old, new, folder):
+    """The environment of a logitlab that was upgraded in this way."""
+    copy = shutil.copytree(package, folder / package.name)
+    source = (copy / file).read_text("utf-8")
+    assert old in source
+    (copy / file).write_text(source.replace(old, new), "utf-8")
+    return os.environ | {"PYTHONPATH": str(folder)}
+
+
+def test_after_an_upgrade_of_the_judge_all_are_regraded_and_own_work_stands(course, tmp_path):
+    course.grade(ann=course.work(weekly_spread=NEAR))
+    change = "abs(a - b) <= absolute", "abs(a - b) <= 0.5 + absolute"
+    upgraded = with_changed(paths.PACKAGE, "kit/claims.py", *change, tmp_path / "new/packages")
+    said = logitlab("grade", "lab", "--out", "out", "--new-cases", cwd=course.root, env=upgraded)
+    assert "1 graded, 0 unchanged" in said
+    assert "ann: 2 to 3" in said
+
+
+def test_a_changed_reference_makes_the_cases_stale(tmp_path):
+    change = '"""', '"""'
+    env = with_changed(paths.reference_folder(), "likelihood.py", *change, tmp_path)
+    with (tmp_path / "logitref/__init__.py").open("a", encoding="utf-8") as file:
+        file.write("bernoulli_mle = lambda y: 0.123\n")
+    assert "logitlab build hw1" in logitlab("verify", "hw1", cwd=tmp_path, env=env, expect=2)
+
+
+def test_verify_finds_cases_made_stale_by_what_no_digest_sees(course, monkeypatch):
+    extra = "import os\n    return int(os.environ.get('EXTRA', 0)) + ordered[-1]"
+    course.edit("checks/spread.py", "return ordered[-1]", extra)
+    course.run("build")
+    monkeypatch.setenv("EXTRA", "1")
+    assert "the reference fails the stored cases" in course.run("verify", fails=True)
+
+
+@pytest.mark.parametrize("file", ["checks/_helpers.py", "data/new.csv", "requirements.txt"])
+def test_any_new_file_makes_the_cases_stale(course, file):
+    course.write(file, "# new\n")
+    assert "logitlab build lab" in course.run("verify", fails=True)
+
+
+def test_verify_runs_the_solved_lesson(course):
+    course.append("\n# %%\nprint(removed(temperatures))\n")
+    course.run("build")
+    assert "print(removed(temperatures)): NameError" in course.run("verify", fails=True)
+
+
+def test_two_rewordings_merge_in_git_and_keep_the_cases(course):
+    def git(*arguments):
+        who = ["-c", "user.name=instructor", "-c", "user.email=instructor@example.org"]
+        command = ["git", *who, *arguments]
+        return subprocess.run(command, cwd=course.folder, check=True, capture_output=True).stdout
+
+    def commit(*edits):
+        for edit in edits:
+            course.edit(*edit)
+        course.run("build")
+        git("add", ".")
+        git("commit", "-m", "Reword")
+
+    def cases():
+        return re.findall(r'"zlib msgpack".*', (course.folder / "cases.bank").read_text("utf-8"))
+
+    before = cases()
+    git("init", "-b", "main")
+    commit()
+    git("checkout", "-b", "upstream")
+    commit(("lesson.py", "Set `weekly", "Now set `weekly"), ("lesson.py", "your own", "yours"))
+    git("checkout", "main")
+    commit(("lesson.py", "never empty", "not empty"), ("checks/spread.py", "in order", "sorted"))
+    git("merge", "upstream")
+    assert b"Bin " not in git("log", "--stat")
+    assert cases() == before != []
+    assert (
+        default_bank("lab", course.folder.parent)
+        .questions[0]
+        .judged_by.mistakes[0]
+        .hint.endswith("sorted?")
+    )
+
+
+@pytest.mark.parametrize("change", [loosen, lambda c: c.edit("lesson.py", "Set `w", "Now set `w")])
+def test_mending_only_the_wording_or_only_a_check_leaves_the_question_the_same(course, change):
+    change(course)
+    row = course.grade(ann=course.work())["ann"]
+    assert (row["total"], row["complete"]) == ("3", "yes")
+
+
+def test_work_on_another_edition_waits_until_it_is_graded_by_its_release(course):
+    rewrite(course)
+    course.add_question(
+        "more", "Set it.", "more = 1  # SOLUTION", "exercise = Number(answer=1, tolerance=0)"
+    )
+    table = course.grade(ann=course.work(), lucky=course.work(weekly_spread="weekly_spread = 24"))
+    for row in table.values():
+        assert [row[c] for c in ("spread", "weekly_spread", "more", "complete")] == [
+            "2",
+            "",
+            "",
+            "no",
+        ]
+    assert "another edition, which lacked or changed weekly_spread, more" in course.said
+    assert "ot started" not in course.feedback("ann")
+    assert "not a zero" in (course.root / "out/students/ann/feedback.html").read_text("utf-8")
+
+    course.configure('[assignments.lab]\nany_edition = ["weekly_spread"]\nleave_out = ["more"]')
+    assert "has changed" in course.run("marks", "out", fails=True)
+    assert [row["total"] for row in course.grade().values()] == ["2", "3"]
+    course.configure("")
+    table = course.grade("--release", "release")
+    assert [(row["total"], row["complete"]) for row in table.values()] == [
+        ("3", "yes"),
+        ("2", "yes"),
+    ]
+
+
+def test_a_handout_of_the_first_release_counts_where_its_wording_still_stands(tmp_path):
+    text = read_document("hw1.ipynb", FIRST_HANDOUT.read_bytes()).text
+    assert of_other_edition(default_bank("hw1"), text) == []
+    course = OwnCourse(tmp_path, "hw1")
+    course.run("new", "hw1", "--from", "hw1")
+    course.edit("lesson.py", "Concept question: why logs?", "Concept question: why sums?")
+    course.run("build")
+    assert of_other_edition(default_bank("hw1", course.folder.parent), text) == ["why_logs"]
+
+
+def test_a_copy_under_another_name_does_not_claim_the_originals_uploads(course):
+    course.run("new", "lab-retake", "--from", "lab")
+    script = b"def spread(values):\n    return max(values) - min(values)\nweekly_spread = 12\n"
+    write_class(course.root / "class", {})
+    (course.root / "class/bob.py").write_bytes(script)
+    assert [row["total"] for row in course.grade(ann=course.work()).values()] == ["3", "3"]
+
+
+def test_a_question_left_out_is_supplied_and_the_rest_renumbered(course):
+    course.append("\n# %% [markdown]\n# Compare Exercise 2 with Exercise 1.\n")
+    course.configure('[assignments.lab]\nleave_out = ["spread"]')
+    assert "Autograder points: 1." in course.release("half")
+    handout = course.handout("half")
+    assert "return max(values) - min(values)" in handout
+    assert "Exercise 1: `weekly_spread`" in handout
+    assert "Compare Exercise 1 with `spread`." in handout
+    assert 'check(\\"spread\\")' not in handout
+    earlier = course.work(spread="def spread(values):\n    return 0")  # on the whole handout
+    for row in course.grade(ann=course.work("half"), bob=earlier).values():
+        assert (row["total"], row["out_of"], "spread" in row) == ("1", "1", False)
+
+    course.configure("")  # what was handed to a student earns them nothing
+    assert course.grade()["ann"]["spread"] == ""
+
+
+def test_a_question_left_out_that_nothing_needs_is_gone_with_its_answer(course):
+    course.configure('[assignments.lab]\nleave_out = ["weekly_spread"]')
+    course.release()
+    cases = json.loads((course.root / "release/student/labkit/public.cases").read_bytes())
+    assert "weekly_spread" not in course.handout() + json.dumps(cases)
+    course.configure('[assignments.lab]\nleave_out = ["sprad"]')
+    assert "Did you mean 'spread'" in course.run("release", "lab", "--out", "x", fails=True)
+
+
+def test_a_question_worth_nothing_is_not_the_hardest(course):
+    course.configure("[assignments.lab.points]\nweekly_spread = 0")
+    assert "use `leave_out`" in course.release()
+    course.grade(ann=course.work(weekly_spread="weekly_spread = ..."))
+    report = (course.root / "out/report.html").read_text("utf-8")
+    ranking = report.partition("hardest first")[2].partition("</table>")[0]
+    assert "spread" in ranking
+    assert "weekly" not in ranking

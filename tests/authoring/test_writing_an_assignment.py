@@ -1,0 +1,171 @@
+"""An instructor writes, releases and grades an assignment of their own."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from own_course import OwnCourse
+
+WRONG = "def spread(values):\n    return values[-1] - values[0]"
+
+
+def test_a_thin_catalogue_is_advice_even_under_a_private_seed(course):
+    assert "Advice on spread" in course.run("verify")
+    assert "✗ lab" in course.run("verify", "--strict", fails=True)
+    course.configure("seed = 41")
+    course.release()
+    table = course.grade(right=course.work(), wrong=course.work(spread=WRONG))
+    assert (table["right"]["total"], table["wrong"]["total"]) == ("3", "1")  # charged once
+    assert "last_minus_first" in course.feedback("wrong")
+    [seeded] = (course.root / "case-banks").iterdir()
+    assert seeded.read_bytes() == (course.root / "out/state/cases.bank").read_bytes()
+    assert seeded.read_bytes() != (course.folder / "cases.bank").read_bytes()
+
+
+def test_plain_python_is_given_and_allowed_no_library(course):
+    with zipfile.ZipFile(course.root / "release/autograder.zip") as archive:
+        assert b"pandas" not in archive.read("requirements.txt")
+    with_numpy = "import numpy\ndef spread(values):\n    return numpy.ptp(values)"
+    work = course.work(spread=with_numpy)
+    assert course.grade(ann=work)["ann"]["spread"] == "0"
+    assert "numpy is not available" in course.said
+    course.write("requirements.txt", "# for ptp\nNumPy >= 2\n\n")
+    assert course.grade("--new-cases")["ann"]["spread"] == "2"
+
+
+def test_the_released_zip_grades_with_nothing_of_the_instructors_folder(course, tmp_path):
+    with zipfile.ZipFile(course.root / "release/autograder.zip") as archive:
+        archive.extractall(tmp_path / "root/source")
+    (tmp_path / "root/submission").mkdir()
+    (tmp_path / "root/submission/lab.ipynb").write_bytes(course.work(spread=WRONG))
+    course.root.rename(tmp_path / "gone")
+    source = tmp_path / "root/source"
+    command = [sys.executable, "-P", source / "run_otter.py", source.parent]
+    subprocess.run(command, env={"PYTHONPATH": str(source / "tests")}, check=True)
+    tests = json.loads((tmp_path / "root/results/results.json").read_bytes())["tests"]
+    assert {t["name"]: t["score"] for t in tests if "score" in t} == {
+        "spread": 0,
+        "weekly_spread": 1,
+    }
+
+
+def test_a_choice_and_a_written_question_need_no_hints_or_explanations(course):
+    options = "Which?\n\n- **a.** This.\n- **b.** That."
+    course.add_question("pick", options, 'pick = "b"  # SOLUTION', 'exercise = Choice(key="b")')
+    rubric = 'exercise = Written(rubric=[(2, "Says why.")])'
+    course.add_question("why", "Why?", "# Because of the order.", rubric, " [markdown]")
+    course.release()
+    assert "Because of the order" not in course.handout()
+    table = course.grade(ann=course.work(pick='pick = "B"'), bob=course.work(pick='pick = "a"'))
+    assert (table["ann"]["pick"], table["bob"]["pick"]) == ("1", "0")
+    assert "something that you left out" not in course.feedback("bob")
+    assert "Says why." in (course.root / "out/marks.csv").read_text("utf-8")
+
+
+def test_none_sets_and_empty_lists_are_answers_too(course):
+    solution = "def words(text):\n    return set(text.split()) if text else None  # SOLUTION"
+    checks = """
+exercise = Function(reference=lambda text: set(text.split()) if text else None)
+@exercise.check(always=[{"text": t} for t in ["", " ", "to be or not to be, that is it"]])
+def definition(f, text):
+    return equal(f(text), f(text).expected)"""
+    course.add_question("words", "The set of words, or None.", solution, checks)
+    course.release()
+    right = "def words(text):\n    if text:\n        return {*reversed(text.split())}"
+    wrong = "def words(text):\n    return set(text.split())"
+    table = course.grade(right=course.work(words=right), wrong=course.work(words=wrong))
+    assert (table["right"]["words"], table["wrong"]["words"]) == ("1", "0")
+
+
+def test_a_number_is_read_once_names_known_wrong_values_and_is_never_told(course):
+    course.edit("checks/weekly_spread.py", "tolerance=0", "tolerance=0.05")
+    check = '\ngrader.check("weekly_spread")\n'
+    answers = {
+        "near": "weekly_spread = 12.04",
+        "far": "weekly_spread = 12.06",
+        "known": "weekly_spread = 21",
+        "text": "weekly_spread = 'twelve'",
+        "guesses": check.join(f"weekly_spread = {guess}" for guess in (11, 12, 13)),
+        "reused": f"weekly_spread = 12{check}weekly_spread = ['a', 'list']",
+    }
+    table = course.grade(**{key: course.work(weekly_spread=a) for key, a in answers.items()})
+    assert {key for key in table if table[key]["weekly_spread"] == "1"} == {"near", "reused"}
+    assert "highest temperature" in course.feedback("known")
+    assert "a single number" in course.feedback("text")
+    assert "12" not in course.feedback("known") + course.feedback("guesses")
+
+
+def test_a_number_from_each_students_own_data(course):
+    course.append('\n# %%\nstudent_id = "student-017"  # SOLUTION\n')
+    checks = """
+exercise = Number(answer=lambda student_id: sum(student_id.encode()), tolerance=0)
+@exercise.mistake
+def length(student_id):
+    "Yours is its length."
+    return len(student_id)"""
+    solution = "total = sum(student_id.encode())  # SOLUTION"
+    course.add_question("total", "Add up your id.", solution, checks)
+    said = course.run("release", "lab", "--out", "release", fails=True)
+    assert "str(student_id).strip().casefold()" in said
+    course.edit("lesson.py", "student_id.encode", "student_id.strip().casefold().encode")
+    course.release()
+    answers = {"own": ("AB", 195), "copied": ("cd", 195), "known": ("abc", 3), "none": ("", 0)}
+    table = course.grade(
+        **{
+            key: course.work(student_id=f"student_id = {id_!r}", total=f"total = {value}")
+            for key, (id_, value) in answers.items()
+        }
+    )
+    assert {key for key in table if "Set student_id" in course.feedback(key)} == {"none"}
+    assert {key for key in table if table[key]["raw_total"] == "4"} == {"own"}
+    assert "Yours is its length" in course.feedback("known")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("def reference(values):", "def reference(values)", "line 7: SyntaxError"),
+        ("ordered[-1]", "orderd[-1]", "line 9: NameError"),
+        ("hints=", "hint=", "line 12: TypeError"),
+        ("equal(f(values), reference(values))", "f(values) == 3", "line 15: A check must return"),
+        ("reference(values))", "1)", "line 15: The reference itself fails"),
+        ('{"values": [3', '{"value": [3', "line 15: TypeError"),
+        ("values[-1] - values[0]", "values[99]", "line 25: The mistake last_minus_first"),
+        ("- ordered[0]", "+ 2**60", "line 22: The reference returns"),
+        ("import cases", "import cases\nimport _helpers", "line 5: ModuleNotFoundError"),
+    ],
+)
+def test_a_mistake_in_the_checks_is_named_with_its_file_and_line(course, old, new, message):
+    course.edit("checks/spread.py", old, new)
+    assert f"{course.folder / 'checks/spread.py'}, {message}" in course.run("build", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("lesson.py", "# # END SOLUTION", "# # END QUESTION", "expected `# END SOLUTION`"),
+        ("lesson.py", "name: spread", "name: range_", "has no question named spread"),
+        ("lesson.py", "  # SOLUTION", "", "would show the model answer to weekly_spread"),
+        ("checks/weekly_spread.py", "exercise", "question", "must set `exercise`"),
+    ],
+)
+def test_a_lesson_that_does_not_fit_its_checks_is_refused(course, file, old, new, message):
+    course.edit(file, old, new)
+    assert message in course.run("build", fails=True)
+
+
+def test_other_data_in_hw6_is_refused_at_the_line_that_needs_the_survey(tmp_path):
+    course = OwnCourse(tmp_path, "hw6")
+    course.run("new", "hw6", "--from", "hw6")
+    for name in ("train_test_split", "log_loss", "auc"):  # which would be drawn again, slowly
+        course.write(f"checks/{name}.py", (course.folder / "checks/by_aic.py").read_text("utf-8"))
+    course.write("data/survey.csv", "smoke,low\n0,1\n1,0\n")
+    assert "checks/_survey.py, line " in course.run("build", fails=True)
+
+
+def test_new_overwrites_nothing_and_takes_only_plain_names(course):
+    assert "exists already" in course.run("new", "lab", fails=True)
+    assert "takes letters" in course.run("new", "../lab", fails=True)

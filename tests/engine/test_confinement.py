@@ -200,3 +200,25 @@ def test_libraries_on_the_python_path_can_be_read_but_nothing_beside_them(
         bench = type(hw1)("hw1", sandbox)
         assert str(libraries) in outcome(bench, "import tqdm; raise ValueError(tqdm.__file__)")
         assert "PermissionError" in outcome(bench, f"open({str(libraries / 'marks.csv')!r})")
+
+
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="the numbers are those of x86-64")
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        ("39", "Success"),
+        ("39 | 1 << 30", "Operation not permitted"),
+        ("302, 0, 0, 0, 0", "Success"),
+        ("302, 0, 0, 1 << 32, 0", "Operation not permitted"),
+    ],
+    ids=["getpid", "getpid of x32", "prlimit64", "prlimit64 with only high bits set"],
+)
+def test_the_filter_compares_whole_numbers(hw1, call, error):
+    libc = "import ctypes as c; libc = c.CDLL(None, use_errno=True); c.set_errno(0)"
+    attempt = f"{libc}; libc.syscall(*map(c.c_long, [{call}]))"
+    assert outcome(hw1, f"{attempt}; raise ValueError(os.strerror(c.get_errno()))").endswith(error)
+
+
+def test_a_child_has_no_thread_from_before_it_was_confined(hw1):
+    threads = "os.stat('/proc/self/task').st_nlink - 2"
+    assert outcome(hw1, f"raise ValueError({threads})").endswith("ValueError: 1")

@@ -201,3 +201,18 @@ def test_a_damaged_zip_gives_the_work_intact_or_a_reason(tmp_path_factory, damag
         assert result.text == CODE
     else:
         assert result.status in ("unreadable", "refused", "empty")
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_work"),
+    [
+        ("q1, mle = 'b', 0.5", True),
+        ("%%time\ndef logit(p):\n    return p", True),
+        ("def logit(p):\n    return (p", True),
+        ("from scipy.special import logit", False),
+        ('"""\ndef logit(p):\n    return p\n"""', False),
+    ],
+)
+def test_an_exercise_is_attempted_by_any_statement_that_defines_it(tmp_path, cell, is_work):
+    chosen = read(tmp_path, {"a.ipynb": STUBS, "mine.ipynb": notebook(cell)})
+    assert chosen.file_name == ("mine.ipynb" if is_work else "a.ipynb")

@@ -6,18 +6,11 @@ from typing import NamedTuple
 
 from logitlab import editions
 from logitlab.intake.lexing import without_prose
+from logitlab.kit.statements import split
 from logitlab.submission import Document
 
 Names = Mapping[str, Collection[str]]  # each assignment's questions
 
-_DEFINITION = re.compile(
-    r"^(?:(?:def|class) +(?P<function>\w+)|(?P<value>\w+) *+(?::[^=\n]*+)?=(?!=))"
-    r"(?P<rest>.*(?:\n(?:[ \t)].*)?$)*+)",
-    re.M,
-)
-_INDENTED_FUNCTION = re.compile(r"^[ \t]++def +(\w+)", re.M)
-_SIGNATURE_END = re.compile(r"\)\s*+(?:->[^:()]*+)?:")
-_PLACEHOLDER = re.compile(r"(?:(?:[\w, ]++= *|return +)?(?:\.\.\.|None)|pass|raise NotImpl.*|r?)")
 _MAGIC = re.compile(r"^\s*[%!]|get_ipython\(\)")
 _ANSWER = re.compile(r"<!--\s*answer\b((?:[^<]++|<(?!!--))*+)")
 
@@ -30,20 +23,12 @@ class Definitions(NamedTuple):
 
 def definitions(document: Document) -> Definitions:
     found = Definitions(set(), set(), set())
-    for code in document.code:
-        source = without_prose(code.source)
-        for match in _DEFINITION.finditer(source):
-            name, body = match["function"] or match["value"], match["rest"]
-            if match["function"]:
-                body = _SIGNATURE_END.split(body, maxsplit=1)[-1]
-            found.named.add(name)
-            if not all(_PLACEHOLDER.fullmatch(line.strip()) for line in body.split("\n")):
-                found.attempted.add(name)
-                if match["function"]:
-                    found.functions.add(name)
-        indented = _INDENTED_FUNCTION.findall(source)  # under `if` or `try`, or by mistake
-        found.named.update(indented)
-        found.attempted.update(indented)
+    for statement in (statement for code in document.code for statement in split(code)):
+        names = statement.variables if statement.imports else statement.binds  # not the imported
+        found.named.update(names)
+        if not statement.is_stub:
+            found.attempted.update(names)
+            found.functions.update(names - statement.variables if statement.defers else ())
     return found
 
 

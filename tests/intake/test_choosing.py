@@ -55,6 +55,10 @@ CHOICES = {
     "whole course": ({"a.ipynb": WORK, "b.ipynb": HW2}, "a.ipynb"),
     "scratch file": ({"a.ipynb": WORK, "b.py": functions("logit").encode()}, "a.ipynb"),
     "exported script": ({"a.ipynb": WORK, "a.py": f"# In[1]:\n\n{CODE}".encode()}, "a.ipynb"),
+    "other comments": (
+        {"a.ipynb": WORK, "a.py": ('"""Notes"""\n' + CODE.replace(" x\n", " x  # !\n")).encode()},
+        "a.ipynb",
+    ),
     "latest export": (export(2, DRAFT) | export(10, WORK), "_10T09_00_00_123456.zip/hw1.ipynb"),
     "export and stubs": (HANDOUT | export(1, WORK), ".zip/hw1.ipynb"),
     "no suffix": ({"homework": WORK, "notes.txt": b"hello"}, "homework"),

@@ -175,6 +175,13 @@ def test_pasted_code_runs(cell):
     assert run(read_document("a", notebook(cell)))["double"](4) == 8
 
 
+@pytest.mark.parametrize("pack", [str.encode, notebook])
+def test_strings_keep_their_no_break_spaces_where_the_code_loses_them(pack):
+    source = "!ls\nif 'é':\n\xa0\xa0a\xa0= 'é\xa0', f'''{1}\n\xa0''',\xa02  # it's\nb =\u202f3"
+    names = run(read_document("a", pack(source)))
+    assert (names["a"], names["b"]) == (("é\xa0", "1\n\xa0", 2), 3)
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from logitlab import editions
-from logitlab.intake.lexing import without_prose
+from logitlab.intake.scripts import strings_and_comments
 from logitlab.kit.statements import split
 from logitlab.submission import Document
 
@@ -72,6 +72,14 @@ def assignment_of(document: Document, names: Names, expected: str | None = None)
 
 def substance(document: Document) -> tuple[tuple[str, ...], ...]:
     """Equal for copies of the same work, such as a notebook and the script exported from it."""
-    lines = (line for code in document.code for line in without_prose(code.source).split("\n"))
+    lines = (line for code in document.code for line in _without_prose(code.source).split("\n"))
     code = (line.rstrip() for line in lines if line.strip() and not _MAGIC.search(line))
     return tuple(code), tuple(" ".join(_ANSWER.findall(document.text)).split())
+
+
+def _without_prose(source: str) -> str:
+    characters = list(source)
+    for span in strings_and_comments(source):
+        if source[span].startswith("#") or source[span].endswith(('"""', "'''")):
+            characters[span] = [""] * len(source[span])
+    return "".join(characters)

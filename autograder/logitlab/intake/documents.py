@@ -4,10 +4,9 @@ import codecs
 import re
 
 from logitlab.intake import limits
-from logitlab.intake.lexing import with_plain_spaces
 from logitlab.intake.limits import Rejected, enforce
 from logitlab.intake.notebooks import Cell, ordinary_cells, unusual_cells
-from logitlab.intake.scripts import script_cells
+from logitlab.intake.scripts import script_cells, with_plain_spaces
 from logitlab.kit.saved_verdicts import verdicts_in
 from logitlab.kit.statements import Code
 from logitlab.submission import Document, Unreadable

@@ -1,11 +1,13 @@
-"""Cut a script into its statements, so that a fault in one leaves the others standing."""
+"""Python source as students leave it: pasted from the web, or a script with faults in it."""
 
 import ast
+import io
 import re
+import tokenize
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from logitlab.kit.statements import UNPARSABLE, Code, parse
 
@@ -15,6 +17,7 @@ _BLOCK_START = re.compile(
 _CELL_MARKER = re.compile(r"# ?%%(?!\w)|# ?In\[")
 _MAX_JOINED_BLOCKS = 30
 _MAX_FAULTS = 50
+_LITERALS = ("STRING", "FSTRING_MIDDLE", "COMMENT")
 # Colab's export comments out a whole cell that starts with a magic.
 _COLAB_CELL = re.compile(
     r"(?m)^# Commented out IPython magic to ensure Python compatibility\.\n(?:# #.*\n|# ?\n)*+"
@@ -22,8 +25,30 @@ _COLAB_CELL = re.compile(
 )
 
 
+def with_plain_spaces(source: str) -> str:
+    """Code from a web page is often indented with no-break spaces. Strings keep theirs."""
+    plain = re.sub("[\u00a0\u2007\u202f\u3000]", " ", source)
+    if plain == source:
+        return source
+    characters = list(plain)
+    for span in strings_and_comments(plain):
+        characters[span] = source[span]
+    return "".join(characters)
+
+
+def strings_and_comments(source: str) -> Iterator[slice]:
+    """Where they lie, as far as Python can follow the source."""
+    starts = [0, *accumulate(map(len, io.StringIO(source)))]
+    with suppress(tokenize.TokenError, *UNPARSABLE):
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if token.type == tokenize.ERRORTOKEN and len(token.line) > 200:
+                return  # the rest of the line is scanned again after each error
+            if tokenize.tok_name[token.type] in _LITERALS:
+                yield slice(*(starts[row - 1] + column for row, column in (token.start, token.end)))
+
+
 def script_cells(script: Code) -> Iterator[Code]:
-    """Each statement as a cell of its own. A cell magic that an export hid is a cell again."""
+    """Each statement as a cell, so that a fault in one leaves the others standing."""
     source, start, line = script.source, 0, script.first_line
     for cell in _COLAB_CELL.finditer(source):
         yield from _statements(Code(script.place, source[start : cell.start(1)], line))

@@ -1,17 +1,21 @@
 """Read one file as a notebook or a script. Its content decides which, not its name."""
 
 import codecs
+import json
 import re
+
+import msgspec
+from msgspec import Raw, Struct
 
 from logitlab.intake import limits
 from logitlab.intake.limits import Rejected, enforce
-from logitlab.intake.notebooks import Cell, ordinary_cells, unusual_cells
 from logitlab.intake.scripts import script_cells, with_plain_spaces
 from logitlab.kit.saved_verdicts import verdicts_in
 from logitlab.kit.statements import Code
 from logitlab.submission import Document, Unreadable
 
 WHAT_TO_HAND_IN = "Hand in the notebook itself (.ipynb), or a Python script (.py)."
+_TRIM = "Clear its outputs, delete what the assignment does not need, and hand it in again."
 
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF",
@@ -22,6 +26,22 @@ _OTHER_FORMATS = {
     rb"Rar!|7z\xbc\xaf|\x1f\x8b|\xfd7zXZ": "an archive of another kind than zip",
     rb"version \S+git-lfs": "a Git LFS pointer to a file",
 }
+# A brace comes first, perhaps after a mark of UTF-16 or of a merge conflict.
+_JSON = re.compile(rb"[\xff\xfe\0\s]*+(?:<{7} .*+\s*+)?\{")
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: Raw = Raw()  # measured before it is decoded
+    input: Raw = Raw(b"null")  # format 3's name for the source of code
+    outputs: Raw = Raw()  # only searched
+
+
+class _Notebook(Struct):
+    """What is not named here is skipped and never built, so large outputs cost little."""
+
+    cells: list[_Cell] | None = None
+    worksheets: "tuple[_Notebook] | None" = None  # format 3 keeps its cells here
 
 
 def read_document(file_name: str, data: bytes) -> Document | Unreadable:
@@ -41,16 +61,14 @@ def decode(data: bytes) -> str:
 def _read(name: str, data: bytes) -> Document:
     limits.enforce_file_size(name, len(data))
     data = data.removeprefix(codecs.BOM_UTF8)
-    if (cells := ordinary_cells(name, data)) is not None:
-        return _notebook(name, cells, data)
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
             raise Rejected("unreadable", f"{name} is {kind}. {WHAT_TO_HAND_IN}")
+    if _JSON.match(data):
+        return _notebook(name, data)
     text = decode(data)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} is empty. Save your work and hand it in again.")
-    if re.match(r"\s*(?:<{7} .*\s*)?\{", text):
-        return _notebook(name, unusual_cells(name, text), text.encode(errors="replace"))
     is_binary = text.count("\0") > 10
     if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
         reason = f"{name} is neither a notebook nor a script. {WHAT_TO_HAND_IN}"
@@ -61,18 +79,62 @@ def _read(name: str, data: bytes) -> Document:
     return Document(name, tuple(code), _script_text(text))
 
 
-def _notebook(name: str, cells: list[Cell], data: bytes) -> Document:
-    _enforce_code_size(name, [cell.source for cell in cells if cell.is_code])
-    cells = [cell._replace(source=_tidy(cell.source)) for cell in cells]
-    text = "\n\n".join(cell.source for cell in cells)
+def _notebook(name: str, data: bytes) -> Document:
+    try:
+        try:
+            cells, sources = _cells(name, data)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            data = _strict_json(name, decode(data))
+            cells, sources = _cells(name, data)
+    except RecursionError as error:
+        raise Rejected("refused", f"{name} is nested too deeply. {_TRIM}") from error
+    except (msgspec.DecodeError, ValueError) as error:
+        problem = "is JSON, but not a notebook. Save your work as .ipynb"
+        raise _unreadable(name, problem) from error
+    in_code = {n: source for n, source in enumerate(sources) if cells[n].cell_type == "code"}
+    _enforce_code_size(name, list(in_code.values()))
+    text = "\n\n".join(map(_tidy, sources))
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
+    failed = [bool(re.search(rb'"ename"\s*:', cell.outputs)) for cell in cells]
     code = (
-        Code(f"cell {number}", with_plain_spaces(cell.source), shows_error=cell.shows_error)
-        for number, cell in enumerate(cells, start=1)
-        if cell.is_code and cell.source.strip()
+        Code(f"cell {n + 1}", with_plain_spaces(_tidy(source)), shows_error=failed[n])
+        for n, source in in_code.items()
+        if _tidy(source).strip()
     )
     return Document(name, tuple(code), text, verdicts_in(data))
+
+
+def _cells(name: str, data: bytes) -> tuple[list[_Cell], list[str]]:
+    """The cells, and the source of each."""
+    enforce(data.count(b'"cell_type"'), limits.NOTEBOOK_CELLS, name, "cells", _TRIM)
+    notebook = msgspec.json.decode(data, type=_Notebook)
+    if (cells := (notebook.worksheets or [notebook])[0].cells) is None:
+        raise ValueError("no cells")
+    enforce(len(cells), limits.NOTEBOOK_CELLS, name, "cells", _TRIM)
+    stored = [bytes(cell.source or cell.input) for cell in cells]
+    enforce(sum(s.count(b'"') for s in stored) // 2, limits.JSON_VALUES, name, "JSON values", _TRIM)
+    sources = (msgspec.json.decode(source, type=str | list[str] | None) for source in stored)
+    return cells, [lines if isinstance(lines, str) else "".join(lines or ()) for lines in sources]
+
+
+def _strict_json(name: str, text: str) -> bytes:
+    """In UTF-8, and without what only Python allows, such as NaN."""
+    if re.search(r"^<{7} ", text, re.M):
+        raise _unreadable(name, "holds Git's merge-conflict markers (<<<<<<<). Resolve them")
+    if text[text.rfind("}") + 1 :].strip():
+        raise _unreadable(name, "is cut short. Save the notebook")
+    enforce(sum(map(text.count, ",[{")), limits.JSON_VALUES, name, "JSON values", _TRIM)
+    try:
+        stored = json.loads(text, strict=False, parse_constant=str)
+    except json.JSONDecodeError as error:
+        problem = f"is damaged or cut short at line {error.lineno}. Save the notebook"
+        raise _unreadable(name, problem) from error
+    return json.dumps(stored, ensure_ascii=False).encode(errors="replace")
+
+
+def _unreadable(name: str, problem: str) -> Rejected:
+    return Rejected("unreadable", f"{name} {problem} and hand it in again.")
 
 
 def _script_text(script: str) -> str:

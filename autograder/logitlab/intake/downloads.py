@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from logitlab.errors import UserError
 from logitlab.intake import limits, lms
 from logitlab.intake.entries import Entry, children, list_zip, printable
-from logitlab.intake.gradescope import gradescope
+from logitlab.intake.gradescope_export import gradescope
 from logitlab.intake.limits import Rejected
 from logitlab.intake.uploads import Download, Upload, combine
 from logitlab.submission import Student

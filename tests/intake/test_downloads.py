@@ -4,6 +4,7 @@ import unicodedata
 import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime
+from unittest.mock import Mock, call
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 import lms_downloads as lms
 from lms_downloads import BUILDERS, Handin, save_folder, save_zip, wrapped, zipped
 from logitlab.errors import UserError
-from logitlab.intake import find_uploads, read_upload
+from logitlab.intake import entries, find_uploads, read_upload
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 NAMES = {"hw1": ["mark"]}
@@ -233,6 +234,22 @@ def test_an_upload_is_small_and_is_read_without_the_zips_directory(tmp_path):
     source.write_bytes(source.read_bytes()[:-5000])
     assert not zipfile.is_zipfile(source)
     assert read_upload(upload, "hw1", NAMES).text.endswith("107")
+
+
+def test_a_process_reads_a_downloads_directory_once_however_many_students(tmp_path, monkeypatch):
+    files = {f"{n}.zip": zipped({"hw1.ipynb": work(n)}) for n in range(20)}
+    source = save_zip(tmp_path / "a.zip", files)
+    download = pickle.loads(pickle.dumps(find_uploads(source)))
+    entries._open_zip.cache_clear()  # as in a new worker
+    monkeypatch.setattr(zipfile, "ZipFile", opening := Mock(wraps=zipfile.ZipFile))
+    assert len(marks(download)) == 20
+    assert opening.call_args_list.count(call(str(source))) == 1
+
+
+def test_a_download_that_is_replaced_is_read_anew(tmp_path):
+    for mark in (1, 2):
+        new = save_zip(tmp_path / "new.zip", {"a.ipynb": work(mark), "b.ipynb": work(0)})
+        assert marks(find_uploads(new.replace(tmp_path / "a.zip"))) == {"a": mark, "b": 0}
 
 
 WORDS = st.text("AbÜö李7'.-_", max_size=8).map("S{}".format)

@@ -6,12 +6,14 @@ import re
 import stat
 import struct
 import unicodedata
+import uuid
 import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
+from functools import lru_cache
+from typing import IO, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,11 +21,12 @@ from msgspec.structs import replace
 from logitlab.intake.limits import Rejected, enforce, enforce_file_size
 
 Kind = Literal["file", "folder", "link", "escape"]
+# A zip on disk is named by its path and listing, which can be pickled. One in memory is held open.
+_Archive = tuple[str, uuid.UUID] | zipfile.ZipFile
 
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flag bits of a zip entry
-_LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and the extra field
 _DIRECTORY_RECORD = b"PK\x01\x02"
 
 
@@ -32,7 +35,8 @@ class Entry(Struct, frozen=True):
 
     name: str  # parts are joined by "/"
     kind: Kind
-    location: str | bytes = ""  # its own path or its zip's; the bytes of a zip that is being read
+    location: str = ""  # its path, if it is on disk
+    archive: _Archive | None = None
     info: zipfile.ZipInfo | None = None
     members: tuple["Entry", ...] = ()  # everything below a folder in a zip
 
@@ -94,26 +98,26 @@ def _explaining_damage(name: str) -> Iterator[None]:
         raise Rejected("unreadable", f"{name} cannot be read: {error.strerror}.") from error
 
 
-def _open_location(location: str | bytes) -> io.FileIO | io.BytesIO:
-    return io.BytesIO(location) if isinstance(location, bytes) else io.FileIO(location)
+@lru_cache(maxsize=4)
+def _open_zip(path: str, listing: uuid.UUID) -> zipfile.ZipFile:
+    """A process reads the directory once for each listing, since the file may change between."""
+    return zipfile.ZipFile(path)
 
 
 @contextmanager
-def opened(entry: Entry) -> Iterator[io.BufferedIOBase]:
-    """A stream of the file's bytes. In a zip, go straight to them: its directory may be huge."""
-    with _explaining_damage(entry.name), io.BufferedReader(_open_location(entry.location)) as file:
-        if entry.info is None:
+def opened(entry: Entry) -> Iterator[IO[bytes]]:
+    """A stream of the file's bytes."""
+    info, archive = entry.info, entry.archive
+    if info and info.flag_bits & _ENCRYPTED:
+        raise Rejected("unreadable", f"{entry.name} has a password. Hand it in without one.")
+    # zipfile expands the other methods without any bound.
+    if info and info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        reason = f"{entry.name} is compressed by an unusual method. Use an ordinary zip."
+        raise Rejected("refused", reason)
+    with _explaining_damage(entry.name):
+        archive = _open_zip(*archive) if isinstance(archive, tuple) else archive
+        with archive.open(info) if archive and info else open(entry.location, "rb") as file:
             yield file
-            return
-        if entry.info.flag_bits & _ENCRYPTED:
-            raise Rejected("unreadable", f"{entry.name} has a password. Hand it in without one.")
-        # zipfile expands the other methods without any bound.
-        if entry.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            reason = f"{entry.name} is compressed by an unusual method. Use an ordinary zip."
-            raise Rejected("refused", reason)
-        file.seek(entry.info.header_offset)
-        file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
-        yield zipfile.ZipExtFile(file, "r", entry.info)
 
 
 def read_bytes(entry: Entry) -> bytes:
@@ -123,7 +127,7 @@ def read_bytes(entry: Entry) -> bytes:
 
 
 def list_zip(name: str, location: str | bytes, max_entries: int) -> tuple[Entry, ...]:
-    """Everything in a zip but the clutter."""
+    """Everything in a zip but the clutter. `location` is its path, or its bytes."""
 
     def enforce_entries(count: int) -> None:
         enforce(count, max_entries, name, "files", "Leave out what is not needed for grading.")
@@ -137,16 +141,20 @@ def list_zip(name: str, location: str | bytes, max_entries: int) -> tuple[Entry,
             enforce_entries(data.count(_DIRECTORY_RECORD))
             return data
 
-    with (
-        _explaining_damage(name),
-        Counting(_open_location(location)) as file,
-        zipfile.ZipFile(file) as archive,
-    ):
-        members = [_member(info, location) for info in archive.infolist()]
+    archive: _Archive
+    with _explaining_damage(name):
+        raw = io.BytesIO(location) if isinstance(location, bytes) else io.FileIO(location)
+        with Counting(raw) as file:
+            zipfile.ZipFile(file).close()
+        if isinstance(location, bytes):
+            listed = archive = zipfile.ZipFile(io.BytesIO(location))
+        else:
+            listed = _open_zip(*(archive := (location, uuid.uuid4())))
+        members = [_member(info, archive) for info in listed.infolist()]
     return tuple(m for m in members if m.kind == "escape" or (m.name and not is_clutter(m.name)))
 
 
-def _member(info: zipfile.ZipInfo, location: str | bytes) -> Entry:
+def _member(info: zipfile.ZipInfo, archive: _Archive) -> Entry:
     path = info.filename.replace("\\", "/")
     if not info.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
@@ -159,7 +167,7 @@ def _member(info: zipfile.ZipInfo, location: str | bytes) -> Entry:
         return Entry(name, "link", info=info)
     if path.endswith("/"):
         return Entry(name, "folder")
-    return Entry(name, "file", location, info)
+    return Entry(name, "file", archive=archive, info=info)
 
 
 def walk(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -213,6 +213,7 @@ def test_a_damaged_zip_gives_the_work_intact_or_a_reason(tmp_path_factory, damag
         ("q1, mle = 'b', 0.5", True),
         ("%%time\ndef logit(p):\n    return p", True),
         ("def logit(p):\n    return (p", True),
+        ("def logit(p):\n    import math\n    return p", True),
         ("from scipy.special import logit", False),
         ('"""\ndef logit(p):\n    return p\n"""', False),
     ],

@@ -24,7 +24,8 @@ class Definitions(NamedTuple):
 def definitions(document: Document) -> Definitions:
     found = Definitions(set(), set(), set())
     for statement in (statement for code in document.code for statement in split(code)):
-        names = statement.variables if statement.imports else statement.binds  # not the imported
+        only_imports = statement.imports and not statement.defers  # which defines no exercise
+        names = statement.variables if only_imports else statement.binds
         found.named.update(names)
         if not statement.is_stub:
             found.attempted.update(names)

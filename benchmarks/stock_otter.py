@@ -23,7 +23,7 @@ from otter.test_files import test_case
 from logitlab import paths
 from logitlab.authoring.loading import load_exercise
 from logitlab.kit.arguments import decode
-from logitlab.kit.claims import holds
+from logitlab.kit.comparing import holds
 from logitlab.kit.values import plain
 
 OK_FORMAT = False

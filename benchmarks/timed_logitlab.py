@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from logitlab.classroom.run import ClassRun
+from logitlab.classroom.batch import ClassRun
 from logitlab.cli import main
 from logitlab.intake import Upload
 

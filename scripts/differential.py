@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from logitlab.bank import default_bank
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
@@ -24,7 +24,7 @@ def main() -> None:
     agreeing = 0
     for assignment in sorted({habit["assignment"] for habit in notebooks}):
         with open_sandbox(must_confine=True) as sandbox:
-            grader = Grader(default_bank(assignment), sandbox)
+            grader = SubmissionGrader(default_bank(assignment), sandbox)
             for habit in (habit for habit in notebooks if habit["assignment"] == assignment):
                 differing = habits.disagreements(grader, habit, options.keep)
                 agreeing += not differing

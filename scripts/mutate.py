@@ -23,7 +23,7 @@ from logitlab.build.banks import SAMPLE_ID
 from logitlab.build.catalogue import one_answer, solved
 from logitlab.build.lesson import read_lesson
 from logitlab.errors import UserError
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.kinds import Variable
 from logitlab.kit.program import Program
 from logitlab.kit.running.public_run import job_for
@@ -69,8 +69,8 @@ def mutants_of(model: str) -> Iterator[tuple[str, str]]:
                 yield next(new for new, old in lines if new != old).strip(), source
 
 
-def keeps_full_marks(grader: Grader, question: Question, source: str) -> bool:
-    assignment, name = grader.bank.assignment, question.name
+def keeps_full_marks(grader: SubmissionGrader, question: Question, source: str) -> bool:
+    name = question.name
     if isinstance(question.judged_by, Suite):
         document = one_answer(grader.bank, name, source)
         return _passes_in_public(grader, question, document) and _earns_all(grader, name, document)
@@ -83,7 +83,7 @@ def keeps_full_marks(grader: Grader, question: Question, source: str) -> bool:
     )
 
 
-def _passes_in_public(grader: Grader, question: Question, document: Document) -> bool:
+def _passes_in_public(grader: SubmissionGrader, question: Question, document: Document) -> bool:
     """Most mutants fail the first worked example, which spares a whole grading."""
     suite, sandbox = question.judged_by, grader.sandbox
     program = Program(document.code, grader.handout_code)
@@ -95,14 +95,14 @@ def _passes_in_public(grader: Grader, question: Question, document: Document) ->
         return all(attempt_each([case], runner)[0].passed for case in cases)
 
 
-def _earns_all(grader: Grader, name: str, document: Document) -> bool:
+def _earns_all(grader: SubmissionGrader, name: str, document: Document) -> bool:
     [result] = grader.grade(document, only=name).exercises
     if result.state == "grader fault":
         raise RuntimeError(f"The checks of {name} failed on a mutant:\n{result.fault}")
     return result.earned == result.possible
 
 
-def _as_student(grader: Grader, document: Document, student_id: str) -> Document:
+def _as_student(grader: SubmissionGrader, document: Document, student_id: str) -> Document:
     sample, own = (f'{grader.bank.identity_variable} = "{id_}"' for id_ in (SAMPLE_ID, student_id))
     if not any(sample in cell.source for cell in document.code):
         raise UserError(f"The master of {grader.bank.assignment} must set {sample}.")
@@ -119,7 +119,7 @@ def judge_mutants(assignment: str) -> Tally:
     tally = Tally()
     survivors: list[tuple[str, str]] = []
     with open_sandbox(must_confine=False) as sandbox:
-        grader = Grader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox)
         for question in bank.questions:
             if not isinstance(question.judged_by, Suite | Variable):
                 continue

@@ -19,7 +19,7 @@ import lms_gradebooks
 from commands import grades
 from logitlab import paths
 from logitlab.bank import default_bank, read_bank
-from logitlab.classroom import folder, run
+from logitlab.classroom import batch, folder
 from logitlab.cli import app
 from logitlab.errors import UserError
 from logitlab.grading.results import CheckResult, ExerciseResult, Result
@@ -106,7 +106,7 @@ class Course:
         with (
             chdir(self.root),
             redirect_stdout(printed),
-            mock.patch.multiple(run, Grader=_grader, **stand_ins),
+            mock.patch.multiple(batch, SubmissionGrader=_grader, **stand_ins),
             mock.patch.multiple(folder, read_bank=_read_bank),
         ):
             try:

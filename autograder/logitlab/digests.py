@@ -11,7 +11,9 @@ from logitlab import paths
 from logitlab.files import files_in
 
 _MAKES_CASES = ["authoring/*.py", "build/cases.py", "course/strategies.py"]
-_MAKES_CASES += [f"kit/{name}.py" for name in ("arguments", "claims", "suite", "trial", "values")]
+_MAKES_CASES += [
+    f"kit/{name}.py" for name in ("arguments", "comparing", "suite", "trial", "values")
+]
 _GRADES = ["bank.py", "editions.py", "grading/*.py", "intake/*.py", "kit/**/*.py", "sandbox/*.py"]
 _MARKDOWN_CELL = re.compile(r"(?m)^# %% \[markdown\]\n(?:#(?! ?%%).*\n|\n)*+")
 _PROSE_SETTINGS = ("hints", "explanations", "advice")

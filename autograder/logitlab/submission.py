@@ -9,7 +9,7 @@ from logitlab.kit.saved_verdicts import SavedVerdict
 from logitlab.kit.statements import Code
 
 
-class Student(Struct, frozen=True):
+class Submitter(Struct, frozen=True):
     """Whose work this is, as far as the download tells."""
 
     key: str  # unique in the class whatever the letter case, and safe as a folder name

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from logitlab.bank import default_bank
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import read_document
 
 ANSWERS = Path(__file__).parents[1] / "data" / "handout-only"
@@ -15,7 +15,7 @@ ANSWERS = Path(__file__).parents[1] / "data" / "handout-only"
 @pytest.mark.parametrize("assignment", sorted({file.stem for file in ANSWERS.glob("*/*.py")}))
 def test_every_style_gets_full_marks(assignment):
     with open_sandbox(must_confine=True) as sandbox:
-        grader = Grader(default_bank(assignment), sandbox)
+        grader = SubmissionGrader(default_bank(assignment), sandbox)
         for style in ("analyst", "beginner", "terse"):
             file = ANSWERS / style / f"{assignment}.py"
             text = file.read_text("utf-8")

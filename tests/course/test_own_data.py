@@ -15,7 +15,7 @@ from logitlab.authoring.loading import load_exercise
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.build.lesson import read_lesson
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.kinds import identity_in
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
@@ -42,7 +42,7 @@ def report(terms, train, test):
 @pytest.fixture(scope="module")
 def grade():
     with open_sandbox(must_confine=False) as sandbox:
-        grader = Grader(default_bank("hw6"), sandbox)
+        grader = SubmissionGrader(default_bank("hw6"), sandbox)
         yield lambda document: {result.name: result for result in grader.grade(document).exercises}
 
 

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from logitlab.bank import default_bank
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.statements import Code
 from logitlab.submission import Document
 
@@ -14,7 +14,7 @@ class Bench:
     def __init__(self, assignment, sandbox):
         self.bank = default_bank(assignment)
         self.sandbox = sandbox
-        self.grader = Grader(self.bank, sandbox, time_factor=1 / 3)  # hangs end sooner
+        self.grader = SubmissionGrader(self.bank, sandbox, time_factor=1 / 3)  # hangs end sooner
 
     def grade(self, *cells, without=(), files=None):
         given = [

@@ -6,7 +6,7 @@ import pytest
 
 import habits
 from logitlab.bank import default_bank
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 
 FORESEEN = {habit["name"]: habit for habit in habits.habits_in(habits.HABITS / "foreseen.toml")}
 
@@ -18,7 +18,7 @@ def grader_of():
     @cache
     def grader_of(assignment):
         sandboxes.append(open_sandbox(must_confine=True))
-        return Grader(default_bank(assignment), sandboxes[-1])
+        return SubmissionGrader(default_bank(assignment), sandboxes[-1])
 
     yield grader_of
     for sandbox in sandboxes:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import one_answer, variants
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.suite import Suite
 
 IN_THE_HANDOUT = """
@@ -59,7 +59,7 @@ def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_p
     documents = [one_answer(bank, v.question, v.source) for v in catalogue]
     jobs = []
     with open_sandbox(must_confine=False) as sandbox:
-        grader = Grader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox)
         for variant, document in zip(catalogue, documents, strict=True):
             jobs.append([variant.question, [code.source for code in document.code]])
         exchange = tmp_path / "jobs.json"

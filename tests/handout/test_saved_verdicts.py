@@ -7,7 +7,7 @@ import habits
 import lms_gradebooks
 from commands import enter_marks, grades, logitlab, write_class
 from logitlab.bank import default_bank
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.saved_verdicts import SavedVerdict, stored
 
 # The whole comparison is scripts/differential.py.
@@ -22,7 +22,7 @@ COLAB = {"Python": "3.13", "numpy": "2.1.3"}
 
 def test_kernel_and_server_agree_on_a_sample_of_habits():
     with open_sandbox(must_confine=True) as sandbox:
-        grader = Grader(default_bank("hw1"), sandbox)
+        grader = SubmissionGrader(default_bank("hw1"), sandbox)
         for name in SAMPLE:
             assert not habits.disagreements(grader, ALL[name]), name
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from commands import logitlab
 from logitlab.bank import default_bank, encode_bank
-from logitlab.build.course import seeded_path
+from logitlab.build.assignments import seeded_path
 from logitlab.errors import UserError
 from logitlab.files import files_in
 from logitlab.hosts.release import make_release

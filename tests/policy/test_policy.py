@@ -5,7 +5,7 @@ import pytest
 
 from logitlab.errors import UserError
 from logitlab.policy import Sharing, lateness_notice, load_policy, stray_entries, write_template
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 POINTS = {"gradient": 6.0, "why_logs": 4.0}
 FULL = {"gradient": 1.0, "why_logs": 1.0}
@@ -28,7 +28,7 @@ def load(tmp_path):
 def grade(load):
     def grade(text, at=None, scores=FULL, flagged=False):
         time = datetime.fromisoformat(at) if at else None
-        student = Student("uno_17", "Stüdent Ünö", ("17", "uno@example.edu"), time, flagged)
+        student = Submitter("uno_17", "Stüdent Ünö", ("17", "uno@example.edu"), time, flagged)
         return load(text).for_assignment("hw1").grade(student, scores, POINTS)
 
     return grade
@@ -37,7 +37,7 @@ def grade(load):
 def test_without_a_file_the_defaults_hold():
     policy = load_policy(None)
     assert (policy.seed, policy.limits.time_factor, policy.limits.memory_mb) == (0, 1, 300)
-    late = Student("a", flagged_late=True)
+    late = Submitter("a", flagged_late=True)
     assert policy.for_assignment("hw1").grade(late, FULL, POINTS).final == 10
 
 
@@ -48,7 +48,7 @@ def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, loa
     text = re.sub(r"^# (\S+ = )", r"\1", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
     rules = load(text).for_assignment("hw1")
     assert rules.settings.points == POINTS
-    assert stray_entries(rules, [Student(f"student-0{n}") for n in range(17, 23)], POINTS) == []
+    assert stray_entries(rules, [Submitter(f"student-0{n}") for n in range(17, 23)], POINTS) == []
     with pytest.raises(UserError, match="already exists"):
         write_template(path, {})
 
@@ -192,7 +192,7 @@ def test_a_doubtful_entry_holds_the_grade(grade, entry, remark):
 
 def test_entries_that_name_nothing_are_listed(load):
     policy = load(COURSE + "points.gradiant = 1\nextensions.unno = 1\n[assignments.hw11]")
-    student, exercise = stray_entries(policy.for_assignment("hw1"), [Student("uno")], POINTS)
+    student, exercise = stray_entries(policy.for_assignment("hw1"), [Submitter("uno")], POINTS)
     assert re.search("'unno'.*extensions.*Did you mean 'uno'", student)
     assert re.search("'gradiant'.*points.*Did you mean 'gradient'", exercise)
     assert ["hw11" in message for message in policy.stray_assignments(["hw1"])] == [True]
@@ -200,18 +200,18 @@ def test_entries_that_name_nothing_are_listed(load):
 
 def test_an_extension_that_days_late_replaces_is_reported(load):
     rules = load(COURSE + "extensions = {uno = 2, duo = 2}\ndays_late.17 = 3").for_assignment("hw1")
-    [notice] = stray_entries(rules, [Student("uno", ids=("17",)), Student("duo")], POINTS)
+    [notice] = stray_entries(rules, [Submitter("uno", ids=("17",)), Submitter("duo")], POINTS)
     assert re.search("extension of 'uno' is ignored.*handed_in", notice)
 
 
 def test_an_entry_that_fits_two_students_is_refused(load):
     rules = load(COURSE + "extensions.17 = 1").for_assignment("hw1")
     with pytest.raises(UserError, match="fits 2 students"):
-        stray_entries(rules, [Student("17"), Student("b", ids=("17",))], POINTS)
+        stray_entries(rules, [Submitter("17"), Submitter("b", ids=("17",))], POINTS)
 
 
 def test_a_late_policy_that_cannot_see_late_work_says_so(load):
-    timed, untimed = Student("a", submitted_at=datetime(2027, 1, 1)), Student("b")
+    timed, untimed = Submitter("a", submitted_at=datetime(2027, 1, 1)), Submitter("b")
     assert "no hand-in times" in lateness_notice(load(COURSE).for_assignment("hw1"), [untimed])
     assert "no `due`" in lateness_notice(load(COURSE).for_assignment("hw2"), [timed])
     assert lateness_notice(load(COURSE).for_assignment("hw1"), [timed]) is None
@@ -220,7 +220,7 @@ def test_a_late_policy_that_cannot_see_late_work_says_so(load):
 
 def test_a_classmates_id_is_never_offered_as_a_correction(load):
     rules = load(COURSE + "extensions.student-018 = 1").for_assignment("hw1")
-    [notice] = stray_entries(rules, [Student("student-017")], POINTS)
+    [notice] = stray_entries(rules, [Submitter("student-017")], POINTS)
     assert notice.endswith("names no student here.")
 
 
@@ -245,4 +245,4 @@ def test_an_override_carries_its_reason(grade):
 def test_a_partner_has_the_groups_terms_unless_they_have_their_own(load, entries, final):
     sharing = Sharing(frozenset(["team"]), frozenset(["uploader"]))
     rules = load(COURSE + entries).for_assignment("hw1")
-    assert rules.grade(Student("partner"), FULL, POINTS, sharing).final == final
+    assert rules.grade(Submitter("partner"), FULL, POINTS, sharing).final == final

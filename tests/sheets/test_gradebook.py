@@ -7,7 +7,7 @@ from lms_gradebooks import Enrolled
 from logitlab.errors import UserError
 from logitlab.sheets import GradebookEntry as Entry
 from logitlab.sheets import fill_gradebook, read_export
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
 DUO = Enrolled("Stüdent", "Duo", "102", "duo", grade="12.50")
@@ -19,11 +19,11 @@ every_system = pytest.mark.parametrize("system", lms.BUILDERS)
 
 def by_id(person, total, system="Canvas", reason=""):
     id_ = person.number if system in ("Canvas", "Moodle") else person.login
-    return Entry(Student(person.login, person.name, (id_,)), total, reason)
+    return Entry(Submitter(person.login, person.name, (id_,)), total, reason)
 
 
 def by_name(person, total, ids=()):
-    return Entry(Student(person.login, person.name, ids), total)
+    return Entry(Submitter(person.login, person.name, ids), total)
 
 
 @pytest.fixture
@@ -159,26 +159,26 @@ def test_a_student_who_has_left_is_not_taken_for_a_namesake(export, system):
 @pytest.mark.parametrize("system", ["Moodle", "Brightspace"])
 def test_a_number_that_is_somebody_elses_id_by_chance_gives_them_nothing(export, system, name):
     lms.BUILDERS[system](export, CLASS)
-    report, grades = fill(export, [Entry(Student("k", name, ("101",)), 1)])
+    report, grades = fill(export, [Entry(Submitter("k", name, ("101",)), 1)])
     assert (grades, list(report.unmatched)) == ({}, ["k"])
 
 
 @pytest.mark.parametrize("stem", ["UNO", "101", "00101", "S101", "uno_student", "Stüdent Ünö"])
 def test_a_file_named_by_login_id_or_name_finds_its_student(export, stem):
     lms.canvas(export, CLASS)
-    assert fill(export, [Entry(Student(stem, stem, (stem,)), 4)])[1] == {"101": 4}
+    assert fill(export, [Entry(Submitter(stem, stem, (stem,)), 4)])[1] == {"101": 4}
 
 
 def test_two_submissions_for_one_row_are_both_left_out(export):
-    entries = [Entry(Student(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
+    entries = [Entry(Submitter(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
     report, grades = fill(lms.canvas(export, CLASS), entries)
     assert (grades, len(report.unmatched)) == ({}, 2)
 
 
 def test_a_number_in_two_columns_is_settled_by_the_name_or_not_at_all(export):
     edit(lms.canvas(export, CLASS), "S102", "101")
-    assert fill(export, [Entry(Student("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
-    assert fill(export, [Entry(Student("101", "101", ("101",)), 4)])[1] == {}
+    assert fill(export, [Entry(Submitter("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
+    assert fill(export, [Entry(Submitter("101", "101", ("101",)), 4)])[1] == {}
 
 
 def test_an_id_that_a_spreadsheet_rounded_is_refused(export):
@@ -238,7 +238,7 @@ def test_drafts_and_late_work_are_seen_in_any_language(export, language, status,
     typed = status.replace(" ", "\N{NO-BREAK SPACE}") if blind else status
     lms.moodle(export, [replace(UNO, status=typed), DUO], language=language, blind=blind)
     entries = [
-        Entry(Student(p.login, "Participant" if blind else p.name, (p.number,)), 1, "", "When?")
+        Entry(Submitter(p.login, "Participant" if blind else p.name, (p.number,)), 1, "", "When?")
         for p in (UNO, DUO)
     ]
     report, grades = fill(export, entries)
@@ -250,13 +250,13 @@ def test_drafts_and_late_work_are_seen_in_any_language(export, language, status,
 @pytest.mark.parametrize("group", ["", "Team B"])
 def test_a_groups_number_is_no_participants_under_blind_marking(export, language, group):
     lms.moodle(export, [replace(UNO, group=group)], language=language, blind=True)
-    report, grades = fill(export, [Entry(Student("k", "Team A", ("101",)), 1)])
+    report, grades = fill(export, [Entry(Submitter("k", "Team A", ("101",)), 1)])
     assert (grades, list(report.unmatched)) == ({}, ["k"])
 
 
 def test_a_canvas_quiz_finds_a_student_whose_name_ends_in_a_digit(export):
     lms.canvas(export, [replace(UNO, first="017", last="Student")])
-    assert fill(export, [Entry(Student("student__017101", "student_", ("017101",)), 4)])[1] == {
+    assert fill(export, [Entry(Submitter("student__017101", "student_", ("017101",)), 4)])[1] == {
         "101": 4
     }
 

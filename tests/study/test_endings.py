@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from logitlab.bank import default_bank
-from logitlab.study.helpers import helpers_of
+from logitlab.build.catalogue import helpers_of
 from logitlab.study.progress import Lesson, Progress
 from logitlab.study.views import show_progress
 

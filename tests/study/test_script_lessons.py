@@ -4,7 +4,7 @@ from logitlab.bank import default_bank
 from logitlab.intake import read_document
 from logitlab.kit.program import Program
 from logitlab.study.lessons import lesson_text
-from logitlab.study.scripts import with_script_statements
+from logitlab.study.script_form import with_script_statements
 
 
 def test_a_script_shows_its_tables_and_stops_cleanly_without_an_id(learner):

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from logitlab.authoring.sources import standalone_source
 from logitlab.errors import UserError
 from logitlab.kit import arguments
-from logitlab.kit.claims import holds
+from logitlab.kit.comparing import holds
 from logitlab.kit.suite import (
     Arithmetic,
     Call,

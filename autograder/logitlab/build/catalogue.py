@@ -1,4 +1,4 @@
-"""Every known mistake and other right answer of an assignment, as a student's code."""
+"""An assignment's model answers, known mistakes and other right answers, as a student's code."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from functools import cache
 from logitlab.authoring.exercises import SAMPLE_ID, Function, Personal
 from logitlab.authoring.loading import blaming, load_exercise
 from logitlab.authoring.sources import standalone_source
-from logitlab.bank import Bank
-from logitlab.build.lesson import read_lesson
+from logitlab.bank import Bank, Question
+from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.submission import Document
@@ -65,3 +65,24 @@ def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
     names = [name] if is_function else [name, bank.identity_variable]
     needs = Program(whole.code, frozenset(bank.handout_code)).needs(names)
     return Document(whole.file_name, tuple(needs.code), "")
+
+
+def helpers_of(bank: Bank, question: Question) -> list[str]:
+    """The code that a model answer needs and the student also writes, apart from other answers."""
+    lesson = _lesson_in(bank.folder)
+    cells = [Code(cell.place, without_markers(cell.source)) for cell in lesson.code]
+    program = Program(cells, bank.handout_code)
+    answer = cells[lesson.answer_cells[question.name]]
+    above = {cell.place for cell in cells[: cells.index(answer)]}
+    seen = {*bank.points, bank.identity_variable}
+    pending = [name for s in program.statements if s.code.place == answer.place for name in s.uses]
+    needed = set()
+    while pending:
+        if (name := pending.pop()) in seen:
+            continue
+        seen.add(name)
+        for statement in program.bindings(name):
+            if program.is_own(statement) and statement.code.place in above:
+                needed.add(statement)
+                pending += statement.uses
+    return [statement.code.source for statement in program.statements if statement in needed]

@@ -10,7 +10,7 @@ from logitlab.authoring.exercises import Function
 from logitlab.authoring.loading import load_exercise
 from logitlab.bank import Bank, Question
 from logitlab.build.catalogue import Variant, one_answer, solved, variants
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.arguments import values_in
 from logitlab.kit.calling import LocalRunner
@@ -44,7 +44,7 @@ def verify(bank: Bank, *, with_lesson: bool) -> Proof:
     right_answers = sum(variant.is_right for variant in catalogue)
     proof = Proof(bank.assignment, 0, len(catalogue) - right_answers, right_answers)
     with open_sandbox(must_confine=False) as sandbox:
-        grader = Grader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox)
         proof.problems += _lesson_problems(grader) if with_lesson else []
         proof.problems += _model_problems(grader)
         for question in bank.questions:
@@ -59,7 +59,7 @@ def verify(bank: Bank, *, with_lesson: bool) -> Proof:
     return proof
 
 
-def _lesson_problems(grader: Grader) -> list[str]:
+def _lesson_problems(grader: SubmissionGrader) -> list[str]:
     """Runs every cell, as a student with all the right answers would."""
     bank = grader.bank
     program = Program(solved(bank).code)
@@ -74,7 +74,7 @@ def _lesson_problems(grader: Grader) -> list[str]:
     ]
 
 
-def _model_problems(grader: Grader) -> Iterator[str]:
+def _model_problems(grader: SubmissionGrader) -> Iterator[str]:
     """The id is typed as carelessly as a student might, which must not change their data."""
     cells, identity = [], grader.bank.identity_variable
     for cell in solved(grader.bank).code:
@@ -101,11 +101,13 @@ def _stale_cases(bank: Bank, suite: Suite) -> Iterator[str]:
         yield f"the reference fails the stored cases. If it is right, run `{redraw}`."
 
 
-def _graded(grader: Grader, name: str, source: str) -> ExerciseResult:
+def _graded(grader: SubmissionGrader, name: str, source: str) -> ExerciseResult:
     return grader.grade(one_answer(grader.bank, name, source), only=name).exercises[0]
 
 
-def _grading_problems(grader: Grader, question: Question, own: list[Variant]) -> Iterator[str]:
+def _grading_problems(
+    grader: SubmissionGrader, question: Question, own: list[Variant]
+) -> Iterator[str]:
     if question.is_automatic and _graded(grader, question.name, f"{question.name} = ...").earned:
         yield "the stub earns points"
     for variant in own:
@@ -131,7 +133,7 @@ def _because(result: ExerciseResult) -> str:
     )
 
 
-def _advice(grader: Grader, question: Question, own: list[Variant]) -> Iterator[str]:
+def _advice(grader: SubmissionGrader, question: Question, own: list[Variant]) -> Iterator[str]:
     """Where a question is thinner than the bundled ones. It grades rightly all the same."""
     name, kind, lacks = question.name, question.judged_by, [] if question.hints else ["a hint"]
     if isinstance(kind, Options) and not all(kind.explanations.values()):

@@ -13,7 +13,7 @@ from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.grading.results import Result
 from logitlab.policy import Limits
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 FORMAT = 2
 NOT_KEPT = ""  # in place of the digest of an upload that was graded in format 1
@@ -26,7 +26,7 @@ class Versioned(Struct, kw_only=True):
     format: int = FORMAT
 
 
-class Record(Versioned):
+class StoredResult(Versioned):
     """One student's raw result. Grades are worked out from it afresh on every run."""
 
     result: Result
@@ -37,7 +37,7 @@ class Record(Versioned):
 class Handin(Struct, frozen=True):
     """What one student has handed in. Uploads are known by their digests."""
 
-    student: Student
+    student: Submitter
     own: str
     source: int = FROM_LMS  # the number of the plain folder that `own` came from
     replacement: str | None = None  # a file that the instructor supplied in its place
@@ -152,10 +152,12 @@ class ClassFolder:
     def save_state(self, state: ClassState) -> None:
         write_atomically(self.state_file, json.encode(state))
 
-    def record(self, key: str) -> Record | None:
-        return read_stored(self.student(key) / "record.json", Record, "Delete it and grade again.")
+    def record(self, key: str) -> StoredResult | None:
+        return read_stored(
+            self.student(key) / "record.json", StoredResult, "Delete it and grade again."
+        )
 
-    def save_record(self, key: str, record: Record) -> None:
+    def save_record(self, key: str, record: StoredResult) -> None:
         write_atomically(self.student(key) / "record.json", json.encode(record))
 
 

@@ -19,7 +19,7 @@ from logitlab.errors import UserError
 from logitlab.files import explaining_failure
 from logitlab.intake import Upload, read_upload
 from logitlab.policy.settings import fold_name, names_of
-from logitlab.submission import Student, Unreadable
+from logitlab.submission import Submitter, Unreadable
 
 SAMPLE_SIZE = 20  # of a plain folder's files, to recognise the folder after it was moved
 _ENDED = "The student has handed in again, so the file that you supplied no longer counts."
@@ -36,16 +36,16 @@ _UNKNOWN = (
 )
 
 
-def is_loose(student: Student) -> bool:
+def is_loose(student: Submitter) -> bool:
     """Whether only a file's name, and no LMS, says who this is."""
     return student.ids == (student.name,) and not student.submitted_at
 
 
-def lateness(student: Student) -> str:
+def lateness(student: Submitter) -> str:
     return f"{student.submitted_at} {student.flagged_late}"
 
 
-def keys_named(wanted: Sequence[str], students: Sequence[Student]) -> set[str]:
+def keys_named(wanted: Sequence[str], students: Sequence[Submitter]) -> set[str]:
     """The keys of the students who are named by key or id."""
     keys = set()
     for typed in wanted:
@@ -62,7 +62,7 @@ def under_known_keys(uploads: Sequence[Upload], handins: Mapping[str, Handin]) -
         for name in names_of(handin.student):
             owners[name].append(key)
 
-    def owner(student: Student) -> str:
+    def owner(student: Submitter) -> str:
         fits = owners.get(fold_name(student.key), [])
         is_new = is_loose(student) and student.key not in handins
         return fits[0] if is_new and len(fits) == 1 else student.key
@@ -213,6 +213,6 @@ def _is_return(old: Handin, upload: Upload, digest: str) -> bool:
     return old.earlier[-1:] == (digest,) and upload.student.file_number >= old.student.file_number
 
 
-def _is_before(new: Student, old: Student) -> bool:
+def _is_before(new: Submitter, old: Submitter) -> bool:
     first, second = new.submitted_at, old.submitted_at
     return bool(first and second and bool(first.tzinfo) == bool(second.tzinfo) and first < second)

@@ -13,7 +13,7 @@ from logitlab.files import replacing
 from logitlab.intake import Upload, limits
 from logitlab.intake.entries import Entry, list_zip, opened, read_bytes, walk
 from logitlab.intake.limits import Rejected
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 
 def keep(folder: ClassFolder, upload: Upload) -> str:
@@ -36,7 +36,7 @@ def keep(folder: ClassFolder, upload: Upload) -> str:
     return digest
 
 
-def kept(folder: ClassFolder, student: Student, digest: str) -> Upload | None:
+def kept(folder: ClassFolder, student: Submitter, digest: str) -> Upload | None:
     """The kept upload with this digest, unless it is missing or damaged."""
     path = folder.kept_upload(student.key, digest)
     try:

@@ -11,14 +11,14 @@ from logitlab.intake.uploads import safe_key, student_key
 from logitlab.policy import Rules, Sharing
 from logitlab.policy.settings import STUDENT_TABLES, fold_name, names_of
 from logitlab.sheets.table import fold
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 
 @dataclass
 class Member:
     """A row of grades.csv."""
 
-    student: Student
+    student: Submitter
     work: str = ""  # the key of the upload that counts for them, if there is one
     sharing: Sharing = field(default_factory=Sharing)
     is_group: bool = False  # the upload is named after a group, whose members have their own rows
@@ -31,7 +31,7 @@ class Membership:
 
     def __init__(
         self,
-        uploaders: Sequence[Student],
+        uploaders: Sequence[Submitter],
         outcomes: Mapping[str, object],
         groups: Mapping[str, Sequence[str]],
         roster: Sequence[Enrolment],
@@ -165,7 +165,7 @@ class Membership:
         if key in self.members:
             key = f"{key} (member)"
         ids = tuple(dict.fromkeys([*(row.ids[:1] if row else ()), *typed]))
-        member = Member(Student(key, row.name if row else typed[0], ids), is_enrolled=bool(row))
+        member = Member(Submitter(key, row.name if row else typed[0], ids), is_enrolled=bool(row))
         self.members[key] = member
         self._index(member)
         if row:
@@ -182,7 +182,7 @@ def _key_of(row: Enrolment) -> str:
 
 
 def _named_after(
-    groups: Sequence[str], uploaders: Sequence[Student], typed: Mapping[str, Sequence[str]]
+    groups: Sequence[str], uploaders: Sequence[Submitter], typed: Mapping[str, Sequence[str]]
 ) -> dict[str, list[str]]:
     """For each group, the keys of the uploads that carry its name.
 

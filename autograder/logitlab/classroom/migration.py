@@ -19,14 +19,14 @@ from logitlab.classroom.folder import (
     read_stored,
 )
 from logitlab.classroom.handins import is_loose
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 _PLAIN_FOLDER = 1  # format 1 does not tell one plain folder from another
 _REPLACED = "A separate file replaces"  # the start of a remark that format 1 stored
 
 
 class _FirstRecord(Versioned):
-    student: Student
+    student: Submitter
     replaced: str = ""  # not empty where the instructor supplied a file
     replaced_from: str = ""  # its path
 

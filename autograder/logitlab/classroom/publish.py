@@ -21,7 +21,7 @@ from logitlab.grading.results import Result
 from logitlab.policy import lateness_notice, stray_entries
 from logitlab.render.gradescope import gradescope_results
 from logitlab.render.pages import render_page
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 _HELD = "held back"
 _REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
@@ -89,7 +89,7 @@ def _outcome(result: Result) -> object:
 
 def _notices(room: OpenClass, bank: Bank, membership: Membership) -> list[str]:
     members = membership.members.values()
-    names = [member.student for member in members] + list(map(Student, membership.group_names))
+    names = [member.student for member in members] + list(map(Submitter, membership.group_names))
     uploaders = [member.student for member in members if member.work == member.student.key]
     return [
         *room.policy.stray_assignments({*paths.assignments(room.own_solutions), bank.assignment}),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.bank import Bank, decode_bank, encode_bank, is_fresh
-from logitlab.build.course import course_bank
+from logitlab.build.assignments import course_bank
 from logitlab.classroom.setup import OpenClass
 from logitlab.errors import UserError
 from logitlab.files import write_atomically

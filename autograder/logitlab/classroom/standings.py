@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from logitlab.bank import Bank
-from logitlab.classroom.folder import ClassFolder, Handin, Record
+from logitlab.classroom.batch import conditions
+from logitlab.classroom.folder import ClassFolder, Handin, StoredResult
 from logitlab.classroom.handins import HOLDING
 from logitlab.classroom.members import Member
 from logitlab.classroom.occasions import outdated_entries
-from logitlab.classroom.run import conditions
 from logitlab.classroom.setup import OpenClass
 from logitlab.grading.results import ExerciseResult, Result
 from logitlab.policy import Grade, Rules
 from logitlab.sheets import Marking, MarkRecord
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 NOT_SUBMITTED = "not submitted"
 _NO_ANSWER = "[no answer]"
@@ -32,7 +32,7 @@ class Standing:
     concerns: list[str]  # what a human should look at
 
     @property
-    def student(self) -> Student:
+    def student(self) -> Submitter:
         return self.member.student
 
     @property
@@ -78,13 +78,13 @@ def answers_to_mark(result: Result) -> dict[str, str]:
     }
 
 
-def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> Record:
+def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> StoredResult:
     """The result of the upload that counts. The result of any other upload is never used."""
     record = folder.record(handin.student.key)
     if record and record.upload == handin.current:
         return record
     reason = "There is no result for this upload, and no copy of it. Give it to `grade` again."
-    return Record(Result(bank.assignment, "missing", reason), "", handin.current)
+    return StoredResult(Result(bank.assignment, "missing", reason), "", handin.current)
 
 
 def _standing(
@@ -115,7 +115,7 @@ def standings(
     room: OpenClass,
     bank: Bank,
     members: Mapping[str, Member],
-    records: Mapping[str, Record],
+    records: Mapping[str, StoredResult],
     marks: MarkRecord,
     confirmed: Collection[str],
 ) -> list[Standing]:

@@ -31,7 +31,7 @@ def new(
     config: Config = None,
 ) -> None:
     """Start an assignment of your own, in solutions/ beside course.toml."""
-    from logitlab.build.course import start_assignment
+    from logitlab.build.assignments import start_assignment
 
     folder = start_assignment(assignment, paths.own_solutions(find_config(config)), original)
     print(f"Wrote {folder}. Edit {paths.LESSON} and checks/ there, and then run:")
@@ -45,10 +45,10 @@ def build(
     config: Config = None,
 ) -> None:
     """Draw an assignment's cases after a change to it."""
-    from logitlab.build import course
+    from logitlab.build.assignments import build as build_one
 
     for name, folder in _chosen(assignments, paths.own_solutions(find_config(config))).items():
-        course.build(folder, redraw=redraw)
+        build_one(folder, redraw=redraw)
         print(f"Built {name}.")
 
 
@@ -60,7 +60,7 @@ def verify(
     config: Config = None,
 ) -> None:
     """Prove that the lesson runs, right answers get full marks and known mistakes are named."""
-    from logitlab.build.course import verify_all
+    from logitlab.build.assignments import verify_all
 
     own, failed = paths.own_solutions(find_config(config)), False
     for proof in verify_all(list(_chosen(assignments, own)), own, seed):

@@ -93,9 +93,9 @@ def grade(
     from rich.console import Console
     from rich.progress import track
 
+    from logitlab.classroom.batch import ClassRun, take_in, uploads_to_grade
     from logitlab.classroom.handins import Arrival, keys_named, under_known_keys
     from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.run import ClassRun, take_in, uploads_to_grade
     from logitlab.classroom.setup import refuse_nameless_file
     from logitlab.classroom.snapshots import keep_snapshot
     from logitlab.cli import summaries
@@ -181,8 +181,8 @@ def gradebook(
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
-    from logitlab.classroom.gradebook import gradebook_entries, learn_roster, refuse_out
     from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.roster import gradebook_entries, learn_roster, refuse_out
     from logitlab.cli import summaries
     from logitlab.sheets import fill_gradebook
 

@@ -13,7 +13,6 @@ from logitlab.bank import Bank, Question
 from logitlab.editions import of_other_edition
 from logitlab.errors import UserError
 from logitlab.grading.answers import Answers
-from logitlab.grading.concepts import judge_choice
 from logitlab.grading.concerns import from_other_edition, with_concerns
 from logitlab.grading.results import (
     ExerciseResult,
@@ -23,7 +22,7 @@ from logitlab.grading.results import (
     waiting_notes,
 )
 from logitlab.grading.suites import SuiteJudge
-from logitlab.grading.variables import VariableJudge
+from logitlab.grading.variables import VariableJudge, judge_choice
 from logitlab.kit.kinds import Options, Variable
 from logitlab.kit.libraries import installed_versions
 from logitlab.kit.printing import printable
@@ -47,7 +46,7 @@ def open_sandbox(
     return Sandbox(private=private, must_confine=must_confine, memory_mb=memory_mb)
 
 
-class Grader:
+class SubmissionGrader:
     def __init__(self, bank: Bank, sandbox: Sandbox, time_factor: float = 1.0) -> None:
         if missing := set(bank.libraries.names) - set(installed_versions(bank.libraries.names)):
             listed = " ".join(sorted(missing))
@@ -88,7 +87,9 @@ class Grader:
 
 
 class _Grading:
-    def __init__(self, grader: Grader, document: Document, questions: list[Question]) -> None:
+    def __init__(
+        self, grader: SubmissionGrader, document: Document, questions: list[Question]
+    ) -> None:
         self.grader, self.bank, self.sandbox = grader, grader.bank, grader.sandbox
         self.document, self.questions = document, questions
         self.program = Program(document.code, grader.handout_code)

@@ -11,7 +11,7 @@ import numpy as np
 
 from logitlab.authoring.exercises import CheckSpec, Function, Inputs
 from logitlab.kit.arguments import decode_as_written, encode
-from logitlab.kit.claims import misfit
+from logitlab.kit.comparing import misfit
 from logitlab.kit.trial import Attempt, Runner, attempt_each
 from logitlab.kit.values import Stopped
 

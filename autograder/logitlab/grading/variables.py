@@ -1,20 +1,25 @@
-"""Judge a computed answer. Its cases are worked out now, for they may depend on the student."""
+"""Judge an answer that is a value: a choice, or the result of a computation."""
+
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab.authoring.exercises import MistakeSpec, Personal
+from logitlab.authoring.exercises import MistakeSpec, Personal, options_in
 from logitlab.authoring.loading import load_exercise
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.bank import Bank, Question
 from logitlab.grading.answers import Moment
+from logitlab.grading.results import CheckResult, ExerciseResult
 from logitlab.grading.suites import SuiteJudge
-from logitlab.kit.kinds import Variable
+from logitlab.kit.kinds import Options, Variable
 from logitlab.kit.trial import Trial
 from logitlab.kit.values import Value, plain
 from logitlab.kit.verdict import Failure, conclude
 
 
 class VariableJudge(SuiteJudge):
+    """Its cases are worked out now, for they may depend on the student's id."""
+
     def __init__(self, bank: Bank, question: Question, kind: Variable, student_id: str) -> None:
         exercise = load_exercise(bank.folder, question.name)
         assert isinstance(exercise, Personal)
@@ -52,3 +57,29 @@ class VariableJudge(SuiteJudge):
 
     def _form_failure(self, answer: Value) -> Failure | None:
         return self.kind.form_failure(self.suite.name, answer, self.student_id, self.bank.folder)
+
+
+def judge_choice(question: Question, key: Options, answer: Value) -> ExerciseResult:
+    chosen = key.chosen(answer)
+    failure = public_failure = key.form_failure(question.name, answer, "", Path())
+    if chosen and chosen != key.key:
+        wrong = [letter for letter in chosen if letter not in key.key]
+        advice = "\n".join(
+            f"{letter}: {text}" for letter in wrong if (text := key.explanations[letter])
+        )
+        left_out = [letter for letter in key.key if letter not in chosen]
+        options = options_in(question.prompt)
+        failure = Failure(
+            "is not the right choice",
+            tuple(f"yours     {letter}. {options.get(letter, '')}" for letter in chosen),
+            advice if wrong else "What you chose is true, but so is something that you left out.",
+            f"chose_{'_'.join(wrong)}" if wrong else f"left_out_{'_'.join(left_out)}",
+        )
+    return ExerciseResult(
+        question.name,
+        "failed" if failure else "passed",
+        question.points,
+        [CheckResult("is the right choice", question.points, not failure)],
+        failure,
+        public_failure,
+    )

@@ -9,7 +9,7 @@ from msgspec import DecodeError, Meta, Struct, json
 from msgspec.structs import replace
 
 from logitlab.policy import Grade, Rules
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 Time = Annotated[datetime, Meta(tz=True)]
 
@@ -51,11 +51,11 @@ def apply_rules(
     return min(grades, key=lambda grade: (grade.days_late or 0, -grade.total))
 
 
-def _terms(rules: Rules, metadata: Metadata) -> Iterator[tuple[Rules, Student]]:
+def _terms(rules: Rules, metadata: Metadata) -> Iterator[tuple[Rules, Submitter]]:
     common_due = metadata.assignment and metadata.assignment.due_date
     for user in metadata.users or [_User()]:
         ids = (str(user.sid),) if user.sid else ()
-        student = Student(user.email or "", ids=ids, submitted_at=metadata.created_at)
+        student = Submitter(user.email or "", ids=ids, submitted_at=metadata.created_at)
         yield rules, student
         own_due = user.assignment and user.assignment.due_date
         if common_due and own_due and own_due > common_due:  # an extension given on Gradescope

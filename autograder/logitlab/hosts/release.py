@@ -5,7 +5,7 @@ from pathlib import Path
 
 from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.build.course import course_bank
+from logitlab.build.assignments import course_bank
 from logitlab.build.handout import handout_files
 from logitlab.course_settings import policy_for
 from logitlab.errors import UserError

@@ -12,7 +12,7 @@ from msgspec import json
 from logitlab import paths
 from logitlab.bank import Bank, read_bank
 from logitlab.files import write_atomically
-from logitlab.grading.grader import Grader
+from logitlab.grading.grader import SubmissionGrader
 from logitlab.grading.results import Result
 from logitlab.hosts import bundle
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
@@ -53,7 +53,7 @@ def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     ) as sandbox:
         require_confinement(sandbox)
         document = read_student_folder(root / "submission", bank.assignment, settings.names)
-        result = Grader(bank, sandbox, limits.time_factor).grade(document)
+        result = SubmissionGrader(bank, sandbox, limits.time_factor).grade(document)
     return _results(result, bank, rules, read_metadata(root / "submission_metadata.json"))
 
 

@@ -12,7 +12,7 @@ from logitlab.intake.entries import Entry, children, list_zip, printable
 from logitlab.intake.gradescope_export import gradescope
 from logitlab.intake.limits import Rejected
 from logitlab.intake.uploads import Download, Upload, combine
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 _SYSTEMS = {
     "Gradescope": gradescope,
@@ -125,7 +125,7 @@ def _looks_like_a_class(entries: list[Entry]) -> bool:
 def _by_stem(entry: Entry) -> Upload:
     stem = _stem(entry)
     inside = replace(entry, name="") if entry.kind == "folder" else entry
-    return Upload(Student(stem, stem, (stem,)), (inside,))
+    return Upload(Submitter(stem, stem, (stem,)), (inside,))
 
 
 def _stem(entry: Entry) -> str:

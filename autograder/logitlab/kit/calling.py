@@ -1,5 +1,6 @@
 """Call a student's function in this process, within a CPU limit and with some routines banned."""
 
+import dis
 import linecache
 import os
 import re
@@ -9,18 +10,21 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from io import TextIOBase
+from types import FunctionType
 from typing import Any
 
 from .arguments import TypeOf, decode
 from .bans import NotAllowed, banned
 from .clock import DRAWING_SECONDS, Clock, OutOfTime
-from .namespace import Namespace, is_started
 from .statements import Code
 from .values import MAX_TEXT, Raised, Stopped, Text, Value, plain
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
 _OUTDATED = (DeprecationWarning, FutureWarning)
+
+
+Namespace = dict[str, Any]
 
 
 class Discard(TextIOBase):
@@ -32,6 +36,18 @@ class Discard(TextIOBase):
     @property
     def buffer(self) -> "Discard":
         return self
+
+
+def is_started(name: str, namespace: Namespace) -> bool:
+    """False for no answer, for `...`, and for a function that does nothing."""
+    answer = namespace.get(name, ...)
+    if isinstance(answer, FunctionType):
+        return len(answer.__code__.co_code) > 16 or _steps(answer) != _steps(lambda: None)
+    return answer is not ...
+
+
+def _steps(function: Callable[..., object]) -> list[tuple[str, object]]:
+    return [(s.opname, s.argval) for s in dis.get_instructions(function) if s.opname != "NOP"]
 
 
 def define(name: str, sources: Iterable[str]) -> Any:

@@ -8,20 +8,18 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from .calling import LocalRunner
-from .claims import first_difference
+from .calling import LocalRunner, Namespace, is_started
+from .comparing import first_difference
 from .display import Feedback, draw
 from .forecast import lacking, version_note, version_risks
-from .history import cells_run, latest_behind
+from .kernel import cells_run, explain_unfinished, latest_behind, names_used
 from .kinds import Options, Variable, headline_of, identity_in
 from .libraries import installed_versions
-from .namespace import Namespace, is_started, names_used
 from .public import FILE_NAME, PublicCases, from_text
 from .saved_verdicts import MAX_CODE, SavedVerdict, stored
 from .statements import Code, split
 from .suite import Suite
 from .trial import Trial
-from .unfinished import explain_unfinished
 from .values import Numbers, Raised, plain
 from .verdict import Verdict, conclude
 

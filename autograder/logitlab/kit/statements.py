@@ -1,11 +1,13 @@
 """Split a cell or a script into its top-level statements. Nothing here runs them."""
 
 import ast
+import io
 import re
 import symtable
 import tokenize
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -104,12 +106,25 @@ def _without_magics(source: str) -> str:
         raise SyntaxError(f"over {MAX_MAGIC_LINES} lines of one cell use % or !")
     if not magic_lines and not source.startswith((" ", "\t", ">>>", "In [")):
         return source  # IPython would change nothing, and it is slow to import
+    if _is_costly_to_read(source):
+        return source
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
         return str(TransformerManager().transform_cell(source))
     except (tokenize.TokenError, IndexError, RuntimeError):
         return source
+
+
+def _is_costly_to_read(source: str) -> bool:
+    """After each character that is no Python, `tokenize` scans the rest of its line again."""
+    budget = 20_000 + 10 * len(source)
+    with suppress(tokenize.TokenError, *UNPARSABLE):
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            budget -= len(token.line) * (token.type == tokenize.ERRORTOKEN)
+            if budget < 0:
+                return True
+    return False
 
 
 def _cell_magic(cell: Code) -> Statement:

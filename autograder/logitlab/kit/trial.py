@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple, Protocol
 
 from .arguments import asks_for_type
-from .claims import agree, evaluate, holds, misfit
+from .comparing import agree, evaluate, holds, misfit
 from .suite import Case, Measured, Mistake, Suite
 from .values import Numbers, Other, Raised, Stopped, Value, form
 

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 import numpy as np
 from msgspec import Struct
 
-from .claims import evaluate, first_difference, misfit
+from .comparing import evaluate, first_difference, misfit
 from .printing import MAX_SHOWN, printable, show, show_call, show_entry
 from .suite import Arithmetic, Case, Check, Known, Measured, Output, Part, Suite, Term, Unordered
 from .trial import Attempt, Trial

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from logitlab.errors import UserError
 from logitlab.policy.rules import Rules
 from logitlab.policy.settings import STUDENT_TABLES, did_you_mean, fold_name, names_of
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 MAX_HINTS = 20  # each one looks through the whole class
 
 
 def stray_entries(
-    rules: Rules, students: Sequence[Student], exercises: Collection[str]
+    rules: Rules, students: Sequence[Submitter], exercises: Collection[str]
 ) -> list[str]:
     """A message for each entry that has no effect. Call it with the whole class before grading.
 
@@ -25,7 +25,7 @@ def stray_entries(
     ]
 
 
-def lateness_notice(rules: Rules, students: Sequence[Student]) -> str | None:
+def lateness_notice(rules: Rules, students: Sequence[Submitter]) -> str | None:
     """Why the late policy, if there is one, may have missed late work in this class."""
     if not rules.late.percent_per_day:
         idle = f"{rules.table('days_late')} costs nothing, because [late] has no percent_per_day."
@@ -51,7 +51,7 @@ def lateness_notice(rules: Rules, students: Sequence[Student]) -> str | None:
     return None
 
 
-def _stray_students(rules: Rules, students: Sequence[Student]) -> Iterator[str]:
+def _stray_students(rules: Rules, students: Sequence[Submitter]) -> Iterator[str]:
     keys: dict[str, list[str]] = defaultdict(list)
     for student in students:
         for name in names_of(student):
@@ -81,7 +81,7 @@ def _misspelt(entry: str, names: Collection[str]) -> str:
     return did_you_mean(entry, [name for name in names if digits(name) == digits(entry)])
 
 
-def _idle_extensions(rules: Rules, students: Sequence[Student]) -> Iterator[str]:
+def _idle_extensions(rules: Rules, students: Sequence[Submitter]) -> Iterator[str]:
     for student in students:
         if all(rules.entries(table, names_of(student)) for table in ("extensions", "days_late")):
             yield (

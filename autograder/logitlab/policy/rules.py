@@ -21,7 +21,7 @@ from logitlab.policy.settings import (
     fold_name,
     names_of,
 )
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 
 class Sharing(Struct, frozen=True):
@@ -79,7 +79,7 @@ class Rules(Struct, frozen=True, dict=True):
 
     def grade(
         self,
-        student: Student,
+        student: Submitter,
         scores: Mapping[str, float | None],
         default_points: Mapping[str, float],
         sharing: Sharing = ALONE,
@@ -132,7 +132,7 @@ class Rules(Struct, frozen=True, dict=True):
             raise UserError(f"{config}: {self.table('leave_out')} leaves nothing to grade.")
 
     def question_if_late(
-        self, student: Student, default_points: Mapping[str, float], sharing: Sharing = ALONE
+        self, student: Submitter, default_points: Mapping[str, float], sharing: Sharing = ALONE
     ) -> str:
         """What the instructor must settle if the gradebook turns out to call this work late."""
         flagged = replace(student, flagged_late=True)
@@ -158,7 +158,7 @@ class Rules(Struct, frozen=True, dict=True):
         return found
 
     def _overrides(
-        self, student: Student, sharing: Sharing, maxima: Mapping[str, float]
+        self, student: Submitter, sharing: Sharing, maxima: Mapping[str, float]
     ) -> tuple[dict[str, float], dict[str, str]]:
         """The points and the reasons."""
         overrides: dict[str, float] = {}
@@ -176,7 +176,7 @@ class Rules(Struct, frozen=True, dict=True):
                 raise _Undecided(f"{where} is {points:g}, above the maximum of {maxima[name]:g}.")
         return overrides, reasons
 
-    def _days_late(self, student: Student, sharing: Sharing) -> int:
+    def _days_late(self, student: Submitter, sharing: Sharing) -> int:
         extension = handed_in = None
         for names in names_of(student), sharing.group, sharing.uploader:
             stated: int | None = self._entry("days_late", names)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 FORMAT = 2  # format 1 lacks `adjustments`, `groups`, `leave_out`, `any_edition` and reasons
 STUDENT_TABLES = ("extensions", "handed_in", "days_late", "overrides")
@@ -54,7 +54,7 @@ def fold_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
-def names_of(student: Student) -> frozenset[str]:
+def names_of(student: Submitter) -> frozenset[str]:
     return frozenset(map(fold_name, (student.key, *student.ids)))
 
 

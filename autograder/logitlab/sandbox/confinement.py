@@ -19,7 +19,6 @@ from landlockpy import AccessFS
 from seccompy import Action, ArgCmp, CmpOp
 
 from logitlab.sandbox.file_requests import MAX_FILE_BYTES
-from logitlab.sandbox.settings import ServerSettings
 
 COURSE_PACKAGES = ("logitlab", "logitref")
 NOBODY = 65534
@@ -48,11 +47,12 @@ _HARMLESS_CALLS = """
 class Confinement:
     """Worked out once by the fork server, and entered by each child."""
 
-    def __init__(self, settings: ServerSettings, scratch: Path) -> None:
-        self.memory_mb, self.calls = settings.memory_mb, _system_call_filter()
-        private = [Path(path) for path in settings.private]
+    def __init__(
+        self, scratch: Path, private: list[Path], memory_mb: int, must_confine: bool
+    ) -> None:
+        self.memory_mb, self.calls = memory_mb, _system_call_filter()
         self.reading = _reading_rules(scratch, private) if _has_landlock() else None
-        self.as_nobody = settings.must_confine and not self.reading and os.geteuid() == 0
+        self.as_nobody = must_confine and not self.reading and os.geteuid() == 0
 
     def enter(self) -> None:
         _set_limits(_address_space() + self.memory_mb * 2**20)

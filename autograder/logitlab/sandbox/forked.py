@@ -14,7 +14,6 @@ from msgspec import json
 
 from logitlab.kit.running.processes import start_python
 from logitlab.sandbox.scratch import Scratch
-from logitlab.sandbox.settings import ServerSettings
 
 TICK_SECONDS = 0.1
 WALL_CLOCK_FACTOR = 30  # the last resort, for a machine so busy that a child barely runs
@@ -31,8 +30,7 @@ class ForkServer:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
             )
-        settings = ServerSettings([str(path) for path in private], memory_mb, must_confine)
-        self.control.send(json.encode(settings))
+        self.control.send(json.encode([list(map(str, private)), memory_mb, must_confine]))
 
     def answer(self) -> bytes:
         if message := self.control.recv(64):

@@ -27,11 +27,11 @@ from msgspec import json
 from logitlab.kit.running import child
 from logitlab.kit.running.shell import NotebookShell
 from logitlab.sandbox.confinement import Confinement
-from logitlab.sandbox.settings import ServerSettings
 
 
 def serve(control: socket.socket, scratch: Path) -> None:
-    confinement = Confinement(json.decode(control.recv(1 << 16), type=ServerSettings), scratch)
+    private, memory_mb, must_confine = json.decode(control.recv(1 << 16))
+    confinement = Confinement(scratch, list(map(Path, private)), memory_mb, must_confine)
     warnings.simplefilter("ignore")
     shell, loaded = NotebookShell.instance(scratch.parent), set[str]()
     while True:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logitlab.errors import UserError
-from logitlab.sheets.table import Table, fold, parse_number, read_table
+from logitlab.sheets.table import Spreadsheet, fold, parse_number, read_table
 
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.DOTALL)
 BLACKBOARD_COLUMN = re.compile(r"(.*)\[Total Pts: *([\d.,]+) *([^\]]*)\] *\| *\d+", re.IGNORECASE)
@@ -43,7 +43,7 @@ class Person(Struct, frozen=True):
 
 class Export(Struct, frozen=True):
     system: Literal["Canvas", "Moodle", "Blackboard", "Brightspace"]
-    table: Table
+    table: Spreadsheet
     people: list[Person]
     columns: list[Column]
     # The file to upload: these columns, the grades' column, then these.
@@ -79,7 +79,7 @@ def _is_student(cells: list[str]) -> bool:
 
 def _reader(
     header: list[str], below: list[str], upload_names: Collection[str]
-) -> Callable[[Table], Export] | None:
+) -> Callable[[Spreadsheet], Export] | None:
     names = set(map(fold, header))
     if {"id", "section"} <= names and ("student" in names or {"lastname", "firstname"} <= names):
         return _canvas
@@ -101,7 +101,7 @@ def _reader(
     return None
 
 
-def _people(table: Table, names: list[int], ids: list[int]) -> list[Person]:
+def _people(table: Spreadsheet, names: list[int], ids: list[int]) -> list[Person]:
     """Notes and totals, which lack an id or a name, are not students. A repeat counts once."""
     numbers = {tuple(cells): number for number, cells in table.rows.items()}
     groups = table.columns("Group", "Group Name", "Team")
@@ -117,7 +117,7 @@ def _people(table: Table, names: list[int], ids: list[int]) -> list[Person]:
     return [person for person in people if person.ids and (person.name or not names)]
 
 
-def _canvas(table: Table) -> Export:
+def _canvas(table: Spreadsheet) -> Export:
     names = table.columns("Student") or table.columns("LastName", "FirstName")
     ids = table.columns("ID", "SIS User ID", "SIS Login ID", "Integration ID")
     points_rows = [n for n, row in table.rows.items() if fold(row[names[0]]) == "pointspossible"]
@@ -143,7 +143,7 @@ def _canvas(table: Table) -> Export:
     return Export("Canvas", table, people, columns, before, [], ids, points_rows[0], "utf-8")
 
 
-def _blackboard(table: Table) -> Export:
+def _blackboard(table: Spreadsheet) -> Export:
     ids = table.columns("Username", "Student ID")
     people = _people(table, table.columns("First Name", "Last Name"), ids)
     # Calculated columns say "up to"; those shown as letters or percentages do not take points.
@@ -156,7 +156,7 @@ def _blackboard(table: Table) -> Export:
     return Export("Blackboard", table, people, columns, before, [], ids, quoting=csv.QUOTE_ALL)
 
 
-def _brightspace(table: Table) -> Export:
+def _brightspace(table: Spreadsheet) -> Export:
     ids = table.columns("OrgDefinedId", "Username")
     names = table.columns("First Name", "Last Name")
     people = _people(table, names, [*ids, *table.columns("Email")])
@@ -168,7 +168,7 @@ def _brightspace(table: Table) -> Export:
     return Export("Brightspace", table, people, columns, ids, [], ids, encoding="utf-8")
 
 
-def _moodle(table: Table) -> Export:
+def _moodle(table: Spreadsheet) -> Export:
     needed = ("Identifier", "Grade", "Maximum Grade", "Last modified (grade)")
     if missing := [name for name in needed if table.column(name) is None]:
         raise UserError(
@@ -182,7 +182,7 @@ def _moodle(table: Table) -> Export:
     return _worksheet(table, people, identifier, grade, maximum, modified)
 
 
-def _translated_moodle(table: Table, upload_names: Collection[str]) -> Export:
+def _translated_moodle(table: Spreadsheet, upload_names: Collection[str]) -> Export:
     """In any language the order is: identifier, [name, ids], status, [group], [marker], grade,
     maximum, [workflow], whether it can be changed, and two times."""
     rows = [row for row in table.rows.values() if MOODLE_IDENTIFIER.fullmatch(row[0])]
@@ -216,7 +216,7 @@ def _translated_moodle(table: Table, upload_names: Collection[str]) -> Export:
 
 
 def _participants(
-    table: Table, names: list[int], ids: list[int], status: list[int], group: int | None
+    table: Spreadsheet, names: list[int], ids: list[int], status: list[int], group: int | None
 ) -> list[Person]:
     changeable = table.column("Grade can be changed")
     people = []
@@ -249,7 +249,12 @@ def _says_late(status: str) -> bool:
 
 
 def _worksheet(
-    table: Table, people: list[Person], identifier: int, grade: int, maximum: int, modified: int
+    table: Spreadsheet,
+    people: list[Person],
+    identifier: int,
+    grade: int,
+    maximum: int,
+    modified: int,
 ) -> Export:
     maxima = {parse_number(table.rows[person.row][maximum]): person.row for person in people}
     if len(maxima) > 1:

@@ -11,14 +11,14 @@ from logitlab.errors import UserError
 from logitlab.sheets.exports import Column, Export, Person
 from logitlab.sheets.matching import match_students
 from logitlab.sheets.table import fold, guard, parse_number
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 # Any other words in a grade's place, such as EX or Exempt, were somebody's decision.
 AWAITING_GRADE = re.compile(r"-*|(needs grading|needs marking|in progress).*", re.IGNORECASE)
 
 
 class GradebookEntry(Struct, frozen=True):
-    student: Student
+    student: Submitter
     total: float | None
     reason: str = ""  # why there is no total
     if_late: str = ""  # why the total cannot stand if the export calls the work late

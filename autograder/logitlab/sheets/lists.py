@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from logitlab.errors import UserError
-from logitlab.sheets.table import Table, fold, parse_number, read_table, refuse, unguard
+from logitlab.sheets.table import Spreadsheet, fold, parse_number, read_table, refuse, unguard
 from logitlab.sheets.times import parse_time
 
 # Other titles for each column, folded. Of several in one file, the earliest here is used.
@@ -99,7 +99,7 @@ def _days(text: str) -> int:
     return int(days)
 
 
-def _refuse_unread_columns(table: Table, read: set[int | None], known: list[str]) -> None:
+def _refuse_unread_columns(table: Spreadsheet, read: set[int | None], known: list[str]) -> None:
     """A column of names or notes may be passed over, but not one that was meant to count."""
     for i, title in enumerate(table.header):
         cells = [row[i] for row in table.rows.values() if row[i]]
@@ -140,7 +140,7 @@ def read_groups(path: Path) -> dict[str, list[str]]:
     return groups
 
 
-def _read(path: Path, titles: set[str], expected: str) -> Table:
+def _read(path: Path, titles: set[str], expected: str) -> Spreadsheet:
     def is_header(row: list[str], _: list[str]) -> bool:
         folded = set(map(fold, row))
         return bool(folded & titles and folded.intersection(_STUDENT))
@@ -148,5 +148,5 @@ def _read(path: Path, titles: set[str], expected: str) -> Table:
     return read_table(path, is_header, expected)
 
 
-def _find(table: Table, titles: Sequence[str]) -> int | None:
+def _find(table: Spreadsheet, titles: Sequence[str]) -> int | None:
     return next(iter(table.columns(*titles)), None)

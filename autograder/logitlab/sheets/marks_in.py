@@ -18,7 +18,15 @@ from logitlab.sheets.marks import (
     shown_comment,
 )
 from logitlab.sheets.row_ids import VERSION, RowId, parse_row_id
-from logitlab.sheets.table import Table, fold, parse_number, read_table, refuse, unguard, visible
+from logitlab.sheets.table import (
+    Spreadsheet,
+    fold,
+    parse_number,
+    read_table,
+    refuse,
+    unguard,
+    visible,
+)
 
 COLUMNS = ("question", "student", "rubric", "answer", "out_of", "mark", "comment", "note", "id")
 TAKE_BACK = "unmarked"
@@ -104,7 +112,7 @@ def _is_meant_as_row(cell: Mapping[str, str]) -> bool:
     return bool(cell["id"] or (is_about_an_answer and (cell["mark"] or cell["comment"])))
 
 
-def _extra_columns(table: Table) -> dict[str, int]:
+def _extra_columns(table: Spreadsheet) -> dict[str, int]:
     extras: dict[str, int] = {}
     ours = table.columns(*COLUMNS)
     for i, title in enumerate(table.header):

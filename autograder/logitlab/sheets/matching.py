@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logitlab.sheets.exports import Export, Person
 from logitlab.sheets.table import fold
-from logitlab.submission import Student
+from logitlab.submission import Submitter
 
 _SEVERAL = "Several submissions fit row {row}. Keep one: delete the other's folder under students/."
 
@@ -20,7 +20,7 @@ class Match(Struct, frozen=True):
     by_name: bool = False
 
 
-def match_students(students: Sequence[Student], export: Export) -> list[Match]:
+def match_students(students: Sequence[Submitter], export: Export) -> list[Match]:
     """One match for each student, in order. No two sound matches share a row."""
     namesakes = Counter(_name(student) for student in students)
     roster = _Roster(export, namesakes)
@@ -58,7 +58,7 @@ class _Roster:
             if export.system == "Canvas":
                 self.with_name_and_id[fold(person.name + person.ids[0])].append(person)
 
-    def by_id(self, student: Student) -> Match | None:
+    def by_id(self, student: Submitter) -> Match | None:
         # A Canvas quiz joins name and id, so a name's last digits may have been read as the id's.
         if len(joined := self.with_name_and_id.get(fold(student.key), [])) == 1:
             return Match((joined[0],))
@@ -84,7 +84,7 @@ class _Roster:
             return Match(people, f"The id fits {_rows(people)}, which has quite another name.")
         return Match(people)
 
-    def _is_coincidence(self, student: Student, person: Person, id_: str) -> bool:
+    def _is_coincidence(self, student: Submitter, person: Person, id_: str) -> bool:
         """The number of a Moodle group or a Brightspace folder may also be somebody's id."""
         if self.system not in ("Moodle", "Brightspace") or not id_.isdecimal():
             return False
@@ -97,7 +97,7 @@ class _Roster:
             return fold(student.name) != fold(person.alias) and self.namesakes[_name(student)] < 2
         return bool(theirs) and ours.isdisjoint(theirs)
 
-    def by_name(self, student: Student, usable: set[str]) -> Match:
+    def by_name(self, student: Submitter, usable: set[str]) -> Match:
         name = _name(student)
         # A file's stem comes as an id even when it is the student's name.
         ids = [id_ for id_ in student.ids if len(name) < 2 or _words(id_) != name]
@@ -123,7 +123,7 @@ def _kind(id_: str) -> str:
     return "number" if re.fullmatch(r"[\d-]+", id_) else "login"
 
 
-def _name(student: Student) -> tuple[str, ...]:
+def _name(student: Submitter) -> tuple[str, ...]:
     return _words(student.name or student.key)
 
 

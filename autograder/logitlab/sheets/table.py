@@ -32,7 +32,7 @@ Cell = str | float | None
 NumberedRow = tuple[int, list[str]]
 
 
-class Table(Struct, frozen=True):
+class Spreadsheet(Struct, frozen=True):
     """Cells come without surrounding spaces, and no row is shorter than the header."""
 
     path: Path
@@ -41,7 +41,7 @@ class Table(Struct, frozen=True):
     rows: dict[int, list[str]]  # by the row number that a spreadsheet shows
     above: dict[int, list[str]]  # titles, or rows that a sort has put above the header
 
-    def with_rows_above(self, is_data: Callable[[list[str]], object]) -> "Table":
+    def with_rows_above(self, is_data: Callable[[list[str]], object]) -> "Spreadsheet":
         """The table, with those rows above the header that are not titles."""
         data = {number: row for number, row in self.above.items() if is_data(row)}
         return replace(self, rows=data | self.rows, above={})
@@ -64,7 +64,7 @@ def fold(text: str) -> str:
 
 def read_table(
     path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str
-) -> Table:
+) -> Spreadsheet:
     """Read a CSV or .xlsx file. `is_header` sees a row and the next.
 
     The separator, or the workbook's tab, is the one in which it finds a header.
@@ -149,8 +149,8 @@ def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Numbe
 
 def _table(
     path: Path, delimiter: str, rows: Iterable[NumberedRow], start: int, header: list[str]
-) -> Table:
-    table = Table(path, delimiter, header, {}, {})
+) -> Spreadsheet:
+    table = Spreadsheet(path, delimiter, header, {}, {})
     titles = [title for title in header if title]
     for number, row in rows:
         if [cell for cell in row if cell] == titles:

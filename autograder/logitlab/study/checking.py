@@ -15,7 +15,7 @@ from logitlab.bank import default_bank
 from logitlab.digests import grading_digest
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.grading.results import Result
 from logitlab.intake import limits, read_document
 from logitlab.intake.attempts import assignment_of
@@ -23,7 +23,7 @@ from logitlab.kit.clock import HAS_CPU_TIMER
 from logitlab.kit.companions import companions_of
 from logitlab.kit.running.processes import libraries_named_in
 from logitlab.sandbox.pool import can_fork
-from logitlab.study.scripts import with_script_statements
+from logitlab.study.script_form import with_script_statements
 from logitlab.submission import Document, Unreadable
 
 bank_of = cache(default_bank)
@@ -36,8 +36,8 @@ class _Remembered(Struct):
 
 class Checker:
     def __init__(self) -> None:
-        self._grader: Grader | None = None
-        self._warm: tuple[Grader, bool] | None = None
+        self._grader: SubmissionGrader | None = None
+        self._warm: tuple[SubmissionGrader, bool] | None = None
 
     def check_file(self, file: Path) -> Result:
         """Grades afresh, as whichever assignment the file is."""
@@ -77,11 +77,11 @@ class Checker:
             libraries = libraries_named_in("\n".join(["scipy", *grader.handout_code]), allowed)
             grader.sandbox.start_child(libraries, {}).end()
 
-    def _grader_of(self, assignment: str) -> Grader:
+    def _grader_of(self, assignment: str) -> SubmissionGrader:
         if self._grader is None or self._grader.bank.assignment != assignment:
             self.close()
             bank = with_script_statements(bank_of(assignment))
-            self._grader = Grader(bank, open_sandbox(must_confine=False))
+            self._grader = SubmissionGrader(bank, open_sandbox(must_confine=False))
         return self._grader
 
     def close(self) -> None:

@@ -53,7 +53,7 @@ def show_hints(question: Question, count: int, how_to_go_on: str) -> None:
 def show_solution(assignment: str, question: Question) -> None:
     say(f"A model answer to {question.name}\n", "bold")
     if not isinstance(question.judged_by, Options | Rubric):
-        from logitlab.study.helpers import helpers_of  # loads jupytext
+        from logitlab.build.catalogue import helpers_of  # loads jupytext
 
         if helpers := helpers_of(bank_of(assignment), question):
             say("# From earlier in the lesson, where it is also yours to write:", "dim")

@@ -10,7 +10,7 @@ from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
-from logitlab.study.scripts import as_script
+from logitlab.study.script_form import as_script
 from logitlab.study.workspace import Suffix, Workspace, assignments
 
 _SETUP = """\

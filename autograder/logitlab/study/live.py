@@ -6,13 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from logitlab.bank import Bank, Question
-from logitlab.grading.concepts import judge_choice
 from logitlab.grading.results import ExerciseResult, misbehaving, unanswerable, waiting_notes
 from logitlab.grading.suites import SuiteJudge
-from logitlab.grading.variables import VariableJudge
-from logitlab.kit.calling import LocalRunner, define
+from logitlab.grading.variables import VariableJudge, judge_choice
+from logitlab.kit.calling import LocalRunner, Namespace, define, is_started
+from logitlab.kit.kernel import names_used
 from logitlab.kit.kinds import Options, identity_in
-from logitlab.kit.namespace import Namespace, is_started, names_used
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import ValueRunner
 from logitlab.kit.values import Value, plain

@@ -8,9 +8,9 @@ from pathlib import Path
 from logitlab.bank import Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
+from logitlab.kit.calling import is_started
 from logitlab.kit.display import Feedback
 from logitlab.kit.kinds import Options
-from logitlab.kit.namespace import is_started
 from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
 from logitlab.render.text import details, heading

@@ -9,12 +9,12 @@ from logitlab.study.workspace import Workspace, assignments
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LessonState:
     assignment: str
     file: Path  # the one that was read, or that is missing
     result: Result | None  # None if it is missing
     saved_at: int = 0
-    passed_over: "Lesson | None" = None  # its other form, as a notebook or a script
+    passed_over: "LessonState | None" = None  # its other form, as a notebook or a script
 
     @property
     def exercises(self) -> list[ExerciseResult]:
@@ -47,11 +47,11 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Progress:
-    lessons: list[Lesson]
-    current: Lesson
+    lessons: list[LessonState]
+    current: LessonState
 
     @property
-    def upcoming(self) -> Lesson | None:
+    def upcoming(self) -> LessonState | None:
         """The current lesson or, once that is passed, the first that is not."""
         return next((each for each in (self.current, *self.lessons) if not each.is_passed), None)
 
@@ -74,10 +74,10 @@ def survey(workspace: Workspace, checker: Checker, focus: str | None = None) -> 
     return Progress(lessons, next((each for each in lessons if each.assignment == focus), latest))
 
 
-def _lesson(workspace: Workspace, checker: Checker, assignment: str) -> Lesson:
+def _lesson(workspace: Workspace, checker: Checker, assignment: str) -> LessonState:
     files = workspace.lesson_files(assignment)
     forms = [
-        Lesson(
+        LessonState(
             assignment,
             file,
             checker.check_lesson(assignment, file, workspace.results),
@@ -87,10 +87,10 @@ def _lesson(workspace: Workspace, checker: Checker, assignment: str) -> Lesson:
         if file.is_file()
     ]
     if not forms:
-        return Lesson(assignment, files[0], None)
+        return LessonState(assignment, files[0], None)
     # An editor that saves an untouched notebook must not hide the work in the script.
     *others, read = sorted(forms, key=lambda form: (form.has_work, form.saved_at))
-    return Lesson(assignment, read.file, read.result, read.saved_at, next(iter(others), None))
+    return LessonState(assignment, read.file, read.result, read.saved_at, next(iter(others), None))
 
 
 def saved_at(file: Path) -> int:

@@ -11,7 +11,7 @@ from logitlab.errors import UserError
 from logitlab.kit.printing import printable
 from logitlab.study import views
 from logitlab.study.checking import Checker
-from logitlab.study.progress import Lesson, survey
+from logitlab.study.progress import LessonState, survey
 from logitlab.study.terminal import busy, clear, say
 from logitlab.study.watching import Saves
 from logitlab.study.workspace import Workspace, assignments
@@ -23,7 +23,7 @@ WATCHING = "Watching for saves. Ctrl-C stops."
 class Report:
     show: Callable[[], None]
     all_pass: bool
-    lesson: Lesson | None = None  # the one that it is about
+    lesson: LessonState | None = None  # the one that it is about
 
     @property
     def is_readable(self) -> bool:
@@ -55,7 +55,7 @@ def check(place: Path, *, watch: bool) -> bool:
 def _of_file(checker: Checker, file: Path) -> Report:
     with busy():
         result = checker.check_file(file)
-    lesson = Lesson(result.assignment, file, result)
+    lesson = LessonState(result.assignment, file, result)
     return Report(partial(views.show_file, file, result), lesson.is_passed, lesson)
 
 

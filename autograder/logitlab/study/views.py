@@ -9,7 +9,7 @@ from logitlab.grading.results import Result
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
 from logitlab.study.checking import bank_of, in_own_terms
-from logitlab.study.progress import Lesson, Progress
+from logitlab.study.progress import LessonState, Progress
 from logitlab.study.terminal import nearby, quoted, say
 from logitlab.study.workspace import Workspace, assignments
 
@@ -71,7 +71,7 @@ def show_progress(progress: Progress) -> None:
     _show_next(progress)
 
 
-def _bar(lesson: Lesson) -> str:
+def _bar(lesson: LessonState) -> str:
     if lesson.result is None or lesson.result.status != "graded":
         return lesson.result.status if lesson.result else "missing"
     passed, total = sum(e.state == "passed" for e in lesson.exercises), len(lesson.exercises)
@@ -80,7 +80,7 @@ def _bar(lesson: Lesson) -> str:
     return f"{'█' * filled}{'░' * (BAR_WIDTH - filled)}  {passed}/{total}{form}"
 
 
-def _show_lesson(lesson: Lesson, result: Result) -> None:
+def _show_lesson(lesson: LessonState, result: Result) -> None:
     which = ""
     if other := lesson.passed_over:
         why = "was saved earlier" if other.has_work else "has no answers"
@@ -129,7 +129,7 @@ def _show_next(progress: Progress) -> None:
     say(f"Next: {step}", "bold")
 
 
-def _show_end(lessons: list[Lesson]) -> None:
+def _show_end(lessons: list[LessonState]) -> None:
     """Every check passes, but no check sees a blank written answer or a broken line elsewhere."""
     broken = [each.file for each in lessons if each.result and each.result.syntax_errors]
     blank = [f"{each.assignment}/{name}" for each in lessons for name in each.unwritten]
@@ -143,7 +143,7 @@ def _show_end(lessons: list[Lesson]) -> None:
         say(f"○ not written: {', '.join(blank)}")
 
 
-def _step_in(lesson: Lesson) -> str:
+def _step_in(lesson: LessonState) -> str:
     file, exercise = nearby(lesson.file), lesson.next_exercise
     if lesson.result is None or exercise is None:
         return f"{lesson.assignment} is missing. Get a fresh copy: logitlab start"

@@ -10,13 +10,13 @@ from typing import Any
 from msgspec import msgpack
 
 from logitlab import paths
-from logitlab.classroom.folder import Record
+from logitlab.classroom.folder import StoredResult
 from logitlab.classroom.handins import Arrival
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.setup import OpenClass
 from logitlab.digests import digest, grading_digest
 from logitlab.files import files_in
-from logitlab.grading.grader import Grader, open_sandbox
+from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import Upload, read_upload
 from logitlab.kit.libraries import installed_versions
 from logitlab.sandbox.probe import require_confinement
@@ -91,16 +91,16 @@ class ClassRun:
         return {name: value for name, value in vars(self).items() if name != "grader"}
 
     @cached_property
-    def grader(self) -> Grader:
+    def grader(self) -> SubmissionGrader:
         sandbox = open_sandbox(
             must_confine=self.must_confine, private=self.private, memory_mb=self.limits.memory_mb
         )
         atexit.register(sandbox.close)
-        return Grader(self.bank, sandbox, self.limits.time_factor)
+        return SubmissionGrader(self.bank, sandbox, self.limits.time_factor)
 
     def _grade_one(self, upload: Upload) -> str:
         key = upload.student.key
         document = read_upload(upload, self.bank.assignment, self.questions)
-        record = Record(self.grader.grade(document), self.conditions, self.digests[key])
+        record = StoredResult(self.grader.grade(document), self.conditions, self.digests[key])
         self.folder.save_record(key, record)
         return key

@@ -60,7 +60,9 @@ class Lab:
         for file, data in notebooks.items():
             (folder / file).write_bytes(data)
         size = {"width": 1000, "height": 900}
-        self.page = page = self.browser.new_page(viewport=size, device_scale_factor=scale)
+        self.page = page = self.browser.new_page(
+            viewport=size, device_scale_factor=scale, reduced_motion="reduce"
+        )
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}/{file}?token={self.token}")
         page.get_by_text(re.compile(r"\| Idle")).wait_for()
@@ -76,6 +78,11 @@ def lab(student_python, tmp_path_factory):
         file = home / f".jupyter/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(values), encoding="utf-8")
+    (home / ".jupyter/labconfig").mkdir()
+    slow = {f"@jupyterlab/{name}-extension": True for name in ("mathjax", "debugger")}
+    (home / ".jupyter/labconfig/page_config.json").write_text(
+        json.dumps({"disabledExtensions": slow})
+    )
     environment = {
         "HOME": str(home),
         "PATH": f"{student_python.parent}:{os.defpath}",
@@ -278,5 +285,8 @@ def test_run_all_on_an_untouched_handout_stops_with_advice_and_no_traceback(lab,
     choose(page, "Run", "Run All Cells")
     stopped = cell_with(page, "print(sigmoid(").locator(".jp-OutputArea")
     shows(stopped, "This cell needs sigmoid, which you have not written yet")
+    # Until the kernel has turned down every waiting cell, it would turn down a new one too.
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=PATIENCE * 1000)
+    page.get_by_text(re.compile(r"\| Idle")).wait_for()
     assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
     shows(run(page, "def sigmoid(", "def sigmoid(z): ...\n1 / 0"), "ZeroDivisionError")

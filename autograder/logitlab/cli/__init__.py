@@ -23,6 +23,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal has every character
+    # Where JupyterLab is installed, nbformat would spend seconds on this parser of URLs.
+    vars(sys)["modules"].setdefault("rfc3987_syntax", None)
     try:
         app()
     except UserError as error:

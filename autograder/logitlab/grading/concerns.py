@@ -65,8 +65,12 @@ def _never_run(name: str, public: PublicRun, document: Document) -> str:
         trouble = public.run.troubles.get(binding)
         if is_readable and trouble and binding not in public.run.seconds_of:
             return f"{name} is written, but another line keeps it from running: {trouble.message}"
-    definition = re.compile(rf"(?m)^[ \t]*(?:def +{name} *\(|{name} *= *[\"'\[{{(\w])")
-    in_code = sum(len(definition.findall(code.source)) for code in document.code)
-    if len(definition.findall(document.text)) > in_code:
+    if is_in_prose(name, document):
         return f"{name} is written in a Markdown or raw cell, which is not run. Should it count?"
     return ""
+
+
+def is_in_prose(name: str, document: Document) -> bool:
+    definition = re.compile(rf"(?m)^[ \t]*(?:def +{name} *\(|{name} *= *[\"'\[{{(\w])")
+    in_code = sum(len(definition.findall(code.source)) for code in document.code)
+    return len(definition.findall(document.text)) > in_code

@@ -1,6 +1,7 @@
 """Grade one submission: run it, judge each answer at its end, and look again at those that lost."""
 
 import difflib
+import re
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -13,7 +14,7 @@ from logitlab.bank import Bank, Question
 from logitlab.editions import of_other_edition
 from logitlab.errors import UserError
 from logitlab.grading.answers import Answers
-from logitlab.grading.concerns import from_other_edition, with_concerns
+from logitlab.grading.concerns import from_other_edition, is_in_prose, with_concerns
 from logitlab.grading.results import (
     ExerciseResult,
     Result,
@@ -37,6 +38,10 @@ from logitlab.submission import Document, Unreadable
 
 MAX_CODE_KEPT = 10_000
 MAX_NOTES = 10
+
+_ADDED_TO_A_LESSON = re.compile(
+    r'grader(\.| = )[\w.]+\("?[\w-]*"?\)|import labkit.notebook|from logitlab\S+ import Tutor'
+)
 
 
 def open_sandbox(
@@ -99,6 +104,10 @@ class _Grading:
         self.run: Run | None = None
 
     def judge_all(self) -> None:
+        if self._is_untouched():
+            for q in self._open_questions():
+                self.results[q.name] = ExerciseResult(q.name, "not started", q.points)
+            return
         factor, files = self.grader.time_factor, self.bank.data_files | self.document.files
         asked = {question.name: self.grader.kinds[question.name] for question in self.questions}
         job = job_for(self.sandbox, self.program, files, asked, self.bank.libraries, factor)
@@ -119,6 +128,14 @@ class _Grading:
                     result, self.public, self.document, self.bank
                 )
         self.grader.seconds_in_student_code += self.run.job.seconds_in_student_code
+
+    def _is_untouched(self) -> bool:
+        """Every statement is the handout's, and no answer is in the prose, so nothing need run."""
+        program = self.program
+        typed = (s.code.source for s in program.statements if program.is_own(s) and not s.is_stub)
+        return all(map(_ADDED_TO_A_LESSON.fullmatch, typed)) and not any(
+            program.bindings(q.name) or is_in_prose(q.name, self.document) for q in self.questions
+        )
 
     def _open_questions(self) -> list[Question]:
         return [question for question in self.questions if question.name not in self.results]

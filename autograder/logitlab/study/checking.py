@@ -36,6 +36,7 @@ class _Remembered(Struct):
 
 class Checker:
     def __init__(self) -> None:
+        self._sandbox = open_sandbox(must_confine=False)
         self._grader: SubmissionGrader | None = None
         self._warm: tuple[SubmissionGrader, bool] | None = None
 
@@ -79,14 +80,12 @@ class Checker:
 
     def _grader_of(self, assignment: str) -> SubmissionGrader:
         if self._grader is None or self._grader.bank.assignment != assignment:
-            self.close()
             bank = with_script_statements(bank_of(assignment))
-            self._grader = SubmissionGrader(bank, open_sandbox(must_confine=False))
+            self._grader = SubmissionGrader(bank, self._sandbox)
         return self._grader
 
     def close(self) -> None:
-        if self._grader:
-            self._grader.sandbox.close()
+        self._sandbox.close()
 
     def __enter__(self) -> Self:
         return self

@@ -35,7 +35,7 @@ def as_script(notebook_text: str, identity_variable: str) -> str:
 def with_script_statements(bank: Bank) -> Bank:
     """A table that is shown is still the lesson's code, which grading has no need to run."""
     shown = map(_showing_last_value, bank.handout_code)
-    return replace(bank, handout_code=[*bank.handout_code, *shown])
+    return replace(bank, handout_code=[*bank.handout_code, *shown, _SHOW])
 
 
 def _showing_last_value(source: str) -> str:

@@ -1,6 +1,7 @@
 """Run logitlab as a user does, and read what it wrote."""
 
 import csv
+import json
 import shutil
 import subprocess
 import sys
@@ -46,9 +47,18 @@ def _model_answers(assignment):
     return model_answers(default_bank(assignment))
 
 
-def notebook(assignment="hw1", **answers):
+def whole_notebook(assignment="hw1", **answers):
     """The handout with the model answers typed in, except for those given."""
     return filled_handout(assignment, _model_answers(assignment) | answers)
+
+
+def notebook(assignment="hw1", **answers):
+    """The same without the imports that only plots and tables need, which take seconds to load."""
+    filled = json.loads(whole_notebook(assignment, **answers))
+    for cell in filled["cells"] if assignment == "hw1" else ():
+        if "plt.style.use" in "".join(cell["source"]):
+            cell["source"] = "import numpy as np"
+    return json.dumps(filled, indent=1).encode()
 
 
 def copy_of_handout(assignment, folder):

@@ -71,7 +71,7 @@ def build(habit):
         elif "imports" in habit and "import numpy as np" in source and "plt.style" in source:
             sources = habit["imports"]
         else:
-            sources = [*replaced.pop(source, [source]), *below.pop(source, [])]
+            sources = [*replaced.pop(source, [source]), *below.pop(source.partition("  #")[0], [])]
         for text in sources:
             for old, new in habit.get("edits", {}).items():
                 text = text.replace(old, new)

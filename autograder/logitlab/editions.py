@@ -12,6 +12,9 @@ from logitlab.bank import Bank, Question
 from logitlab.digests import digest
 
 IN_EVERY_HANDOUT = "Keep this notebook in the folder it came in"
+BESIDE_A_CHECK = "  # edition "  # for a script that has only the code cells
+
+_LISTED = re.compile(rf'\b(\w++)(?: |"\){BESIDE_A_CHECK})([0-9a-f]{{8}}-[0-9a-f]{{8}})\b')
 
 
 def edition(wording: str, checks_digest: str) -> str:
@@ -30,17 +33,18 @@ def comment(bank: Bank) -> str:
 
 def of_other_edition(bank: Bank, text: str) -> list[str]:
     """The questions that this notebook's handout lacked, or asked differently."""
-    listed = text.partition(heading(bank.assignment))[2][:100_000].partition("-->")[0]
-    theirs = dict(re.findall(r"\b(\w++) ([0-9a-f]{8}-[0-9a-f]{8})", listed))
-    if not theirs and IN_EVERY_HANDOUT not in text:
+    theirs = dict(_LISTED.findall(text))
+    has_opening = IN_EVERY_HANDOUT in text
+    if not has_opening and not (theirs and bank.judge_digest):
         return []  # a file of the student's own making, which can only be taken at its word
     words = "" if theirs and bank.judge_digest else _words(text)
 
     def is_same(question: Question) -> bool:
         if words:  # one side is from before editions, so the wording itself has to be there
             return _words(question.prompt) in words
-        ours, other = question.edition.split("-"), theirs.get(question.name, "-").split("-")
-        return any(map(operator.eq, ours, other))
+        if question.name not in theirs:  # without the whole list, its check cell may just be gone
+            return not has_opening and (question.name in text or not question.is_automatic)
+        return any(map(operator.eq, question.edition.split("-"), theirs[question.name].split("-")))
 
     return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
 

@@ -157,6 +157,25 @@ def test_work_on_another_edition_waits_until_it_is_graded_by_its_release(course)
     ]
 
 
+def test_other_given_data_make_another_edition_that_even_a_script_shows(course):
+    cells = json.loads(course.work())["cells"]
+    script = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    (write_class(course.root / "class", {}) / "bob.py").write_text(script, "utf-8")
+    work = course.work()
+    course.edit("lesson.py", "9, 21, 18]", "9, 25, 18]")
+    course.edit("checks/weekly_spread.py", "answer=12", "answer=16")
+    course.edit("lesson.py", "  # SOLUTION\n", "  # SOLUTION\n\n# %%\nprint(weekly_spread)\n")
+    assert "is kept as" in course.release()
+    table = course.grade(ann=work, cy=course.work())
+    assert [row["weekly_spread"] for row in table.values()] == ["", "", "1"]
+    [earlier] = (course.root / "release/earlier").iterdir()
+    assert [row["weekly_spread"] for row in course.grade("--release", earlier).values()] == [
+        "1",
+        "1",
+        "",
+    ]
+
+
 def test_a_handout_of_the_first_release_counts_where_its_wording_still_stands(tmp_path):
     text = read_document("hw1.ipynb", FIRST_HANDOUT.read_bytes()).text
     assert of_other_edition(default_bank("hw1"), text) == []

@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from logitlab.bank import default_bank
 from own_course import OwnCourse
 
 WRONG = "def spread(values):\n    return values[-1] - values[0]"
@@ -80,6 +81,50 @@ def definition(f, text):
     assert (table["right"]["words"], table["wrong"]["words"]) == ("1", "0")
 
 
+def test_exactly_tells_types_apart_and_a_check_may_pass_keywords(course):
+    body = "return [(x, x > least) for x in xs] + [(10**20 + 1, None)]"
+    checks = f"""
+def reference(xs, least=0):
+    {body}
+exercise = Function(reference=reference)
+@exercise.check(examples=[dict(xs=[1, 5])])
+def definition(f, xs):
+    return exactly(f(xs, least=2), reference(xs, 2))"""
+    define = "def flags(xs, *, least=0):\n    "
+    course.add_question("flags", "Flag them.", f"{define}{body}  # SOLUTION", checks)
+    course.release()
+    slips = {"right": ("", ""), "lists": ("(x, x > least)", "[x, x > least]"), "big": ("+ 1", "")}
+    slips["ints"] = "x > least", "int(x > least)"
+    table = course.grade(**{k: course.work(flags=define + body.replace(*slips[k])) for k in slips})
+    assert {key for key in table if table[key]["flags"] == "1"} == {"right"}
+    for words in ("flags(xs=[1, 5], least=2)", "yours     [[1, False], [5, True], (1"):
+        assert words in course.feedback("lists")
+
+
+def test_a_series_is_compared_by_its_labels(course):
+    course.write("requirements.txt", "pandas")
+    right = "def sales(df):\n    return df.groupby('shop')['sold'].sum()"
+    checks = f"""import pandas as pd
+{right}
+exercise = Function(reference=sales)
+@exercise.check(examples=[dict(df=pd.DataFrame(dict(shop=list("bab"), sold=[1, 2, 4])))])
+def definition(f, df):
+    return close(f(df), sales(df))"""
+    course.add_question("sales", "By shop.", f"{right}  # SOLUTION", checks)
+    course.release()
+    answers = {
+        "unsorted": right.replace("'shop'", "'shop', sort=False"),
+        "mislabelled": right + ".set_axis(['b', 'a'])",
+        "bare": right + ".tolist()",
+    }
+    table = course.grade(**{key: course.work(sales=a) for key, a in answers.items()})
+    assert {key for key in table if table[key]["sales"] == "1"} == {"unsorted"}
+    assert "{'a': 5, 'b': 2}" in course.feedback("mislabelled")
+    assert "numpy" in default_bank("lab", course.folder.parent).libraries.modules
+    course.write("requirements.txt", "pandas==1.5")
+    assert "would be graded with" in course.run("release", "lab", "--out", "x", fails=True)
+
+
 def test_a_number_is_read_once_names_known_wrong_values_and_is_never_told(course):
     course.edit("checks/weekly_spread.py", "tolerance=0", "tolerance=0.05")
     check = '\ngrader.check("weekly_spread")\n'
@@ -134,7 +179,7 @@ def length(student_id):
         ("reference(values))", "1)", "line 15: The reference itself fails"),
         ('{"values": [3', '{"value": [3', "line 15: TypeError"),
         ("values[-1] - values[0]", "values[99]", "line 25: The mistake last_minus_first"),
-        ("- ordered[0]", "+ 2**60", "line 22: The reference returns"),
+        ("- ordered[0]", "+ 2**60", "line 15: The reference returns"),
         ("import cases", "import cases\nimport _helpers", "line 5: ModuleNotFoundError"),
     ],
 )
@@ -149,6 +194,8 @@ def test_a_mistake_in_the_checks_is_named_with_its_file_and_line(course, old, ne
         ("lesson.py", "# # END SOLUTION", "# # END QUESTION", "expected `# END SOLUTION`"),
         ("lesson.py", "name: spread", "name: range_", "has no question named spread"),
         ("lesson.py", "  # SOLUTION", "", "would show the model answer to weekly_spread"),
+        ("lesson.py", "weekly_spread = s", "a = 1  # solution\nweekly_spread = s", "or a part"),
+        ("lesson.py", "def spread(", "def helper(v):\n    return 1\ndef spread(", "or a part"),
         ("checks/weekly_spread.py", "exercise", "question", "must set `exercise`"),
     ],
 )

@@ -133,7 +133,7 @@ def test_another_seed_is_drawn_once_and_stored(here):
     (here / "course.toml").write_text("seed = 7")
     before = (here / "out/state/cases.bank").read_bytes()
     assert "9 graded" in grade(here)
-    stored = (here / "case-banks/hw1-seed-7.bank").read_bytes()
+    [stored] = [file.read_bytes() for file in here.glob("case-banks/hw1-seed-7-*.bank")]
     assert (here / "out/state/cases.bank").read_bytes() == stored != before
     assert grades(here / "out")["student-003"]["total"] == "16"
 

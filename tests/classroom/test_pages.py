@@ -43,7 +43,9 @@ def test_the_demo_goes_all_the_way_to_a_gradebook(demo):
     assert len(table) == 29
     assert len({row["total"] for row in table.values()}) > 10
     assert float(table["student007_1007"]["penalty"]) > 0
-    filled = {row["ID"]: row["Homework 1 (501)"] for row in rows(demo / "upload.csv") if row["ID"]}
+    filled = {
+        row["ID"]: row["hw1: Likelihood (501)"] for row in rows(demo / "upload.csv") if row["ID"]
+    }
     assert len(filled) == 28
     assert float(filled["1007"]) == float(table["student007_1007"]["total"])
 

@@ -13,16 +13,8 @@ FORESEEN = {habit["name"]: habit for habit in habits.habits_in(habits.HABITS / "
 
 @pytest.fixture(scope="module")
 def grader_of():
-    sandboxes = []
-
-    @cache
-    def grader_of(assignment):
-        sandboxes.append(open_sandbox(must_confine=True))
-        return SubmissionGrader(default_bank(assignment), sandboxes[-1])
-
-    yield grader_of
-    for sandbox in sandboxes:
-        sandbox.close()
+    with open_sandbox(must_confine=True) as sandbox:
+        yield cache(lambda assignment: SubmissionGrader(default_bank(assignment), sandbox))
 
 
 @pytest.mark.parametrize("name", FORESEEN)

@@ -54,7 +54,7 @@ def test_no_path_leads_out_of_the_folder_or_deep_into_it(hw1, attempt):
 
 
 def test_another_workers_folder_cannot_be_read_or_written(hw1, hw2):
-    hw2.grade(without=[question.name for question in hw2.bank.questions])
+    hw2.grade("started = 1", without=[question.name for question in hw2.bank.questions])
     theirs = folder_of(hw2) / "data" / "anes96.csv"
     for flags in ("os.O_RDONLY", "os.O_WRONLY"):
         assert "PermissionError" in said(hw1, f"seen = os.open({str(theirs)!r}, {flags})")
@@ -94,7 +94,7 @@ def test_a_hidden_case_cannot_be_carried_into_public_feedback(hw1):
 
 def test_the_folder_goes_even_if_the_judge_is_killed(tmp_path):
     judge = (
-        "from logitlab.grading.grader import open_sandbox as o; s = o('hw1', must_confine=True); "
+        "from logitlab.grading.grader import open_sandbox as o; s = o(must_confine=True); "
         "c = s.start_child([], {'a': b''}); print(s._server.scratch.home, flush=True); input()"
     )
     with subprocess.Popen([sys.executable, "-c", judge], stdin=-1, stdout=-1, text=True) as process:

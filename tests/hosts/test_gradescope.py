@@ -167,7 +167,7 @@ def test_student_code_reads_the_handout_and_nothing_private(container, notebook,
     files = [
         *(root / name for name in private),
         "data/anes96.csv",
-        root / "source/tests/handout/hw1.ipynb",
+        root / "source/tests/assignment/lesson.py",
     ]
     uses_scratch = "import os\nos.mkdir('a')\nnp.save('a/one', 1)\n"
     uses_scratch += "def logit(p): return np.log(p / (1 - p)) * np.load('a/one.npy')"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lms_gradebooks
-from commands import enter_marks, notebook
+from commands import enter_marks, whole_notebook
 from lms_downloads import Handin, canvas, save_zip
 from logitlab.policy import load_policy
 
@@ -67,7 +67,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_instructors_page(tmp_path):
     save_zip(
-        tmp_path / "submissions.zip", canvas([Handin("Student A", 7, {"a.ipynb": notebook()})])
+        tmp_path / "submissions.zip",
+        canvas([Handin("Student A", 7, {"a.ipynb": whole_notebook()})]),
     )
     student = lms_gradebooks.Enrolled("Student", "A", "7", "s_7")
     lms_gradebooks.canvas(tmp_path / "export.csv", [student], points=19)
@@ -85,7 +86,7 @@ def test_the_self_study_page(tmp_path):
 
 
 def test_the_gradescope_page(tmp_path):
-    (tmp_path / "hw1.ipynb").write_bytes(notebook())
+    (tmp_path / "hw1.ipynb").write_bytes(whole_notebook())
     assert "16.000 / 16.000" in run(commands("docs/gradescope.md"), tmp_path)
 
 

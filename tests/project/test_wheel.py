@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import grades, logitlab, notebook, write_class
+from commands import grades, logitlab, notebook, whole_notebook, write_class
 
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -38,7 +38,7 @@ def test_every_users_first_commands_work(installed, tmp_path):
     assert (tmp_path / "release/autograder.zip").exists()
     installed("start", ".")
     assert "sigmoid" in installed("check", expect=1)
-    (tmp_path / "hw1/hw1.ipynb").write_bytes(notebook())
+    (tmp_path / "hw1/hw1.ipynb").write_bytes(whole_notebook())
     installed("check", "hw1/hw1.ipynb")
 
 

@@ -48,6 +48,8 @@ class Learner:
             stub = re.match(r"(?:def )?(\w+)[( ]", "".join(cell["source"]))
             if cell["cell_type"] == "code" and stub and stub[1] in answers:
                 cell["source"] = answers[stub[1]]
+            elif "plt.style.use" in "".join(cell["source"]):
+                cell["source"] = "import numpy as np"  # the rest takes seconds to load
         return json.dumps(notebook)
 
     def save_notebook(self, **answers):

@@ -5,7 +5,7 @@ import pytest
 
 from logitlab.bank import default_bank
 from logitlab.build.catalogue import helpers_of
-from logitlab.study.progress import Lesson, Progress
+from logitlab.study.progress import LessonState, Progress
 from logitlab.study.views import show_progress
 
 
@@ -32,7 +32,7 @@ def test_the_course_is_well_done_only_when_nothing_is_left(capsys, answer, error
         result = SimpleNamespace(
             status="graded", exercises=exercises, written=written, syntax_errors=syntax_errors
         )
-        return Lesson(name, Path(f"{name}.py"), result)
+        return LessonState(name, Path(f"{name}.py"), result)
 
     earlier = lesson("hw1", [SimpleNamespace(state="passed")], {"in_words": answer}, errors)
     show_progress(Progress([earlier], current=lesson("hw2", [], {}, [])))

@@ -15,7 +15,9 @@ from numpy.typing import ArrayLike
 from logitlab.authoring.sources import standalone_source
 from logitlab.errors import UserError
 from logitlab.kit import arguments
+from logitlab.kit.arguments import SpecialCall
 from logitlab.kit.comparing import holds
+from logitlab.kit.printing import viewed
 from logitlab.kit.suite import (
     Arithmetic,
     Call,
@@ -96,21 +98,39 @@ class Quantity:
 class Returned(Quantity):
     """The output of one call. `expected` is what the reference returns."""
 
-    def __init__(self, encoded_arguments: bytes, expected: Any) -> None:
+    def __init__(self, call: SpecialCall | None, expected: Any) -> None:
+        """Without a `call`, the answer is a variable."""
         super().__init__(self._output)
-        self.expected = expected
-        if not _is_comparable(value := plain(expected)):
-            raise UserError(
-                f"The reference returns {repr(expected)[:60]}, which cannot be compared exactly. "
-                f"Keep whole numbers under 2**53 and strings under {MAX_TEXT} characters, and "
-                "return only numbers, strings, None, and collections or tables of them."
-            )
-        self.call = Call(encoded_arguments, form(value))
+        self.request, self.expected = call, expected
+        self.value = plain(viewed(call, expected) if call else expected)
+        is_usual = call and not (call.wanted or call.keywords or call.view)
+        encoded = arguments.encode(call.arguments if is_usual else call) if call else b""
+        self.call = Call(encoded, form(self.value))
+
+    def asking(self, wanted: Sequence[str] = (), view: Any = "") -> "Returned":
+        """The same call, for something else of its result."""
+        call = self.request
+        if call is None:
+            raise UserError("Only a function's result can be asked for its types or labels.")
+        return Returned(SpecialCall(call.arguments, wanted, call.keywords, view), self.expected)
 
     def _output(self, calls: "list[Returned]") -> Term:
+        if not _is_comparable(self.value):
+            raise UserError(
+                f"The reference returns {repr(self.expected)[:60]}, which cannot be compared. Keep "
+                f"strings under {MAX_TEXT} characters, and use `exactly` for whole numbers over "
+                "2**53. Other results must be numbers, None, or collections or tables of them."
+            )
         if self not in calls:
             calls.append(self)
         return Output(calls.index(self))
+
+
+def _has_labels(result: Any) -> bool:
+    """A Series or table whose index says what each row is about, as after a `groupby`."""
+    if not hasattr(result, "to_dict"):
+        return False
+    return any(result.index.names) or (result.ndim == 1 and result.index.dtype.kind != "i")
 
 
 def _is_comparable(value: Value) -> bool:
@@ -134,13 +154,20 @@ class Student:
     def __init__(self, reference: Callable[..., object]) -> None:
         self._reference = reference
 
-    def __call__(self, *values: object) -> Returned:
-        encoded = arguments.encode(list(values))
-        return Returned(encoded, self._reference(*arguments.decode(encoded)))
+    def __call__(self, *values: object, **keywords: object) -> Returned:
+        encoded = arguments.encode([list(values), keywords])
+        copies, named_copies = arguments.decode(encoded)
+        expected = self._reference(*copies, **named_copies)
+        values, keywords = arguments.decode_as_written(encoded)  # as they are now, for good
+        view: Any = "by label" if _has_labels(expected) else ""
+        return Returned(SpecialCall(values, (), keywords, view), expected)
 
 
 def _term(side: object, calls: list[Returned]) -> Term:
-    return side.to_term(calls) if isinstance(side, Quantity) else Known(plain(side))
+    if isinstance(side, Quantity):
+        return side.to_term(calls)
+    is_by_label = any(call.request and call.request.view == "by label" for call in calls)
+    return Known(plain(viewed(SpecialCall([], view="by label"), side) if is_by_label else side))
 
 
 def unordered(names: Quantity) -> Quantity:
@@ -176,7 +203,7 @@ class Claim:
             raise UserError("This claim never calls `f`, the student's function.")
         rtol, atol = (np.ravel(t).astype(float).tolist() for t in (self.rtol, self.atol))
         case = Case([r.call for r in returned], left, self.relation, right, rtol, atol, inputs)
-        if not holds(case, [plain(r.expected) for r in returned]):
+        if not holds(case, [call.value for call in returned]):
             outputs = ", ".join(repr(call.expected)[:200] for call in returned)
             raise UserError(f"The reference itself fails this check, where it returns {outputs}.")
         return case
@@ -205,13 +232,27 @@ def at_least(yours: Quantity, bound: object, *, atol: float = 0) -> Claim:
     return Claim(yours, "at least", bound, atol=atol)
 
 
-def has_type(yours: Returned, *types: type) -> Claim:
-    """The result is an instance of one of these. To other claims, a list is as good as a tuple."""
-    question = arguments.TypeOf(
-        arguments.decode_as_written(yours.call.arguments), [kind.__name__ for kind in types]
-    )
-    name = Returned(arguments.encode(question), question.name_of(yours.expected))
-    return equal(name, types[0].__name__) if len(types) == 1 else one_of(name, question.wanted)
+def has_type(yours: Returned, *types: type | tuple[type, ...]) -> Claim:
+    """The result is an instance of one of these. To most claims, a list is as good as a tuple."""
+    wanted = [t.__name__ for kind in types for t in (kind if isinstance(kind, tuple) else [kind])]
+    name = _whole(yours).asking(wanted)
+    return equal(name, wanted[0]) if len(wanted) == 1 else one_of(name, wanted)
+
+
+def exactly(yours: Returned, expected: object) -> Claim:
+    """The same value with the same types throughout: (1, 2) is not [1, 2], and True is not 1."""
+    return equal(_whole(yours).asking(view="code"), viewed(SpecialCall([], view="code"), expected))
+
+
+def labels(yours: Returned) -> Quantity:
+    """The index of a Series or a table, in its order."""
+    return _whole(yours).asking(view="labels")
+
+
+def _whole(yours: Quantity) -> Returned:
+    if not isinstance(yours, Returned):
+        raise UserError("This takes a whole result, `f(x)`. `exactly` checks the types inside it.")
+    return yours
 
 
 def one_of(

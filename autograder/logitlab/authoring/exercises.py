@@ -171,7 +171,7 @@ class Personal(_Checked):
         return function(student_id)
 
     def answer_of(self, student_id: str) -> Returned:
-        return Returned(b"", self.value_of(self.reference, student_id))
+        return Returned(None, self.value_of(self.reference, student_id))
 
     def check(self, *, points: float) -> Callable[[Statement], Statement]:
         return self._register(points=points)

@@ -49,6 +49,8 @@ def blaming(suspect: Path | Callable[..., object]) -> Iterator[None]:
                 file, line = Path(frame.filename), frame.lineno
         if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
             file, line, message = Path(error.filename), error.lineno, f"SyntaxError: {error.msg}"
+        if isinstance(error, AssertionError) or "'Returned'" in message:
+            message += " `f(x)` is not a value yet: return a claim about it, or use `@measure`."
         if isinstance(error, ModuleNotFoundError):
             message += ". A helper beside this file is imported as `from ._helper import name`."
         raise UserError(f"{file}{f', line {line}' if line else ''}: {message}") from error

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -88,14 +89,24 @@ def _proved(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> Bank:
     from logitlab.build.banks import draw_bank
     from logitlab.build.verify import verify
 
+    print(f"Building {folder.name}{f' with seed {seed}' * bool(seed)}...", file=sys.stderr)
     bank = draw_bank(folder, seed, stored or unseeded)
-    if problems := verify(bank, with_lesson=not seed).problems:
+    is_only_reworded = stored and _substance(stored) == _substance(bank)
+    if not is_only_reworded and (problems := verify(bank, with_lesson=not seed).problems):
         listed = "".join(f"\n  {problem}" for problem in problems)
         advice = f"\nIf `logitlab verify {bank.assignment}` passes, try another seed."
         with_seed = f" with seed {seed}:{listed}{advice}" if seed else f":{listed}"
         raise UserError(f"{bank.assignment} fails `verify`{with_seed}")
     write_atomically(path, encode_bank(bank))
     return bank
+
+
+def _substance(bank: Bank) -> list[object]:
+    questions = [
+        (q.name, q.checks_digest, q.is_automatic and q.model_answer) for q in bank.questions
+    ]
+    helpers = [code.source for question in bank.questions for code in question.model_code]
+    return [questions, helpers, bank.handout_code, bank.libraries, bank.judge_digest]
 
 
 def _stored(path: Path, folder: Path) -> Bank | None:

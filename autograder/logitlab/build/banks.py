@@ -1,5 +1,6 @@
 """Put an assignment's lesson and checks together into a case bank."""
 
+import re
 from importlib import metadata
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from logitlab import digests, paths
-from logitlab.authoring.exercises import Exercise, Function, Personal, Written
+from logitlab.authoring.exercises import Exercise, Function, Written
 from logitlab.authoring.loading import blaming, load_exercise
 from logitlab.bank import Bank, Question
 from logitlab.build.cases import draw_suite, reworded
@@ -17,6 +18,7 @@ from logitlab.errors import UserError
 from logitlab.kit.kinds import Automatic, Rubric
 from logitlab.kit.libraries import Libraries
 from logitlab.kit.program import Program
+from logitlab.kit.statements import Code, split
 from logitlab.kit.suite import Suite
 
 
@@ -50,8 +52,10 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
                 judged_by = draw_suite(name, exercise, seed, handout=suite)
             else:
                 judged_by = reworded(suite, exercise)
-        # A number that is worked out from the data is another question on other data.
-        data = digests.data_digest(folder) if isinstance(exercise, Personal) else ""
+        model_code = model.needs([name]).code if isinstance(exercise, Function) else []
+        # A function leans on the given code that it calls. Any other answer may lean on all of it.
+        given = [code.source for code in model_code if code.source in handout_code]
+        given = given if model_code else [*handout_code, digests.data_digest(folder)]
         questions.append(
             Question(
                 name,
@@ -60,9 +64,9 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
                 list(exercise.hints),
                 prompt,
                 lesson.answer(name),
-                model.needs([name]).code if isinstance(exercise, Function) else [],
+                model_code,
                 checks,
-                edition(f"{prompt} {lesson.stub(name)} {data}", checks),
+                edition(" ".join([prompt, lesson.stub(name), *given]), checks),
                 sources[name],
             )
         )
@@ -80,10 +84,18 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
 
 
 def _refuse_unmarked_answer(folder: Path, lesson: Lesson, name: str, exercise: Exercise) -> None:
-    if not isinstance(exercise, Written) and not has_marked_solution(lesson.solutions[name]):
+    if isinstance(exercise, Written):
+        return
+    statements = split(Code("", lesson.stub(name)))
+    helpers = [
+        s for s in statements if s.is_definition and s.code.source in lesson.given_statements()
+    ]
+    misspelt = re.search(r"(?im)#\s*((begin|end)\s*)?solution\s*$", lesson.stub(name))
+    if not has_marked_solution(lesson.solutions[name]) or helpers or misspelt:
         raise UserError(
-            f"{folder / paths.LESSON}: the handout would show the model answer to {name}. Put it "
-            "between `# BEGIN SOLUTION` and `# END SOLUTION`, or end its line with `# SOLUTION`."
+            f"{folder / paths.LESSON}: the handout would show the model answer to {name}, or a "
+            "part of it. Put it between `# BEGIN SOLUTION` and `# END SOLUTION`, or end each line "
+            "with `# SOLUTION`, in capitals. A helper for students goes above the question."
         )
 
 
@@ -107,7 +119,11 @@ def _libraries(folder: Path, earlier: Bank | None) -> Libraries:
             f"{folder / paths.REQUIREMENTS} lists {error.name}, which is not installed. Install "
             "it, and write its name as pip knows it."
         ) from error
-    wanted = {*names, *(canonicalize_name(r.name) for r in needed if not r.marker)}
+    wanted = {*names, *(canonicalize_name(r.name) for r in needed if _is_always_needed(r))}
     owners = metadata.packages_distributions() if names else {}
     modules = (m for m in owners if wanted.intersection(map(canonicalize_name, owners[m])))
     return Libraries(names, tuple(sorted(m for m in modules if m.isidentifier() and m[0] != "_")))
+
+
+def _is_always_needed(requirement: Requirement) -> bool:
+    return not requirement.marker or requirement.marker.evaluate({"extra": ""})

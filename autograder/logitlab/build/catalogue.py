@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
+from logitlab import paths
 from logitlab.authoring.exercises import SAMPLE_ID, Function, Personal
 from logitlab.authoring.loading import blaming, load_exercise
 from logitlab.authoring.sources import standalone_source
 from logitlab.bank import Bank, Question
-from logitlab.build.lesson import read_lesson, without_markers
+from logitlab.build.lesson import Lesson, read_lesson, without_markers
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.submission import Document
@@ -45,7 +47,14 @@ def _source(
     return f"{exercise.identity} = {student_id!r}\n{source}" if exercise.identity else source
 
 
-_lesson_in = cache(read_lesson)
+@cache
+def _lesson_of(folder: Path, text: bytes) -> Lesson:
+    """`text` only tells the cache when the lesson has changed."""
+    return read_lesson(folder)
+
+
+def _lesson_in(folder: Path) -> Lesson:
+    return _lesson_of(folder, (folder / paths.LESSON).read_bytes())
 
 
 def solved(bank: Bank, answers: Mapping[str, str] | None = None) -> Document:

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from importlib import metadata
 
 from msgspec.structs import replace
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from logitlab import paths
 from logitlab.bank import Bank
 from logitlab.build.banks import requirements_of
 from logitlab.build.handout_notebook import notebook_files
+from logitlab.errors import UserError
 from logitlab.files import files_in
 from logitlab.kit import public
 from logitlab.kit.libraries import installed_versions
@@ -54,7 +56,13 @@ def handout_files(
     """
     names = bank.libraries.names
     wanted = {n: str(r.specifier) for n, r in zip(names, requirements_of(bank.folder), strict=True)}
-    wanted |= {n: f"=={Version(metadata.version(n)).public}" for n in names if not in_clone}
+    for name in () if in_clone else names:
+        if not SpecifierSet(wanted[name]).contains(here := metadata.version(name), True):
+            raise UserError(
+                f"{bank.assignment} asks for {name}{wanted[name]}, but it would be graded with "
+                f"{here}, which is installed here. Install that, or change {paths.REQUIREMENTS}."
+            )
+        wanted[name] = f"=={Version(here).public}"
     lines = sorted(f"{name}{versions}\n" for name, versions in (_FOR_THE_KIT | wanted).items())
     kit = files_in(paths.PACKAGE / "kit", "labkit")
     notebook = notebook_files(bank, points or {}, time_factor)

@@ -73,7 +73,8 @@ as the grader will, and lists the state of each answer."""
 _SUPPLIED = """\
 ### Given: `{name}`
 
-You need not write this one, but later cells use it. Read what it does, and run the next cell."""
+You need not write this one: later cells use it, so its answer is given. Read the task as it was \
+set, and run the cell below it."""
 
 _HEADING = re.compile(r"\A#+ .*\s*")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -173,6 +174,10 @@ def _finish(path: Path, bank: Bank) -> None:
         assignment=bank.assignment,
         edition=editions.comment(bank),
     )
+    checks = {f'grader.check("{q.name}")': q.edition for q in bank.questions}
+    for cell in notebook.cells:
+        if cell.source in checks:
+            cell.source += editions.BESIDE_A_CHECK + checks[cell.source]
     notebook.cells = [
         new_markdown_cell(opening, metadata=_locked("class-only")),
         new_code_cell(_SET_UP, metadata=_locked("setup")),

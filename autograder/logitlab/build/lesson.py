@@ -56,7 +56,8 @@ def read_lesson(folder: Path) -> Lesson:
     for at, cell in enumerate(lesson.cells):
         marker = marker_of(cell)
         if cell.cell_type == "code":
-            if _MARKERS[due] == "END SOLUTION":
+            is_answer = name not in lesson.answer_cells or has_marked_solution(cell.source)
+            if _MARKERS[due] == "END SOLUTION" and is_answer:
                 lesson.answer_cells[name] = len(lesson.code)
             lesson.code.append(Code(f"cell {at + 1}", cell.source))
         if marker and marker != _MARKERS[due]:

@@ -3,6 +3,7 @@
 import zipfile
 from pathlib import Path, PurePosixPath
 
+from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from logitlab import paths
@@ -54,17 +55,22 @@ def _released(room: OpenClass, release: Path) -> tuple[bytes, Bank, dict[str, by
     try:
         with zipfile.ZipFile(file) as archive:
             stored = archive.read(bundle.BANK.as_posix())
+            settings = json.decode(archive.read(bundle.SETTINGS.as_posix()), type=bundle.Settings)
             inside = [PurePosixPath(name) for name in archive.namelist() if name[-1] != "/"]
             files = {
                 str(path.relative_to(bundle.SNAPSHOT)): archive.read(str(path))
                 for path in inside
                 if path.is_relative_to(bundle.SNAPSHOT) and ".." not in path.parts
             }
-    except (OSError, KeyError, zipfile.BadZipFile) as error:
+    except (OSError, KeyError, DecodeError, zipfile.BadZipFile) as error:
         raise UserError(f"{file} is no autograder.zip from `logitlab release`.") from error
     bank = decode_bank(stored, file, Path())
     if bank.assignment != room.state.assignment:
         raise UserError(f"{file} is a release of {bank.assignment}.")
     if bank.seed != room.policy.seed:
         raise UserError(f"{file} was made with `seed = {bank.seed}`. Set that in course.toml.")
+    left_out = settings.policy.for_assignment(bank.assignment).settings.leave_out
+    if not set(left_out) <= set(room.rules.settings.leave_out):
+        setting = f"leave_out = {json.encode(left_out).decode()}"
+        raise UserError(f"{file} was made with `{setting}`. Set that in course.toml.")
     return stored, bank, files

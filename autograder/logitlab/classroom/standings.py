@@ -167,8 +167,9 @@ def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Ite
         yield "Nothing is started. Was the notebook saved before it was handed in?"
     if others := [e.name for e in _unsettled(result, grade) if e.state == "other edition"]:
         yield (
-            f"The handout was another edition, which lacked or changed {', '.join(others)}. Grade "
-            "with the --release that it came from, or use `any_edition` or an override."
+            f"The handout was another edition, which lacked or changed {', '.join(others)}. If "
+            "the whole class had it, grade with its --release. If not, do that into another --out "
+            "and give overrides. If it is the same question, use `any_edition`."
         )
     for exercise in _unsettled(result, grade):
         if exercise.state == "other edition":

@@ -105,6 +105,10 @@ def grade(
     assignment = assignment.lower()
     if new_cases and release:
         raise UserError("Give --new-cases or --release, but not both.")
+    if student and (new_cases or release):
+        raise UserError(
+            "Other checks apply to the whole class. For one student, use another --out."
+        )
     if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
     download = find_uploads(source, ignore=out) if source else Download("kept uploads", [])

@@ -40,7 +40,8 @@ MAX_CODE_KEPT = 10_000
 MAX_NOTES = 10
 
 _ADDED_TO_A_LESSON = re.compile(
-    r'grader(\.| = )[\w.]+\("?[\w-]*"?\)|import labkit.notebook|from logitlab\S+ import Tutor'
+    r'grader(\.| = )[\w.]+\("?[\w-]*"?\)( +#.*)?'
+    r"|import labkit.notebook|from logitlab\S+ import Tutor"
 )
 
 

@@ -1,6 +1,9 @@
 """Make one assignment's handout and autograder.zip under an instructor's course.toml."""
 
+import io
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from logitlab import paths
@@ -8,9 +11,11 @@ from logitlab.bank import Bank
 from logitlab.build.assignments import course_bank
 from logitlab.build.handout import handout_files
 from logitlab.course_settings import policy_for
+from logitlab.digests import digest
 from logitlab.errors import UserError
+from logitlab.files import write_atomically
 from logitlab.hosts.autograder_zip import autograder_zip, inside, zipped
-from logitlab.hosts.bundle import autograded_points
+from logitlab.hosts.bundle import BANK, autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.policy import Policy
 
@@ -33,10 +38,13 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     files = inside("student", handout)
     files[f"{assignment}-student.zip"] = zipped(inside(assignment, handout))
     files["autograder.zip"] = autograder_zip(whole, policy, names | {assignment: list(points)})
+    earlier = _keep_earlier(out, files["autograder.zip"])
     write_release(out, files)
 
     autograded = autograded_points(bank)
     written = ", ".join(f"{name} ({p:g})" for name, p in points.items() if name not in autograded)
+    notebook = handout[f"{assignment}.ipynb"].decode()
+    given = ", ".join(q.name for q in bank.left_out if f"Given: `{q.name}`" in notebook)
     is_own = not bank.folder.is_relative_to(paths.SOLUTIONS)
     return [
         *[f"Assignment: {bank.folder}"] * is_own,
@@ -44,8 +52,30 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
         f"Give {out / 'autograder.zip'} to Gradescope or otter, and never to students.",
         f"Autograder points: {sum(points[name] for name in autograded):g}.",
         *([f"To mark by hand: {written}."] if written else []),
+        *(
+            [f"Left out, but later cells need them, so their answers are given: {given}."]
+            * bool(given)
+        ),
+        *(
+            [f"The release that was here is kept as {earlier}, for `grade --release`."]
+            * bool(earlier)
+        ),
         *_notices(policy, bank),
     ]
+
+
+def _keep_earlier(out: Path, new: bytes) -> Path | None:
+    """Students may have its handout, and nothing else holds the checks that go with that."""
+
+    def bank_in(data: bytes) -> bytes:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return archive.read(BANK.as_posix())
+
+    with suppress(OSError, KeyError, zipfile.BadZipFile):
+        if bank_in(old := (out / "autograder.zip").read_bytes()) != bank_in(new):
+            write_atomically(kept := out / "earlier" / f"autograder-{digest(old)[:8]}.zip", old)
+            return kept
+    return None
 
 
 def _notices(policy: Policy, bank: Bank) -> Iterator[str]:

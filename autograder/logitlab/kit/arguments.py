@@ -1,12 +1,12 @@
 """Arguments as bytes. Each call decodes its own copy, so changing one harms no other case."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import msgpack
 
-_ARRAY, _SERIES, _FRAME, _EXPRESSION, _LABELLED, _SCALAR, _BUILT_IN, _TYPE_OF, _TYPED = range(9)
+_ARRAY, _SERIES, _FRAME, _EXPRESSION, _LABELLED, _SCALAR, _BUILT_IN, _SPECIAL, _TYPED = range(9)
 _STORED_AS_IS = (bool, float, str, bytes, msgpack.Ext)
 # msgpack has no form of its own for these, so each is stored as the arguments that rebuild it.
 _REBUILT = {kind.__name__: kind for kind in (tuple, set, frozenset, range, complex, int, dict)}
@@ -29,16 +29,19 @@ class Labelled:
         self.value, self.source = value, source
 
 
-class TypeOf:
-    """A call that asks for the type of the result, and not for its value."""
+class SpecialCall:
+    """A call with keywords, or one that asks for something else than the result as it is."""
 
-    def __init__(self, arguments: Sequence[Any], wanted: Sequence[str]) -> None:
+    def __init__(
+        self,
+        arguments: Sequence[Any],
+        wanted: Sequence[str] = (),
+        keywords: Mapping[str, Any] | None = None,
+        view: Literal["", "labels", "by label", "code"] = "",
+    ) -> None:
+        """With `wanted` types, it asks for the result's type."""
         self.arguments, self.wanted = list(arguments), list(wanted)
-
-    def name_of(self, result: object) -> str:
-        """A subclass passes for the type that is wanted, as a named tuple does for a tuple."""
-        names = [kind.__name__ for kind in type(result).__mro__]
-        return next((name for name in names if name in self.wanted), names[0])
+        self.keywords, self.view = dict(keywords or {}), view
 
 
 def encode(arguments: object) -> bytes:
@@ -51,11 +54,12 @@ def decode(data: bytes) -> Any:
 
 
 def values_in(data: bytes) -> list[Any]:
-    """The arguments of a call, also of one that asks for a type."""
-    return list(decode(data).arguments if asks_for_type(data) else decode(data))
+    """The arguments of a call, also of a special one."""
+    call = decode(data)
+    return [*call.arguments, *call.keywords.values()] if is_special(data) else list(call)
 
 
-def asks_for_type(data: bytes) -> bool:
+def is_special(data: bytes) -> bool:
     return isinstance(msgpack.decode(data or b"\x90"), msgpack.Ext)  # and not a list of arguments
 
 
@@ -87,8 +91,8 @@ def _parts(value: Any) -> tuple[int, list[Any]]:
         return _EXPRESSION, [value.source]
     if isinstance(value, Labelled):
         return _LABELLED, [value.value, value.source]
-    if isinstance(value, TypeOf):
-        return _TYPE_OF, [value.arguments, value.wanted]
+    if isinstance(value, SpecialCall):
+        return _SPECIAL, [value.arguments, value.wanted, value.keywords, value.view]
     import pandas as pd
 
     if isinstance(value, pd.Series):
@@ -157,15 +161,15 @@ def _array(dtype: str, shape: list[int], buffer: bytes) -> Any:
 def _for_calling(code: int, data: memoryview) -> Any:
     if code == _ARRAY:  # by far the commonest
         return _array(*_AS_WRITTEN.decode(data))
-    if code in (_BUILT_IN, _TYPE_OF):  # these may hold an `Expression`
+    if code in (_BUILT_IN, _SPECIAL):  # these may hold an `Expression`
         first, *rest = _FOR_CALLING.decode(data)
-        return TypeOf(first, *rest) if code == _TYPE_OF else _REBUILT[first](*rest)
+        return SpecialCall(first, *rest) if code == _SPECIAL else _REBUILT[first](*rest)
     value = _as_written(code, data)
     if code == _EXPRESSION:
         return value.evaluate()
     return value.value if code == _LABELLED else value
 
 
-_CLASSES: dict[int, Any] = {_EXPRESSION: Expression, _LABELLED: Labelled, _TYPE_OF: TypeOf}
+_CLASSES: dict[int, Any] = {_EXPRESSION: Expression, _LABELLED: Labelled, _SPECIAL: SpecialCall}
 _AS_WRITTEN = msgpack.Decoder(ext_hook=_as_written)
 _FOR_CALLING = msgpack.Decoder(ext_hook=_for_calling)

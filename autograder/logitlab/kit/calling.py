@@ -13,11 +13,12 @@ from io import TextIOBase
 from types import FunctionType
 from typing import Any
 
-from .arguments import TypeOf, decode
+from .arguments import SpecialCall, decode
 from .bans import NotAllowed, banned
 from .clock import DRAWING_SECONDS, Clock, OutOfTime
+from .printing import viewed
 from .statements import Code
-from .values import MAX_TEXT, Raised, Stopped, Text, Value, plain
+from .values import MAX_TEXT, Raised, Stopped, Value, plain
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
@@ -96,8 +97,9 @@ class Caller:
                 return plain(self.namespace[name] if is_started(name, self.namespace) else ...)
             if name not in self.namespace:
                 raise NameError(f"name {name!r} is not defined")
-            if isinstance(values, TypeOf):
-                return Text(values.name_of(self.namespace[name](*values.arguments)))
+            if isinstance(values, SpecialCall):
+                result = self.namespace[name](*values.arguments, **values.keywords)
+                return plain(viewed(values, result))
             return plain(self.namespace[name](*values))
         except MemoryError:
             raise

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .arguments import Expression, Labelled, TypeOf, decode_as_written
+from .arguments import Expression, Labelled, SpecialCall, decode_as_written
 from .values import Items, Names, Numbers, Record, Table, Text, Value, form
 
 MAX_PASTED = 150  # entries of one argument
@@ -24,12 +25,31 @@ def show_call(name: str, parameters: Sequence[str], arguments: bytes) -> str:
     if not arguments:
         return name
     values = decode_as_written(arguments)
-    pairs = zip(parameters, getattr(values, "arguments", values), strict=False)
+    special = values if isinstance(values, SpecialCall) else SpecialCall(values)
+    pairs = [*zip(parameters, special.arguments, strict=False), *special.keywords.items()]
     call = f"{name}({', '.join(f'{parameter}={as_code(value)}' for parameter, value in pairs)})"
-    return f"type({call}).__name__" if isinstance(values, TypeOf) else call
+    if special.wanted:
+        return f"type({call}).__name__"
+    return f"list({call}.index)" if special.view == "labels" else call
 
 
-def as_code(value: Any) -> str:
+def viewed(call: SpecialCall, result: Any) -> Any:
+    """What the call asks to know of its result."""
+    if call.wanted:  # a subclass passes for its parent, as a named tuple does for a tuple
+        names = [kind.__name__ for kind in type(result).__mro__]
+        return next((name for name in names if name in call.wanted), names[0])
+    if call.view == "code":
+        return Text(as_code(result, is_sorted=True), is_code=True)
+    if call.view and hasattr(result, "to_dict"):
+        if call.view == "labels":
+            return list(result.index)
+        return result.to_dict("index") if result.ndim == 2 else result.to_dict()
+    return result
+
+
+def as_code(value: Any, is_sorted: bool = False) -> str:
+    """`is_sorted` puts a dict's items in order."""
+    inner = partial(as_code, is_sorted=is_sorted)
     if isinstance(value, Expression | Labelled):
         return value.source
     if isinstance(value, np.generic):
@@ -37,13 +57,14 @@ def as_code(value: Any) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}[repr(value)]
     if isinstance(value, list):
-        return "[" + ", ".join(map(as_code, value)) + "]"
+        return "[" + ", ".join(map(inner, value)) + "]"
     if isinstance(value, tuple):
-        return "(" + ", ".join(map(as_code, value)) + "," * (len(value) == 1) + ")"
+        return "(" + ", ".join(map(inner, value)) + "," * (len(value) == 1) + ")"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{as_code(k)}: {as_code(v)}" for k, v in value.items()) + "}"
+        items = [f"{inner(key)}: {inner(item)}" for key, item in value.items()]
+        return "{" + ", ".join(sorted(items) if is_sorted else items) + "}"
     if isinstance(value, set) and value:
-        return "{" + ", ".join(sorted(map(as_code, value))) + "}"
+        return "{" + ", ".join(sorted(map(inner, value))) + "}"
     if not hasattr(value, "shape"):
         return repr(value)
     if value.size > MAX_PASTED:
@@ -66,8 +87,8 @@ def show(value: Value, decimals: int = 6) -> str:
                 return form(value)
             entries = np.reshape([show_entry(v, decimals, style) for v in values], shape)
             return str(entries.tolist()).replace("'", "")
-        case Text(text):
-            return repr(text)
+        case Text(text, is_code):
+            return text if is_code else repr(text)
         case Names(names):
             return repr(names[:50])
         case Table(columns, index):

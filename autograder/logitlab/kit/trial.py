@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple, Protocol
 
-from .arguments import asks_for_type
+from .arguments import is_special
 from .comparing import agree, evaluate, holds, misfit
 from .suite import Case, Measured, Mistake, Suite
 from .values import Numbers, Other, Raised, Stopped, Value, form
@@ -118,7 +118,7 @@ class Trial:
         fitting = []
         for case, outputs, _ in chain.from_iterable(self.attempts):
             for call, output in zip(case.calls, outputs, strict=False):
-                if call in public or asks_for_type(call.arguments):
+                if call in public or is_special(call.arguments):
                     continue
                 fitting.append(form(output) == call.form)
                 if fitting[-1]:

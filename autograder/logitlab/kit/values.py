@@ -37,6 +37,7 @@ class Numbers(Plain, frozen=True):
 
 class Text(Plain, frozen=True):
     text: str
+    is_code: bool = False  # it spells a value out, with its types
 
 
 class Names(Plain, frozen=True):
@@ -90,6 +91,8 @@ class _TooLarge(Exception):
 
 
 def plain(value: object) -> Value:
+    if type(value) is Text:
+        return Text(_text(value.text), bool(value.is_code))
     if type(value) is float or type(value) is np.float64:  # by far the commonest
         return Numbers((), [float(value)])
     try:

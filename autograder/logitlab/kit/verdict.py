@@ -10,7 +10,7 @@ from .comparing import evaluate, first_difference, misfit
 from .printing import MAX_SHOWN, printable, show, show_call, show_entry
 from .suite import Arithmetic, Case, Check, Known, Measured, Output, Part, Suite, Term, Unordered
 from .trial import Attempt, Trial
-from .values import Names, Numbers, Other, Raised, Stopped, Table, Value, form
+from .values import Numbers, Other, Raised, Record, Stopped, Table, Value, form
 
 
 class Failure(Struct, frozen=True):
@@ -70,9 +70,10 @@ def explain(suite: Suite, attempt: Attempt, shows_expected: bool) -> tuple[str, 
         return (*culprit, describe_stop(last, suite.seconds))
     wrong = misfit(case, outputs)
     if wrong is not None:
-        is_empty = isinstance(case.left, Output) and case.right == Known(Names([]))
-        expected_form = "an empty list" if is_empty else case.calls[wrong].form.strip()
-        return (calls[wrong], *map(printable, _misfit_lines(outputs[wrong], expected_form)))
+        is_known = isinstance(case.left, Output) and isinstance(case.right, Known)
+        right = evaluate(case.right, ()) if is_known and case.relation == "equal to" else None
+        expected = _described(right) if right else case.calls[wrong].form.strip()
+        return (calls[wrong], *map(printable, _misfit_lines(outputs[wrong], expected)))
     if len(calls) > 1:
         calls = [f"{letter} = {call}" for letter, call in zip(ascii_lowercase, calls, strict=False)]
     return (*calls, *map(printable, _comparison_lines(case, outputs, shows_expected)))
@@ -89,9 +90,14 @@ def describe_stop(stop: Stopped, seconds: float) -> str:
 def _misfit_lines(output: Value, expected_form: str) -> list[str]:
     if isinstance(output, Raised):
         return [f"raised  {output.error}", *([f"in      {output.place}"] if output.place else [])]
-    described, shown = form(output).strip(), show(output)
-    yours = shown if shown in (described, "[]") else f"{described}: {shown}"
-    return [f"yours     {yours}", f"expected  {expected_form}"]
+    return [f"yours     {_described(output)}", f"expected  {expected_form}"]
+
+
+def _described(value: Value) -> str:
+    kind, shown = form(value).strip(), show(value)
+    is_truth = isinstance(value, Numbers) and value.style == "bool" and not value.shape
+    speaks_for_itself = is_truth or shown in (kind, "[]") or isinstance(value, Record)
+    return shown if speaks_for_itself else f"{kind}: {shown}"
 
 
 def _comparison_lines(case: Case, outputs: Sequence[Value], shows_expected: bool) -> list[str]:

@@ -18,8 +18,8 @@ from cosmic_ray.operators.provider import OperatorProvider
 from msgspec.structs import replace
 
 from logitlab import paths
+from logitlab.authoring.exercises import SAMPLE_ID
 from logitlab.bank import Question, default_bank
-from logitlab.build.banks import SAMPLE_ID
 from logitlab.build.catalogue import one_answer, solved
 from logitlab.build.lesson import read_lesson
 from logitlab.errors import UserError
@@ -105,7 +105,7 @@ def _earns_all(grader: SubmissionGrader, name: str, document: Document) -> bool:
 def _as_student(grader: SubmissionGrader, document: Document, student_id: str) -> Document:
     sample, own = (f'{grader.bank.identity_variable} = "{id_}"' for id_ in (SAMPLE_ID, student_id))
     if not any(sample in cell.source for cell in document.code):
-        raise UserError(f"The master of {grader.bank.assignment} must set {sample}.")
+        raise UserError(f"The lesson of {grader.bank.assignment} must set {sample}.")
     code = tuple(replace(c, source=c.source.replace(sample, own)) for c in document.code)
     return replace(document, code=code)
 
@@ -115,7 +115,7 @@ def judge_mutants(assignment: str) -> Tally:
     equivalent = {(name, line) for name, reasons in listed.items() for line in reasons}
     bank = default_bank(assignment)
     # Without a digest nothing is shrunk. Shrinking changes only the feedback, never the score.
-    bank = replace(bank, questions=[replace(q, checks_digest="") for q in bank.questions])
+    bank = replace(bank, judge_digest="")
     tally = Tally()
     survivors: list[tuple[str, str]] = []
     with open_sandbox(must_confine=False) as sandbox:

@@ -1,4 +1,4 @@
-"""Two hundred students, forty of whom hang, crash, flood or tamper."""
+"""A class in which every fifth student hangs, crashes, floods or tampers, each in another way."""
 
 import os
 import shutil
@@ -27,6 +27,7 @@ ACCIDENTS = [
     "exec(open({source!r} + '/student-001.ipynb').read())",
     "import logitref",
 ]
+SIZE = 5 * len(ACCIDENTS)
 # Root becomes nobody, keeping only the right to read, since Python may be installed in root's home.
 AS_NOBODY = "setpriv --reuid 65534 --regid 65534 --clear-groups"
 AS_NOBODY += " --inh-caps +dac_read_search --ambient-caps +dac_read_search"
@@ -38,7 +39,7 @@ def ordinary_work():
     catalogue = variants(default_bank("hw1"))
     return {
         f"student-{n:03}": notebook(**{variant.question: variant.source})
-        for n in range(1, 201)
+        for n in range(1, SIZE + 1)
         if n % 5 and (variant := catalogue[n % len(catalogue)])
     }
 
@@ -74,7 +75,7 @@ def test_accidents_change_no_other_result_and_leave_nothing_behind(graded_apart,
                 + ACCIDENTS[n // 5 % 10].format(scratch=str(scratch), source=str(source))
                 + "\n    return y.mean()"
             )
-            for n in range(5, 201, 5)
+            for n in range(5, SIZE + 1, 5)
         }
         write_class(source, ordinary_work() | accidents)
         command = LOGITLAB
@@ -95,7 +96,7 @@ def test_accidents_change_no_other_result_and_leave_nothing_behind(graded_apart,
         left = [path for path in scratch.rglob("*") if path.name not in (".cache", ".config")]
         assert [path for path in left if "matplotlib" not in path.parts] == []  # its list of fonts
         table = grades(root / "out")
-        assert len(table) == 200
+        assert len(table) == SIZE
         assert {(table[key]["bernoulli_mle"], table[key]["total"]) for key in accidents} == {
             ("0", "14")
         }

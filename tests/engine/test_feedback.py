@@ -47,7 +47,7 @@ def test_a_wrong_shape_never_passes_by_broadcasting(hw1):
     assert result.earned == 0
     assert result.failure.example[1:] == (
         "yours     numbers in the shape (1,): [0.75]",
-        "expected  a single number",
+        "expected  a single number: 0.75",
     )
 
 

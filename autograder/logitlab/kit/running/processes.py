@@ -40,6 +40,7 @@ _PRELOADED = {
 
 
 def libraries_named_in(text: str, allowed: Sequence[str]) -> list[str]:
+    text = re.sub(r'(?m)^[ \t]++(?:"""[^"]*+"""|#.*)', "", text)  # docstrings and comments
     known = [module for module, words in _PRELOADED.items() if re.search(words, text)]
     imported = set(re.findall(r"\b(?:import|from) +(\w+)", text)) - set(known)
     return [module for module in [*known, *sorted(imported)] if module.split(".")[0] in allowed]

@@ -68,6 +68,14 @@ def test_the_uploads_of_format_2_can_be_graded_again(tmp_path):
     assert course.column("sigmoid")["astudent_1017"] == "2"
 
 
+def test_a_snapshot_of_format_2_grades_a_latecomer_without_the_assignments_folder(tmp_path):
+    shutil.copytree(SAMPLES.with_name("format-2-snapshot"), tmp_path, dirs_exist_ok=True)
+    late = "def spread(values):\n    return values[-1] - values[0]\nweekly_spread = 12\n"
+    (tmp_path / "student-018.py").write_text(late, "utf-8")
+    logitlab("grade", "lab", "student-018.py", "--out", "graded", "--jobs", 1, cwd=tmp_path)
+    assert [row["total"] for row in grades(tmp_path / "graded").values()] == ["2", "1"]
+
+
 def test_a_replacement_and_a_time_from_format_1_stand_until_the_student_hands_in_again(tmp_path):
     course = course_from("format-1-canvas", tmp_path / "course")
 

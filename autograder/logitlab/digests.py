@@ -40,10 +40,10 @@ def sources_digests(folder: Path) -> dict[str, str]:
     return found
 
 
-def checks_digest(folder: Path, name: str) -> str:
-    """Of one question's checks and data, without prose."""
+def checks_digest(folder: Path, name: str, data: str) -> str:
+    """Of one question's checks without their prose, and of the digest of any data that they use."""
     checks = map(_without_prose, map(_text, _checks_files(folder, name)))
-    return digest(data_digest(folder), *checks)
+    return digest(data, *checks)
 
 
 def data_digest(folder: Path) -> str:

@@ -176,6 +176,15 @@ def test_other_given_data_make_another_edition_that_even_a_script_shows(course):
     ]
 
 
+def test_other_data_leave_a_choice_with_the_same_key_the_same(course):
+    options = "Which?\n\n- **a.** This.\n- **b.** That."
+    course.add_question("pick", options, 'pick = "b"  # SOLUTION', 'exercise = Choice(key="b")')
+    course.release()
+    course.write("data/new.csv", "x\n1\n")
+    row = course.grade(ann=course.work(pick='pick = "b"'))["ann"]
+    assert (row["spread"], row["weekly_spread"], row["pick"]) == ("2", "", "1")
+
+
 def test_a_handout_of_the_first_release_counts_where_its_wording_still_stands(tmp_path):
     text = read_document("hw1.ipynb", FIRST_HANDOUT.read_bytes()).text
     assert of_other_edition(default_bank("hw1"), text) == []

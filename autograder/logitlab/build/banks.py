@@ -8,7 +8,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from logitlab import digests, paths
-from logitlab.authoring.exercises import Exercise, Function, Written
+from logitlab.authoring.exercises import Exercise, Function, Personal, Written
 from logitlab.authoring.loading import blaming, load_exercise
 from logitlab.bank import Bank, Question
 from logitlab.build.cases import draw_suite, reworded
@@ -32,7 +32,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
             f"checks/{min(strays)}.py, or if it holds helpers, start its name with _."
         )
     exercises = {name: load_exercise(folder, name) for name in lesson.prompts}
-    handout_code = lesson.given_statements()
+    handout_code, data = lesson.given_statements(), digests.data_digest(folder)
     model = Program(lesson.code, handout_code)
     is_same_judge = earlier and earlier.judge_digest == digests.judge_digest()
     drawn = earlier.questions if earlier and is_same_judge else []
@@ -41,7 +41,8 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
     questions = []
     for name, exercise in exercises.items():
         _refuse_unmarked_answer(folder, lesson, name, exercise)
-        checks, prompt = digests.checks_digest(folder, name), lesson.prompts[name]
+        used_data = data if isinstance(exercise, Function | Personal) else ""
+        checks, prompt = digests.checks_digest(folder, name, used_data), lesson.prompts[name]
         judged_by: Automatic | Rubric
         with blaming(folder / "checks" / f"{name}.py"):
             if not isinstance(exercise, Function):
@@ -55,7 +56,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
         model_code = model.needs([name]).code if isinstance(exercise, Function) else []
         # A function leans on the given code that it calls. Any other answer may lean on all of it.
         given = [code.source for code in model_code if code.source in handout_code]
-        given = given if model_code else [*handout_code, digests.data_digest(folder)]
+        given = given if model_code else [*handout_code, data]
         questions.append(
             Question(
                 name,

@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 
 from logitlab import paths
-from logitlab.authoring.exercises import Function, load_exercise
+from logitlab.authoring.exercises import Function
+from logitlab.authoring.loading import load_exercise
 from logitlab.bank import default_bank
 from logitlab.kit.suite import Suite
 

@@ -119,7 +119,7 @@ def judge_mutants(assignment: str) -> Tally:
     tally = Tally()
     survivors: list[tuple[str, str]] = []
     with open_sandbox(must_confine=False) as sandbox:
-        grader = SubmissionGrader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox, explains=False)
         for question in bank.questions:
             if not isinstance(question.judged_by, Suite | Variable):
                 continue

@@ -91,11 +91,11 @@ def test_right_scores_earn_nothing_with_other_terms(grade):
     assert points(grade(typed("student-001", answers))) == [0, 0, 0]
 
 
-@pytest.mark.parametrize("key", ["log_loss", "auc"])
-def test_each_score_counts_and_feedback_does_not_give_it_away(grade, key):
+@pytest.mark.parametrize(("key", "kept"), [("log_loss", 1.5), ("auc", 2.25)])
+def test_each_score_counts_and_feedback_does_not_give_it_away(grade, key, kept):
     right = answers_of("student-001")["by_aic"]
     result = grade(typed("student-001", {"by_aic": {**right, key: right[key] + 0.05}}))["by_aic"]
-    assert result.earned == 0
+    assert result.earned == kept
     assert key in "\n".join(details(result))
     assert str(right[key])[:5] not in "\n".join(details(result))
 

@@ -41,6 +41,18 @@ def hw1():
 
 
 @pytest.fixture(scope="session")
+def hw4():
+    with open_sandbox(must_confine=True) as sandbox:
+        yield Bench("hw4", sandbox)
+
+
+@pytest.fixture(scope="session")
+def hw5():
+    with open_sandbox(must_confine=True) as sandbox:
+        yield Bench("hw5", sandbox)
+
+
+@pytest.fixture(scope="session")
 def hw2():
     with open_sandbox(must_confine=True) as sandbox:
         yield Bench("hw2", sandbox)

@@ -157,7 +157,7 @@ def test_a_runaway_costs_that_exercise_alone_and_is_named(hw1, runaway, message)
 
 def test_a_hang_on_one_kind_of_input_costs_only_that_check(hw1):
     result = hw1.losses(MLE.format(f"if y.min() == 1:\n        {LONG_LOOP}"))["bernoulli_mle"]
-    assert [check.passed for check in result.checks] == [True, True, False]
+    assert [check.passed for check in result.checks] == [True, True, False, True]
     assert result.failure.example[0] == "bernoulli_mle(y=np.array([1]))"
 
 

@@ -19,10 +19,11 @@ def test_a_mean_for_the_sum_is_named_with_a_tiny_example(hw1):
             return sum(y * np.log(p) + (1 - y) * np.log(1 - p)) / len(y)
     """)
     assert text(lost.pop("log_likelihood")).splitlines() == [
-        "✗ log_likelihood  0.5 / 4   agrees with the definition",
+        "✗ log_likelihood  0.25 / 4   agrees with the definition",
         "    log_likelihood(beta=np.array([0.0]), X=np.array([[1.0], [1.0]]), y=np.array([0, 1]))",
         "    yours     -0.693147",
         "    expected  -1.386294",
+        "  Its results match those of a known mistake:",
         "  On every case, yours is the expected value divided by the number of rows.",
         "  Independent probabilities multiply. What do their logs do?",
     ]
@@ -36,7 +37,7 @@ def test_an_unknown_mistake_is_shrunk_and_not_guessed_at(hw1):
             return np.sum(y * z - np.logaddexp(0, z))
     """
     failure = hw1.losses(wrong)["log_likelihood"].failure
-    assert (failure.mistake, failure.advice) == ("", "")
+    assert failure.mistake == ""
     beta, X, y = eval(failure.example[0], {"np": np, "log_likelihood": lambda **k: k.values()})
     assert X.shape == (1, 3)
     assert all(len(f"{abs(value):g}".strip("0.")) <= 1 for value in [*beta, *X[0], *y])
@@ -44,7 +45,7 @@ def test_an_unknown_mistake_is_shrunk_and_not_guessed_at(hw1):
 
 def test_a_wrong_shape_never_passes_by_broadcasting(hw1):
     result = hw1.losses("def bernoulli_mle(y): return np.array([y.mean()])")["bernoulli_mle"]
-    assert result.earned == 0
+    assert (result.state, result.fraction) == ("failed", 0.75)
     assert result.failure.example[1:] == (
         "yours     numbers in the shape (1,): [0.75]",
         "expected  a single number: 0.75",
@@ -141,7 +142,7 @@ def test_the_child_with_a_model_answer_lets_no_text_out(hw1):
         def log_likelihood(beta, X, y):
             z = X @ beta
             if sigmoid(0) == 0.5 and abs(z).max() > 20:
-                raise ValueError("smuggled" + str(sigmoid.__code__.co_names))
+                raise ValueError("smug" + "gled" + str(sigmoid.__code__.co_names))
             return np.log(sigmoid((2 * y - 1) * z)).sum()
         """,
     )["log_likelihood"]

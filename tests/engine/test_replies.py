@@ -10,10 +10,11 @@ from msgspec import msgpack
 from logitlab import paths
 from logitlab.bank import default_bank
 from logitlab.kit import values
+from logitlab.kit.causes.explaining import explained
 from logitlab.kit.running.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import Trial
-from logitlab.kit.verdict import conclude
+from logitlab.kit.verdict import conclude, failure_lines, guarded_example
 
 quick = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 SUITES = [
@@ -93,7 +94,7 @@ def test_a_shape_that_does_not_fit_its_values_is_refused():
 
 class Repeats:
     def __init__(self, outputs):
-        self.outputs = outputs
+        self.outputs, self.steps = outputs, 0
 
     def run(self, batch):
         return [self.outputs[at % len(self.outputs)] for at in range(len(batch))]
@@ -106,4 +107,9 @@ def test_made_up_values_are_judged_without_a_crash_and_fail(suite, outputs):
     trial.run_hidden()
     verdict = conclude(trial)
     assert not verdict.passed[0]
-    assert all(line.isprintable() for line in verdict.failure.example)
+    failure = explained(verdict.failure, trial, [], trial.runner)
+    assert failure.cause != "form"
+    assert all(line.isprintable() for line in failure_lines(failure))
+    assert all(
+        line.isprintable() for line in guarded_example(suite, trial.first_failed_attempt(0), [])
+    )

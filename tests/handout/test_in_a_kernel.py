@@ -105,7 +105,7 @@ def test_a_known_mistake_is_named_and_drawn(run):
 def test_a_pass_says_what_is_still_hidden(run):
     feedback = run(RIGHT, 'grader.check("sigmoid")')
     assert "not yet full marks" in feedback.text
-    assert "stays right far from zero" in feedback.text
+    assert "keeps its digits, even far from zero" in feedback.text
 
 
 @pytest.mark.parametrize(
@@ -233,3 +233,11 @@ def test_stock_otter_runs_the_same_tests_from_the_command_line(folder):
     command = [sys.executable, "-m", "otter", "check", "answers.py", "--question", "sigmoid"]
     output = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
     assert "Yours is 1 minus the expected value" in output
+
+
+def test_a_check_cell_points_at_the_line_and_leaves_the_function_as_it_was(run):
+    slip = "def bernoulli_mle(y):\n    ones = y[1:].sum()\n    return ones / len(y)"
+    feedback = run(slip, "before = bernoulli_mle", 'grader.check("bernoulli_mle")')
+    assert "bernoulli_mle, line 2: `ones = y[1:].sum()`" in feedback.text
+    assert "ones = y[1:].sum()" in [code.text for code in feedback.html.find_all("code")]
+    assert run("before is bernoulli_mle").text == "True"

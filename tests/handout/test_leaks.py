@@ -21,7 +21,9 @@ from logitlab.kit.kinds import Options, Rubric
 from logitlab.kit.public import PublicCases, from_text, to_text
 
 ASSIGNMENTS = list(paths.course_questions())
-EXPECTED_FILE = r"hw\d+\.ipynb|requirements\.txt|data/[\w-]+\.csv|(tests|labkit(/running)?)/\w+\.py"
+EXPECTED_FILE = (
+    r"hw\d+\.ipynb|requirements\.txt|data/[\w-]+\.csv|(tests|labkit(/running|/causes)?)/\w+\.py"
+)
 CASES = "labkit/public.cases"
 TELLING_LINE = 40  # characters without spaces; shorter lines, like z = X @ beta, are common goods
 

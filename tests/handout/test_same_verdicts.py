@@ -14,16 +14,20 @@ from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.suite import Suite
 
 IN_THE_HANDOUT = """
-import json, sys
+import json, linecache, sys
 sys.modules["logitlab"] = sys.modules["logitref"] = None
 import labkit.notebook
 
 labkit.notebook.draw = lambda *_: b""  # to save time
+if sys.argv[2] == "False":
+    labkit.notebook.explained = lambda failure, *_: failure
 results = []
 for name, cells in json.load(open(sys.argv[1], encoding="utf-8")):
     namespace = {"__name__": "__main__"}
     for cell in cells:
-        exec(cell, namespace)
+        file = f"<cell {len(linecache.cache)}>"  # a kernel keeps each cell's source in this way
+        linecache.cache[file] = len(cell), None, cell.splitlines(True), file
+        exec(compile(cell, file, "exec"), namespace)
     feedback = labkit.notebook.check(name, namespace)
     results.append([feedback.state, feedback.headline, feedback.example, feedback.paragraphs])
 json.dump(results, open(sys.argv[1], "w", encoding="utf-8"))
@@ -57,14 +61,14 @@ def test_the_handout_and_the_server_agree_on_every_public_test(assignment, tmp_p
         variants(default_bank(assignment)),
     )
     documents = [one_answer(bank, v.question, v.source) for v in catalogue]
-    jobs = []
+    jobs, explains = [], assignment == "hw1"  # the search for causes takes minutes on the others
     with open_sandbox(must_confine=False) as sandbox:
-        grader = SubmissionGrader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox, explains=explains)
         for variant, document in zip(catalogue, documents, strict=True):
             jobs.append([variant.question, [code.source for code in document.code]])
         exchange = tmp_path / "jobs.json"
         exchange.write_text(json.dumps(jobs), encoding="utf-8")
-        command = [sys.executable, "-B", "-c", IN_THE_HANDOUT, exchange]
+        command = [sys.executable, "-B", "-c", IN_THE_HANDOUT, exchange, str(explains)]
         with subprocess.Popen(command, cwd=paths.HANDOUTS / assignment) as handout:
             on_server = [
                 grader.grade(document, only=variant.question).exercises[0]

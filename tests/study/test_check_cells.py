@@ -69,7 +69,8 @@ def test_the_kernel_and_the_saved_file_get_the_same_verdicts(learner, sigmoid):
     with Checker() as checker:
         saved = checker.check_file(learner.notebook).exercises
     namespace = {}
-    exec("\n".join(["import numpy as np", *answers.values()]), namespace)
+    learner.script.write_text("\n".join(["import numpy as np", *answers.values()]), "utf-8")
+    exec(compile(learner.script.read_bytes(), learner.script, "exec"), namespace)
     bank = default_bank("hw1")
     live = [LiveAnswers(bank, namespace).result(q) for q in bank.questions if q.is_automatic]
 

@@ -165,3 +165,13 @@ def test_every_question_can_be_asked_for_and_a_typo_is_met_half_way():
             assert find_question(f"{assignment}/{name}")[1].hints
     with pytest.raises(UserError, match="Do you mean sigmoid"):
         find_question("sigmod")
+
+
+def test_hints_climb_on_to_the_learners_own_line_and_its_edit(learner):
+    slip = "def bernoulli_mle(y):\n    ones = y.sum()\n    return ones / (len(y) + 1)"
+    learner.save_notebook(bernoulli_mle=slip)
+    assert "Try this" not in learner.run("check").stdout
+    line = learner.run("hint", "bernoulli_mle", "--step", 4).stdout
+    assert "Look at this line of yours: return ones / (len(y) + 1)" in line
+    assert "Try this" not in line
+    assert "+    return ones / " in learner.run("hint", "bernoulli_mle", "--step", 5).stdout

@@ -15,6 +15,7 @@ from logitlab.authoring.claims import (
     labels,
     measure,
     one_of,
+    roughly,
     unordered,
 )
 from logitlab.authoring.exercises import Choice, Curve, Function, Number, Personal, Written
@@ -43,5 +44,6 @@ __all__ = [
     "labels",
     "measure",
     "one_of",
+    "roughly",
     "unordered",
 ]

@@ -16,7 +16,7 @@ from logitlab.authoring.sources import standalone_source
 from logitlab.errors import UserError
 from logitlab.kit import arguments
 from logitlab.kit.arguments import SpecialCall
-from logitlab.kit.comparing import holds
+from logitlab.kit.comparing import ROUGH, holds
 from logitlab.kit.printing import viewed
 from logitlab.kit.suite import (
     Arithmetic,
@@ -214,6 +214,11 @@ def close(
 ) -> Claim:
     """Each entry is within `atol + rtol * |expected|`. Either may give one tolerance per entry."""
     return Claim(yours, "equal to", expected, rtol, atol)
+
+
+def roughly(yours: Quantity, expected: object) -> Claim:
+    """For a main check or a law, which a rounded result or a tiny safety margin should pass."""
+    return close(yours, expected, rtol=ROUGH, atol=ROUGH)
 
 
 def equal(yours: Quantity, expected: object) -> Claim:

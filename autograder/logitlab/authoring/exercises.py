@@ -65,6 +65,7 @@ class CheckSpec:
 class MistakeSpec:
     function: Callable[..., object]
     raises: str
+    is_nearly_right: bool
 
     @property
     def id(self) -> str:
@@ -100,12 +101,17 @@ class _Checked:
     @overload
     def mistake(self, function: F, /) -> F: ...
     @overload
-    def mistake(self, /, *, raises: str) -> Callable[[F], F]: ...
-    def mistake(self, function: F | None = None, /, *, raises: str = "") -> F | Callable[[F], F]:
-        """A wrong answer to recognise. Its name is its id, and its docstring the hint."""
+    def mistake(self, /, *, raises: str = "", nearly_right: bool = False) -> Callable[[F], F]: ...
+    def mistake(
+        self, function: F | None = None, /, *, raises: str = "", nearly_right: bool = False
+    ) -> F | Callable[[F], F]:
+        """A wrong answer to recognise. Its name is its id, and its docstring the hint.
+
+        `verify` proves that one that is `nearly_right` earns more than any that is not.
+        """
 
         def register(wrong: F) -> F:
-            self.mistakes.append(MistakeSpec(wrong, raises))
+            self.mistakes.append(MistakeSpec(wrong, raises, nearly_right))
             return wrong
 
         return register(function) if function else register

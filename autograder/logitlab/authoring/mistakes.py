@@ -38,4 +38,5 @@ def _trace(trial: Trial, spec: MistakeSpec) -> Trace | None:
             f"The mistake {spec.id} of {trial.suite.name} raises {errors[0]!r}. If it should, give "
             "`raises=` a pattern for that message, so that other errors are not taken for it."
         )
-    return Trace(failed, observed)
+    also = [check for check, passed in enumerate(trial.passed) if not passed][1:]
+    return Trace(failed, observed, also)

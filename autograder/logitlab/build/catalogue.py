@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from logitlab import paths
@@ -22,6 +22,7 @@ class Variant:
     id: str
     is_right: bool
     source: str  # defines the question's name
+    is_nearly_right: bool = False
 
 
 def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
@@ -29,10 +30,11 @@ def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
     for name in bank.points:
         exercise = load_exercise(bank.folder, name)
         if isinstance(exercise, Function | Personal):
-            wrong = [mistake.function for mistake in exercise.mistakes]
+            source = partial(_source, exercise, name=name, student_id=student_id)
+            found += [Variant(name, f.__name__, True, source(f)) for f in exercise.right_answers]
             found += [
-                Variant(name, f.__name__, f not in wrong, _source(exercise, f, name, student_id))
-                for f in [*exercise.right_answers, *wrong]
+                Variant(name, m.id, False, source(m.function), m.is_nearly_right)
+                for m in exercise.mistakes
             ]
     return found
 

@@ -44,7 +44,7 @@ def verify(bank: Bank, *, with_lesson: bool) -> Proof:
     right_answers = sum(variant.is_right for variant in catalogue)
     proof = Proof(bank.assignment, 0, len(catalogue) - right_answers, right_answers)
     with open_sandbox(must_confine=False) as sandbox:
-        grader = SubmissionGrader(bank, sandbox)
+        grader = SubmissionGrader(bank, sandbox, explains=False)
         proof.problems += _lesson_problems(grader) if with_lesson else []
         proof.problems += _model_problems(grader)
         for question in bank.questions:
@@ -110,8 +110,9 @@ def _grading_problems(
 ) -> Iterator[str]:
     if question.is_automatic and _graded(grader, question.name, f"{question.name} = ...").earned:
         yield "the stub earns points"
-    for variant in own:
-        result = _graded(grader, question.name, variant.source)
+    results = {variant: _graded(grader, question.name, variant.source) for variant in own}
+    yield from _ranking_problems(results)
+    for variant, result in results.items():
         named = result.failure.mistake if result.failure else ""
         named_in_public = result.public_failure.mistake if result.public_failure else ""
         if variant.is_right:
@@ -124,6 +125,17 @@ def _grading_problems(
             yield f"the mistake {variant.id} matches {matches}{_because(result)}"
         elif named_in_public not in ("", variant.id):
             yield f"the public cases take the mistake {variant.id} for {named_in_public}"
+
+
+def _ranking_problems(results: dict[Variant, ExerciseResult]) -> Iterator[str]:
+    plain = [(r.earned, v.id) for v, r in results.items() if not (v.is_right or v.is_nearly_right)]
+    most, best = max(plain, default=(0.0, "an empty answer"))
+    for variant, result in results.items():
+        if variant.is_nearly_right and result.earned <= most:
+            yield (
+                f"the nearly right {variant.id} earns {result.earned:g}, but {best} earns "
+                f"{most:g}. Does one fault cost it more than one check?"
+            )
 
 
 def _because(result: ExerciseResult) -> str:

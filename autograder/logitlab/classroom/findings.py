@@ -96,7 +96,10 @@ def _groups(graded: Sequence[Standing]) -> list[Group]:
     for standing in graded:
         for result in standing.result.exercises:
             if failure := result.failure:
-                kind = failure.mistake or result.behaviour or failure.claim
+                # A line or a crash differs from student to student. Other causes are shared.
+                cause = failure.cause not in ("", "line", "crash") and failure.cause
+                shared = cause and (failure.advice.partition("\n")[0] or cause)
+                kind = failure.mistake or shared or result.behaviour or failure.claim
                 members[result.name, kind].append((standing.student.key, result))
     groups = [
         Group(min((r for _, r in pairs), key=_plainness), [key for key, _ in pairs])

@@ -63,10 +63,10 @@ def hint(
         int | None, typer.Option(min=1, metavar="N", help="Show the first N hints instead.")
     ] = None,
 ) -> None:
-    """Show the next hint: the idea, then the formula, then the shape of the code."""
+    """Show the next hint: the idea, the formula, the shape of the code, and then your own line."""
     from logitlab.study import hints
     from logitlab.study.checking import Checker
-    from logitlab.study.progress import survey
+    from logitlab.study.progress import read_lesson_state, survey
     from logitlab.study.terminal import busy
     from logitlab.study.workspace import Workspace
 
@@ -80,6 +80,11 @@ def hint(
         if exercise is None:
             raise UserError("No question is waiting for an answer. Name one to see its hints.")
     assignment, question = hints.find_question(exercise, lesson)
+    if workspace and question.model_code:
+        with Checker() as checker, busy():
+            results = read_lesson_state(workspace, checker, assignment).exercises
+        failure = next((result.failure for result in results if result.name == question.name), None)
+        question = hints.with_own_line(question, failure)
     if workspace and step is None:
         hints.show_hints(question, hints.climb(workspace, assignment, question), "run this again")
     else:

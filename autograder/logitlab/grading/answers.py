@@ -55,6 +55,11 @@ class Answers:
                 run.go_to(position)
                 yield partial(FunctionRunner, run, suite)
 
+    def at_end_again(self, names: list[str], replaced: Collection[str]) -> Run:
+        """A run of its own, in which nothing that is tried can change a score."""
+        models = {name: self.models[name] for name in replaced}
+        return Run(self.job, models, left_out=self._experiments(names) | self.first.stopped)
+
     def _values(self, replaced: Collection[str]) -> dict[str, list[Value]]:
         """Variables often come from one analysis, so it is run only once for all of them."""
         if (key := frozenset(replaced)) not in self._recomputed:

@@ -15,6 +15,7 @@ from logitlab.editions import of_other_edition
 from logitlab.errors import UserError
 from logitlab.grading.answers import Answers
 from logitlab.grading.concerns import from_other_edition, is_in_prose, with_concerns
+from logitlab.grading.explaining import explain_all, own_functions
 from logitlab.grading.results import (
     ExerciseResult,
     Result,
@@ -53,11 +54,15 @@ def open_sandbox(
 
 
 class SubmissionGrader:
-    def __init__(self, bank: Bank, sandbox: Sandbox, time_factor: float = 1.0) -> None:
+    def __init__(
+        self, bank: Bank, sandbox: Sandbox, time_factor: float = 1.0, *, explains: bool = True
+    ) -> None:
+        """Without `explains`, it does not search for causes, which changes no score."""
         if missing := set(bank.libraries.names) - set(installed_versions(bank.libraries.names)):
             listed = " ".join(sorted(missing))
             raise UserError(f"{bank.assignment} needs more libraries: pip install {listed}")
         self.bank, self.sandbox, self.time_factor = bank, sandbox, time_factor
+        self.explains = explains
         self.kinds = bank.automatic(time_factor)
         self.handout_code = frozenset(bank.handout_code)
         self.written = [q.name for q in bank.questions if not q.is_automatic]
@@ -101,6 +106,7 @@ class _Grading:
         self.program = Program(document.code, grader.handout_code)
         self.results: dict[str, ExerciseResult] = {}
         self.judges: dict[str, SuiteJudge] = {}
+        self.wrong_prerequisites: dict[str, list[str]] = {}
         self.identity = ""
         self.run: Run | None = None
 
@@ -128,7 +134,21 @@ class _Grading:
                 self.results[question.name] = with_concerns(
                     result, self.public, self.document, self.bank
                 )
+        if self.grader.explains:
+            self._explain()
         self.grader.seconds_in_student_code += self.run.job.seconds_in_student_code
+
+    def _explain(self) -> None:
+        """No score depends on it, so a fault here costs only the explanations."""
+        failed = {name: j for name, j in self.judges.items() if self.results[name].checks}
+        try:
+            explain_all(self.results, failed, self.wrong_prerequisites, self.answers)
+        except Exception as error:
+            self.sandbox.close()
+            for name, result in self.results.items():
+                if result.failure and not (result.concern or isinstance(error, TimeoutError)):
+                    concern = f"The grader failed while explaining {name}: {error!r}"
+                    self.results[name] = replace(result, concern=printable(concern))
 
     def _is_untouched(self) -> bool:
         """Every statement is the handout's, and no answer is in the prose, so nothing need run."""
@@ -158,6 +178,7 @@ class _Grading:
         kind = public.questions[name]
         if isinstance(kind, Suite) and public.is_started(name):
             self.judges[name] = SuiteJudge(self.bank, question, kind)
+            self.judges[name].own_code = own_functions(self.program, name, self.bank.points)
         elif isinstance(kind, Variable) and self._is_attempted(name):
             has_needed_id = self.identity or not kind.identity
             if has_needed_id:
@@ -177,9 +198,16 @@ class _Grading:
             is_spoilt = not failure and not judge.trial.passes_public_cases
             with closing(self.answers.at_check_cells(name, is_spoilt=is_spoilt)) as moments:
                 judge.look_again(moments)
-            if wrong := misbehaving(self._prerequisites(name)) + self._not_as_supplied(name):
+            earlier = self._prerequisites(name)
+            wrong = misbehaving(earlier) + self._not_as_supplied(name)
+            self.wrong_prerequisites[name] = wrong
+            if wrong:
                 with closing(self.answers.with_models(name, wrong)) as moments:
                     judge.look_again(moments, wrong)
+            elif earlier and question.model_code and judge.verdict.failure:
+                right = [result.name for result in earlier]
+                with closing(self.answers.with_models(name, right)) as moments:
+                    judge.look_past(moments, right)
             if public.is_started(name) or judge.followed_through:
                 return judge.result(failure)
         elif isinstance(question.judged_by, Options) and public.is_started(name):
@@ -189,7 +217,8 @@ class _Grading:
 
     def _not_set(self, name: str) -> Failure:
         if errors := [s.syntax_error for s in self.program.bindings(name) if s.syntax_error]:
-            return Failure("can be read by Python", tuple(map(printable, errors[:MAX_NOTES])))
+            shown = tuple(map(printable, errors[:MAX_NOTES]))
+            return Failure("can be read by Python", shown, cause="syntax")
         return Failure("is set when the notebook is run from the top")
 
     def _prerequisites(self, name: str) -> list[ExerciseResult]:

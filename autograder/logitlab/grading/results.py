@@ -11,6 +11,11 @@ class CheckResult(Struct, frozen=True):
     title: str
     points: float
     passed: bool
+    share: float = 0.0  # of its points, if it is not passed but only the form is wrong
+
+    @property
+    def earned(self) -> float:
+        return self.points * (self.passed or self.share)
 
 
 class Dispute(Struct, frozen=True):
@@ -41,7 +46,7 @@ class ExerciseResult(Struct, frozen=True):
 
     @property
     def earned(self) -> float:
-        return round(sum(check.points for check in self.checks if check.passed), 6)
+        return round(sum(check.earned for check in self.checks), 6)
 
     @property
     def fraction(self) -> float | None:

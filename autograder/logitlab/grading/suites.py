@@ -12,15 +12,20 @@ from logitlab.bank import Bank, Question
 from logitlab.grading.answers import Moment
 from logitlab.grading.results import CheckResult, ExerciseResult
 from logitlab.grading.shrinking import shrink
+from logitlab.kit.causes.forms import SHARE, ReformedRunner, reform_of
 from logitlab.kit.printing import show
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import Attempt, Trial, observe
 from logitlab.kit.values import Raised
-from logitlab.kit.verdict import Failure, Verdict, conclude
+from logitlab.kit.verdict import Failure, Verdict, conclude, guarded_example
 
 MAX_SHRINKING_CALLS = 60
 CASES_IN_A_BEHAVIOUR = 40
-_SAME_FOR_ALL = "Apart from the examples, it returns the same value whatever it is given."
+
+_USED_TOO_WIDELY = (
+    "It passes with the model answer in place of your {}, which is right on all that its own "
+    "exercise promises. What does yours assume about its arguments, and does that hold here?"
+)
 
 
 class SuiteJudge:
@@ -30,12 +35,16 @@ class SuiteJudge:
         self.bank, self.question, self.suite = bank, question, suite
         self.trial: Trial
         self.verdict: Verdict
+        self.shares: list[float]
         self.followed_through: Sequence[str] = ()
+        self.is_as_at_end = True  # the look that counts can be repeated at the notebook's end
+        self.own_code: Sequence[str] = ()
 
     def look(self, moment: Moment, begun: Trial | None = None) -> None:
         """The first look. `begun` has tried the public cases at that moment already."""
         self.trial = begun or Trial(self.suite, moment())
         self.trial.run_hidden()
+        self.shares = self._shares(self.trial, moment)
         self.verdict = self._conclude(self.trial, moment)
 
     def look_again(self, moments: Iterable[Moment], replaced: Sequence[str] = ()) -> None:
@@ -43,19 +52,50 @@ class SuiteJudge:
         if not self.verdict.failure:
             return
         for moment in moments:
-            if not self._could_do_better(moment):
+            # With right prerequisites, even a look that gains nothing shows this function's fault.
+            is_first_with_models = replaced and not self.followed_through and self.suite.parameters
+            if not is_first_with_models and not self._could_do_better(moment):
                 continue
             trial = Trial(self.suite, moment())
             trial.run_hidden()
-            if self._points(self._passed(trial)) > self._points(self.verdict.passed):
-                self.trial, self.followed_through = trial, replaced
+            shares = self._shares(trial, moment)
+            gain = self._points(shares) - self._points(self.shares)
+            is_clearer = is_first_with_models and _behaviour(trial) != _behaviour(self.trial)
+            if gain > 0 or (gain == 0 and is_clearer):
+                self.trial, self.shares, self.followed_through = trial, shares, replaced
                 self.verdict = self._conclude(trial, None if replaced else moment)
+                self.is_as_at_end = bool(replaced)
             if not self.verdict.failure:
                 return
 
+    def look_past(self, moments: Iterable[Moment], right: Sequence[str]) -> None:
+        """Model answers stand in for earlier functions that passed, but may be used too widely."""
+        for moment in moments:
+            if self.verdict.failure and self._could_do_better(moment):
+                trial = Trial(self.suite, moment())
+                trial.run_hidden()
+                if all(trial.passed):
+                    seen, advice = (
+                        self.verdict.failure,
+                        _USED_TOO_WIDELY.format(" and ".join(right)),
+                    )
+                    failure = Failure(seen.claim, seen.example, advice, cause="reuse")
+                    self.verdict = replace(self.verdict, failure=failure)
+                    self.shares = [max(share, SHARE) for share in self.shares]
+                    return
+
+    def _shares(self, trial: Trial, moment: Moment) -> list[float]:
+        """Of each check's points. Right values in the wrong form keep most of them."""
+        passed = self._passed(trial)
+        if (reform := reform_of(trial)) is None:
+            return list(map(float, passed))
+        reformed = Trial(self.suite, ReformedRunner(moment(), self.suite, reform))
+        reformed.run_hidden()
+        return [a or SHARE * b for a, b in zip(passed, self._passed(reformed), strict=True)]
+
     def _could_do_better(self, moment: Moment) -> bool:
         """To gain points it must pass a check that is lost, so one case of each is tried first."""
-        if self._passed(self.trial) != self.trial.passed:
+        if list(map(float, self.trial.passed)) != self.shares:
             return True
         lost = [
             replace(check, public=[next(a.case for a in attempts if not a.passed)])
@@ -72,21 +112,19 @@ class SuiteJudge:
         return [passed and not is_constant for passed in trial.passed]
 
     def _conclude(self, trial: Trial, moment: Moment | None) -> Verdict:
-        """Without a `moment` no value or text of the student's comes out, only verdicts: that
-        child has held a model answer."""
+        """Without a `moment` next to nothing from the child comes out: it held a model answer."""
         failure = self._failure(trial, moment)
         if failure and not moment:
-            failure = replace(failure, example=failure.example[:1])  # the call, from the bank
+            attempt = trial.first_failed_attempt(trial.first_failed or 0)
+            example = guarded_example(self.suite, attempt, self.own_code) if failure.example else ()
+            failure = replace(failure, example=example, others=())
         return Verdict(self._passed(trial), failure)
 
     def _failure(self, trial: Trial, moment: Moment | None) -> Failure | None:
-        failure = conclude(trial, self._shrinker(moment) if moment else None).failure
-        if failure and not failure.mistake and trial.is_constant:
-            return replace(failure, advice=_SAME_FOR_ALL)
-        return failure
+        return conclude(trial, self._shrinker(moment) if moment else None).failure
 
-    def _points(self, passed: list[bool]) -> float:
-        return sum(check.points for check, ok in zip(self.suite.checks, passed, strict=True) if ok)
+    def _points(self, shares: list[float]) -> float:
+        return round(sum(c.points * s for c, s in zip(self.suite.checks, shares, strict=True)), 6)
 
     def _shrinker(self, moment: Moment) -> Callable[[int, Attempt], Attempt]:
         def shrunk(check: int, attempt: Attempt) -> Attempt:
@@ -102,12 +140,12 @@ class SuiteJudge:
         return shrunk
 
     def result(self, public_failure: Failure | None) -> ExerciseResult:
-        checks = zip(self.suite.checks, self.verdict.passed, strict=True)
+        checks = zip(self.suite.checks, self.shares, strict=True)
         return ExerciseResult(
             self.question.name,
             "failed" if self.verdict.failure else "passed",
             self.question.points,
-            [CheckResult(check.title, check.points, passed) for check, passed in checks],
+            [CheckResult(c.title, c.points, share == 1, share % 1) for c, share in checks],
             self.verdict.failure,
             public_failure,
             followed_through=list(self.followed_through),

@@ -4,14 +4,18 @@ import dis
 import linecache
 import os
 import re
+import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from io import TextIOBase
-from types import FunctionType
-from typing import Any
+from types import BuiltinMethodType, FrameType, FunctionType, MethodType
+from typing import Any, Protocol
+
+import numpy as np
+from msgspec import Struct
 
 from .arguments import SpecialCall, decode
 from .bans import NotAllowed, banned
@@ -26,6 +30,27 @@ _OUTDATED = (DeprecationWarning, FutureWarning)
 
 
 Namespace = dict[str, Any]
+
+
+class Variation(Struct, frozen=True):
+    """How to call an answer while looking for the cause of its failure. No score depends on it."""
+
+    source: str = ""  # a function that takes its namesake's place for these calls
+    max_steps: int = 0  # for each call, counting lines of the student's and all function calls
+    is_strict: bool = False  # NumPy raises where it would warn
+
+
+class Workbench(Protocol):
+    """A runner whose calls can be varied."""
+
+    variation: Variation
+    steps: int  # counted so far
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]: ...
+
+
+class TooManySteps(BaseException):
+    pass
 
 
 class Discard(TextIOBase):
@@ -66,9 +91,15 @@ class Caller:
         self.folder = os.getcwd()
         self.sources: dict[str, Code] = {}  # by the file name that each was compiled under
         self.outdated: list[str] = []  # what the libraries said that they will stop supporting
+        self.steps = self._last_step = 0
 
     def call_each(
-        self, name: str, batch: Sequence[bytes], forbidden: Sequence[str], clock: Clock
+        self,
+        name: str,
+        batch: Sequence[bytes],
+        forbidden: Sequence[str],
+        clock: Clock,
+        variation: Variation,
     ) -> list[Value]:
         """One value for each call, or fewer if the last is `Stopped`."""
         outputs: list[Value] = []
@@ -80,7 +111,7 @@ class Caller:
                 with banned(forbidden, self.namespace), clock.running():
                     for arguments in batch:
                         used_before_call = clock.used
-                        outputs.append(self._call(name, arguments))
+                        outputs.append(self._varied_call(name, arguments, variation))
                         self.after_call()
             except OutOfTime:
                 return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
@@ -88,6 +119,47 @@ class Caller:
                 return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
         self.outdated += [str(w.message) for w in heard if issubclass(w.category, _OUTDATED)][:5]
         return outputs
+
+    def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        if variation == Variation():
+            return self._call(name, arguments)
+        errors: Any = "raise" if variation.is_strict else "ignore"
+        try:
+            with (
+                self._defining(variation.source),
+                np.errstate(all=errors, under="ignore"),
+                self._counting(variation.max_steps),
+            ):
+                return self._call(name, arguments)
+        except (TooManySteps, Exception) as error:  # also from an edit that cannot be compiled
+            return Raised(type(error).__name__)
+
+    @contextmanager
+    def _defining(self, source: str) -> Iterator[None]:
+        defined: Namespace = {}
+        exec(source, self.namespace, defined)
+        own = {name: self.namespace[name] for name in defined}
+        try:
+            self.namespace.update(defined)
+            yield
+        finally:
+            self.namespace.update(own)
+
+    @contextmanager
+    def _counting(self, max_steps: int) -> Iterator[None]:
+        def count(frame: FrameType, *_: object) -> Any:
+            self.steps += 1
+            is_students = frame.f_globals is self.namespace
+            if is_students and self.steps > self._last_step:  # a library is left to finish
+                raise TooManySteps
+            return count if is_students else None
+
+        self._last_step, previous = self.steps + max_steps, sys.gettrace()
+        try:
+            sys.settrace(count if max_steps else previous)
+            yield
+        finally:
+            sys.settrace(previous)
 
     def _call(self, name: str, arguments: bytes, is_retry: bool = False) -> Value:
         """Without arguments, the name is read and not called."""
@@ -119,13 +191,15 @@ class Caller:
         elif isinstance(error, SystemExit):
             message = "exit() was called"
         message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses differ from run to run
-        place = ""
+        place = details = ""
         for frame, line in traceback.walk_tb(error.__traceback__):
             file = frame.f_code.co_filename
-            if frame.f_globals is self.namespace or os.path.dirname(file) == self.folder:
-                place = self._place(file, line) or place
+            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
+            if is_students and (found := self._place(file, line)):
+                place, details = found, _names_on(found.partition(": ")[2], frame)
         kind = "" if isinstance(error, NotAllowed) else f"{type(error).__name__}: "
-        return Raised(kind + message.encode(errors="replace").decode(), place, _is_lack(error))
+        text = kind + message.encode(errors="replace").decode()
+        return Raised(text, place, _is_lack(error), details)
 
     def _place(self, file: str, line: int) -> str:
         if not (text := linecache.getline(file, line).strip()[:MAX_TEXT]):
@@ -134,6 +208,33 @@ class Caller:
             return f"{code.place}, line {code.first_line + line - 1}: {text}"
         in_kernel = "ipykernel" in file or "ipython-input" in file
         return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}: {text}"
+
+
+def _names_on(line: str, frame: FrameType) -> str:
+    """Such as "`X` is an array of shape (3, 2) and `n` is 3"."""
+    said = []
+    for name in dict.fromkeys(re.findall(r"(?<![\w.'\"])[^\W\d]\w*", line.partition("#")[0])):
+        is_own = name in frame.f_locals and frame.f_locals is not frame.f_globals
+        value = frame.f_locals[name] if is_own else frame.f_globals.get(name, sys)
+        kind = type(value).__name__
+        if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
+            what = f"{'an array' if kind == 'ndarray' else f'a {kind}'} of shape {value.shape}"
+        elif type(value) in (list, tuple, dict, set, range):
+            what = f"a {kind} of length {len(value)}"
+        elif isinstance(value, BuiltinMethodType | MethodType) and is_own:
+            what = f"the method `{value.__name__}`, which has not been called"
+        elif isinstance(value, float):
+            what = f"the float {float(f'{value:.6g}')}"
+        elif (
+            value is None
+            or isinstance(value, str | np.number)
+            or (isinstance(value, int) and abs(value) < 2**63)
+        ):
+            what = repr(value.item() if isinstance(value, np.number) else value)[:40]
+        else:
+            continue
+        said.append(f"`{name}` is {what}{' from outside the function' * (not is_own)}")
+    return ", ".join(said[:6]).encode(errors="replace").decode()
 
 
 def _is_lack(error: BaseException) -> bool:
@@ -152,6 +253,7 @@ class LocalRunner:
         self.caller = Caller(namespace)
         self.name, self.forbidden = name, forbidden
         self.seconds = self.seconds_left = seconds
+        self.variation, self.steps = Variation(), 0
         for routine in forbidden:  # a ban takes hold only in a module that is loaded
             with suppress(ImportError):
                 import_module(routine.split(":")[0])
@@ -159,7 +261,8 @@ class LocalRunner:
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         clock = Clock(self.seconds_left, DRAWING_SECONDS)
         with redirect_stdout(Discard()), redirect_stderr(Discard()):
-            outputs = self.caller.call_each(self.name, batch, self.forbidden, clock)
+            outputs = self.caller.call_each(self.name, batch, self.forbidden, clock, self.variation)
+        self.steps, self.caller.steps = self.steps + self.caller.steps, 0
         is_stopped = isinstance(outputs[-1], Stopped)
         self.seconds_left = self.seconds if is_stopped else self.seconds_left - clock.used
         return outputs

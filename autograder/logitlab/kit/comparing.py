@@ -20,6 +20,8 @@ _OPERATORS: dict[str, Callable[..., object]] = {
     "/": np.divide,
 }
 
+ROUGH = 1e-3  # the tolerance of a check that is about the formula, and not about its digits
+
 
 def holds(case: Case, outputs: Sequence[Value]) -> bool:
     is_plain = type(case.left) is Output and type(case.right) is Known and len(outputs) == 1

@@ -10,6 +10,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from .suite import Picture
+from .verdict import Failure, also_fails, failure_lines
 
 State = Literal["passed", "failed", "not started", "form only", "warning"]
 
@@ -32,6 +33,7 @@ class Feedback:
     png: bytes = b""
     download: str = ""  # a file beside the notebook
     saved_verdict: str = ""  # unseen, for the grader to find in the saved notebook
+    others: Sequence[Failure] = ()  # later checks that fail in another way
 
     @property
     def heading(self) -> str:
@@ -41,6 +43,8 @@ class Feedback:
         lines = [self.heading]
         lines += [f"    {line}" for line in self.example]
         lines += [f"  {line}" for text in self.paragraphs for line in text.splitlines()]
+        for other in self.others:
+            lines += [f"  {also_fails(other)}", *failure_lines(other)]
         return "\n".join([*lines, f"  {self.download}"] if self.download else lines)
 
     def _repr_html_(self) -> str:
@@ -49,13 +53,9 @@ class Feedback:
             f'<div><b style="color:{colour}">{mark} {escape(self.subject)}</b>'
             f"&ensp;{escape(self.headline)}</div>"
         ]
-        if self.example:
-            example = escape("\n".join(self.example))
-            parts.append(
-                '<pre style="margin:8px 0;padding:8px 12px;white-space:pre-wrap;'
-                f'background-color:rgba(128,128,128,0.1)">{example}</pre>'
-            )
-        parts += [f'<div style="margin-top:6px">{_prose(text)}</div>' for text in self.paragraphs]
+        parts += _blocks(self.example, self.paragraphs)
+        for other in self.others:
+            parts += _blocks((), [also_fails(other)]) + _blocks(other.example, [other.advice])
         if self.download:
             name = escape(self.download)
             link = f'<a href="{quote(self.download)}" download="{name}">Download {name}</a>'
@@ -75,8 +75,19 @@ class Feedback:
         )
 
 
+def _blocks(example: Sequence[str], paragraphs: Sequence[str]) -> list[str]:
+    lines = escape("\n".join(example))
+    box = (
+        '<pre style="margin:8px 0;padding:8px 12px;white-space:pre-wrap;'
+        f'background-color:rgba(128,128,128,0.1)">{lines}</pre>'
+    )
+    prose = [f'<div style="margin-top:6px">{_prose(text)}</div>' for text in paragraphs if text]
+    return [box, *prose] if example else prose
+
+
 def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    return re.sub(r"(?m)^  (.*)", r'<div style="margin:4px 0 4px 1.5em">\1</div>', marked)
 
 
 def draw(name: str, picture: Picture, yours: Sequence[float]) -> bytes:

@@ -3,6 +3,7 @@
 import dis
 import inspect
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from types import CodeType, FunctionType, TracebackType
 from typing import Any
 
@@ -48,6 +49,16 @@ def names_used(name: str, namespace: Namespace) -> set[str]:
             used |= new
             pending += new
     return used - {name}
+
+
+def own_sources(name: str, namespace: Namespace, others: Collection[str]) -> list[str]:
+    """Of an answer, and then of the helpers that it calls. The `others` are left out."""
+    sources = []
+    for used in [name, *sorted(names_used(name, namespace).difference(others))]:
+        with suppress(OSError):  # it was not made from a cell or a file
+            if function := own_function(used, namespace):
+                sources.append(inspect.getsource(function).rstrip())
+    return sources
 
 
 def _operands(code: CodeType, operation: str) -> Iterator[str]:

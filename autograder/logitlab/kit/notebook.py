@@ -9,10 +9,11 @@ from functools import cache
 from pathlib import Path
 
 from .calling import LocalRunner, Namespace, is_started
+from .causes.explaining import explained, for_explaining
 from .comparing import first_difference
 from .display import Feedback, draw
 from .forecast import lacking, version_note, version_risks
-from .kernel import cells_run, explain_unfinished, latest_behind, names_used
+from .kernel import cells_run, explain_unfinished, latest_behind, names_used, own_sources
 from .kinds import Options, Variable, headline_of, identity_in
 from .libraries import installed_versions
 from .public import FILE_NAME, PublicCases, from_text
@@ -128,8 +129,12 @@ def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> 
     trial = Trial(suite, runner)
     if (failure := conclude(trial).failure) is None:
         return _passed(suite)
-    notes = [*filter(None, [failure.advice]), *_cells_not_run(trial)]
-    notes += _unsound(names_used(suite.name, namespace), namespace)
+    blockers = [*_cells_not_run(trial), *_unsound(names_used(suite.name, namespace), namespace)]
+    if not blockers:  # or the fault may not be in this function at all
+        sources = own_sources(suite.name, namespace, public_cases().questions)
+        sources = [source for source in sources if source not in public_cases().handout_code]
+        failure = explained(failure, trial, sources, _runner(for_explaining(suite), namespace))
+    notes = [*filter(None, [failure.advice]), *blockers]
     return Feedback(
         "failed",
         suite.name,
@@ -137,6 +142,7 @@ def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> 
         failure.example,
         [*notes, _AFTER_A_TIME_OUT] if trial.time_outs else notes,
         b"" if trial.stopped else picture_of(suite, namespace),
+        others=failure.others,
     )
 
 

@@ -79,6 +79,7 @@ class Trace(Struct, frozen=True):
 
     check: int
     observed: list[Value]
+    also: list[int] | None = None  # the later checks that it fails. Banks of format 1 do not say
 
 
 class Mistake(Struct, frozen=True):

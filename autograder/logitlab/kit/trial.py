@@ -1,5 +1,6 @@
 """Run an answer through a suite, and recognise a known mistake in what comes back."""
 
+import copy
 import re
 from collections.abc import Sequence
 from itertools import chain
@@ -7,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from .arguments import is_special
 from .comparing import agree, evaluate, holds, misfit
-from .suite import Case, Measured, Mistake, Suite
+from .suite import Case, Measured, Mistake, Suite, Trace
 from .values import Numbers, Other, Raised, Stopped, Value, form
 
 ROUNDING = 1e-9  # relative
@@ -33,6 +34,10 @@ class Attempt(NamedTuple):
     case: Case
     outputs: list[Value]
     passed: bool
+
+    @property
+    def crash(self) -> Raised | None:
+        return next((output for output in self.outputs if isinstance(output, Raised)), None)
 
 
 def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
@@ -108,6 +113,16 @@ class Trial:
     def first_failed(self) -> int | None:
         return None if all(self.passed) else self.passed.index(False)
 
+    def first_failed_attempt(self, check: int) -> Attempt:
+        return next(attempt for attempt in self.attempts[check] if not attempt.passed)
+
+    def so_far(self) -> "Trial":
+        """A copy that later attempts do not reach."""
+        other = copy.copy(self)
+        other.attempts, other.passed = [[*own] for own in self.attempts], [*self.passed]
+        other.stopped = dict(self.stopped)
+        return other
+
     @property
     def is_constant(self) -> bool:
         """Whether every hidden case got the same answer, as from a look-up of the examples."""
@@ -128,20 +143,24 @@ class Trial:
                 return False
         return len(seen) == 1 and 2 * sum(fitting) > len(fitting)  # not just errors but for a few
 
-    def matching_mistakes(self) -> list[Mistake]:
-        """The known mistakes that behave like this answer on all of its first failed check."""
-        failed = self.first_failed
-        return [
-            mistake
+    def mistake_in(self, check: int) -> tuple[Mistake, Trace] | None:
+        """The one known mistake that first fails that check, and behaves like this answer there."""
+        attempts = self.attempts[check]
+        has_hidden = self.ran_hidden and (
+            check == self.first_failed or len(attempts) > len(self.suite.checks[check].public)
+        )
+        matches = [
+            (mistake, trace)
             for mistake in self.suite.mistakes
-            if (trace := mistake.hidden if self.ran_hidden else mistake.public)
-            and trace.check == failed
-            and len(trace.observed) == len(self.attempts[failed])
+            if (trace := mistake.hidden if has_hidden else mistake.public)
+            and trace.check == check
+            and len(trace.observed) == len(attempts)
             and all(
                 _behaves_like(attempt, known, mistake.raises)
-                for attempt, known in zip(self.attempts[failed], trace.observed, strict=True)
+                for attempt, known in zip(attempts, trace.observed, strict=True)
             )
         ]
+        return matches[0] if len(matches) == 1 else None
 
 
 def observe(attempt: Attempt) -> Value:

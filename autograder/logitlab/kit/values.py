@@ -74,6 +74,7 @@ class Raised(Plain, frozen=True):
     error: str
     place: str = ""
     is_lack: bool = False  # it asked for something that the grader lacks or refuses
+    details: str = ""  # the types and shapes of the names on that line
 
 
 class Stopped(Plain, frozen=True):
@@ -133,7 +134,7 @@ class _Flattener:
             self.count(1)
             items = [self.flatten(v, depth + 1) for v in islice(value, MAX_ENTRIES + 1)]
             # A set's own order differs from one process to the next.
-            return _gather(
+            return gathered(
                 sorted(items, key=_place) if isinstance(value, set | frozenset) else items
             )
         if value is None or value is Ellipsis:
@@ -153,7 +154,8 @@ def _place(item: Value) -> tuple[list[float], str]:
     return item.values if isinstance(item, Numbers) else [], getattr(item, "text", repr(item))
 
 
-def _gather(items: list[Value]) -> Value:
+def gathered(items: list[Value]) -> Value:
+    """As a list or a tuple of these would arrive."""
     texts = [item.text for item in items if isinstance(item, Text)]
     if len(texts) == len(items):
         return Names(texts)
@@ -200,6 +202,10 @@ def form(value: Value) -> str:
         case Other(description):
             return f"{description} "  # the space keeps it from posing as any form above
     return "no value"
+
+
+def is_finite(value: Value) -> bool:
+    return not isinstance(value, Numbers) or all(map(math.isfinite, value.values))
 
 
 def natural(value: Value) -> Any:

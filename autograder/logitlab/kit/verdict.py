@@ -1,16 +1,35 @@
 """Turn a trial into a verdict: which checks passed, and a message about the first that failed."""
 
-from collections.abc import Callable, Sequence
+import builtins
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from string import ascii_lowercase
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from .comparing import evaluate, first_difference, misfit
+from .causes.crashes import line_of, meaning_of
+from .causes.forms import reform_of
+from .comparing import ROUGH, evaluate, first_difference, misfit
 from .printing import MAX_SHOWN, printable, show, show_call, show_entry
-from .suite import Arithmetic, Case, Check, Known, Measured, Output, Part, Suite, Term, Unordered
+from .suite import (
+    Arithmetic,
+    Case,
+    Check,
+    Known,
+    Measured,
+    Mistake,
+    Output,
+    Part,
+    Suite,
+    Term,
+    Unordered,
+)
 from .trial import Attempt, Trial
-from .values import Numbers, Other, Raised, Record, Stopped, Table, Value, form
+from .values import Numbers, Other, Raised, Record, Stopped, Table, Value, form, is_finite
+
+MAX_OTHERS = 2
 
 
 class Failure(Struct, frozen=True):
@@ -18,6 +37,10 @@ class Failure(Struct, frozen=True):
     example: tuple[str, ...] = ()
     advice: str = ""
     mistake: str = ""  # the id of the known mistake, if exactly one matched
+    cause: str = ""  # the id of the general explanation, if one fits
+    line: str = ""  # the student's line that it blames
+    edit: str = ""  # the change that would mend that line. Only a self-learner may see it
+    others: "tuple[Failure, ...]" = ()  # later checks that fail in another way
 
 
 class Verdict(Struct, frozen=True):
@@ -36,16 +59,60 @@ def conclude(
         return Verdict([*trial.passed])
     suite = trial.suite
     check = suite.checks[failed]
-    attempt = next(attempt for attempt in trial.attempts[failed] if not attempt.passed)
-    matches = trial.matching_mistakes()
+    attempt = trial.first_failed_attempt(failed)
     if shrink and not isinstance(attempt.outputs[-1], Stopped):
         attempt = shrink(failed, attempt)
-    if len(matches) == 1:
-        advice, mistake = matches[0].hint, matches[0].id
-    else:
-        advice, mistake = _general_advice(check, attempt), ""
+    failure = failure_on(suite, check, attempt, shows_expected)
+    if match := trial.mistake_in(failed):
+        failure = _named(failure, match[0])
+    elif reform := reform_of(trial):
+        advice = f"The values are right, but not the form: {reform.words}."
+        return Verdict([*trial.passed], replace(failure, advice=advice, cause="form"))
+    others = _others(trial, failed, match[1].also if match else None) if suite.parameters else ()
+    return Verdict([*trial.passed], replace(failure, others=tuple(islice(others, MAX_OTHERS))))
+
+
+def _named(failure: Failure, mistake: Mistake) -> Failure:
+    """Other code can give the same results, so the hint is offered as a likeness."""
+    advice = mistake.hint and f"Its results match those of a known mistake:\n{mistake.hint}"
+    return replace(failure, advice=advice, mistake=mistake.id)
+
+
+def _others(trial: Trial, first: int, also: list[int] | None) -> Iterator[Failure]:
+    """The later checks that fail in another way. The first one's mistake `also` explains some."""
+    seen = {_symptom(trial.first_failed_attempt(first))}
+    accounted_for = set(also if also is not None else range(len(trial.passed)))
+    for number, check in enumerate(trial.suite.checks):
+        if number <= first or trial.passed[number]:
+            continue
+        attempt = trial.first_failed_attempt(number)
+        is_apart = number not in accounted_for
+        # A wrong formula may give anything at the edges, so after one only a crash is news.
+        is_new = _symptom(attempt) not in seen and (attempt.crash or first > 0)
+        if is_apart or is_new:
+            other = failure_on(trial.suite, check, attempt)
+            if is_apart and (match := trial.mistake_in(number)):
+                other = _named(other, match[0])
+                accounted_for.update(match[1].also or ())
+            elif attempt.crash:
+                other = replace(other, advice=meaning_of(attempt.crash))
+            yield other
+        seen.add(_symptom(attempt))
+
+
+def _symptom(attempt: Attempt) -> str:
+    if attempt.crash:
+        return attempt.crash.error.partition(":")[0]
+    if misfit(attempt.case, attempt.outputs) is not None:
+        return type(attempt.outputs[-1]).__name__
+    return "value" if all(map(is_finite, attempt.outputs)) else "not finite"
+
+
+def failure_on(
+    suite: Suite, check: Check, attempt: Attempt, shows_expected: bool = True
+) -> Failure:
     example = explain(suite, attempt, shows_expected)
-    return Verdict([*trial.passed], Failure(check.title, example, advice, mistake))
+    return Failure(check.title, example, _general_advice(check, attempt))
 
 
 def _general_advice(check: Check, attempt: Attempt) -> str:
@@ -55,11 +122,17 @@ def _general_advice(check: Check, attempt: Attempt) -> str:
     return check.advice if misfit(attempt.case, attempt.outputs) is None else ""
 
 
+def also_fails(other: Failure) -> str:
+    return f"It also fails another check: {other.claim}."
+
+
 def failure_lines(failure: Failure) -> list[str]:
     """The example, then the advice, indented to stand under a heading."""
-    return [f"    {line}" for line in failure.example] + [
-        f"  {line}" for line in failure.advice.splitlines()
-    ]
+    lines = [f"    {line}" for line in failure.example]
+    lines += [f"  {line}" for line in failure.advice.splitlines()]
+    for other in failure.others:
+        lines += [f"  {also_fails(other)}", *failure_lines(other)]
+    return lines
 
 
 def explain(suite: Suite, attempt: Attempt, shows_expected: bool) -> tuple[str, ...]:
@@ -77,6 +150,38 @@ def explain(suite: Suite, attempt: Attempt, shows_expected: bool) -> tuple[str, 
     if len(calls) > 1:
         calls = [f"{letter} = {call}" for letter, call in zip(ascii_lowercase, calls, strict=False)]
     return (*calls, *map(printable, _comparison_lines(case, outputs, shows_expected)))
+
+
+def guarded_example(suite: Suite, attempt: Attempt, own_code: Sequence[str]) -> tuple[str, ...]:
+    """For a child that holds a model answer, which any text or long result could spell out.
+
+    It repeats at most one number of four digits, or the type of an error and the student's line.
+    """
+    case, outputs, _ = attempt
+    call = show_call(suite.name, suite.parameters, case.calls[0].arguments)
+    if crash := attempt.crash:
+        kind, line = crash.error.partition(":")[0], line_of(crash, own_code)
+        is_known = kind == "LinAlgError" or isinstance(getattr(builtins, kind, None), type)
+        return (
+            call,
+            f"raised  {kind if is_known else 'an error'}",
+            *[f"in      {line}"] * bool(line),
+        )
+    if isinstance(last := outputs[-1], Stopped):
+        return call, describe_stop(last, suite.seconds)
+    if (wrong := misfit(case, outputs)) is not None:
+        yours = outputs[wrong]
+        is_small = isinstance(yours, Numbers) and len(yours.shape) < 3
+        told = form(yours).strip() if is_small or yours == Other("None") else "another form"
+        return call, f"yours     {told}", f"expected  {case.calls[wrong].form}"
+    left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)
+    if not isinstance(case.right, Known) or not isinstance(case.left, Output):
+        return (call,)
+    if isinstance(left, Numbers) and isinstance(right, Numbers) and case.relation == "equal to":
+        at = first_difference(left.values, right.values, case.rtol, case.atol) or 0
+        where = [f"at entry {at}:"] * bool(left.shape)
+        return call, *where, f"yours     {left.values[at]:.4g}", f"expected  {right.values[at]:.4g}"
+    return call, printable(f"expected  {show(right)}")
 
 
 def describe_stop(stop: Stopped, seconds: float) -> str:
@@ -114,7 +219,7 @@ def _comparison_lines(case: Case, outputs: Sequence[Value], shows_expected: bool
         ]
     if case.relation != "equal to":
         expected = f"{case.relation} {expected}"
-    elif len(case.atol) == 1 and case.atol[0] >= 1e-4:
+    elif len(case.atol) == 1 and case.atol[0] > ROUGH:
         expected += f", give or take {case.atol[0]:.2g}"
     subject = _formula(case.left, "a" if len(case.calls) > 1 else "the result")
     heading = [] if isinstance(case.left, Output | Unordered) else [f"{subject}:"]

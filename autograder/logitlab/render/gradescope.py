@@ -118,6 +118,7 @@ def _scored_entry(
         entry["score"] = points
     if exercise.concern:
         entry["tags"] = ["needs a human"]
-    if exercise.failure and exercise.failure.mistake:
-        entry["extra_data"]["mistake"] = exercise.failure.mistake
+    if failure := exercise.failure:
+        told = {"mistake": failure.mistake, "cause": failure.cause, "line": failure.line}
+        entry["extra_data"] |= {key: value for key, value in told.items() if value}
     return entry

@@ -1,15 +1,21 @@
 """Self-contained HTML pages, from the templates beside this file."""
 
+import re
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 
 def render_page(name: str, **values: object) -> bytes:
     return _environment().get_template(f"{name}.html").render(values).encode(errors="replace")
+
+
+def _with_code(text: str) -> Markup:
+    """Text between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -26,4 +32,5 @@ def _environment() -> Environment:
     environment.filters["percent"] = lambda share: f"{share:.0%}"
     environment.filters["breakable"] = lambda name: Markup("_<wbr>").join(name.split("_"))
     environment.filters["path_part"] = lambda text: quote(text, safe="")
+    environment.filters["with_code"] = _with_code
     return environment

@@ -2,11 +2,14 @@
 
 import difflib
 
+from msgspec.structs import replace
+
 from logitlab import paths
 from logitlab.bank import Question
 from logitlab.errors import UserError
 from logitlab.kit.kinds import Options, Rubric
 from logitlab.kit.printing import printable
+from logitlab.kit.verdict import Failure
 from logitlab.study.checking import bank_of
 from logitlab.study.terminal import say
 from logitlab.study.workspace import Workspace, assignments
@@ -37,6 +40,15 @@ def climb(workspace: Workspace, assignment: str, question: Question) -> int:
     state.hints_seen[key] = min(max(state.hints_seen.get(key, 0), 0) + 1, len(question.hints))
     workspace.write_state(state)
     return state.hints_seen[key]
+
+
+def with_own_line(question: Question, failure: Failure | None) -> Question:
+    """Where one edit would mend the learner's answer, the hints end with its line and that edit."""
+    if failure is None or not failure.edit:
+        return question
+    lines = [f"Look at this line of yours: {failure.line}"] * bool(failure.line)
+    edit = "\n".join(map(printable, failure.edit.splitlines()))
+    return replace(question, hints=[*question.hints, *lines, f"Try this change:\n{edit}"])
 
 
 def show_hints(question: Question, count: int, how_to_go_on: str) -> None:

@@ -10,7 +10,8 @@ from logitlab.grading.results import ExerciseResult, misbehaving, unanswerable, 
 from logitlab.grading.suites import SuiteJudge
 from logitlab.grading.variables import VariableJudge, judge_choice
 from logitlab.kit.calling import LocalRunner, Namespace, define, is_started
-from logitlab.kit.kernel import names_used
+from logitlab.kit.causes.explaining import explained, for_explaining
+from logitlab.kit.kernel import names_used, own_sources
 from logitlab.kit.kinds import Options, identity_in
 from logitlab.kit.suite import Suite
 from logitlab.kit.trial import ValueRunner
@@ -69,7 +70,9 @@ class LiveAnswers:
         earlier = self.bank.questions[: self.bank.questions.index(question)]
         prerequisites = [self.result(q) for q in earlier if q.name in used and q.model_code]
         judge = SuiteJudge(self.bank, question, suite)
+        judge.own_code = own_sources(question.name, self.namespace, self.bank.points)
         judge.look(partial(_Runner, self.namespace, suite, {}))
+        models = {}
         if wrong := misbehaving(prerequisites):
             models = {
                 q.name: define(q.name, [c.source for c in q.model_code])
@@ -77,4 +80,11 @@ class LiveAnswers:
                 if q.name in wrong
             }
             judge.look_again([partial(_Runner, self.namespace, suite, models)], wrong)
-        return replace(judge.result(None), notes=waiting_notes(prerequisites))
+        result = replace(judge.result(None), notes=waiting_notes(prerequisites))
+        if result.failure is None:
+            return result
+        models = models if judge.followed_through else {}
+        bench = _Runner(self.namespace, for_explaining(suite), models)
+        return replace(
+            result, failure=explained(result.failure, judge.trial, judge.own_code, bench)
+        )

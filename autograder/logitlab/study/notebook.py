@@ -5,6 +5,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from logitlab.bank import Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
@@ -15,7 +17,7 @@ from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
 from logitlab.render.text import details, heading
 from logitlab.study.checking import bank_of
-from logitlab.study.hints import climb, find_question, show_hints
+from logitlab.study.hints import climb, find_question, show_hints, with_own_line
 from logitlab.study.live import LiveAnswers
 from logitlab.study.terminal import say
 from logitlab.study.workspace import Workspace
@@ -59,6 +61,9 @@ class Tutor:
     def hint(self, name: str) -> None:
         """Shows the next hint on one question."""
         if question := self._question(name):
+            if isinstance(question.judged_by, Suite):
+                result = LiveAnswers(self._bank, self._namespace).result(question)
+                question = with_own_line(question, result.failure)
             self._hints_seen[question.name] += 1
             count = self._hints_seen[question.name]
             if self._workspace:
@@ -86,7 +91,10 @@ class Tutor:
             advice = "Put your answer in place of the `...`, run that cell, and check again."
             return Feedback("not started", name, headline, paragraphs=[advice])
         example = result.failure.example if result.failure else ()
-        paragraphs = [line.strip() for line in lines[len(example) :]]
+        others = result.failure.others if result.failure else ()
+        if result.failure:
+            lines = details(replace(result, failure=replace(result.failure, example=(), others=())))
+        paragraphs = [line.removeprefix("  ") for line in lines]
         if result.failure is None:
             return Feedback("passed", name, headline, paragraphs=paragraphs)
         paragraphs.append(f'Stuck? Run `grader.hint("{name}")`.')
@@ -95,7 +103,7 @@ class Tutor:
         suite, picture = question.judged_by, b""
         if isinstance(suite, Suite) and not result.hit_time_limit:
             picture = picture_of(suite, self._namespace)
-        return Feedback("failed", name, headline, example, paragraphs, picture)
+        return Feedback("failed", name, headline, example, paragraphs, picture, others=others)
 
 
 def _why_right(question: Question, result: ExerciseResult) -> list[str]:

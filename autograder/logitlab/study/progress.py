@@ -68,13 +68,13 @@ class Progress:
 def survey(workspace: Workspace, checker: Checker, focus: str | None = None) -> Progress:
     """The current lesson is `focus`, or else the one that was worked on last."""
     workspace.read_state()  # refuses a workspace of another format
-    lessons = [_lesson(workspace, checker, assignment) for assignment in assignments()]
+    lessons = [read_lesson_state(workspace, checker, assignment) for assignment in assignments()]
     worked_on = [lesson for lesson in lessons if lesson.has_work]
     latest = max(worked_on, key=lambda lesson: lesson.saved_at, default=lessons[0])
     return Progress(lessons, next((each for each in lessons if each.assignment == focus), latest))
 
 
-def _lesson(workspace: Workspace, checker: Checker, assignment: str) -> LessonState:
+def read_lesson_state(workspace: Workspace, checker: Checker, assignment: str) -> LessonState:
     files = workspace.lesson_files(assignment)
     forms = [
         LessonState(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 
 import logitref
-from logitlab.authoring import Claim, Curve, Expression, Function, Student, close
+from logitlab.authoring import Claim, Curve, Expression, Function, Student, close, roughly
 from logitlab.course.strategies import Array, cases, numbers
 from logitref.strategies import outcomes
 
@@ -38,17 +38,16 @@ one_sided = st.builds(np.full, st.integers(1, 9), st.sampled_from([0, 1]))
         {"p": 0.5, "y": np.array([1, 0])},
         {"p": 0.1, "y": np.array([0, 0, 0, 1])},
     ],
-    always=[{"p": 0.3, "y": np.array([1])}, {"p": 0.3, "y": np.array([0, 0])}],
 )
 def definition(f: Student, p: float, y: Array) -> Claim:
     """agrees with the definition"""
-    return close(f(p, y), logitref.bernoulli_log_likelihood(p, y), atol=1e-9)
+    return roughly(f(p, y), logitref.bernoulli_log_likelihood(p, y))
 
 
 @exercise.check(points=0.25, cases=cases(p=probabilities, y=outcomes(3, 6)), count=30, public=5)
 def relabelling(f: Student, p: float, y: Array) -> Claim:
     """is unchanged when yes and no swap names"""
-    return close(f(round(1 - p, 12), 1 - y), f(p, y), rtol=2e-9, atol=2e-9)
+    return roughly(f(round(1 - p, 12), 1 - y), f(p, y))
 
 
 @exercise.check(
@@ -56,10 +55,13 @@ def relabelling(f: Student, p: float, y: Array) -> Claim:
     cases=cases(p=st.sampled_from([0.0, 1.0]), y=one_sided | outcomes()),
     count=30,
     examples=[{"p": 1.0, "y": np.array([1, 1])}, {"p": 0.0, "y": np.array([0, 1])}],
-    always=[{"p": 0.0, "y": np.array([0, 0, 0])}, {"p": 1.0, "y": np.array([1, 0, 1])}],
+    always=[
+        {"p": p, "y": np.array(y)}
+        for p, y in [(0.0, [0, 0, 0]), (1.0, [1, 0, 1]), (0.001, [1, 0, 1]), (0.999, [1, 0, 0])]
+    ],
 )
 def ends(f: Student, p: float, y: Array) -> Claim:
-    """is right at p = 0 and p = 1
+    """is right at and near p = 0 and p = 1
 
     A certain outcome has probability 1, whose log is 0. An impossible one has log -inf.
     NumPy takes 0 * log(0) to be nan. Which terms should be left out of the sum?
@@ -71,16 +73,17 @@ def ends(f: Student, p: float, y: Array) -> Claim:
     points=0.25,
     cases=cases(p=numbers(0.1, 0.9), ones=st.integers(1000, 2000), zeros=st.integers(1000, 2000)),
     count=20,
+    always=[{"p": 0.3, "ones": 1, "zeros": 0}, {"p": 0.3, "ones": 0, "zeros": 2}],
     shrink=False,
 )
-def many_outcomes(f: Student, p: float, ones: int, zeros: int) -> Claim:
-    """stays right for thousands of outcomes
+def any_size(f: Student, p: float, ones: int, zeros: int) -> Claim:
+    """is right for one outcome, and for thousands
 
     A product of a thousand probabilities is too small for a float, and becomes 0.
     Can you take the logs before anything is multiplied?
     """
     y = Expression(f"np.repeat([1, 0], [{ones}, {zeros}])")
-    return close(f(p, y), logitref.bernoulli_log_likelihood(p, y.evaluate()))
+    return roughly(f(p, y), logitref.bernoulli_log_likelihood(p, y.evaluate()))
 
 
 @exercise.mistake
@@ -126,14 +129,14 @@ def not_added_up(p: float, y: Array) -> Any:
     return xlogy(y, p) + xlogy(1 - y, 1 - p)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def zero_times_log_zero(p: float, y: Array) -> Any:
     """Yours is right inside (0, 1), but at the ends 0 * log(0) comes out as nan.
     An outcome that never happened should add nothing. How can you leave its term out?"""
     return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def clipped(p: float, y: Array) -> Any:
     """Yours moves p away from 0 and 1, so an impossible outcome looks merely unlikely.
     What is the log of a probability of exactly 0?"""
@@ -141,7 +144,7 @@ def clipped(p: float, y: Array) -> Any:
     return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def product_first(p: float, y: Array) -> Any:
     """Yours multiplies first, and a long product of probabilities underflows to 0.
     The log of a product is a sum. Which should the computer work out?"""

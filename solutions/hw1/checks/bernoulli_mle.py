@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array, cases
 from logitref.strategies import outcomes
 
@@ -21,9 +21,9 @@ exercise = Function(
 
 
 @exercise.check(
-    points=1.5,
+    points=1.25,
     cases=cases(y=outcomes(3, 60)),
-    count=170,
+    count=150,
     examples=[
         {"y": np.array([1, 1, 1, 0])},
         {"y": np.array([0, 0, 1])},
@@ -32,13 +32,13 @@ exercise = Function(
 )
 def peak(f: Student, y: Array) -> Claim:
     """is where the log-likelihood peaks"""
-    return close(f(y), logitref.bernoulli_mle(y), atol=1e-6)
+    return roughly(f(y), logitref.bernoulli_mle(y))
 
 
 @exercise.check(points=0.25, cases=cases(y=outcomes(3, 9)), count=20, public=5)
 def relabelling(f: Student, y: Array) -> Claim:
     """gives 1 - p when yes and no swap names"""
-    return close(f(1 - y), 1 - f(y), atol=2e-6)
+    return roughly(f(1 - y), 1 - f(y))
 
 
 @exercise.check(points=0.25, cases=cases(n=st.integers(2, 30)), count=10, always=[{"n": 1}])
@@ -49,6 +49,21 @@ def one_outcome_only(f: Student, n: int) -> list[Claim]:
     Can your method reach the ends?
     """
     return [close(f(np.full(n, outcome)), outcome, atol=1e-6) for outcome in (0, 1)]
+
+
+@exercise.check(
+    points=0.25,
+    cases=cases(y=outcomes(3, 60)),
+    count=15,
+    examples=[{"y": np.array([0, 1, 1])}],
+    always=[{"y": np.arange(1000) % 7 // 4}],
+)
+def digits(f: Student, y: Array) -> Claim:
+    """is right to six decimals
+
+    Do you round, or search among a fixed set of values?
+    """
+    return close(f(y), logitref.bernoulli_mle(y), atol=1e-6)
 
 
 @exercise.mistake

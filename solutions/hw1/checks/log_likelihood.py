@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array
 from logitref.strategies import logistic_models
 
@@ -47,34 +47,53 @@ def rounding_error(beta: Array, X: Array) -> float:
         model([1], [[1], [1], [1]], [1, 1, 0]),
         model([-1, 2], [[1, 0], [1, 1], [1, 2]], [0, 1, 1]),
     ],
-    always=[model([0.5, -1], [[1, 2]], [1]), model([1, 2], [[1, -1], [1, 0.5]], [0, 0])],
 )
 def definition(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """agrees with the definition"""
-    return close(f(beta, X, y), logitref.log_likelihood(beta, X, y), rtol=1e-8, atol=1e-8)
+    return roughly(f(beta, X, y), logitref.log_likelihood(beta, X, y))
 
 
 @exercise.check(points=0.25, cases=logistic_models(4, 5), count=20, public=4)
 def additivity(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """is the sum of its values on two parts of the data"""
     parts = f(beta, X[:2], y[:2]) + f(beta, X[2:], y[2:])
-    return close(f(beta, X, y), parts, rtol=2e-8, atol=3e-8)
+    return roughly(f(beta, X, y), parts)
 
 
-@exercise.check(points=0.5, cases=logistic_models(3, 5), count=20, public=4)
+@exercise.check(points=0.25, cases=logistic_models(3, 5), count=20, public=4)
 def relabelling(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """is unchanged when yes and no swap names and beta changes sign"""
-    return close(f(-beta, X, 1 - y), f(beta, X, y), rtol=2e-8, atol=2e-8)
+    return roughly(f(-beta, X, 1 - y), f(beta, X, y))
+
+
+@exercise.check(
+    points=0.25,
+    cases=logistic_models(1000, 1000, logits=(5, 8)),
+    count=2,
+    examples=[model([0.5, -1], [[1, 2]], [1])],
+    always=[model([1, 2], [[1, -1], [1, 0.5]], [0, 0])],
+    shrink=False,
+)
+def any_size(f: Student, beta: Array, X: Array, y: Array) -> Claim:
+    """works on one row, and on a thousand
+
+    One row is still a table, of shape (1, k). And a product of a thousand probabilities is too
+    small for a float. Does either matter to your code?
+    """
+    return roughly(f(beta, X, y), logitref.log_likelihood(beta, X, y))
 
 
 @exercise.check(
     points=0.75,
     cases=logistic_models(logits=(30, 90)) | logistic_models(logits=(100, 990)),
     count=45,
-    always=[model([z], [[1]], [y]) for z, y in [(100, 0), (40, 1), (800, 0), (-800, 1), (-800, 0)]],
+    always=[
+        model([0, z], [[1, 1], [1, 0], [1, 0]], [y, 0, 1])
+        for z, y in [(100, 0), (40, 1), (800, 0), (-800, 1), (-800, 0)]
+    ],
 )
 def large_logits(f: Student, beta: Array, X: Array, y: Array) -> Claim:
-    """stays right when the logits are large
+    """keeps its digits, even when the logits are large
 
     By z = 37 the probability rounds to exactly 1, and by z = 710 e^z overflows. Clipping or adding
     a small number hides that, with a wrong value. Can you get each row's term straight from z?
@@ -144,7 +163,7 @@ def likelihood_itself(beta: Array, X: Array, y: Array) -> Any:
     return np.exp(_terms(beta, X, y).sum())
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def log_of_rounded_probability(beta: Array, X: Array, y: Array) -> Any:
     """Yours is right on ordinary data. But by z = 37, p rounds to exactly 1 and log(1 - p) is lost.
     Can you write each row's term with z alone, so that no probability is ever formed?"""
@@ -152,7 +171,7 @@ def log_of_rounded_probability(beta: Array, X: Array, y: Array) -> Any:
     return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def clipped(beta: Array, X: Array, y: Array) -> Any:
     """Yours is right on ordinary data. But with p clipped, no row can cost more than about 34.5,
     however wrong the model is about it. Can you write each row's term with z alone?"""
@@ -160,7 +179,15 @@ def clipped(beta: Array, X: Array, y: Array) -> Any:
     return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
+def padded_logs(beta: Array, X: Array, y: Array) -> Any:
+    """Yours is nearly right, but no row can cost more than about 20.7, as when 1e-9 is added inside
+    each log. Can you write each row's term with z alone, so that no log of 0 threatens?"""
+    p = 1 / (1 + np.exp(-X @ beta))
+    return np.sum(y * np.log(p + 1e-9) + (1 - y) * np.log(1 - p + 1e-9))
+
+
+@exercise.mistake(nearly_right=True)
 def exponential_overflows(beta: Array, X: Array, y: Array) -> Any:
     """Yours is right until e^z overflows, near z = 710, although log(1 + e^z) is then just z.
     Which NumPy function gives the log of a sum of exponentials without forming them?"""

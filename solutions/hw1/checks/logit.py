@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Curve, Function, Student, close
+from logitlab.authoring import Claim, Curve, Function, Student, close, roughly
 from logitlab.course.strategies import Array, arrays, cases, numbers
 
 exercise = Function(
@@ -27,7 +27,7 @@ exercise = Function(
 )
 def definition(f: Student, p: float) -> Claim:
     """agrees with the definition"""
-    return close(f(p), logitref.logit(p), atol=1e-9)
+    return roughly(f(p), logitref.logit(p))
 
 
 @exercise.check(
@@ -38,7 +38,7 @@ def definition(f: Student, p: float) -> Claim:
 )
 def elementwise(f: Student, p: Array) -> Claim:
     """works on every entry of an array"""
-    return close(f(p), logitref.logit(p), atol=1e-9)
+    return roughly(f(p), logitref.logit(p))
 
 
 @exercise.check(
@@ -46,7 +46,7 @@ def elementwise(f: Student, p: Array) -> Claim:
 )
 def symmetry(f: Student, p: float) -> Claim:
     """changes sign when yes and no swap places"""
-    return close(f(1 - p), -f(p), rtol=2e-9, atol=2e-9)
+    return roughly(f(1 - p), -f(p))
 
 
 @exercise.check(
@@ -60,7 +60,7 @@ def symmetry(f: Student, p: float) -> Claim:
     shrink=False,
 )
 def ends(f: Student, p: float) -> Claim:
-    """stays right close to 0 and 1
+    """keeps its digits, even close to 0 and 1
 
     Clipping p or adding a small number changes the answer here, and the formula needs neither.
     Is there a step at which a tiny p is lost beside a 1?
@@ -103,14 +103,14 @@ def missing_brackets(p: Any) -> Any:
     return np.log(p / 1 - p)
 
 
-@exercise.mistake(raises="arrays can be converted")
+@exercise.mistake(raises="arrays can be converted", nearly_right=True)
 def numbers_only(p: Any) -> Any:
     """Yours is right for one number, but math.log and float() cannot take an array.
     Which library's log works on every entry?"""
     return math.log(p / (1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def clipped(p: Any) -> Any:
     """Yours treats every p below 1e-15 as 1e-15, so very different odds get the same logit.
     For 0 < p < 1, is there anything to guard against?"""

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Curve, Function, Student, close
+from logitlab.authoring import Claim, Curve, Function, Student, close, roughly
 from logitlab.course.strategies import Array, arrays, cases, numbers
 
 exercise = Function(
@@ -28,7 +28,7 @@ exercise = Function(
 )
 def definition(f: Student, z: float) -> Claim:
     """agrees with the definition"""
-    return close(f(z), logitref.sigmoid(z))
+    return roughly(f(z), logitref.sigmoid(z))
 
 
 @exercise.check(
@@ -39,7 +39,7 @@ def definition(f: Student, z: float) -> Claim:
 )
 def elementwise(f: Student, z: Array) -> Claim:
     """works on every entry of an array"""
-    return close(f(z), logitref.sigmoid(z))
+    return roughly(f(z), logitref.sigmoid(z))
 
 
 @exercise.check(
@@ -47,17 +47,17 @@ def elementwise(f: Student, z: Array) -> Claim:
 )
 def symmetry(f: Student, z: float) -> Claim:
     """gives -z the probability of the opposite outcome"""
-    return close(f(-z), 1 - f(z), atol=2e-9)
+    return roughly(f(-z), 1 - f(z))
 
 
 @exercise.check(
     points=0.25,
     cases=cases(z=numbers(-60, 60, 0) | numbers(-1000, 1000, 0)),
     count=50,
-    always=[{"z": z} for z in (-40.0, 800.0, -800.0, 30.0, -30.0, -600.0)],
+    always=[{"z": z} for z in (-40.0, 2.5, 800.0, -800.0, 30.0, -30.0, -600.0)],
 )
 def tails(f: Student, z: Any) -> Claim:
-    """stays right far from zero
+    """keeps its digits, even far from zero
 
     Your formula may be right on paper, but a float ends near e^709 and keeps only 16 digits.
     Which step overflows here, or subtracts two numbers that are nearly equal?
@@ -100,21 +100,21 @@ def numbers_only(z: Any) -> Any:
     return 1 / (1 + math.exp(-z))
 
 
-@exercise.mistake(raises="truth value of an array")
+@exercise.mistake(raises="truth value of an array", nearly_right=True)
 def if_on_an_array(z: Any) -> Any:
     """Yours is right for one number, but `if` needs one answer, and an array has one per entry.
     Do you need the branch? If so, np.where chooses entry by entry."""
     return 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def infinity_over_infinity(z: Any) -> Any:
     """Yours is right until e^z overflows, near z = 710; then infinity over infinity is nan.
     What is left if you divide above and below by e^z?"""
     return np.exp(z) / (1 + np.exp(z))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def cancels_in_the_tail(z: Any) -> Any:
     """Yours is right in the middle, but a tiny probability comes out as 0.
     It is the difference of two numbers that agree to 16 digits. Which form has no subtraction?"""

@@ -22,6 +22,9 @@ OPTIMISERS = [
 # Mean, spread and decimals of an age, a mass in grams, a year, a length and a proportion.
 RAW_UNITS = [(45, 15, 0), (4000, 900, 0), (1980, 25, 0), (200, 14, 0), (0.1, 0.02, 3)]
 
+# An x and a y of the size of the lesson's own data.
+THOUSAND_ROWS = [row % 41 / 10 - 2 for row in range(1000)], [row % 7 // 4 for row in range(1000)]
+
 
 def with_ones(*columns: list[float] | Array) -> Array:
     return np.column_stack([np.ones(len(columns[0])), *columns])

@@ -89,7 +89,7 @@ def row_labels(design: pd.DataFrame) -> list[Any]:
 
 
 @exercise.check(
-    points=1.75,
+    points=2,
     cases=surveys(),
     count=50,
     examples=[
@@ -139,10 +139,11 @@ def no_terms(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     return agrees(f, data, [])
 
 
-@exercise.check(points=0.5, cases=with_gaps(), count=8, public=1)
+@exercise.check(points=0.25, cases=with_gaps(), count=8, public=1)
 def other_columns(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     """ignores missing values in columns that are not terms"""
-    return agrees(f, data.reset_index(drop=True), terms)
+    numeric = [name for name in ("age", "kids", "score") if name in data]
+    return agrees(f, data.reset_index(drop=True), numeric)
 
 
 @exercise.check(
@@ -200,7 +201,7 @@ def last_level_as_baseline(data: pd.DataFrame, terms: list[str]) -> Any:
     return _design(data, terms, kept=lambda column: sorted(set(column))[:-1])
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def names_from_get_dummies(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours has the right numbers, under names like party_Rep.
     How does the table in section 2 name an indicator?"""
@@ -220,14 +221,14 @@ def intercept_of_nan(data: pd.DataFrame, terms: list[str]) -> Any:
     return _design(data, terms).assign(Intercept=np.nan)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def numbers_before_text(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours puts all the numeric terms before the indicators, as pd.get_dummies does to a table.
     What should decide the order of the columns?"""
     return _design(data, sorted(terms, key=lambda term: _is_text(data[term])))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def order_of_the_table(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours has the terms in the order of the columns of data. Which list should you loop over?"""
     return _design(data, [name for name in data.columns if name in terms])
@@ -253,14 +254,14 @@ def text_taken_for_numbers(data: pd.DataFrame, terms: list[str]) -> Any:
     return _design(data, terms, has_levels=lambda column: False).astype(object).astype(float)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def index_lost(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours has the right numbers, but its rows are labelled 0, 1, 2 and so on.
     How would you match them to the rows of data after some had been filtered out?"""
     return _design(data, terms).reset_index(drop=True)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def indexes_misaligned(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours starts from rows labelled 0, 1, 2 and so on, and pandas matches each new column to
     them by label, so values move or turn into NaN. Which index should your table start with?"""
@@ -270,7 +271,7 @@ def indexes_misaligned(data: pd.DataFrame, terms: list[str]) -> Any:
     return design
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def incomplete_rows_dropped(data: pd.DataFrame, terms: list[str]) -> Any:
     """Yours drops every row that has a missing value anywhere.
     Does the model use the columns in which those values are missing?"""

@@ -26,11 +26,25 @@ exercise = Function(
     ],
 )
 
-ACCURACY = 0.001  # in standard errors
+# In standard errors: what the lesson asks for, and what is enough for all but one small check.
+ACCURACY, ARRIVED = 0.001, 0.01
 
 
 def data(x: list[float], y: list[int]) -> Inputs:
     return {"X": with_ones(x), "y": np.array(y)}
+
+
+def one_sided(common: int) -> Inputs:
+    """Every step, and every gradient, has entries of one sign only: minus if 0 is `common`."""
+    rare = 1 - common
+    return data([-1.0] * 3 + [1.0] * 7, [rare, common, common, rare, *[common] * 6])
+
+
+# As slow as any hidden one, so that too few steps show in the notebook.
+SLOW_CLIMB = {
+    "X": with_ones([-2, -1, 0, 0, 0, 0, 1, 1], [-2, 0, 1, 0, 0, 1, 2, 0]),
+    "y": np.array([0, 0, 1, 0, 1, 0, 0, 1]),
+}
 
 
 def arrives(f: Student, X: Array | Labelled, y: Array | Labelled, within: float) -> Claim:
@@ -40,9 +54,9 @@ def arrives(f: Student, X: Array | Labelled, y: Array | Labelled, within: float)
 
 
 def steepest_allowed(X: Array, y: Array) -> Array:
-    """The largest gradient that an answer within ACCURACY can have, and a tenth to spare."""
+    """The largest gradient that an answer within ARRIVED can have, and a tenth to spare."""
     top = logitref.fit(X, y)
-    return 1.1 * ACCURACY * np.abs(information(top, X)) @ logitref.standard_errors(top, X)
+    return 1.1 * ARRIVED * np.abs(information(top, X)) @ logitref.standard_errors(top, X)
 
 
 @measure
@@ -60,15 +74,14 @@ def slope_at(beta: Array, X: Array, y: Array) -> Any:
 @exercise.check(
     points=1.75,
     cases=fittable(),
-    count=10,
+    count=8,
     examples=[
         data([-1, -1, 1, 1, 1], [0, 1, 0, 1, 1]),
         data([-1, 0, 1, 2], [0, 1, 0, 1]),
-        {  # as slow a climb as any hidden one, so that too few steps show in the notebook
-            "X": with_ones([-2, -1, 0, 0, 0, 0, 1, 1], [-2, 0, 1, 0, 0, 1, 2, 0]),
-            "y": np.array([0, 0, 1, 0, 1, 0, 0, 1]),
-        },
+        one_sided(0),
+        SLOW_CLIMB,
     ],
+    always=[one_sided(1)],
     shrink=False,  # fewer rows are soon separated
 )
 def maximum(f: Student, X: Array, y: Array) -> Claim:
@@ -77,10 +90,12 @@ def maximum(f: Student, X: Array, y: Array) -> Claim:
     Print the gradient at your result. If it is not nearly zero, did the loop stop because it had
     arrived, or because it ran out of steps?
     """
-    return arrives(f, X, y, ACCURACY)
+    return arrives(f, X, y, ARRIVED)
 
 
-@exercise.check(points=0.5, cases=fittable(), count=3, shrink=False)
+@exercise.check(
+    points=0.25, cases=fittable(), count=2, always=[one_sided(0), one_sided(1)], shrink=False
+)
 def nearly(f: Student, X: Array, y: Array) -> Claim:
     """comes within 0.1 standard errors of it"""
     return arrives(f, X, y, 0.1)
@@ -91,7 +106,7 @@ def right_slope(f: Student, X: Array, y: Array) -> Claim:
     """gets the last slope right"""
     yours = f(X, y)
     error = logitref.standard_errors(yours.expected, X)[-1]
-    return close(yours[-1], yours.expected[-1], atol=ACCURACY * error)
+    return close(yours[-1], yours.expected[-1], atol=ARRIVED * error)
 
 
 @exercise.check(points=0.25, cases=fittable(max_slopes=1), count=1, public=2, shrink=False)
@@ -117,13 +132,13 @@ def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
 )
 def intercept_only(f: Student, X: Array, y: Array) -> Claim:
     """fits a model that has only an intercept"""
-    return arrives(f, X, y, ACCURACY)
+    return arrives(f, X, y, ARRIVED)
 
 
 @exercise.check(
     points=1.5,
     cases=fittable(raw=True),
-    count=6,
+    count=4,
     examples=[
         data([3000, 4000, 5000, 6000], [0, 1, 0, 1]),
         real_data("anes96", "anes", "vote", ["party", "age"]),
@@ -136,6 +151,22 @@ def raw_columns(f: Student, X: Array, y: Array) -> Claim:
 
     On raw columns the hill is a narrow ridge, where a fixed step either overshoots or stalls.
     What does your method do about the units, and how does it know that it has arrived?
+    """
+    return arrives(f, X, y, ARRIVED)
+
+
+@exercise.check(
+    points=0.25,
+    cases=fittable() | fittable(raw=True),
+    count=5,
+    examples=[SLOW_CLIMB],
+    always=[real_data("anes96", "anes", "vote", ["age"])],
+    shrink=False,
+)
+def digits(f: Student, X: Array, y: Array) -> Claim:
+    """comes within 0.001 standard errors of the maximum
+
+    Yours is close. Is the stopping rule as strict as the lesson's, and are there steps enough?
     """
     return arrives(f, X, y, ACCURACY)
 
@@ -199,6 +230,20 @@ def one_newton_step(X: Array, y: Array) -> Any:
     """Yours is where Newton's method stands after its first step. What ends your loop so soon?
     (After old = beta, the update beta += d changes old as well.)"""
     return _newton(X, y, steps=1)
+
+
+@exercise.mistake
+def stops_at_a_negative_step(X: Array, y: Array) -> Any:
+    """Yours stops as soon as every entry of a Newton step is negative, however large.
+    Does your stopping rule look at the entries, or at their sizes?"""
+    beta = np.zeros(X.shape[1])
+    for _ in range(50):
+        p = expit(X @ beta)
+        step = np.linalg.solve((X.T * p * (1 - p)) @ X, (y - p) @ X)
+        beta += step
+        if step.max() < 1e-8:
+            break
+    return beta
 
 
 @exercise.mistake(raises="[Ss]ingular")

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array, Inputs
 from logitref.strategies import logistic_models
 
-from ._shared import STATSMODELS, only, samples, with_ones
+from ._shared import STATSMODELS, THOUSAND_ROWS, only, samples, with_ones
 
 exercise = Function(
     reference=logitref.gradient,
@@ -40,7 +40,7 @@ def intercept_only(beta: Array, X: Array, y: Array) -> Inputs:
 
 
 def agrees(f: Student, beta: Array, X: Array, y: Array) -> Claim:
-    return close(f(beta, X, y), logitref.gradient(beta, X, y), rtol=1e-8, atol=1e-8)
+    return roughly(f(beta, X, y), logitref.gradient(beta, X, y))
 
 
 @exercise.check(
@@ -66,20 +66,20 @@ def finite_differences(f: Student, beta: Array, X: Array, y: Array) -> Claim:
         logitref.log_likelihood(beta + nudge, X, y) - logitref.log_likelihood(beta - nudge, X, y)
         for nudge in h * np.eye(len(beta))
     ]
-    return close(f(beta, X, y), np.array(rises) / (2 * h), atol=1e-6)
+    return roughly(f(beta, X, y), np.array(rises) / (2 * h))
 
 
 @exercise.check(points=0.25, cases=logistic_models(4, 6), count=15, public=3, shrink=False)
 def additivity(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """is the sum of its values on two parts of the data"""
     parts = f(beta, X[:2], y[:2]) + f(beta, X[2:], y[2:])
-    return close(f(beta, X, y), parts, atol=3e-8 + 2e-8 * np.abs(X).sum(axis=0))
+    return roughly(f(beta, X, y), parts)
 
 
 @exercise.check(points=0.25, cases=only(samples(max_slopes=2), "X", "y"), count=8, shrink=False)
 def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
     """is zero at the maximum likelihood estimate"""
-    return close(f(logitref.fit(X, y), X, y), np.zeros(X.shape[1]), atol=1e-7)
+    return roughly(f(logitref.fit(X, y), X, y), np.zeros(X.shape[1]))
 
 
 @exercise.check(
@@ -90,10 +90,10 @@ def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
     ),
     count=10,
     examples=[model([0.5, -1], [2], [1]), intercept_only(**model([1, 0], [0, 0, 0], [1, 0, 0]))],
-    always=[intercept_only(**model([-1, 0], [0], [1]))],
+    always=[intercept_only(**model([-1, 0], [0], [1])), model([0.5, -1], *THOUSAND_ROWS)],
 )
-def smallest_shapes(f: Student, beta: Array, X: Array, y: Array) -> Claim:
-    """works with a single row or a single column"""
+def any_size(f: Student, beta: Array, X: Array, y: Array) -> Claim:
+    """works with a single row, a single column or a thousand rows"""
     return agrees(f, beta, X, y)
 
 
@@ -104,12 +104,12 @@ def smallest_shapes(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     always=[model([0, z], [1, 0, 0], [y, 1, 1]) for z in (40, 800, -800) for y in (0, 1)],
 )
 def large_logits(f: Student, beta: Array, X: Array, y: Array) -> Claim:
-    """stays right when the log-odds are large
+    """keeps its digits, even when the log-odds are large
 
     By z = 37 the probability rounds to exactly 1, and by z = 710 e^z overflows. Does your code
     form e^z itself, or divide by a probability?
     """
-    return agrees(f, beta, X, y)
+    return close(f(beta, X, y), logitref.gradient(beta, X, y), rtol=1e-8, atol=1e-8)
 
 
 def _residuals(beta: Array, X: Array, y: Array) -> Any:
@@ -190,7 +190,7 @@ def not_transposed(beta: Array, X: Array, y: Array) -> Any:
     return X @ _residuals(beta, X, y)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def exponential_overflows(beta: Array, X: Array, y: Array) -> Any:
     """Yours is right until e^z overflows, near z = 710, and infinity over infinity gives NaN.
     Which function from section 1 gives the sigmoid safely?"""
@@ -198,7 +198,7 @@ def exponential_overflows(beta: Array, X: Array, y: Array) -> Any:
     return (y - odds / (1 + odds)) @ X
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def divides_by_zero(beta: Array, X: Array, y: Array) -> Any:
     """Yours is right on ordinary data, but gives NaN once p rounds to exactly 0 or 1.
     Which factors of the chain rule can you cancel on paper first?"""

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, assume, close
+from logitlab.authoring import Claim, Function, Student, assume, close, roughly
 from logitlab.course.strategies import Array, Inputs, generators
 from logitref.strategies import logistic_models
 
-from ._shared import OPTIMISERS, STATSMODELS, with_ones
+from ._shared import OPTIMISERS, STATSMODELS, THOUSAND_ROWS, with_ones
 
 exercise = Function(
     reference=logitref.gradient_ascent,
@@ -56,7 +56,7 @@ def climb(x: list[float], y: list[int], step: float, n_steps: int) -> Inputs:
 def agrees(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
     assume(step < longest_stable_step(X))
     yours = f(X, y, step, n_steps)
-    return close(yours, yours.expected, rtol=1e-8, atol=1e-8)
+    return roughly(yours, yours.expected)
 
 
 @exercise.check(
@@ -80,7 +80,7 @@ def definition(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Cla
 @exercise.check(points=0.25, cases=climbs(2, 6, max_rows=5), count=10, public=3, shrink=False)
 def relabelling(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
     """changes sign when yes and no swap names"""
-    return close(f(X, 1 - y, step, n_steps), -f(X, y, step, n_steps), rtol=2e-8, atol=2e-8)
+    return roughly(f(X, 1 - y, step, n_steps), -f(X, y, step, n_steps))
 
 
 @exercise.check(
@@ -96,10 +96,10 @@ def no_steps(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim
     cases=climbs(1, 12).map(intercept_only).filter(is_still_climbing),
     count=5,
     examples=[{"X": np.ones((3, 1)), "y": np.array([0, 1, 1]), "step": 1.0, "n_steps": 2}],
-    always=[climb([2], [1], 0.5, 3)],
+    always=[climb([2], [1], 0.5, 3), climb(*THOUSAND_ROWS, 0.001, 3)],
 )
-def smallest_shapes(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
-    """works with a single row or a single column"""
+def any_size(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
+    """works with a single row, a single column or a thousand rows"""
     return agrees(f, X, y, step, n_steps)
 
 
@@ -117,9 +117,11 @@ def smallest_shapes(f: Student, X: Array, y: Array, step: float, n_steps: int) -
 def every_step(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
     """takes every step of a long climb, however small
 
-    Can anything end your loop before it has run n_steps times?
+    Can anything end your loop before it has run n_steps times? Do you round?
     """
-    return agrees(f, X, y, step, n_steps)
+    assume(step < longest_stable_step(X))
+    yours = f(X, y, step, n_steps)
+    return close(yours, yours.expected, rtol=1e-8, atol=1e-8)
 
 
 def _slope(beta: Array, X: Array, y: Array) -> Any:
@@ -191,7 +193,7 @@ def one_coefficient_at_a_time(X: Array, y: Array, step: float, n_steps: int) -> 
     return beta
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def stops_early(X: Array, y: Array, step: float, n_steps: int) -> Any:
     """Yours stops as soon as a step changes beta very little.
     Does a tiny change mean that you have arrived, if the step itself is tiny?"""

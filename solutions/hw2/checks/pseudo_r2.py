@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import logitref
-from logitlab.authoring import Claim, Expression, Function, Student, assume, close
+from logitlab.authoring import Claim, Expression, Function, Student, assume, close, roughly
 from logitlab.course.strategies import Array, Inputs, cases, numbers
 from logitref.strategies import outcomes
 
@@ -51,19 +51,19 @@ def fits(draw: st.DrawFn, max_rows: int = 30) -> Inputs:
 def definition(f: Student, llf: float, y: Array) -> Claim:
     """agrees with the definition"""
     assume(_null(y) < llf < 0)
-    return close(f(llf, y), logitref.pseudo_r2(llf, y), atol=1e-6)
+    return roughly(f(llf, y), logitref.pseudo_r2(llf, y))
 
 
 @exercise.check(points=0.25, cases=fits(8), count=5, public=3, shrink=False)
 def relabelling(f: Student, llf: float, y: Array) -> Claim:
     """is unchanged when yes and no swap names"""
-    return close(f(llf, 1 - y), f(llf, y), atol=2e-6)
+    return roughly(f(llf, 1 - y), f(llf, y))
 
 
 @exercise.check(points=0.25, cases=cases(y=outcomes(3, 9)), count=5, shrink=False)
 def ends(f: Student, y: Array) -> list[Claim]:
     """is 0 for the null model, and 1 for a perfect one"""
-    return [close(f(float(_null(y)), y), 0.0, atol=1e-6), close(f(0.0, y), 1.0, atol=1e-6)]
+    return [roughly(f(float(_null(y)), y), 0.0), roughly(f(0.0, y), 1.0)]
 
 
 @exercise.check(
@@ -74,7 +74,7 @@ def ends(f: Student, y: Array) -> list[Claim]:
     shrink=False,
 )
 def many_rows(f: Student, ones: int, zeros: int) -> Claim:
-    """stays right on thousands of rows
+    """keeps its digits, even on thousands of rows
 
     A product of thousands of probabilities underflows to 0. Do you take the logs first?
     """
@@ -137,7 +137,7 @@ def ones_only(llf: float, y: Array) -> Any:
     return 1 - llf / (y.sum() * np.log(y.mean()))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def product_underflows(llf: float, y: Array) -> Any:
     """Yours is right on small data, but thousands of probabilities multiply to 0, whose log is
     -inf. Can you take the logs before you combine the rows?"""

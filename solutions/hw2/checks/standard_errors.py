@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import expit
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, assume, close
+from logitlab.authoring import Claim, Function, Student, assume, close, roughly
 from logitlab.course.strategies import Array, Inputs
 from logitref.strategies import logistic_models
 
-from ._shared import STATSMODELS, information, only, samples, with_ones
+from ._shared import STATSMODELS, THOUSAND_ROWS, information, only, samples, with_ones
 
 exercise = Function(
     reference=logitref.standard_errors,
@@ -31,9 +31,9 @@ def model(beta: list[float], x: list[float]) -> Inputs:
     return {"beta": np.array(beta, float), "X": with_ones(x)}
 
 
-def agrees(f: Student, beta: Array, X: Array) -> Claim:
+def agrees(f: Student, beta: Array, X: Array, rtol: float = 1e-3, atol: float = 1e-3) -> Claim:
     assume(np.abs(X @ beta).max() <= 10 and np.linalg.cond(information(beta, X)) < MAX_CONDITION)
-    return close(f(beta, X), logitref.standard_errors(beta, X), rtol=1e-6)
+    return close(f(beta, X), logitref.standard_errors(beta, X), rtol=rtol, atol=atol)
 
 
 def is_well_determined(inputs: Inputs) -> bool:
@@ -63,7 +63,7 @@ def definition(f: Student, beta: Array, X: Array) -> Claim:
 @exercise.check(points=0.25, cases=ORDINARY, count=10, public=3, shrink=False)
 def relabelling(f: Student, beta: Array, X: Array) -> Claim:
     """is unchanged when beta changes sign, as when yes and no swap names"""
-    return close(f(-beta, X), f(beta, X), rtol=2e-6)
+    return roughly(f(-beta, X), f(beta, X))
 
 
 @exercise.check(
@@ -82,7 +82,7 @@ def intercept_only(f: Student, beta: Array, X: Array) -> Claim:
     cases=only(samples(raw=True), "beta", "X"),
     count=15,
     examples=[model([-4, 0.001], [3000, 4000, 6000]), model([9, 1], [-1, 0, 1])],
-    always=[model([-10, 5], [0, 0.1, 0.2])],
+    always=[model([-10, 5], [0, 0.1, 0.2]), model([0.5, -1], THOUSAND_ROWS[0])],
 )
 def little_information(f: Student, beta: Array, X: Array) -> Claim:
     """stays right on raw columns, and when the weights are tiny
@@ -90,7 +90,7 @@ def little_information(f: Student, beta: Array, X: Array) -> Claim:
     Here the information is very small in some direction, so even a slight change to it matters.
     Do you clip, round or add anything for safety?
     """
-    return agrees(f, beta, X)
+    return agrees(f, beta, X, rtol=1e-6, atol=0)
 
 
 def _weights(beta: Array, X: Array) -> Any:
@@ -174,7 +174,7 @@ def whole_matrix(beta: Array, X: Array) -> Any:
     return np.sqrt(np.linalg.inv(_information(beta, X)))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def padded_diagonal(beta: Array, X: Array) -> Any:
     """Yours adds a small number to the diagonal before inverting. That passes on ordinary data,
     but hides uncertainty just where it is greatest. Can this matrix be singular here?"""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import special
 
 import logitref
-from logitlab.authoring import Claim, Curve, Function, Student, close
+from logitlab.authoring import Claim, Curve, Function, Student, close, roughly
 from logitlab.course.strategies import Array, Inputs, arrays, cases, generators, numbers
 
 exercise = Function(
@@ -35,11 +35,11 @@ def many_degrees(rng: np.random.Generator) -> Inputs:
     | cases(x=numbers(5, 60), df=st.integers(1, 30)),
     count=80,
     examples=[{"x": 2.0, "df": 2}, {"x": 1.0, "df": 1}, {"x": 4.0, "df": 6}],
-    always=[{"x": 3, "df": 5}, {"x": 0.001, "df": 1}, {"x": 60.0, "df": 30}],
+    always=[{"x": 3, "df": 5}],
 )
 def definition(f: Student, x: float, df: int) -> Claim:
     """agrees with the definition"""
-    return close(f(x, df), logitref.chi2_pdf(x, df))
+    return roughly(f(x, df), logitref.chi2_pdf(x, df))
 
 
 @exercise.check(
@@ -51,7 +51,7 @@ def definition(f: Student, x: float, df: int) -> Claim:
 )
 def elementwise(f: Student, x: Array, df: int) -> Claim:
     """works on every entry of an array"""
-    return close(f(x, df), logitref.chi2_pdf(x, df))
+    return roughly(f(x, df), logitref.chi2_pdf(x, df))
 
 
 @exercise.check(
@@ -59,7 +59,7 @@ def elementwise(f: Student, x: Array, df: int) -> Claim:
 )
 def two_more_degrees(f: Student, x: float, df: int) -> Claim:
     """is multiplied by x / df when df rises by 2"""
-    return close(f(x, df + 2), f(x, df) * (x / df), rtol=3e-9)
+    return roughly(f(x, df + 2), f(x, df) * (x / df))
 
 
 @exercise.check(
@@ -67,10 +67,13 @@ def two_more_degrees(f: Student, x: float, df: int) -> Claim:
     cases=generators().map(many_degrees),
     count=30,
     examples=[{"x": 400.0, "df": 400}],
-    always=[{"x": 1000.0, "df": 1000}, {"x": 2000.0, "df": 1000}],
+    always=[
+        {"x": x, "df": df}
+        for x, df in [(1000.0, 1000), (2000.0, 1000), (0.001, 1), (60.0, 30), (60.0, 2), (0.05, 8)]
+    ],
 )
 def large_df(f: Student, x: float, df: int) -> Claim:
-    """stays right when df is large
+    """keeps its digits, even when df is large
 
     The power and the gamma function overflow long before their ratio does.
     Can you work with the log of each factor, and exponentiate only once?
@@ -142,7 +145,7 @@ def log_density(x: Any, df: int) -> Any:
     return np.log(_top(x, df / 2) / _bottom(df / 2))
 
 
-@exercise.mistake(raises="arrays can be converted")
+@exercise.mistake(raises="arrays can be converted", nearly_right=True)
 def numbers_only(x: Any, df: int) -> Any:
     """Yours is right for one number, but math.exp, math.log and float() cannot take an array.
     Which library's functions work on every entry of x?"""
@@ -150,14 +153,14 @@ def numbers_only(x: Any, df: int) -> Any:
     return math.exp((half - 1) * math.log(x) - x / 2 - half * math.log(2) - math.lgamma(half))
 
 
-@exercise.mistake(raises="OverflowError")
+@exercise.mistake(raises="OverflowError", nearly_right=True)
 def overflow_error(x: Any, df: int) -> Any:
     """Yours is right for a small df, but here the power or the gamma function is too large for a
     float, although their ratio is not. What is the log of the whole formula?"""
     return x ** (df / 2 - 1) * np.exp(-x / 2) / _bottom(df / 2)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def infinity_over_infinity(x: Any, df: int) -> Any:
     """Yours is right for a small df, but here the top and the bottom overflow to inf, although
     their ratio is ordinary. What is the log of the whole formula?"""

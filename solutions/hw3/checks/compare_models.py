@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from scipy import optimize, stats
 
 import logitref
-from logitlab.authoring import Claim, Function, Labelled, Student, close
+from logitlab.authoring import Claim, Function, Labelled, Student, close, roughly
 from logitlab.course.strategies import dataset
 
 from ._studies import comparison, studies, tiny
@@ -40,7 +40,7 @@ ELECTION = Labelled(
 
 def agrees(f: Student, data: Any, response: str, reduced: Terms, full: Terms) -> Claim:
     result = f(data, response, reduced, full)
-    return close(result, result.expected, rtol=[0, 0, 1e-3], atol=[1e-4, 1e-4, 0])
+    return roughly(result, result.expected)
 
 
 # No check shrinks its cases: with fewer rows they would come near separation.
@@ -65,7 +65,7 @@ def two_steps(f: Student, data: Any, response: str, reduced: Terms, full: Terms)
     """gives the same statistic for two terms added together as for one after the other"""
     together = f(data, response, reduced[:1], full)
     first, second = f(data, response, reduced[:1], reduced), f(data, response, reduced, full)
-    return close(together[0], first[0] + second[0], atol=3e-4)
+    return close(together[0], first[0] + second[0], atol=3e-3)
 
 
 @exercise.check(
@@ -157,12 +157,14 @@ def categories_with_gaps(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.25,
     cases=studies(),
-    count=0,
+    count=1,
+    shrink=False,
     always=[comparison(ELECTION, ["party"], ["party", "selfLR"], "vote")],
 )
 def far_tail(f: Student, **inputs: Any) -> Claim:
     """keeps the leading digits of a tiny p-value"""
-    return agrees(f, **inputs)
+    result = f(inputs["data"], inputs["response"], inputs["reduced"], inputs["full"])
+    return close(result, result.expected, rtol=[0, 0, 1e-3], atol=[1e-4, 1e-4, 0])
 
 
 def _design(rows: Any, terms: Terms) -> Any:
@@ -194,7 +196,7 @@ def models_swapped(data: Any, response: str, reduced: Terms, full: Terms) -> Any
     return _test(large, small, large.df_model - small.df_model)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def df_last(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Your three numbers are right, but the p-value is in the middle.
     In which order does the exercise ask for them?"""
@@ -258,7 +260,7 @@ def no_family(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     return _test(*(sm.GLM(y, _design(data, terms)).fit() for terms in (reduced, full)))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def df_counts_terms(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Your df is the number of added terms, which is right only while they are numeric.
     How many coefficients does a text column with three levels bring?"""
@@ -266,7 +268,7 @@ def df_counts_terms(data: Any, response: str, reduced: Terms, full: Terms) -> An
     return _test(small, large, len(full) - len(reduced))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def baseline_counted(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Your df counts every level of a text column.
     Beside an intercept, does the baseline have a coefficient of its own?"""
@@ -284,21 +286,21 @@ def levels_as_numbers(data: Any, response: str, reduced: Terms, full: Terms) -> 
     return _test(*_fits(coded, response, reduced, full))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def different_rows(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Yours lets each model drop its own incomplete rows, so the reduced model keeps some that
     the full one loses. When can two log-likelihoods be compared?"""
     return _test(*(_fits(data, response, terms, terms)[0] for terms in (reduced, full)))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def every_gap_dropped(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Yours drops a row for a gap in any column, even one that neither model uses.
     Which columns should decide whether a row stays?"""
     return _test(*_fits(data.dropna(), response, reduced, full))
 
 
-@exercise.mistake(raises="expected a noun")
+@exercise.mistake(raises="expected a noun", nearly_right=True)
 def empty_formula(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """With no terms, your formula has nothing to the right of the ~.
     How is the model with only an intercept written?"""
@@ -307,7 +309,7 @@ def empty_formula(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     return _test(*_fits(data, response, reduced, full))
 
 
-@exercise.mistake(raises="indices for endog and exog are not aligned")
+@exercise.mistake(raises="indices for endog and exog are not aligned", nearly_right=True)
 def index_lost(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Your X and your y have different row labels, and pandas matches rows by label.
     Which of the two lost the index of data on the way?"""
@@ -316,7 +318,7 @@ def index_lost(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     return _test(*(sm.Logit(rows[response], design).fit(disp=0) for design in designs))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def levels_of_dropped_rows(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Your df counts a level that occurs only in rows that were dropped.
     Can a model have a coefficient for a level that it never sees?"""
@@ -325,7 +327,7 @@ def levels_of_dropped_rows(data: Any, response: str, reduced: Terms, full: Terms
     return _test(small, large, sum(c.nunique() - 1 if c.dtype.kind == "O" else 1 for c in added))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def one_minus_cdf(data: Any, response: str, reduced: Terms, full: Terms) -> Any:
     """Yours is right until the p-value nears 1e-16, and below that it gives 0.
     Can you get the area to the right of the statistic with no subtraction?"""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, at_least, close
+from logitlab.authoring import Claim, Function, Student, at_least, close, roughly
 from logitlab.course.strategies import Inputs, numbers
 
 exercise = Function(
@@ -37,12 +37,11 @@ def gains(draw: st.DrawFn, low: float, high: float, lowest_llf: float = -140) ->
     cases=gains(0.05, 10),
     count=40,
     examples=[fits(-11, -10, 2), fits(-23, -20, 3), fits(-50.5, -50, 1)],
-    always=[fits(-7, -7, 1)],
 )
 def statistic(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     """gives the statistic first"""
     result = f(llf_reduced, llf_full, df)
-    return close(result[0], result.expected[0], atol=1e-6)
+    return roughly(result[0], result.expected[0])
 
 
 @exercise.check(
@@ -50,12 +49,12 @@ def statistic(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim
     cases=gains(0.05, 10),
     count=50,
     examples=[fits(-11, -10, 2), fits(-23, -20, 3), fits(-50.5, -50, 1)],
-    always=[fits(-7, -7, 1), fits(-7, -7, 4), fits(-120, -100, 35)],
+    always=[fits(-120, -100, 35)],
 )
 def p_value(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     """gives the p-value second"""
     result = f(llf_reduced, llf_full, df)
-    return close(result[1], result.expected[1], atol=1e-6)
+    return roughly(result[1], result.expected[1])
 
 
 @exercise.check(points=0.25, cases=gains(2, 6), count=15, public=3)
@@ -65,11 +64,11 @@ def more_coefficients(f: Student, llf_reduced: float, llf_full: float, df: int) 
 
 
 @exercise.check(
-    points=0.5,
+    points=0.25,
     cases=gains(40, 100) | gains(100, 550),
     count=30,
     examples=[fits(-140, -100, 1)],
-    always=[fits(-600, -30, 1)],
+    always=[fits(-600, -30, 1), fits(-11.2345678, -10, 2)],
 )
 def far_tail(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     """keeps the leading digits of a tiny p-value
@@ -78,7 +77,7 @@ def far_tail(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     Does yours pass through a subtraction from 1, a rounding or a floor?
     """
     result = f(llf_reduced, llf_full, df)
-    return close(result[1], result.expected[1], rtol=1e-6)
+    return close(result, result.expected, rtol=1e-6)
 
 
 @exercise.check(
@@ -94,7 +93,14 @@ def large_samples(f: Student, llf_reduced: float, llf_full: float, df: int) -> C
     Can you stay with the logs throughout?
     """
     result = f(llf_reduced, llf_full, df)
-    return close(result, result.expected, atol=1e-6)
+    return roughly(result, result.expected)
+
+
+@exercise.check(points=0.25, examples=[fits(-7, -7, 1)], always=[fits(-7, -7, 4)])
+def no_gain(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
+    """gives a p-value of 1 when the full model gains nothing"""
+    result = f(llf_reduced, llf_full, df)
+    return roughly(result, result.expected)
 
 
 def _with_tail(g: float, df: int) -> Any:
@@ -129,7 +135,7 @@ def logs_taken_again(llf_reduced: float, llf_full: float, df: int) -> Any:
     return _with_tail(-2 * np.log(llf_reduced / llf_full), df)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def pair_reversed(llf_reduced: float, llf_full: float, df: int) -> Any:
     """The first of your two numbers is the p-value.
     In which order does the exercise ask for them?"""
@@ -174,7 +180,7 @@ def df_minus_one(llf_reduced: float, llf_full: float, df: int) -> Any:
     return _with_tail(2 * (llf_full - llf_reduced), df - 1)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def one_minus_cdf(llf_reduced: float, llf_full: float, df: int) -> Any:
     """Yours is right until the p-value nears 1e-16. Then the area to the left rounds to 1, and
     subtracting it from 1 leaves 0. Can you get the area to the right directly?"""
@@ -182,7 +188,7 @@ def one_minus_cdf(llf_reduced: float, llf_full: float, df: int) -> Any:
     return g, 1 - stats.chi2.cdf(g, df)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def likelihoods_underflow(llf_reduced: float, llf_full: float, df: int) -> Any:
     """Yours forms the two likelihoods, which underflow to 0 in a large sample, and 0 / 0 is nan.
     What is the log of a ratio, in terms of the logs that you were given?"""

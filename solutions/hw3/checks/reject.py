@@ -94,14 +94,14 @@ def nothing_for_no(p_value: float, alpha: float) -> Any:
     return True if p_value < alpha else None
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def rejects_on_the_line(p_value: float, alpha: float) -> Any:
     """Yours also rejects when the p-value equals alpha.
     What does this course's rule say about a tie?"""
     return p_value <= alpha
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def rounded_first(p_value: float, alpha: float) -> Any:
     """Yours treats a p-value just below alpha as equal to it, as rounding would.
     Rounding is for the report. Should it come before the decision?"""

@@ -22,26 +22,35 @@ MODELS = cases(
 
 
 @exercise.check(
-    points=1.5,
+    points=1.25,
     cases=MODELS,
     count=80,
     examples=[{"llf": -10.0, "k": 3}, {"llf": -1.0, "k": 1}, {"llf": -100.25, "k": 5}],
 )
 def definition(f: Student, llf: float, k: int) -> Claim:
     """agrees with the definition"""
-    return close(f(llf, k), logitref.aic(llf, k))
+    return close(f(llf, k), logitref.aic(llf, k), atol=0.011)
 
 
 @exercise.check(points=0.25, cases=MODELS, count=15, public=2)
 def price(f: Student, llf: float, k: int) -> Claim:
     """rises by 2 for one more coefficient"""
-    return close(f(llf, k + 1), f(llf, k) + 2, rtol=2e-9)
+    return close(f(llf, k + 1), f(llf, k) + 2, atol=0.011)
 
 
 @exercise.check(points=0.25, cases=MODELS, count=15, public=2)
 def misfit(f: Student, llf: float, k: int) -> Claim:
     """rises by 2 when the log-likelihood falls by 1"""
-    return close(f(llf - 1, k), f(llf, k) + 2, rtol=2e-9)
+    return close(f(llf - 1, k), f(llf, k) + 2, atol=0.011)
+
+
+@exercise.check(points=0.25, cases=MODELS, count=10, public=1)
+def digits(f: Student, llf: float, k: int) -> Claim:
+    """keeps all its digits
+
+    Two models may differ only in a late decimal. Do you round?
+    """
+    return close(f(llf, k), logitref.aic(llf, k))
 
 
 @exercise.mistake

@@ -26,7 +26,7 @@ exercise = Function(
 
 
 @exercise.check(
-    points=2,
+    points=2.25,
     cases=surveys(3),
     count=1,
     examples=[
@@ -71,7 +71,7 @@ def extremes(f: Student, **inputs: Any) -> Claim:
 
 
 @exercise.check(
-    points=0.75,
+    points=0.5,
     examples=[
         case(penguins(4, 8), "island bill_length_mm", "aic"),
         case(penguins(5, 8), "island bill_length_mm", "aic"),
@@ -91,16 +91,11 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 
 @exercise.check(
-    points=0.75,
+    points=0.5,
     examples=[
         case(voters(320, 460, age=(380, 460), popul=(320, 440)), "age income", "bic"),
     ],
     always=[
-        case(
-            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
-            "party selfLR",
-            "aic",
-        ),
         case(
             voters(160, 260, educ=(200, 260), popul=(160, 240), vote=(160, 250)),
             "income educ",
@@ -115,6 +110,25 @@ def missing_values(f: Student, **inputs: Any) -> Claim:
 
     Print nobs for each model that you fit. Is it always the number of rows that have the response
     and all the candidate terms?
+    """
+    return chooses_rightly(f, **inputs)
+
+
+@exercise.check(
+    points=0.25,
+    always=[
+        case(
+            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
+            "party selfLR",
+            "aic",
+        )
+    ],
+    shrink=False,
+)
+def text_with_gaps(f: Student, **inputs: Any) -> Claim:
+    """handles a text column that has gaps
+
+    A missing text is no level. Do you choose the rows before you make the indicators?
     """
     return chooses_rightly(f, **inputs)
 
@@ -168,7 +182,7 @@ def leading_terms_only(*call: Any) -> Any:
     return _search(call, subsets=[call[2][:size] for size in range(len(call[2]) + 1)])
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def score_returned_too(*call: Any) -> Any:
     """Yours returns the score as well as the terms. What alone is asked for?"""
     data, response, terms, criterion = call
@@ -176,14 +190,14 @@ def score_returned_too(*call: Any) -> Any:
     return best, scorer(data, response, terms, criterion, "")(best)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def empty_model_left_out(*call: Any) -> Any:
     """Yours keeps a term even when the intercept alone scores lower.
     What is the smallest size of subset that you try?"""
     return _search(call, subsets=_subsets(call[2])[1:])
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def full_model_left_out(*call: Any) -> Any:
     """Yours never keeps all the terms, even when that scores lowest.
     What is the last number in range(m)?"""
@@ -211,14 +225,14 @@ def misfit_halved(*call: Any) -> Any:
     return _search(call, "halved")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def terms_counted(*call: Any) -> Any:
     """Yours chooses as if a text column cost one coefficient.
     How many does a column with three levels bring?"""
     return _search(call, "terms counted")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def levels_moved_singly(data: Any, response: str, terms: list[str], *rest: str) -> Any:
     """Yours splits a text column into its levels, and chooses among those.
     When should the splitting happen: before the search, or inside each fit?"""
@@ -226,21 +240,21 @@ def levels_moved_singly(data: Any, response: str, terms: list[str], *rest: str) 
     return _search((split, response, list(split.columns[1:]), *rest))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def rows_dropped_per_model(*call: Any) -> Any:
     """Yours chooses as if each model were fitted on the rows complete for its own terms, so that
     a model can win by having fewer rows. When should the rows be settled?"""
     return _search(call, "own rows")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def any_gap_drops(*call: Any) -> Any:
     """Yours chooses as if a missing value in any column of the table dropped the row, even in a
     column that is no candidate. Which columns should decide?"""
     return _search(call, "any gap")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def n_before_dropping(*call: Any) -> Any:
     """Yours chooses as if BIC's n were the length of the table, rows with missing values included.
     How many rows do the fits use?"""

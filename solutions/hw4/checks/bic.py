@@ -25,7 +25,7 @@ MODELS = cases(
 
 
 @exercise.check(
-    points=1.5,
+    points=1.25,
     cases=MODELS,
     count=80,
     examples=[
@@ -33,23 +33,37 @@ MODELS = cases(
         {"llf": -5.0, "k": 1, "n": 8},
         {"llf": -500.0, "k": 10, "n": 1000},
     ],
-    always=[{"llf": -1.386, "k": 1, "n": 2}, {"llf": -612345.678, "k": 12, "n": 10**6}],
 )
 def definition(f: Student, llf: float, k: int, n: int) -> Claim:
     """agrees with the definition"""
-    return close(f(llf, k, n), logitref.bic(llf, k, n))
+    return close(f(llf, k, n), logitref.bic(llf, k, n), atol=0.011)
 
 
 @exercise.check(points=0.25, cases=MODELS, count=15, public=2)
 def price(f: Student, llf: float, k: int, n: int) -> Claim:
     """rises by log n for one more coefficient"""
-    return close(f(llf, k + 1, n), f(llf, k, n) + math.log(n), rtol=2e-9)
+    return close(f(llf, k + 1, n), f(llf, k, n) + math.log(n), atol=0.011)
 
 
 @exercise.check(points=0.25, cases=MODELS, count=15, public=2)
 def misfit(f: Student, llf: float, k: int, n: int) -> Claim:
     """rises by 2 when the log-likelihood falls by 1"""
-    return close(f(llf - 1, k, n), f(llf, k, n) + 2, rtol=2e-9)
+    return close(f(llf - 1, k, n), f(llf, k, n) + 2, atol=0.011)
+
+
+@exercise.check(
+    points=0.25,
+    cases=MODELS,
+    count=10,
+    public=1,
+    always=[{"llf": -1.386, "k": 1, "n": 2}, {"llf": -612345.678, "k": 12, "n": 10**6}],
+)
+def digits(f: Student, llf: float, k: int, n: int) -> Claim:
+    """keeps all its digits
+
+    Two models may differ only in a late decimal. Do you round?
+    """
+    return close(f(llf, k, n), logitref.bic(llf, k, n))
 
 
 @exercise.mistake

@@ -49,7 +49,7 @@ def _agrees(
     f: Student, data: pd.DataFrame | Labelled, response: str, terms: list[str], criterion: str
 ) -> Claim:
     score = f(data, response, terms, criterion)
-    return close(score, score.expected, rtol=0, atol=1e-3)
+    return close(score, score.expected, rtol=0, atol=0.011)
 
 
 @exercise.check(
@@ -84,7 +84,7 @@ def gives_bic(f: Student, **inputs: Any) -> Claim:
     return _agrees(f, **{**inputs, "criterion": "bic"})
 
 
-@exercise.check(points=0.5, cases=surveys(2), count=1, shrink=False)
+@exercise.check(points=0.25, cases=surveys(2), count=1, shrink=False)
 def differences(f: Student, data: Labelled, response: str, terms: list[str], **_: str) -> Claim:
     """gets the difference in AIC between two models right"""
     larger, smaller = f(data, response, terms, "aic"), f(data, response, terms[:1], "aic")
@@ -124,7 +124,7 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    examples=[case(GAPS, "x", "bic"), case(TEXT_GAP, "group", "aic")],
+    examples=[case(GAPS, "x", "bic")],
     always=[
         case(penguins(3, 4, complete=False), "bill_depth_mm", "bic"),
         case(voters(0, 120, age=(20, 120), popul=(0, 100)), "age selfLR", "bic"),
@@ -134,6 +134,15 @@ def missing_values(f: Student, **inputs: Any) -> Claim:
     """uses just the rows complete for the response and the terms
 
     How many rows have the response and every term? Are those the rows fitted, and is that your n?
+    """
+    return _agrees(f, **inputs)
+
+
+@exercise.check(points=0.25, examples=[case(TEXT_GAP, "group", "aic")])
+def text_with_gaps(f: Student, **inputs: Any) -> Claim:
+    """handles a text column that has gaps
+
+    A missing text is no level. Do you choose the rows before you make the indicators?
     """
     return _agrees(f, **inputs)
 
@@ -201,14 +210,14 @@ def deviance_bic(data: Any, response: str, terms: list[str], criterion: str) -> 
     return _score(data, response, terms, criterion) - (criterion == "bic") * n * math.log(n)
 
 
-@exercise.mistake(raises="expected a noun")
+@exercise.mistake(raises="expected a noun", nearly_right=True)
 def empty_formula(data: Any, response: str, terms: list[str], criterion: str) -> Any:
     """With no terms, your formula has nothing after the ~.
     How does a formula say "only an intercept"?"""
     return getattr(smf.logit(f"{response} ~ {' + '.join(terms)}", data).fit(disp=0), criterion)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def terms_counted(data: Any, response: str, terms: list[str], criterion: str) -> Any:
     """Yours takes k to be the number of terms plus one.
     How many coefficients does a text column with three levels bring?"""
@@ -216,7 +225,7 @@ def terms_counted(data: Any, response: str, terms: list[str], criterion: str) ->
     return _score(data, response, terms, criterion, extra)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def levels_counted(data: Any, response: str, terms: list[str], criterion: str) -> Any:
     """Yours pays for every level of a text column.
     Beside an intercept, does the baseline level need a coefficient of its own?"""
@@ -224,7 +233,7 @@ def levels_counted(data: Any, response: str, terms: list[str], criterion: str) -
     return _score(data, response, terms, criterion, extra)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def n_before_dropping(data: Any, response: str, terms: list[str], criterion: str) -> Any:
     """Your n is the length of the table, rows with missing values included.
     How many rows did the fit use?"""
@@ -232,7 +241,7 @@ def n_before_dropping(data: Any, response: str, terms: list[str], criterion: str
     return -2 * result.llf + len(result.params) * (2 if criterion == "aic" else math.log(len(data)))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def any_gap_drops(data: Any, response: str, terms: list[str], criterion: str) -> Any:
     """Yours drops a row when any column of the table is missing, even one that the model does not
     use. Which columns should decide?"""

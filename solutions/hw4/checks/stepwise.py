@@ -77,7 +77,7 @@ def backward(f: Student, **inputs: Any) -> Claim:
 
 
 @exercise.check(
-    points=0.5,
+    points=0.75,
     examples=[
         case(voters(0, 40), "selfLR", "aic", "forward"),
         case(voters(0, 40), "TVnews", "bic", "backward"),
@@ -100,7 +100,7 @@ def extremes(f: Student, **inputs: Any) -> Claim:
 
 
 @exercise.check(
-    points=0.75,
+    points=0.5,
     examples=[
         case(penguins(2, 4), "species bill_length_mm", "bic", "forward"),
         case(penguins(5, 8), "bill_length_mm island", "aic", "forward"),
@@ -121,17 +121,11 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
 
 
 @exercise.check(
-    points=0.75,
+    points=0.5,
     examples=[
         case(voters(380, 480, educ=(440, 480), popul=(380, 460)), "DoleLR educ", "bic", "backward"),
     ],
     always=[
-        case(
-            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
-            "party selfLR",
-            "bic",
-            "backward",
-        ),
         case(voters(380, 500, age=(440, 500), popul=(380, 480)), "DoleLR age", "bic", "forward"),
         case(voters(0, 120, selfLR=(40, 120)), "educ selfLR", "aic", "forward"),
     ],
@@ -142,6 +136,26 @@ def missing_values(f: Student, **inputs: Any) -> Claim:
 
     Print nobs for each model that you fit. Is it always the number of rows that have the response
     and all the candidate terms?
+    """
+    return chooses_rightly(f, **inputs)
+
+
+@exercise.check(
+    points=0.25,
+    always=[
+        case(
+            voters(460, 560, party=(520, 560), popul=(460, 540), vote=(460, 550)),
+            "party selfLR",
+            "bic",
+            "backward",
+        )
+    ],
+    shrink=False,
+)
+def text_with_gaps(f: Student, **inputs: Any) -> Claim:
+    """handles a text column that has gaps
+
+    A missing text is no level. Do you choose the rows before you make the indicators?
     """
     return chooses_rightly(f, **inputs)
 
@@ -222,14 +236,14 @@ def both_ways(*call: Any) -> Any:
     return _search(call, "both ways")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def start_never_scored(*call: Any) -> Any:
     """Yours always makes a first move, even when the starting model is better.
     What score does the first move have to beat?"""
     return _search(call, "start unscored")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def last_term_never_dropped(*call: Any) -> Any:
     """Yours keeps one term even when the intercept alone scores lower.
     Is dropping the last term a move like any other?"""
@@ -257,14 +271,14 @@ def misfit_halved(*call: Any) -> Any:
     return _search(call, "halved")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def terms_counted(*call: Any) -> Any:
     """Yours chooses as if a text column cost one coefficient.
     How many does a column with three levels bring?"""
     return _search(call, "terms counted")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def levels_moved_singly(data: Any, response: str, terms: list[str], *rest: str) -> Any:
     """Yours splits a text column into its levels, and chooses among those.
     When should the splitting happen: before the search, or inside each fit?"""
@@ -272,21 +286,21 @@ def levels_moved_singly(data: Any, response: str, terms: list[str], *rest: str) 
     return _search((split, response, list(split.columns[1:]), *rest))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def rows_dropped_per_model(*call: Any) -> Any:
     """Yours chooses as if each model were fitted on the rows complete for its own terms, so that
     a model can win by having fewer rows. When should the rows be settled?"""
     return _search(call, "own rows")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def any_gap_drops(*call: Any) -> Any:
     """Yours chooses as if a missing value in any column of the table dropped the row, even in a
     column that is no candidate. Which columns should decide?"""
     return _search(call, "any gap")
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def n_before_dropping(*call: Any) -> Any:
     """Yours chooses as if BIC's n were the length of the table, rows with missing values included.
     How many rows do the fits use?"""

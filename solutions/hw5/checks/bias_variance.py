@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array, Inputs, arrays, cases, numbers
 
 exercise = Function(
@@ -27,7 +27,7 @@ def study(predictions: list[float], truth: float, sigma: float) -> Inputs:
 
 
 @exercise.check(
-    points=1.25,
+    points=1,
     cases=STUDIES,
     count=100,
     examples=[study([1, 5], 0.0, 2.0), study([0, 0, 3], 3.0, 0.5), study([1, 2, 3, 6], 3.0, 3.0)],
@@ -35,28 +35,28 @@ def study(predictions: list[float], truth: float, sigma: float) -> Inputs:
 def definition(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
     """agrees with the definition"""
     result = f(predictions, truth, sigma)
-    return close(result, result.expected, atol=1e-8)
+    return roughly(result, result.expected)
 
 
 @exercise.check(points=0.5, cases=STUDIES, count=20)
 def squared_bias(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
     """gives the squared bias first"""
     result = f(predictions, truth, sigma)
-    return close(result[0], result.expected[0], atol=1e-8)
+    return roughly(result[0], result.expected[0])
 
 
 @exercise.check(points=0.5, cases=STUDIES, count=20)
 def variance(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
     """gives the variance second"""
     result = f(predictions, truth, sigma)
-    return close(result[1], result.expected[1], atol=1e-8)
+    return roughly(result[1], result.expected[1])
 
 
 @exercise.check(points=0.5, cases=STUDIES, count=20, public=3)
 def noise_adds_its_variance(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
     """gives an expected MSE that is sigma² higher than with no noise"""
     noiseless = f(predictions, truth, 0.0)
-    return close(f(predictions, truth, sigma)[2], noiseless[2] + sigma**2, atol=2e-8)
+    return roughly(f(predictions, truth, sigma)[2], noiseless[2] + sigma**2)
 
 
 @exercise.check(
@@ -69,6 +69,22 @@ def no_spread(f: Student, predictions: Array, truth: float, sigma: float) -> Cla
     """works for a single prediction, and for equal ones
 
     Predictions that do not vary have a variance of 0. What does yours divide by?
+    """
+    result = f(predictions, truth, sigma)
+    return roughly(result, result.expected)
+
+
+@exercise.check(
+    points=0.25,
+    cases=STUDIES,
+    count=10,
+    examples=[study([0, 0, 1], 0.0, 1.0)],
+    always=[study([row % 7 / 3 for row in range(1000)], 0.5, 0.3)],
+)
+def digits(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
+    """keeps all its digits
+
+    A squared bias can be tiny and still matter. Do you round?
     """
     result = f(predictions, truth, sigma)
     return close(result, result.expected, atol=1e-8)
@@ -136,7 +152,7 @@ def squared_twice(predictions: Array, truth: float, sigma: float) -> Any:
     return bias_squared, predictions.var(), bias_squared**2 + predictions.var() + sigma**2
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def variance_first(predictions: Array, truth: float, sigma: float) -> Any:
     """Yours has the right three numbers, with the first two swapped.
     In which order does the docstring list them?"""

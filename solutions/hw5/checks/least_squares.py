@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, assume, close
+from logitlab.authoring import Claim, Function, Student, assume, close, roughly
 from logitlab.course.strategies import Array, Inputs
 
 from ._regressions import regressions
@@ -32,7 +32,7 @@ def assume_well_conditioned(X: Array) -> None:
 
 
 def agrees(f: Student, X: Array, y: Array) -> Claim:
-    return close(f(X, y), logitref.least_squares(X, y), rtol=5e-6, atol=1e-6)
+    return roughly(f(X, y), logitref.least_squares(X, y))
 
 
 @exercise.check(
@@ -56,7 +56,7 @@ def definition(f: Student, X: Array, y: Array) -> Claim:
 def shifted_outcomes(f: Student, X: Array, y: Array) -> Claim:
     """gains 10 in the intercept, and nothing elsewhere, when 10 is added to y"""
     assume_well_conditioned(X)
-    return close(f(X, y + 10) - f(X, y), 10 * np.eye(X.shape[1])[0], atol=1e-3)
+    return close(f(X, y + 10) - f(X, y), 10 * np.eye(X.shape[1])[0], atol=2e-3)
 
 
 def _intercept_only(case: Inputs) -> Inputs:
@@ -71,10 +71,14 @@ def _square(case: Inputs) -> Inputs:
     points=0.25,
     cases=st.one_of(regressions().map(_intercept_only), regressions().map(_square)),
     count=20,
-    always=[points([[1], [1], [1]], [1, 2, 6]), points([[1, 1], [1, 3]], [5, 1])],
+    always=[
+        points([[1], [1], [1]], [1, 2, 6]),
+        points([[1, 1], [1, 3]], [5, 1]),
+        points([[1, row % 41 / 10] for row in range(1000)], [row % 7 for row in range(1000)]),
+    ],
 )
 def extreme_shapes(f: Student, X: Array, y: Array) -> Claim:
-    """works with one column, and with as many columns as rows
+    """works with one column, with as many columns as rows, and with a thousand rows
 
     With the intercept alone the fit is the mean of y, and with a square X it is exact. Does your
     code assume a number of columns, or that there are rows to spare?
@@ -85,7 +89,7 @@ def extreme_shapes(f: Student, X: Array, y: Array) -> Claim:
 
 @exercise.check(points=0.25, cases=regressions(8, 12), count=20)
 def unequal_units(f: Student, X: Array, y: Array) -> Claim:
-    """works when one column is in much smaller units than the others
+    """keeps its digits, even when one column is in much smaller units than the others
 
     An exact solution does not care about units, but a search in small steps does, and so does a
     cut-off for small numbers. Does yours solve the equations directly?
@@ -93,7 +97,9 @@ def unequal_units(f: Student, X: Array, y: Array) -> Claim:
     assume(X.shape[1] > 1 and np.linalg.cond(X) < 30)
     assume_well_conditioned(X)
     in_grams = np.column_stack([X[:, :-1], (1000 * X[:, -1]).round()])
-    return agrees(f, in_grams, 100 * y)
+    return close(
+        f(in_grams, 100 * y), logitref.least_squares(in_grams, 100 * y), rtol=5e-6, atol=1e-6
+    )
 
 
 @exercise.mistake
@@ -103,7 +109,7 @@ def fitted_values(X: Array, y: Array) -> Any:
     return X @ np.linalg.lstsq(X, y)[0]
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def as_a_column(X: Array, y: Array) -> Any:
     """Yours has the right coefficients, in a column of shape (k, 1).
     Which step gave y, or the result, a second axis?"""

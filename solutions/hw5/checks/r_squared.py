@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, assume, close
+from logitlab.authoring import Claim, Function, Student, assume, close, roughly
 from logitlab.course.strategies import Array, Inputs, generators
 
 from ._regressions import regressions
@@ -41,12 +41,12 @@ def other_predictions(draw: st.DrawFn) -> Inputs:
 
 def agrees(f: Student, y: Array, fitted: Array) -> Claim:
     assume(np.ptp(y) >= 0.5)
-    return close(f(y, fitted), logitref.r_squared(y, fitted), rtol=1e-8, atol=1e-8)
+    return roughly(f(y, fitted), logitref.r_squared(y, fitted))
 
 
 # Rounding or dropping rows would leave values that are no longer a least-squares fit.
 @exercise.check(
-    points=1.25,
+    points=1,
     cases=least_squares_fits(),
     count=80,
     examples=[
@@ -54,7 +54,6 @@ def agrees(f: Student, y: Array, fitted: Array) -> Claim:
         pair([1, 2, 6], [1.5, 1.5, 6]),
         pair([1, 5, 3], [2, 3, 4]),
     ],
-    always=[pair([1, 2, 6], [1, 2, 6])],
     shrink=False,
 )
 def definition(f: Student, y: Array, fitted: Array) -> Claim:
@@ -66,7 +65,7 @@ def definition(f: Student, y: Array, fitted: Array) -> Claim:
 def change_of_units(f: Student, y: Array, fitted: Array) -> Claim:
     """is the same in Fahrenheit as in Celsius"""
     assume(np.ptp(y) >= 0.5 and np.ptp(fitted) >= 0.5)
-    return close(f(1.8 * y + 32, 1.8 * fitted + 32), f(y, fitted), rtol=2e-8, atol=2e-8)
+    return roughly(f(1.8 * y + 32, 1.8 * fitted + 32), f(y, fitted))
 
 
 @exercise.check(
@@ -83,6 +82,23 @@ def any_predictions(f: Student, y: Array, fitted: Array) -> Claim:
     errors y - fitted, and from the spread of y about its own mean?
     """
     return agrees(f, y, fitted)
+
+
+@exercise.check(
+    points=0.25,
+    cases=least_squares_fits(),
+    count=10,
+    examples=[pair([1, 2, 6], [1.5, 1.5, 6])],
+    always=[pair([1, 2, 6], [1, 2, 6]), pair([0, 1, 4, 5] * 250, [0.5, 0.5, 4.5, 4.5] * 250)],
+    shrink=False,
+)
+def digits(f: Student, y: Array, fitted: Array) -> Claim:
+    """keeps its digits, on a perfect fit and on a thousand rows too
+
+    Do you round, or add a small number for safety?
+    """
+    assume(np.ptp(y) >= 0.5)
+    return close(f(y, fitted), logitref.r_squared(y, fitted), rtol=1e-8, atol=1e-8)
 
 
 def _squares(values: Array) -> Any:
@@ -135,28 +151,28 @@ def squared_after_adding(y: Array, fitted: Array) -> Any:
     return 1 - np.sum(y - fitted) ** 2 / _squares(y - y.mean())
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def squared_correlation(y: Array, fitted: Array) -> Any:
     """Yours is the squared correlation, which equals R² for a least-squares fit but not in general.
     If every prediction were 100 too high, would a correlation notice?"""
     return np.corrcoef(y, fitted)[0, 1] ** 2
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def explained_over_total(y: Array, fitted: Array) -> Any:
     """Yours compares the spread of the predictions with that of y, which gives R² only for a
     least-squares fit. Should predictions score well just for being spread out?"""
     return _squares(fitted - y.mean()) / _squares(y - y.mean())
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def variance_of_errors(y: Array, fitted: Array) -> Any:
     """Yours uses the variance of the errors, which takes away their mean first.
     If every prediction were 100 too high, what would that variance be?"""
     return 1 - np.var(y - fitted) / np.var(y)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def never_negative(y: Array, fitted: Array) -> Any:
     """Yours turns a negative R² into 0.
     Can predictions be worse than the mean, and should the score hide that?"""

@@ -50,7 +50,7 @@ def polynomial(formula: str, x0: float, degree: int, sigma: float, seed: int) ->
 
 
 @exercise.check(
-    points=1.25,
+    points=1,
     cases=cases(
         formula=st.sampled_from(["np.sin(4 * x)", "np.cos(5 * x)", "np.exp(x)"]),
         x0=numbers(0.2, 0.8, 1),
@@ -84,7 +84,7 @@ def large_samples(
     return close(median(result), large_sample_limit(formula, x0, degree, sigma), atol=MEDIAN_MARGIN)
 
 
-@exercise.check(points=0.75, cases=cases(seed=SEEDS), count=1, examples=[{"seed": 1}], shrink=False)
+@exercise.check(points=0.5, cases=cases(seed=SEEDS), count=1, examples=[{"seed": 1}], shrink=False)
 def fresh_samples(f: Student, seed: int) -> list[Claim]:
     """draws new x's and new noise for every simulation
 
@@ -107,7 +107,7 @@ MEAN_OF_TWO = {
 
 
 @exercise.check(
-    points=0.75,
+    points=0.5,
     cases=cases(formula=st.just("x"), seed=SEEDS),
     count=1,
     examples=[{"formula": "1.0 * (x < 0.5)", "seed": 1}],
@@ -125,7 +125,7 @@ def random_inputs(f: Student, formula: str, seed: int) -> Claim:
 
 
 @exercise.check(
-    points=1,
+    points=1.5,
     cases=cases(n=st.just(4), sigma=st.just(0.04), seed=SEEDS),
     count=1,
     examples=[{"n": 25, "sigma": 25.0, "seed": 1}],
@@ -169,7 +169,7 @@ def small_samples(f: Student, formula: str, degree: int, sigma: float, seed: int
 
 
 @exercise.check(
-    points=0.25,
+    points=0.5,
     cases=cases(x0=numbers(0.1, 0.9), degree=st.integers(1, 3), n_sims=st.integers(2, 5)),
     count=8,
     examples=[{"x0": 0.5, "degree": 2, "n_sims": 3}],
@@ -226,7 +226,7 @@ def one_number(f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int
     return _study(f, x0, n, degree, sigma, n_sims, rng).mean()
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def as_a_column(f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int, rng: Any) -> Any:
     """Yours returns a column, of shape (n_sims, 1).
     Is each prediction a number, or an array that holds one?"""
@@ -310,7 +310,7 @@ def same_sample(f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: in
     return np.repeat(_study(f, x0, n, degree, sigma, 1, rng), n_sims)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def wrong_sample_size(
     f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int, rng: Any
 ) -> Any:
@@ -355,7 +355,7 @@ def noise_not_averaged(
     return _study(f, x0, n, degree, sigma, n_sims, rng) + rng.normal(0, sigma, n_sims)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def global_generator(
     f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int, rng: Any
 ) -> Any:
@@ -364,14 +364,14 @@ def global_generator(
     return _study(f, x0, n, degree, sigma, n_sims, np.random.default_rng())
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def own_seed(f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int, rng: Any) -> Any:
     """Yours gives the same predictions whatever generator it is handed.
     Do you set a seed of your own, in place of using rng?"""
     return _study(f, x0, n, degree, sigma, n_sims, np.random.default_rng(0))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def last_left_empty(
     f: Any, x0: float, n: int, degree: int, sigma: float, n_sims: int, rng: Any
 ) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Personal, Quantity, close, measure, one_of, unordered
+from logitlab.authoring import Claim, Personal, Quantity, close, equal, measure, one_of, unordered
 from logitlab.course.strategies import Array
 
 from ._form import form_fault
@@ -40,6 +40,14 @@ def score_of(terms: list[str], by_terms: dict[str, float]) -> float:
     return by_terms.get(" ".join(sorted(terms)), next(iter(by_terms.values())))
 
 
+@measure
+def is_near(loss_miss: float, auc_miss: float, auc_will_do: bool) -> bool:
+    """whether {0} and {1} are near enough to 0"""
+    is_rounded = max(abs(loss_miss), abs(auc_miss)) <= 6e-4
+    is_auc_right = abs(auc_miss) <= AUC_TOLERANCE
+    return bool(abs(loss_miss) <= LOSS_TOLERANCE or is_rounded or (auc_will_do and is_auc_right))
+
+
 def question(choices: Callable[[Study], list[Terms]], advice: str, hints: list[str]) -> Personal:
     """`choices` gives the terms that the rule selects, then any that are as right at a near-tie."""
 
@@ -57,11 +65,15 @@ def question(choices: Callable[[Study], list[Terms]], advice: str, hints: list[s
     def selection(answer: Quantity, student_id: str) -> Claim:
         return one_of(unordered(answer["terms"]), [a["terms"] for a in acceptable(student_id)])
 
+    def right_score(answer: Quantity, student_id: str, key: str) -> Quantity:
+        by_terms = {" ".join(a["terms"]): a[key] for a in acceptable(student_id)}
+        return score_of(answer["terms"], by_terms)
+
     # No points for terms alone: most students choose the same ones, and only their scores differ.
     selection.__doc__ = f"has the terms that the rule selects on your training rows\n\n{advice}"
     exercise.check(points=0)(selection)
 
-    @exercise.check(points=3)
+    @exercise.check(points=0.75)
     def scores(answer: Quantity, student_id: str) -> list[Claim]:
         """has those terms with their scores on your test rows
 
@@ -70,10 +82,24 @@ def question(choices: Callable[[Study], list[Terms]], advice: str, hints: list[s
         """
         claims = [selection(answer, student_id)]
         for key, tolerance in [("log_loss", LOSS_TOLERANCE), ("auc", AUC_TOLERANCE)]:
-            by_terms = {" ".join(a["terms"]): a[key] for a in acceptable(student_id)}
-            expected = score_of(answer["terms"], by_terms)
+            expected = right_score(answer, student_id, key)
             claims.append(close(answer[key], expected, rtol=0, atol=tolerance))
         return claims
+
+    def all_but_a_slip(answer: Quantity, student_id: str, auc_will_do: bool) -> list[Claim]:
+        misses = [answer[key] - right_score(answer, student_id, key) for key in ("log_loss", "auc")]
+        return [selection(answer, student_id), equal(is_near(*misses, auc_will_do), True)]
+
+    @exercise.check(points=0.75)
+    def loss(answer: Quantity, student_id: str) -> list[Claim]:
+        """has those terms with their log loss, or with both scores to three decimals"""
+        return all_but_a_slip(answer, student_id, auc_will_do=False)
+
+    # An AUC proves less: it is the same for any coefficients that put the people in the same order.
+    @exercise.check(points=1.5)
+    def one_score(answer: Quantity, student_id: str) -> list[Claim]:
+        """has those terms with one of their scores"""
+        return all_but_a_slip(answer, student_id, auc_will_do=True)
 
     _add_scoring_mistakes(exercise, lambda study: choices(study)[0])
     _add_other_forms(exercise, acceptable)
@@ -95,7 +121,7 @@ def _add_scoring_mistakes(exercise: Personal, choice: Callable[[Study], Terms]) 
         study = study_of(student_id)
         return scored(choice(study), *predictions(choice(study), study.test, study.test))
 
-    @exercise.mistake
+    @exercise.mistake(nearly_right=True)
     def auc_of_hard_labels(student_id: str) -> Answer:
         """Your AUC is that of the predictions rounded to 0 or 1.
         What does the rounding do to the order of the people on each side of 0.5?"""
@@ -103,7 +129,7 @@ def _add_scoring_mistakes(exercise: Personal, choice: Callable[[Study], Terms]) 
         y, p = _on_test_rows(study, choice(study))
         return {**scored(choice(study), y, p), "auc": logitref.auc(y, p.round())}
 
-    @exercise.mistake
+    @exercise.mistake(nearly_right=True)
     def too_few_decimals(student_id: str) -> Answer:
         """Yours are the right scores, rounded to three decimals.
         How many does the question ask for?"""

@@ -56,8 +56,8 @@ def rows_kept(split: Split, data: pd.DataFrame) -> int:
             repr(sorted(zip(table.columns, map(str, row), strict=True))) for row in table.values
         ]
 
-    found = rows(split[0]) + rows(split[1])
-    return sum(found.count(row) == 1 for row in rows(data))
+    found, given = rows(split[0]) + rows(split[1]), rows(data)
+    return sum(found.count(row) == given.count(row) for row in given)
 
 
 @measure

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array, Inputs, generators
 from logitref.strategies import outcomes
 
@@ -50,13 +50,13 @@ def crowded(case: Inputs) -> Inputs:
 )
 def definition(f: Student, y: Array, p: Array) -> Claim:
     """agrees with the definition when no two probabilities are equal"""
-    return close(f(y, p), logitref.auc(y, p), atol=1e-9)
+    return roughly(f(y, p), logitref.auc(y, p))
 
 
 @exercise.check(points=0.5, cases=forecasts(4, 6), count=20, public=4)
 def reversal(f: Student, y: Array, p: Array) -> Claim:
     """becomes one minus itself when the predictions are reversed"""
-    return close(f(y, (1 - p).round(9)), 1 - f(y, p), atol=3e-9)
+    return roughly(f(y, (1 - p).round(9)), 1 - f(y, p))
 
 
 @exercise.check(
@@ -70,7 +70,7 @@ def ties(f: Student, y: Array, p: Array) -> Claim:
 
     When a 1 and a 0 have the same p, the model prefers neither. What should that pair score?
     """
-    return close(f(y, p), logitref.auc(y, p), atol=1e-9)
+    return roughly(f(y, p), logitref.auc(y, p))
 
 
 @exercise.check(points=0.5, cases=forecasts(4, 8).map(crowded), count=20, shrink=False)
@@ -128,21 +128,21 @@ def divided_by_all_pairs(y: Array, p: Array) -> Any:
     return _pairs(y, p).sum() / len(y) ** 2
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def ties_count_nothing(y: Array, p: Array) -> Any:
     """Yours scores a tie as a loss, so one probability for everybody gets an AUC of 0.
     What should a model get that is no better and no worse than a coin?"""
     return _pairs(y, p, tie=0).mean()
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def ties_count_fully(y: Array, p: Array) -> Any:
     """Yours scores a tie as a win, so one probability for everybody gets an AUC of 1.
     What should a model get that is no better and no worse than a coin?"""
     return _pairs(y, p, tie=1).mean()
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def near_counts_as_tied(y: Array, p: Array) -> Any:
     """Yours treats probabilities that are merely close as tied, by rounding, a tolerance or a grid.
     Does the size of the gap between two predictions matter to their order?"""

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, close
+from logitlab.authoring import Claim, Function, Student, close, roughly
 from logitlab.course.strategies import Array, Inputs, generators
 
 from ._predictions import forecast, forecasts
@@ -43,17 +43,34 @@ def confident_forecasts(draw: st.DrawFn) -> Inputs:
         forecast([1, 0], [0.8, 0.4]),
         forecast([1, 1, 0], [0.9, 0.1, 0.25]),
     ],
-    always=[forecast([1], [0.3]), forecast([0, 0], [0.2, 0.7]), forecast([1, 1], [0.2, 0.7])],
 )
 def definition(f: Student, y: Array, p: Array) -> Claim:
     """agrees with the definition"""
-    return close(f(y, p), logitref.log_loss(y, p), rtol=1e-6, atol=1e-6)
+    return roughly(f(y, p), logitref.log_loss(y, p))
 
 
-@exercise.check(points=0.5, cases=forecasts(3, 5), count=20, public=4)
+@exercise.check(points=0.25, cases=forecasts(3, 5), count=20, public=4)
 def relabelling(f: Student, y: Array, p: Array) -> Claim:
     """is unchanged when yes and no swap names, and when every row is listed twice"""
-    return close(f(np.tile(1 - y, 2), np.tile((1 - p).round(9), 2)), f(y, p), rtol=2e-6, atol=2e-6)
+    return roughly(f(np.tile(1 - y, 2), np.tile((1 - p).round(9), 2)), f(y, p))
+
+
+@exercise.check(
+    points=0.25,
+    examples=[forecast([1], [0.3])],
+    always=[
+        forecast([0, 0], [0.2, 0.7]),
+        forecast([1, 1], [0.2, 0.7]),
+        forecast([1, 0] * 500, [0.2, 0.7] * 500),
+    ],
+    shrink=False,
+)
+def any_size(f: Student, y: Array, p: Array) -> Claim:
+    """works on one row, on one outcome only, and on a thousand rows
+
+    A product of a thousand probabilities is too small for a float. Do you take the logs first?
+    """
+    return roughly(f(y, p), logitref.log_loss(y, p))
 
 
 @exercise.check(
@@ -68,7 +85,7 @@ def relabelling(f: Student, y: Array, p: Array) -> Claim:
     ],
 )
 def certainty(f: Student, y: Array, p: Array) -> Claim:
-    """stays right when a prediction is certain, or nearly so
+    """keeps its digits, even when a prediction is certain, or nearly so
 
     A certain prediction costs nothing if it is right and infinitely much if it is wrong. Can you
     take the log of only the probability of what happened, with no clipping and no epsilon?
@@ -129,14 +146,14 @@ def base_ten_log(y: Array, p: Array) -> Any:
     return _costs(y, p).mean() / np.log(10)
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def zero_times_log_zero(y: Array, p: Array) -> Any:
     """Yours is right on ordinary data, but gives nan for a prediction that is certain and right.
     What does NumPy make of 0 * log(0), and can you avoid ever forming it?"""
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def clipped(y: Array, p: Array) -> Any:
     """Yours is right on ordinary data. But with p clipped, no row can cost more than about 34.5.
     What should it cost to give the actual outcome a probability of 1e-100, or of 0?"""

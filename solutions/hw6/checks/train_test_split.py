@@ -38,28 +38,37 @@ def example(rows: int, fraction: float) -> dict[str, Any]:
     return {"data": pd.DataFrame({"id": range(rows)}), "fraction": fraction, "seed": 0}
 
 
-def is_partition(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
+def is_partition(
+    f: Student, data: pd.DataFrame, fraction: float, seed: int, slack: int = 1
+) -> list[Claim]:
+    """The sizes may be off by `slack`, so that a slip in rounding costs only its own check."""
     n, exact = len(data), len(data) * fraction
     assume(abs(exact % 1 - 0.5) > 0.01 and 0 < round(exact) < n)
     split = f(data, fraction, seeded(seed))
     return [
-        equal(row_counts(split), [n - round(exact), round(exact)]),
+        close(row_counts(split), [n - round(exact), round(exact)], atol=slack),
         equal(rows_kept(split, data), n),
     ]
 
 
 @exercise.check(
-    points=1.25,
+    points=1,
     cases=tables(),
     count=30,
     examples=[example(4, 0.25), example(10, 0.3), example(9, 0.3)],
 )
 def partition(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
-    """puts every row in exactly one of two parts of the right sizes"""
+    """puts every row in exactly one of two parts of about the right sizes"""
     return is_partition(f, data, fraction, seed)
 
 
-@exercise.check(points=0.75, cases=cases(seed=seeds()), count=3, public=1, shrink=False)
+@exercise.check(points=0.25, cases=tables(), count=15, examples=[example(9, 0.3), example(7, 0.3)])
+def sizes(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
+    """rounds the size of the test part to the nearest whole number"""
+    return is_partition(f, data, fraction, seed, slack=0)
+
+
+@exercise.check(points=0.5, cases=cases(seed=seeds()), count=3, public=1, shrink=False)
 def randomness(f: Student, seed: int) -> list[Claim]:
     """picks the test rows at random from the whole table
 
@@ -76,7 +85,7 @@ def randomness(f: Student, seed: int) -> list[Claim]:
     return claims
 
 
-@exercise.check(points=0.5, cases=cases(seed=seeds()), count=4, public=1, shrink=False)
+@exercise.check(points=1, cases=cases(seed=seeds()), count=4, public=1, shrink=False)
 def generator(f: Student, seed: int) -> list[Claim]:
     """repeats its split for the same seed, and changes it for another
 
@@ -86,9 +95,14 @@ def generator(f: Student, seed: int) -> list[Claim]:
     return [equal(same_test_rows(first, again), True), close(shared(first, other), 50, atol=34)]
 
 
-@exercise.check(points=0.5, cases=tables("gaps") | tables("repeats"), count=24)
+@exercise.check(
+    points=0.25,
+    cases=tables("gaps") | tables("repeats"),
+    count=24,
+    always=[{**example(0, 0.4), "data": pd.DataFrame({"id": [1, 1, 1, 2, 2, 2, 3]})}],
+)
 def untidy_tables(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
-    """copes with missing values, and with index labels that have gaps or repeats
+    """copes with missing values, equal rows, and with index labels that have gaps or repeats
 
     After filtering or joining tables, a row's label is no longer its position. Does yours select
     rows by label or by position?
@@ -100,14 +114,14 @@ def _cut(data: Any, order: Any, n_test: int) -> Any:
     return data.iloc[order[n_test:]], data.iloc[order[:n_test]]
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def parts_swapped(data: Any, test_fraction: float, rng: Any) -> Any:
     """Yours has two parts of the right sizes, in the other order.
     Which part comes first, and which one does test_fraction describe?"""
     return _cut(data, rng.permutation(len(data)), round(len(data) * test_fraction))[::-1]
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def rounded_down(data: Any, test_fraction: float, rng: Any) -> Any:
     """Yours rounds the number of test rows down. What is int(2.7), and what is nearest to 2.7?"""
     return _cut(data, rng.permutation(len(data)), int(len(data) * test_fraction))
@@ -162,7 +176,7 @@ def rng_ignored(data: Any, test_fraction: float, rng: Any) -> Any:
     return _cut(data, _ANOTHER_GENERATOR.permutation(len(data)), round(len(data) * test_fraction))
 
 
-@exercise.mistake
+@exercise.mistake(nearly_right=True)
 def dropped_by_label(data: Any, test_fraction: float, rng: Any) -> Any:
     """Yours removes the test rows by label, and so loses every other row with the same label.
     What identifies a row even when the labels repeat?"""
@@ -170,7 +184,7 @@ def dropped_by_label(data: Any, test_fraction: float, rng: Any) -> Any:
     return data.drop(test.index), test
 
 
-@exercise.mistake(raises="KeyError")
+@exercise.mistake(raises="KeyError", nearly_right=True)
 def positions_as_labels(data: Any, test_fraction: float, rng: Any) -> Any:
     """Yours looks up positions as if they were index labels, which fails once rows are filtered.
     Which of .loc and .iloc counts from 0 whatever the index holds?"""

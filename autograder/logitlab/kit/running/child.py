@@ -40,9 +40,11 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
                 outcome = _execute(shell, request, clock, caller)
                 shell.user_ns.update(models)
                 send(Reply([outcome], clock.used, list(dict.fromkeys(grader.checked))))
-            case Batch(name, calls, forbidden, seconds, drawing_seconds):
+            case Batch(name, calls, forbidden, seconds, drawing_seconds, variation):
                 clock = Clock(seconds, drawing_seconds, lambda: send(Reply([], is_drawing=True)))
-                send(Reply(caller.call_each(name, calls, forbidden, clock), clock.used))
+                caller.steps = 0
+                outputs = caller.call_each(name, calls, forbidden, clock, variation)
+                send(Reply(outputs, clock.used, steps=caller.steps))
 
 
 def _execute(shell: NotebookShell, request: Execute, clock: Clock, caller: Caller) -> Value:

@@ -59,6 +59,7 @@ class PublicRun:
         self.checked_at: defaultdict[str, list[int]] = defaultdict(list)  # positions in the run
         self.values: defaultdict[str, list[Value]] = defaultdict(list)  # the last is at the end
         self.final_trials: dict[str, Trial] = {}
+        self.public_trials: dict[str, Trial] = {}  # the same, kept from the hidden cases
         self._function_failures: defaultdict[str, list[Failure | None]] = defaultdict(list)
         self._hung: set[str] = set()
         self._form_failures: dict[tuple[str, int, str], Failure | None] = {}
@@ -104,6 +105,7 @@ class PublicRun:
             self._ids_at[name].append(self._read_identity() if question.identity else "")
         else:
             trial = self.final_trials[name] = Trial(question, FunctionRunner(self.run, question))
+            self.public_trials[name] = trial.so_far()
             if self.values[name][-1] != _NOT_STARTED:
                 self._function_failures[name].append(conclude(trial).failure)
             if trial.time_outs and not trial.has_returned:

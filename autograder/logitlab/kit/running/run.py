@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from ..calling import Variation
 from ..clock import DRAWING_SECONDS
 from ..program import Program
 from ..statements import Statement
@@ -234,6 +235,7 @@ class FunctionRunner:
 
     def __init__(self, run: Run, suite: Suite) -> None:
         self._run, self._suite = run, suite
+        self.variation, self.steps = Variation(), 0
         self._renew()
 
     def _renew(self) -> None:
@@ -242,8 +244,9 @@ class FunctionRunner:
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         name, forbidden = self._suite.name, self._suite.forbidden
-        request = Batch(name, list(batch), forbidden, self._seconds, self._drawing_seconds)
-        reply, measured = self._run.call(request)
+        limits = self._seconds, self._drawing_seconds
+        reply, measured = self._run.call(Batch(name, [*batch], forbidden, *limits, self.variation))
+        self.steps += max(reply.steps, 0)
         # The child says how much of the time was drawing, but it cannot claim more than is left.
         drawn = min(max(measured - reply.seconds, 0), self._drawing_seconds)
         self._drawing_seconds -= drawn

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import DecodeError, Struct, msgpack
 
+from ..calling import Variation
 from ..statements import Code
 from ..values import Items, Record, Value
 
@@ -34,6 +35,7 @@ class Batch(Struct, tag=True):
     forbidden: list[str]
     seconds: float
     drawing_seconds: float
+    variation: Variation = Variation()
 
 
 class Reply(Struct):
@@ -41,6 +43,7 @@ class Reply(Struct):
     seconds: float = 0.0  # of CPU time, apart from drawing
     checked: list[str] = []  # the questions that a statement passed to `grader.check`
     is_drawing: bool = False  # no reply yet, but a request for the time that drawing is allowed
+    steps: int = 0  # where the variation had them counted
 
 
 class BadReply(Exception):

@@ -1,0 +1,46 @@
+"""For an edit that mends a line, the question that leads to it without giving it away."""
+
+import ast
+
+OF_PLACE = "Is it in the right place: in or out of the loop or branch, and early enough?"
+OF_PLACES = "Do it and the next line belong in the loop, or before it?"
+OF_NAMES = "Is each name in it the one that you mean?"
+OF_REPEATS = "The same change is needed more than once. Which routine, number or sign recurs?"
+_OF_OPERATORS = "Is each sign, comparison and bracket the one that you mean?"
+OF_STEPS = "Does it do something that should not be done?"
+
+
+def question_about(old: ast.AST, new: ast.AST) -> str:
+    if isinstance(old, ast.stmt):
+        return _about_statement(old, new)
+    if any(new is part for part in ast.walk(old)):
+        return OF_STEPS
+    match old, new:
+        case ast.Constant(), _:
+            return "Is each constant in it right?"
+        case (ast.Name(), ast.Name()) | (ast.Attribute(), ast.Attribute()):
+            return OF_NAMES
+        case _ if ast.unparse(old) in map(ast.unparse, list(ast.walk(new))[1:]):
+            return "Is a step missing, or does a value have another shape or type than you think?"
+        case ast.Call(), _:
+            return "Does each call get the right arguments, in the right order?"
+        case ast.Slice(), _:
+            return "Does each slice start and end where it should?"
+    return _OF_OPERATORS
+
+
+def _about_statement(old: ast.stmt, new: ast.AST) -> str:
+    match old, new:
+        case _, ast.Pass():
+            return OF_STEPS
+        case ast.Expr(), _:
+            return "What becomes of the value that it works out?"
+        case ast.For(), _:
+            return "Is the name of its counter already in use?"
+        case ast.If(), _:
+            return "What else has to change when this test is true?"
+        case ast.AugAssign(), ast.AugAssign():
+            return _OF_OPERATORS
+        case ast.Break() | ast.Continue(), _:
+            return "Should the whole loop end here, or only this round?"
+    return "Should it make a new value, or build on the one that is there?"

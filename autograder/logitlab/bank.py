@@ -75,6 +75,9 @@ class Bank(Struct, frozen=True, dict=True, omit_defaults=True):
     def points(self) -> dict[str, float]:
         return {question.name: question.points for question in self.questions}
 
+    def question(self, name: str) -> Question:
+        return next(question for question in self.questions if question.name == name)
+
     def automatic(self, time_factor: float = 1.0) -> dict[str, Automatic]:
         """Every question but the written ones, with its time limit multiplied."""
         kinds = {question.name: question.judged_by for question in self.questions}

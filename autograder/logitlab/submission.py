@@ -19,6 +19,8 @@ class Submitter(Struct, frozen=True):
     flagged_late: bool = False  # Canvas says whether work is late, never how late
     remarks: tuple[str, ...] = ()  # for the instructor, such as "attempt 2 of 2"
     file_number: int = 0  # Canvas numbers files as they arrive, so a later upload has a higher one
+    system: str = ""  # the LMS that named the upload
+    return_to: tuple[str, ...] = ()  # the names under which it would take a feedback file
 
 
 class Document(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Document(Struct, frozen=True):
     verdicts: tuple[SavedVerdict, ...] = ()  # what its check cells showed, by its own account
     files: dict[str, bytes] = {}  # handed in beside it, by their paths from its folder
     remarks: tuple[str, ...] = ()  # for staff: other work in the upload, or a damaged file
+    cells: tuple[Code, ...] = ()  # a notebook's, prose included, for people to read
 
 
 class Unreadable(Struct, frozen=True):

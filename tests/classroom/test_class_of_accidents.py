@@ -102,4 +102,6 @@ def test_accidents_change_no_other_result_and_leave_nothing_behind(graded_apart,
         }
         written = files_in(root / "out" / "students")
         assert {name: written[name] for name in graded_apart} == graded_apart
-        assert max(map(len, written.values())) < 30_000
+        uploads = max(map(len, files_in(root / "out" / "uploads").values()))
+        for name, data in written.items():  # a flood of output reaches no file
+            assert len(data) < (uploads if name.endswith("work.html") else 30_000), name

@@ -1,14 +1,17 @@
 """The demo's report and feedback pages, in a real browser with no network."""
 
-import os
-import shutil
+import zipfile
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
-from commands import grades, logitlab, notebook, rows
-from lms_downloads import Handin, gradescope, save_zip
+from commands import enter_marks, grades, logitlab, notebook, rows
+from lms_courses import Course, work
+from lms_downloads import Handin, gradescope, moodle, save_zip
 
+NAMES = {1: "Stüdent Ünö", 2: "Student Two"}
+PAGES = ["report.html", "similar.html", "marking/ta1.html"]
+PAGES += [f"students/student018_1018/{name}.html" for name in ("feedback", "work")]
 MARKUP = "<script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
 
 
@@ -17,16 +20,6 @@ def demo(tmp_path_factory):
     root = tmp_path_factory.mktemp("demo")
     logitlab("demo", cwd=root)
     return root / "logitlab-demo" / "graded"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 def opened(browser, path, width=1100):
@@ -55,15 +48,45 @@ def test_the_demo_does_not_write_into_a_folder_of_other_things(tmp_path):
     assert "holds something else" in logitlab("demo", "--out", tmp_path, expect=2)
 
 
+def test_the_demo_packs_feedback_and_a_terms_table(demo):
+    assert len(zipfile.ZipFile(demo.parent / "feedback.zip").namelist()) == 28
+    assert len(rows(demo.parent / "term.csv")) == 29
+
+
 def test_the_report_says_what_to_reteach_and_who_needs_a_human(browser, demo):
     page = opened(browser, demo / "report.html")
-    counts = page.locator("#reteach ~ section h3 > :last-child").all_inner_texts()[:5]
-    counts = [int(count.split()[0]) for count in counts]
-    assert counts == sorted(counts, reverse=True)
-    assert counts[0] > 2
-    assert "student012_1012: Unreadable" in page.inner_text("#human + ul")
-    assert "student020_1020 and student021_1021" in page.inner_text("#similar ~ ul")
-    assert page.locator("#similar ~ ul li").count() == 1
+    lost = page.locator("#reteach ~ section > h3 > :last-child").all_inner_texts()
+    lost = [float(text.split()[0]) for text in lost]
+    assert len(lost) == 5
+    assert lost == sorted(lost, reverse=True)
+    assert "student012_1012 (work): Unreadable" in page.inner_text("#human + ul")
+
+
+def test_a_lead_shows_both_versions_and_the_whole_work_by_keyboard(browser, demo):
+    page = opened(browser, demo / "report.html")
+    [lead] = page.locator("#similar ~ ul li").all_inner_texts()
+    assert "student020_1020 (work), student021_1021 (work)" in lead
+    page.get_by_role("link", name="Compare").press("Enter")
+    page.wait_for_selector("#lead-1")
+    left, right = (box.bounding_box() for box in page.locator("#lead-1 pre").all()[:2])
+    assert left["y"] == right["y"]
+    assert "return float(yes)" in "".join(page.locator("#lead-1 mark").all_inner_texts())
+    page.get_by_label("The work of student021_1021").first.press("Enter")
+    page.wait_for_selector("nav code")
+    assert all(part in page.inner_text("body") for part in ("def sigmoid(z", "large raffle"))
+    kept = page.get_by_text("kept upload").evaluate("link => link.pathname")
+    assert zipfile.ZipFile(kept).namelist() == ["hw1.ipynb"]
+
+
+def test_search_ignores_accents_and_holds_after_back(browser, tmp_path):
+    course = Course(tmp_path)
+    course.download(moodle([Handin(name, n, {"a.ipynb": work()}) for n, name in NAMES.items()]))
+    page = opened(browser, course.out / "report.html")
+    page.fill("input", "uno")
+    page.click("#students td a")
+    page.go_back()
+    expect(page.locator("input")).to_have_value("uno")
+    expect(page.locator("#students tbody tr")).to_have_count(1)
 
 
 def test_the_roster_sorts_and_leads_to_feedback(browser, demo):
@@ -76,27 +99,33 @@ def test_the_roster_sorts_and_leads_to_feedback(browser, demo):
     assert "Graded with a right sigmoid in place of yours" in page.inner_text("body")
 
 
-@pytest.mark.parametrize("width", [360, 1100])
-@pytest.mark.parametrize("name", ["report.html", "students/student018_1018/feedback.html"])
-def test_nothing_spills_over_the_side(browser, demo, name, width):
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (360, "light"), (1100, "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_fits_and_can_be_read(browser, demo, name, width, scheme):
     page = opened(browser, demo / name, width)
+    page.emulate_media(color_scheme=scheme)
     page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    red = int(page.evaluate("getComputedStyle(document.body).color")[4:].partition(",")[0])
+    assert (red > 128) == (scheme == "dark")
+    wrapping = "boxes => boxes.map(box => getComputedStyle(box).whiteSpace)"
+    assert set(page.eval_on_selector_all("pre:not(.example)", wrapping)) <= {"pre"}
 
 
 def test_markup_and_formulas_from_students_stay_text(browser, tmp_path):
-    work = notebook(
+    handed_in = notebook(
         logit=f"def logit(p): raise ValueError({MARKUP!r})", likelihood_in_words="=1+1" + MARKUP
     )
-    source = save_zip(
-        tmp_path / "class.zip", gradescope([Handin("=A1" + MARKUP, 1, {"hw1.ipynb": work})])
-    )
+    twins = [Handin("=A1" + MARKUP, n, {"hw1.ipynb": handed_in}) for n in (1, 2)]
+    source = save_zip(tmp_path / "class.zip", gradescope(twins))
     out = tmp_path / "out"
     logitlab("grade", "hw1", source, "--out", out)
-    for path in (out / "report.html", *out.glob("students/*/feedback.html")):
+    enter_marks(out, "1", "=2+2")
+    logitlab("term", out, "--out", out / "term.csv")
+    for path in out.rglob("*.html"):
         page = opened(browser, path)
         assert page.title() != "run"
         assert page.locator("img").count() == 0
         assert page.inner_text("body").count(MARKUP) >= 2
-    for sheet in ("grades.csv", "marks.csv"):
+    for sheet in ("grades.csv", "marks.csv", "term.csv"):
         assert not any(cell.startswith("=") for row in rows(out / sheet) for cell in row.values())

@@ -55,9 +55,9 @@ def commented(text):
     ids=["BOM", "CRLF", "UTF-16", "cp1252", "bare", "NaN", "half an emoji", "another editor"],
 )
 def test_a_notebook_reads_the_same_however_it_was_saved(data):
-    assert read_document("a", data) == Document(
-        "a", (Code("cell 2", FUNCTION),), f"{ANSWER}\n\n{FUNCTION}"
-    )
+    cells = Code("cell 1", ANSWER), Code("cell 2", FUNCTION)
+    expected = Document("a", cells[1:], f"{ANSWER}\n\n{FUNCTION}", cells=cells)
+    assert read_document("a", data) == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

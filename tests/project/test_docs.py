@@ -45,7 +45,7 @@ def run(lines, folder, **variables):
 
 
 def test_no_command_goes_untried():
-    followed = {"instructor.md", "self-study.md", "gradescope.md", "authoring.md"}
+    followed = {"instructor.md", "team.md", "self-study.md", "gradescope.md", "authoring.md"}
     for page in PAGES:
         for line in commands(page):
             if script := re.match(r"python ((benchmarks|scripts)/\w+\.py)", line):
@@ -78,6 +78,8 @@ def test_the_instructors_page(tmp_path):
     enter_marks(tmp_path / "graded/hw1", "2")
     run([upload], tmp_path)
     assert lms_gradebooks.imported("Canvas", tmp_path / "graded/hw1/upload.csv") == {"7": 18}
+    run(commands("docs/team.md"), tmp_path)
+    assert all((tmp_path / name).exists() for name in ("feedback.zip", "term.csv"))
 
 
 def test_the_self_study_page(tmp_path):

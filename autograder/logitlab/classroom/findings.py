@@ -1,116 +1,115 @@
-"""What the class's results say about what to teach again."""
+"""What the class's grades say about what to teach again. Every figure is taken from the grades."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logitlab.bank import Bank
-from logitlab.classroom.similarity import Likeness, similar_pairs
+from logitlab.bank import Bank, Question
 from logitlab.classroom.standings import Standing
 from logitlab.grading.results import ExerciseResult
 
 BINS = 10
 MIN_FOR_DISCRIMINATION = 5
 
+NOT_STARTED, OVERRIDDEN = "not started", "lowered by an override"
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Students who lost points on one question in the same way."""
+
+    title: str
+    example: ExerciseResult | None
+    students: list[str]
+    points: float
+
 
 @dataclass(frozen=True)
 class Item:
-    name: str
-    mean: float  # share of its points that the class earned: low is difficult
-    discrimination: float | None  # correlation with the score on the other exercises
-    not_started: int
+    """One question, over the students whose work could be read and has a score for it."""
 
-
-@dataclass(frozen=True)
-class Group:
-    """Students whose answers to one exercise fail in the same way."""
-
-    example: ExerciseResult
-    students: list[str]
+    question: Question
+    scored: int
+    mean: float  # share of its points that they earned: low is difficult
+    discrimination: float | None  # correlation with the score on the other questions
+    lost: float
+    losers: int
+    losses: list[Loss]  # the costliest first
+    missed: list[tuple[str, int]]  # rubric items, with how many answers did not meet each
 
 
 @dataclass(frozen=True)
 class Findings:
-    graded: int
+    counted: int  # students who have a total
+    is_final: bool
     median: float
-    out_of: float  # of the automatically graded points
     histogram: list[int]
-    items: list[Item]
-    misconceptions: list[Group]
-    unrecognised: list[Group]
-    similar: list[Likeness]
+    items: list[Item]  # the costliest first
 
 
 def findings(bank: Bank, everyone: Sequence[Standing]) -> Findings:
-    """Statistics are of the automatic points, before lateness, in uploads that could be graded."""
-    names = [question.name for question in bank.questions if question.is_automatic]
-    graded = [
-        standing
-        for standing in everyone
-        if standing.status == "graded"
-        and [e.name for e in standing.result.exercises if e.fraction is not None] == names
-    ]
-    totals = [sum(standing.grade.points[name] or 0 for name in names) for standing in graded]
-    out_of = sum(everyone[0].grade.max_points[name] for name in names) if everyone else 0
+    """A group's own row is left out, since each of its members has one."""
+    students = [standing for standing in everyone if not standing.member.is_group]
+    counted = [s for s in students if s.result.status == "graded" or not s.withheld_because]
     histogram = [0] * BINS
-    for total in totals:
-        histogram[min(int(round(BINS * total / (out_of or 1), 6)), BINS - 1)] += 1
-    counted = [at for at, name in enumerate(names) if graded and graded[0].grade.max_points[name]]
-    items = [_item(at, graded, totals) for at in counted]
-    groups = _groups(graded)
+    for grade in (standing.grade for standing in counted):
+        histogram[min(int(round(BINS * grade.total / (grade.max_total or 1), 6)), BINS - 1)] += 1
+    graded = [standing for standing in students if standing.result.status == "graded"]
+    items = filter(None, (_item(question, graded) for question in bank.questions))
     return Findings(
-        len(graded),
-        statistics.median(totals or [0]),
-        out_of,
+        len(counted),
+        not any(standing.withheld_because for standing in counted),
+        statistics.median([standing.grade.total for standing in counted] or [0]),
         histogram,
-        sorted(items, key=lambda item: item.mean),
-        [group for group in groups if not _is_unrecognised(group)],
-        [group for group in groups if _is_unrecognised(group)],
-        similar_pairs(
-            {s.student.key: [e.code for e in s.result.exercises] for s in graded},
-            [question.model_answer for question in bank.questions if question.model_code],
-        ),
+        sorted(items, key=lambda item: -item.lost),
     )
 
 
-def _item(at: int, graded: Sequence[Standing], totals: Sequence[float]) -> Item:
-    results = [standing.result.exercises[at] for standing in graded]
-    name = results[0].name
-    shares = [result.fraction or 0 for result in results]
-    rest = [
-        round(total - (standing.grade.points[name] or 0), 6)
-        for total, standing in zip(totals, graded, strict=True)
-    ]
-    is_defined = len(graded) >= MIN_FOR_DISCRIMINATION and len(set(shares)) > 1 < len(set(rest))
+def _item(question: Question, students: Sequence[Standing]) -> Item | None:
+    name = question.name
+    scored = [s for s in students if s.grade.points[name] is not None and s.grade.max_points[name]]
+    if not scored:
+        return None
+    shares = [1 - s.lost_on(name) / s.grade.max_points[name] for s in scored]
+    rest = [round(s.grade.raw_total - (s.grade.points[name] or 0), 6) for s in scored]
+    is_defined = len(scored) >= MIN_FOR_DISCRIMINATION and len(set(shares)) > 1 < len(set(rest))
+    losers = [standing for standing in scored if standing.lost_on(name)]
+    markings = [s.markings[name] for s in losers if name in s.markings]
     return Item(
-        name,
+        question,
+        len(scored),
         statistics.fmean(shares),
         statistics.correlation(shares, rest) if is_defined else None,
-        sum(result.state == "not started" for result in results),
+        sum(standing.lost_on(name) for standing in losers),
+        len(losers),
+        _losses(name, losers) if question.is_automatic else [],
+        Counter(text for m in markings for text, is_met in m.items if not is_met).most_common(),
     )
 
 
-def _groups(graded: Sequence[Standing]) -> list[Group]:
-    members: defaultdict[tuple[str, str], list[tuple[str, ExerciseResult]]] = defaultdict(list)
-    for standing in graded:
-        for result in standing.result.exercises:
-            if failure := result.failure:
-                # A line or a crash differs from student to student. Other causes are shared.
-                cause = failure.cause not in ("", "line", "crash") and failure.cause
-                shared = cause and (failure.advice.partition("\n")[0] or cause)
-                kind = failure.mistake or shared or result.behaviour or failure.claim
-                members[result.name, kind].append((standing.student.key, result))
-    groups = [
-        Group(min((r for _, r in pairs), key=_plainness), [key for key, _ in pairs])
-        for pairs in members.values()
-    ]
-    return sorted(groups, key=lambda group: -len(group.students))
+def _losses(name: str, losers: Sequence[Standing]) -> list[Loss]:
+    alike: defaultdict[str, list[Standing]] = defaultdict(list)
+    for standing in losers:
+        alike[_kind(standing.exercise(name))].append(standing)
+    losses = []
+    for kind, own in alike.items():
+        failed = [result for s in own if (result := s.exercise(name)) and result.failure]
+        example = min(failed, key=lambda r: (bool(r.followed_through), len(r.code)), default=None)
+        title = kind
+        if example and (failure := example.failure):
+            title = failure.mistake.replace("_", " ") or f"fails “{failure.claim}”"
+        keys = [standing.student.key for standing in own]
+        losses.append(Loss(title, example, keys, sum(s.lost_on(name) for s in own)))
+    return sorted(losses, key=lambda loss: -loss.points)
 
 
-def _plainness(result: ExerciseResult) -> tuple[bool, int]:
-    return bool(result.followed_through), len(result.code)
-
-
-def _is_unrecognised(group: Group) -> bool:
-    return not (group.example.failure and group.example.failure.mistake)
+def _kind(result: ExerciseResult | None) -> str:
+    """The same for answers that fail in the same way."""
+    if result is None or result.failure is None:
+        return NOT_STARTED if result and result.state == "not started" else OVERRIDDEN
+    failure = result.failure
+    # A line or a crash differs from student to student. Other causes are shared.
+    is_shared = failure.cause not in ("", "line", "crash")
+    cause = (failure.advice.partition("\n")[0] or failure.cause) * is_shared
+    return failure.mistake or cause or result.behaviour or failure.claim

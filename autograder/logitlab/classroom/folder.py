@@ -74,6 +74,7 @@ class ClassState(Versioned):
     handins: dict[str, Handin] = field(default_factory=dict)  # by key
     sources: dict[str, int] = field(default_factory=dict)  # the numbers of plain folders, by path
     roster: list[Enrolment] = field(default_factory=list)
+    roster_system: str = ""  # the LMS whose export the roster is from
     occasions: dict[str, Occasion] = field(default_factory=dict)  # by table and entry
     is_finished: bool = False  # whether the last `grade` came to its end
     unread: tuple[str, int] | None = None  # a download that was not taken in, and its size
@@ -105,6 +106,18 @@ class ClassFolder:
     @property
     def report(self) -> Path:
         return self.root / "report.html"
+
+    @property
+    def similar(self) -> Path:
+        return self.root / "similar.html"
+
+    @property
+    def marking(self) -> Path:
+        return self.root / "marking"
+
+    @property
+    def uploads(self) -> Path:
+        return self.root / "uploads"
 
     @property
     def upload(self) -> Path:
@@ -143,8 +156,11 @@ class ClassFolder:
     def student(self, key: str) -> Path:
         return self.root / "students" / key
 
+    def work_page(self, key: str) -> Path:
+        return self.student(key) / "work.html"
+
     def kept_upload(self, key: str, digest: str) -> Path:
-        return self.root / "uploads" / key / f"{digest}.zip"
+        return self.uploads / key / f"{digest}.zip"
 
     def state(self) -> ClassState | None:
         return read_stored(self.state_file, ClassState, "Restore it from a backup.")

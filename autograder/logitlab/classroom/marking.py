@@ -20,7 +20,7 @@ def update_marks(
     own = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
     # Every sheet is checked before any of them counts.
     read = {path: sheets.read_marks(path, record, answers) for path in [*own, *more_sheets]}
-    questions = _written_questions(bank, room.rules.max_points(bank.points))
+    questions = written_questions(bank, room.rules.max_points(bank.points))
     for path in more_sheets:
         marked = {mark.question for mark in read[path].marks}
         if marked and marked.isdisjoint(bank.points):
@@ -93,7 +93,7 @@ def _recorded(
     return " ".join(words)
 
 
-def _written_questions(bank: Bank, worth: Mapping[str, float]) -> list[sheets.WrittenQuestion]:
+def written_questions(bank: Bank, worth: Mapping[str, float]) -> list[sheets.WrittenQuestion]:
     questions = []
     for question in bank.questions:
         if isinstance(question.judged_by, Rubric):

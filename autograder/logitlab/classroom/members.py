@@ -22,7 +22,7 @@ class Member:
     work: str = ""  # the key of the upload that counts for them, if there is one
     sharing: Sharing = field(default_factory=Sharing)
     is_group: bool = False  # the upload is named after a group, whose members have their own rows
-    is_enrolled: bool = False  # found in the gradebook's export
+    row: Enrolment | None = None  # theirs in the gradebook's export
     concern: str = ""
 
 
@@ -40,6 +40,7 @@ class Membership:
         self.members = {student.key: Member(student, student.key) for student in uploaders}
         self.notices: list[str] = []
         self.group_names: list[str] = []  # that entries may use, and that are no member's key
+        self.unknown: list[str] = []  # entries for nobody who is known so far
         self._outcomes, self._rules = outcomes, rules
         self._enrolled: dict[str, list[Enrolment]] = defaultdict(list)
         exported: dict[str, list[Enrolment]] = defaultdict(list)
@@ -56,7 +57,8 @@ class Membership:
         self._by_row: dict[Enrolment, Member] = {}
         for key in {key for keys in named.values() for key in keys}:
             self.members[key].is_group = True
-        for member in self.members.values():
+        for key, member in self.members.items():
+            member.row = None if member.is_group else self._row_of.get(key)
             self._index(member)
         for group, people in everyone.items():
             # An export's column may hold lab sections, so it counts only for uploads named by it.
@@ -128,8 +130,9 @@ class Membership:
                 name = fold_name(typed)
                 if name in of_groups or self._find(typed):
                     continue
+                self.unknown += [] if self._row(typed) else [typed]
                 is_absent = table == "overrides" and (self._has_total(name) or self._row(typed))
-                if is_absent and not self._add(typed).is_enrolled:
+                if is_absent and not self._add(typed).row:
                     self.notices.append(
                         f"{typed!r} in {self._rules.table(table)} names no student who handed "
                         "in. `gradebook` gives this total to the export's row of that id."
@@ -151,6 +154,7 @@ class Membership:
         if member is None and (member := self.members.get(_key_of(row))):
             # A file that was named after a partner's key in grades.csv.
             member.student = replace(member.student, name=row.name, ids=row.ids[:1])
+            member.row = row
         if member is None or member.is_group:
             return None
         if isinstance(person, str):
@@ -165,7 +169,7 @@ class Membership:
         if key in self.members:
             key = f"{key} (member)"
         ids = tuple(dict.fromkeys([*(row.ids[:1] if row else ()), *typed]))
-        member = Member(Submitter(key, row.name if row else typed[0], ids), is_enrolled=bool(row))
+        member = Member(Submitter(key, row.name if row else typed[0], ids), row=row)
         self.members[key] = member
         self._index(member)
         if row:

@@ -50,7 +50,7 @@ def _entries(
 ) -> Iterator[tuple[str, str, Occasion]]:
     """A time is about the student's own upload. An override is about the work that is graded."""
     names = names_of(member.student) | member.sharing.group
-    nothing = _ABSENT if member.is_enrolled else _NOT_FOUND
+    nothing = _ABSENT if member.row else _NOT_FOUND
     has_total = False
     for typed, value in rules.entries("overrides", names | member.sharing.uploader).items():
         has_total = has_total or ("total" in value and fold_name(typed) in names)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from logitlab import paths, sheets
 from logitlab.bank import Bank
+from logitlab.classroom.comparing import similar
 from logitlab.classroom.findings import findings
 from logitlab.classroom.folder import Handin, Scores
 from logitlab.classroom.marking import update_marks
@@ -34,8 +35,9 @@ class Published:
     points: dict[str, float]
     standings: list[Standing]
     notices: list[str]  # about course.toml
-    unmarked: int
+    unmarked: set[tuple[str, str]]  # the upload and the question
     changes: list[str]
+    unknown: list[str]  # names in course.toml that fit no student so far
 
 
 def publish(
@@ -53,23 +55,27 @@ def publish(
 
     everyone = standings(room, bank, membership.members, records, marks, confirmed)
     uploads = [s for s in everyone if s.student.key in records]
-    unmarked = sum(s.grade.points[name] is None for s in uploads for name in s.markings)
+    unmarked = {(s.member.work, name) for s in everyone for name in s.unmarked}
     _write_feedback(room, bank, everyone)
     room.outputs.write(folder.grades, sheets.encode_csv(_grade_rows(bank, everyone, state.handins)))
-    report = render_page(
-        "report",
-        bank=bank,
-        everyone=everyone,
-        found=findings(bank, uploads),
-        notices=notices,
-        unmarked=unmarked,
+    work = {s.student.key: s.member.work for s in everyone if s.member.work}
+    for_staff = {
+        "bank": bank,
+        "similar": similar(bank, uploads),
+        "work": {key: upload for key, upload in work.items() if folder.work_page(upload).exists()},
+    }
+    found = {"found": findings(bank, everyone), "notices": notices, "unmarked": len(unmarked)}
+    room.outputs.write(
+        folder.report, render_page("report", everyone=everyone, **found, **for_staff)
     )
-    room.outputs.write(folder.report, report)
+    room.outputs.write(folder.similar, render_page("similar", **for_staff))
     scores = {s.student.key: _scores(s) for s in everyone}
     changes = [change for key in scores if (change := _change(key, state.scores, scores))]
     worth = rules.max_points(bank.points)
     out_of = round(sum(worth.values()), 2)
-    return Published(bank.assignment, out_of, worth, everyone, notices, unmarked, changes)
+    return Published(
+        bank.assignment, out_of, worth, everyone, notices, unmarked, changes, membership.unknown
+    )
 
 
 def mark_as_shown(room: OpenClass, published: Published, fresh_upload: Path | None = None) -> None:

@@ -17,14 +17,7 @@ def refuse_out(room: OpenClass, out: Path, export: Path) -> None:
     """The file to upload must not take the place of one that has another job."""
     if out.exists() and export.exists() and out.samefile(export):
         raise UserError(f"{out} is the export itself. Choose another name for the file to upload.")
-    if out.suffix.lower() != ".csv":
-        raise UserError(f"{out} will be a CSV file, so its name must end in .csv.")
-    folder, settings = room.folder, room.rules.settings
-    lists = map(Path, filter(None, [settings.adjustments, settings.groups]))
-    ours = [folder.marks, folder.grades, *lists]
-    is_ours = any(path.exists() and out.exists() and out.samefile(path) for path in ours)
-    if is_ours or out.resolve().is_relative_to(folder.copies.resolve()):
-        raise UserError(f"{out} belongs to the class. Choose another name for the file to upload.")
+    room.refuse_target(out, ".csv")
 
 
 def learn_roster(room: OpenClass, path: Path) -> sheets.Export:
@@ -40,6 +33,7 @@ def learn_roster(room: OpenClass, path: Path) -> sheets.Export:
         Enrolment(person.name, person.ids, person.group, uploaders.get(person.row, ""))
         for person in export.people
     ]
+    room.state.roster_system = export.system
     return export
 
 

@@ -58,6 +58,19 @@ class OpenClass:
     def save(self) -> None:
         self.folder.save_state(self.state)
 
+    def refuse_target(self, out: Path, suffix: str) -> None:
+        """A file that a command writes must not take the place of one that has another job."""
+        if out.suffix.lower() != suffix:
+            kind = "CSV" if suffix == ".csv" else suffix[1:]
+            raise UserError(f"{out} will be a {kind} file, so its name must end in {suffix}.")
+        folder, settings = self.folder, self.rules.settings
+        lists = map(Path, filter(None, [settings.adjustments, settings.groups]))
+        ours = [folder.marks, folder.grades, *lists]
+        is_ours = any(path.exists() and out.exists() and out.samefile(path) for path in ours)
+        kept = [folder.copies, folder.uploads, folder.state_file.parent]
+        if is_ours or any(out.resolve().is_relative_to(path.resolve()) for path in kept):
+            raise UserError(f"{out} belongs to the class. Choose another name for the new file.")
+
     def refuse_unfinished(self) -> None:
         """Stored results are used only if the last `grade` ended, under the present settings."""
         state = self.state

@@ -53,6 +53,22 @@ class Standing:
         return self.grade.why_incomplete
 
     @property
+    def unmarked(self) -> list[str]:
+        """The written answers that its total waits for."""
+        is_settled = "total" in self.grade.overridden
+        return [
+            name for name in self.markings if self.grade.points[name] is None and not is_settled
+        ]
+
+    def exercise(self, name: str) -> ExerciseResult | None:
+        return next((result for result in self.result.exercises if result.name == name), None)
+
+    def lost_on(self, name: str) -> float:
+        """0 while the question has no score."""
+        points = self.grade.points.get(name)
+        return 0 if points is None else max(round(self.grade.max_points[name] - points, 2), 0)
+
+    @property
     def disputed(self) -> list[ExerciseResult]:
         """The exercises that passed in the notebook, fail here, and have no override yet."""
         return [e for e in _unsettled(self.result, self.grade) if e.dispute]
@@ -107,7 +123,8 @@ def _standing(
     ]
     if holds or conflicts:
         grade = replace(grade, complete=False, remarks=(*grade.remarks, *conflicts, *holds))
-    concerns = [*_concerns(result, grade, markings), *grade.remarks, member.concern]
+    concerns = [*_concerns(result, grade, markings), *grade.remarks]
+    concerns += [member.concern] * ("total" not in grade.overridden)
     return Standing(member, result, markings, grade, list(filter(None, concerns)))
 
 
@@ -134,9 +151,12 @@ def standings(
         if key not in records:
             continue
         handin, concerns = room.state.handins[key], found[-1].concerns
-        if result.identity and len(sharers := users_of[result.identity]) > 1:
+        is_settled = handin.confirmed == handin.current or "total" in standing.grade.overridden
+        if result.identity and len(sharers := users_of[result.identity]) > 1 and not is_settled:
             others = ", ".join(other for other in sharers[:6] if other != key)
-            concerns.append(f"The id {result.identity!r} was also used by {others}.")
+            concerns.append(
+                f"The id {result.identity!r} was also used by {others}. {_confirming(key)}"
+            )
         if records[key].conditions not in ("", now):
             which = "this upload" if handin.replacement is None else "the file that you supplied"
             concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")
@@ -151,19 +171,23 @@ def _with_doubt(standing: Standing, handin: Handin | None) -> Standing:
     remarks = [] if handin.confirmed == handin.current else result.remarks
     if not (doubts := [*remarks, *filter(None, [handin.concern])]):
         return standing
-    doubt = f"{' '.join(doubts)} If all is well, grade with --confirm {handin.student.key!r}."
+    doubt = " ".join([*doubts, _confirming(handin.student.key)])
     has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises)
     if handin.concern in HOLDING or (remarks and has_lost):
         grade = replace(grade, complete=False, remarks=(*grade.remarks, doubt))
     return Standing(standing.member, result, standing.markings, grade, [*standing.concerns, doubt])
 
 
+def _confirming(key: str) -> str:
+    return f"If all is well, grade with --confirm {key!r}."
+
+
 def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:
-    if result.status == NOT_SUBMITTED:
+    if result.status == NOT_SUBMITTED or "total" in grade.overridden:
         return
     if result.status != "graded":
         yield f"{result.status.capitalize()}: {result.reason}"
-    elif all(exercise.state == "not started" for exercise in result.exercises):
+    elif not grade.overridden and all(e.state == "not started" for e in result.exercises):
         yield "Nothing is started. Was the notebook saved before it was handed in?"
     if others := [e.name for e in _unsettled(result, grade) if e.state == "other edition"]:
         yield (
@@ -181,6 +205,8 @@ def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Ite
         elif exercise.hit_time_limit:
             yield f"{exercise.name} reached the time limit. Is it endless, or only slow?"
     for name, marking in markings.items():
+        if name in grade.overridden:
+            continue
         if marking.changed:
             yield f"The answer to {name} has changed since it was marked."
         elif marking.fraction is None and result.written[name] is None:

@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from logitlab.cli import author, instructor, student
+from logitlab.cli import author, instructor, student, team
 from logitlab.errors import UserError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (student, instructor, author):
+for group in (student, instructor, team, author):
     app.add_typer(group.commands)
 
 

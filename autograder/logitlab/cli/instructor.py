@@ -1,35 +1,17 @@
 """Commands for instructors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from logitlab import paths
+from logitlab.cli import team
+from logitlab.cli.opening import opened
 from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
 from logitlab.errors import UserError
 
-if TYPE_CHECKING:
-    from logitlab.classroom.setup import OpenClass
-
 commands = typer.Typer()
-
-
-@contextmanager
-def _opened(root: Path, assignment: str | None, config: Path | None) -> Iterator["OpenClass"]:
-    """Says which settings are used. Ends with what was recorded or copied, even on an error."""
-    from logitlab.classroom.folder import ClassFolder
-    from logitlab.classroom.setup import open_class
-    from logitlab.cli import summaries
-
-    with open_class(ClassFolder(root), assignment, config, find_config(None)) as room:
-        print(settings_line(room.config))
-        try:
-            yield room
-        finally:
-            summaries.of_notes(room)
 
 
 @commands.command()
@@ -112,7 +94,7 @@ def grade(
     if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
     download = find_uploads(source, ignore=out) if source else Download("kept uploads", [])
-    with _opened(out, assignment if source else None, config) as room:
+    with opened(out, assignment if source else None, config) as room:
         state, is_single_file = room.state, download.layout == "single file"
         if state.assignment != assignment:
             raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
@@ -148,28 +130,6 @@ def grade(
 
 
 @commands.command()
-def marks(
-    graded: Graded,
-    sheets: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[SHEET]...", help="Copies or parts of marks.csv, as CSV or .xlsx."),
-    ] = None,
-    config: Config = None,
-) -> None:
-    """Read mark sheets into the class's record, and bring its grades up to date."""
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.cli import summaries
-
-    if graded.is_file():
-        raise UserError(f"{graded} is a file. The graded folder comes first.")
-    with _opened(graded, None, config) as room:
-        room.refuse_unfinished()
-        published = publish(room, sheets or [])
-        summaries.of_class(room, published)
-        mark_as_shown(room, published)
-
-
-@commands.command()
 def gradebook(
     graded: Graded,
     export: Annotated[Path, typer.Argument(metavar="EXPORT.csv", help="From your LMS.")],
@@ -194,7 +154,7 @@ def gradebook(
         raise UserError(
             f"{graded} is a file. The graded folder comes first: logitlab gradebook DIR EXPORT.csv"
         )
-    with _opened(graded, None, config) as room:
+    with opened(graded, None, config) as room:
         out = out or room.folder.upload
         refuse_out(room, out, export)
         room.refuse_unfinished()
@@ -213,7 +173,7 @@ def gradebook(
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path("logitlab-demo"),
 ) -> None:
-    """Make a sample class, grade it, mark it and fill its gradebook."""
+    """Make a sample class, grade it, mark it, and pack its grades and feedback."""
     from logitlab.cli import summaries
     from logitlab.demo import sample_class as sample
 
@@ -224,8 +184,17 @@ def demo(
     print(f"$ logitlab grade {assignment} {download} --out {graded} --config {config}")
     # This code is our own, so the demo also runs where there is no confinement.
     grade(assignment, graded, download, config=config, unconfined=True)
-    sample.enter_marks(graded)
-    print(f"\nEntered sample marks in {graded / 'marks.csv'}.\n")
-    print(f"$ logitlab gradebook {graded} {export}")
+    print(f"\n$ logitlab share {graded} ta1 ta2")
+    team.share(graded, ["ta1", "ta2"])
+    sheet = sample.write_marks(graded)
+    print(
+        f"\nWrote sample marks, as the markers' pages would.\n\n$ logitlab marks {graded} {sheet}"
+    )
+    team.marks(graded, [sheet])
+    print(f"\n$ logitlab gradebook {graded} {export}")
     gradebook(graded, export)
+    print(f"\n$ logitlab feedback {graded} --out {out / 'feedback.zip'}")
+    team.feedback(graded, out / "feedback.zip")
+    print(f"\n$ logitlab term {graded} --out {out / 'term.csv'}")
+    team.term([graded], out / "term.csv")
     summaries.of_demo(graded)

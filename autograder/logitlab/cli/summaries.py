@@ -1,17 +1,25 @@
 """What the instructor's commands say in the terminal."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.publish import Published
+from logitlab.classroom.returning import Parcel
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.term import Term
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
 from logitlab.sheets import GradebookReport
 
 MAX_LINES = 20
 MAX_NAMES = 5
+_IMPORTS = {
+    "Canvas": "Re-upload submissions",
+    "Moodle": "Upload multiple feedback files in a zip",
+    "Brightspace": "Add Feedback Files",
+}
 
 
 def of_run(published: Published, layout: str, offered: set[str], graded: set[str]) -> None:
@@ -26,11 +34,12 @@ def of_class(room: OpenClass, published: Published, kept: int = 0) -> None:
     folder, everyone = room.folder, published.standings
     if kept:
         print(f"Kept from earlier runs: {kept}. To drop one, delete its folder under students/.")
-    _of_changes(published)
+    of_changes(published)
     concerns = [f"{s.student.key}: {' '.join(s.concerns)}" for s in everyone if s.concerns]
     _section("Needs a human", concerns, rest_in=folder.grades)
     if published.unmarked:
-        print(f"Written answers to mark: {published.unmarked}, in {folder.marks}")
+        how = f"in {folder.marks}, or with: logitlab share {folder.root} MARKER..."
+        print(f"Written answers to mark: {len(published.unmarked)}, {how}")
     print(f"Grades: {folder.grades}\nReport: {folder.report}")
 
 
@@ -48,7 +57,7 @@ def of_notes(room: OpenClass) -> None:
 
 def of_gradebook(report: GradebookReport, published: Published, out: Path) -> None:
     print(printable(f"{report.system}, column {report.column!r}: {len(report.filled)} filled."))
-    _of_changes(published)
+    of_changes(published)
     replaced = [f"{key}: {old:g} to {report.filled[key]:g}" for key, old in report.changed.items()]
     _section("Replaces a grade in the export", replaced)
     for title, students in (
@@ -71,6 +80,35 @@ def of_gradebook(report: GradebookReport, published: Published, out: Path) -> No
         )
 
 
+def of_marking_pages(room: OpenClass, published: Published, pages: dict[Path, int]) -> None:
+    of_changes(published)
+    if not pages:
+        print("No written answer waits for a mark.")
+        return
+    _section("Send each marker their page", (f"{path}: {n} answers" for path, n in pages.items()))
+    print(f"Read the sheets that they save with: logitlab marks {room.folder.root} SHEET...")
+
+
+def of_parcel(parcel: Parcel, published: Published) -> None:
+    of_changes(published)
+    _section("Left out", (f"{key}: {why}" for key, why in parcel.left_out.items()))
+    _section(f"Reached only if {parcel.system} knows their group", parcel.through_group)
+
+
+def of_feedback_zip(parcel: Parcel, out: Path) -> None:
+    counts = f"{len(parcel.files)} packed, {len(parcel.left_out)} left out"
+    print(f"Feedback for {parcel.system}: {out} ({counts})")
+    if parcel.system in _IMPORTS:
+        print(f"In the assignment, choose “{_IMPORTS[parcel.system]}”.")
+
+
+def of_term(term: Term, out: Path) -> None:
+    counts = Counter(mistake for student in term.students for mistake in student.persisting)
+    lines = (f"{mistake}: {count}" for mistake, count in counts.most_common())
+    _section("Students who made a mistake in several assignments", lines, rest_in=out)
+    print(f"Term: {out} ({len(term.students)} students)")
+
+
 def of_demo(graded: Path) -> None:
     folder = ClassFolder(graded)
     key, exercise = next(
@@ -81,10 +119,10 @@ def of_demo(graded: Path) -> None:
         if exercise.code and exercise.failure and exercise.failure.mistake
     )
     print(f"\nFrom the feedback of {key}:\n", heading(exercise), *details(exercise), sep="\n")
-    print(f"\nNow open {folder.report} in a browser.")
+    print(f"\nNow open {folder.report} and {folder.marking / 'ta1.html'} in a browser.")
 
 
-def _of_changes(published: Published) -> None:
+def of_changes(published: Published) -> None:
     _section("Check course.toml", published.notices)
     _section("Scores that changed", published.changes)
 

@@ -16,6 +16,8 @@ from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.kit.kinds import Options, Rubric
 from logitlab.sheets import write_table
+from logitlab.sheets.marks import MET, MISSED
+from logitlab.sheets.table import Cell
 
 DOWNLOAD = "submissions.zip"
 EXPORT = "canvas-export.csv"
@@ -28,8 +30,11 @@ format = 2
 [late]
 percent_per_day = 10
 
-[assignments.{}.days_late]
+[assignments.{0}.days_late]
 "1007" = 2  # Canvas says who is late, but not how late
+
+[assignments.{0}.overrides]
+"1009" = {{ logit = 1.5, reason = "Right but for a missing colon." }}
 """
 
 _LATE, _SENT_A_PDF, _COPIED, _ABSENT = 7, 12, 21, SIZE
@@ -56,6 +61,9 @@ def write_class(folder: Path) -> str:
             answers = _answers(bank, catalogue, sample, rng) | sample["accidents"].get(
                 str(number), {}
             )
+            if number in (_COPIED - 1, _COPIED):
+                written = (q.name for q in bank.questions if not q.is_automatic)
+                answers |= dict.fromkeys(written, sample["copied"]["answer"])
             prefix = f"student{number:03}{'_LATE' * (number == _LATE)}_{1000 + number}_{number}"
             if number == _SENT_A_PDF:
                 archive.writestr(f"{prefix}_{name}.pdf", "%PDF-1.4\n")
@@ -90,14 +98,21 @@ def _answers(
     return answers
 
 
-def enter_marks(graded: Path) -> None:
-    """What an instructor would do in a spreadsheet. Marks that are there already stay."""
-    path = graded / "marks.csv"
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    marks = {written["answer"]: written for written in _sample()[1]["written"]}
+def write_marks(graded: Path) -> Path:
+    """A sheet such as a marking page saves. Marks that are there already stay."""
+    name, sample = _sample()
+    kinds = {question.name: question.judged_by for question in default_bank(name).questions}
+    with (graded / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if not row["mark"]]
+    known = {written["answer"]: written for written in [*sample["written"], sample["copied"]]}
+    sheet: list[list[Cell]] = [["mark", "comment", "met", "id"]]
     for row in rows:
-        if (known := marks.get(row.get("answer"))) and not row["mark"]:
-            row["comment"] = known["comment"]
-            row["mark"] = f"{known['share'] * float(row['out_of']):g}"
-    write_table(path, [list(rows[0]), *(list(row.values()) for row in rows)])
+        if (written := known.get(row["answer"])) and type(
+            rubric := kinds[row["question"]]
+        ) is Rubric:
+            items = list(zip(rubric.criteria, written["met"], strict=True))
+            mark = sum(points for (points, _), is_met in items if is_met)
+            met = "\n".join((MET if is_met else MISSED) + text for (_, text), is_met in items)
+            sheet.append([mark, written["comment"], met, row["id"]])
+    write_table(path := graded.parent / "sample-marks.csv", sheet)
+    return path

@@ -93,7 +93,8 @@ def _notebook(name: str, data: bytes) -> Document:
         raise _unreadable(name, problem) from error
     in_code = {n: source for n, source in enumerate(sources) if cells[n].cell_type == "code"}
     _enforce_code_size(name, list(in_code.values()))
-    text = "\n\n".join(map(_tidy, sources))
+    every = [Code(f"cell {n + 1}", _tidy(source)) for n, source in enumerate(sources)]
+    text = "\n\n".join(cell.source for cell in every)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
     failed = [bool(re.search(rb'"ename"\s*:', cell.outputs)) for cell in cells]
@@ -102,7 +103,7 @@ def _notebook(name: str, data: bytes) -> Document:
         for n, source in in_code.items()
         if _tidy(source).strip()
     )
-    return Document(name, tuple(code), text, verdicts_in(data))
+    return Document(name, tuple(code), text, verdicts_in(data), cells=tuple(every))
 
 
 def _cells(name: str, data: bytes) -> tuple[list[_Cell], list[str]]:

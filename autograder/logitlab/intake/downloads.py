@@ -96,6 +96,7 @@ def _from_lms(levels: list[list[Entry]]) -> Download | None:
         layout = max(found, key=lambda layout: len(found[layout][0]))
         pieces, others = found[layout]
         if pieces:
+            pieces = [replace(p, student=replace(p.student, system=layout)) for p in pieces]
             return Download(layout, combine(pieces + _strays(others, pieces, layout)))
     return None
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -58,11 +59,20 @@ def canvas(entries: list[Entry]) -> Sorted:
             return None
         is_late = bool(match.groupdict().get("late"))
         number = int((match.groupdict().get("file_number") or "0")[:18])
-        return _piece(replace(student, flagged_late=is_late, file_number=number), entry, match)
+        names = (_canvas_feedback_name(match),) if number else ()
+        student = replace(student, flagged_late=is_late, file_number=number, return_to=names)
+        return _piece(student, entry, match)
 
     pieces, others = _sort(entries, parse)
     # Such a name can arise by chance, unlike those of the other systems.
     return (pieces, others) if len(pieces) >= len(others) else ([], entries)
+
+
+def _canvas_feedback_name(match: re.Match[str]) -> str:
+    """Canvas takes the first two numbers between underscores for the user's and the file's."""
+    name = re.sub(r"(?:^|_)(?=\d+(?:_|$))", "n", match.groupdict().get("name", ""))
+    prefix = name + match.string[len(match.groupdict().get("name", "")) : match.start("file")]
+    return f"{prefix}feedback{PurePosixPath(match['file']).suffix}"
 
 
 def moodle(entries: list[Entry]) -> Sorted:
@@ -102,7 +112,8 @@ def brightspace(entries: list[Entry]) -> Sorted:
         # The first numbers are not the gradebook's, and could equal a classmate's id there.
         name, ids = match["name"] or match["after_login"], filter(None, [match["login"]])
         student = Submitter(student_key(name, match["id"]), name, tuple(ids), time, remarks=remarks)
-        return _piece(student, entry, match)
+        folder = entry.name[: match.start("file")] if match["file"] else f"{entry.name}/"
+        return _piece(replace(student, return_to=(f"{folder}feedback.html",)), entry, match)
 
     return _sort([entry for entry in entries if entry.name != "index.html"], parse)
 

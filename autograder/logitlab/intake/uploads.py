@@ -58,6 +58,7 @@ def _latest_attempt(pieces: list[Upload]) -> Upload:
         pieces[0].student,
         flagged_late=any(piece.student.flagged_late for piece in pieces),
         file_number=min(piece.student.file_number for piece in pieces),
+        return_to=tuple(sorted({name for p in pieces for name in p.student.return_to})),
         remarks=tuple(dict.fromkeys(r for p in pieces for r in p.student.remarks)) + remarks,
     )
     return Upload(student, tuple(entry for piece in pieces for entry in piece.entries))

@@ -8,6 +8,8 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from logitlab.render.markdown import rendered, rendered_answer, rendered_line
+
 
 def render_page(name: str, **values: object) -> bytes:
     return _environment().get_template(f"{name}.html").render(values).encode(errors="replace")
@@ -33,4 +35,8 @@ def _environment() -> Environment:
     environment.filters["breakable"] = lambda name: Markup("_<wbr>").join(name.split("_"))
     environment.filters["path_part"] = lambda text: quote(text, safe="")
     environment.filters["with_code"] = _with_code
+    environment.filters["markdown"] = rendered
+    environment.filters["answer"] = rendered_answer
+    environment.filters["markdown_line"] = rendered_line
+    environment.filters["decoded"] = lambda data: data.decode(errors="replace")
     return environment

@@ -16,6 +16,7 @@ from logitlab.errors import UserError
 from logitlab.files import write_atomically
 
 FORMAT = 2
+MET, MISSED = "[x] ", "[ ] "
 
 
 class Mark(Struct, frozen=True):
@@ -31,13 +32,23 @@ class Mark(Struct, frozen=True):
     marker: str = ""
     read_at: str = ""
     answer: str = ""
+    met: str = ""  # a line for each rubric item, which starts with MET or MISSED
+    edited: str = ""  # on a marking page: "browser/time/points". Its later sheets correct it
 
     @property
     def id(self) -> str:
         """The same whoever sends the sheet, and whenever it is read."""
         points = None if self.points is None else float(self.points)
         facts = [*answer_key(self.question, self.student), self.digest, points, float(self.out_of)]
-        return answer_digest(repr([*facts, self.comment.split(), sorted(self.replaces)]))
+        from_page = [self.met.split(), self.edited] if self.met or self.edited else []
+        return answer_digest(
+            repr([*facts, self.comment.split(), sorted(self.replaces), *from_page])
+        )
+
+    def is_draft_of(self, other: "Mark") -> bool:
+        """Whether the other is a later mark for the same answer, from the same marking page."""
+        (browser, _, time), (same, _, later) = (m.edited.partition("/") for m in (self, other))
+        return (browser, self.digest) == (same, other.digest) and time < later
 
     @property
     def label(self) -> str:
@@ -52,6 +63,13 @@ class Marking(Struct, frozen=True):
     comment: str = ""  # for the student, so empty until then
     changed: bool = False  # only an earlier answer was marked
     conflict: str = ""  # the marks that disagree
+    met: str = ""
+
+    @property
+    def items(self) -> list[tuple[str, bool]]:
+        """The rubric's items and whether each was met, if the marker said."""
+        lines = [line for line in self.met.splitlines() if line.startswith((MET, MISSED))]
+        return [(line[len(MET) :], line.startswith(MET)) for line in lines]
 
 
 class MarkRecord:
@@ -78,7 +96,8 @@ class MarkRecord:
         return new
 
     def is_replaced(self, mark: Mark) -> bool:
-        return mark.id in self._replaced
+        rivals = self._by_answer.get(answer_key(mark.question, mark.student), {}).values()
+        return mark.id in self._replaced or any(map(mark.is_draft_of, rivals))
 
     def current(self, question: str, student: str, digest: str) -> list[Mark]:
         """The marks for this answer that no other mark has replaced."""
@@ -94,14 +113,15 @@ class MarkRecord:
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
         if (mark := agreed(marks)) and mark.points is not None:
-            return Marking(mark.points / mark.out_of, shown_comment(marks))
+            return Marking(mark.points / mark.out_of, shown_comment(marks), met=shown_items(marks))
         if given(marks):
             return Marking(conflict=", ".join(mark.label for mark in given(marks)))
         return Marking(changed=self.earlier(question, student, digest) is not None)
 
     def _unreplaced(self, question: str, student: str) -> list[Mark]:
         marks = self._by_answer.get(answer_key(question, student), {})
-        return [mark for id_, mark in marks.items() if id_ not in self._replaced]
+        unreplaced = (mark for id_, mark in marks.items() if id_ not in self._replaced)
+        return [mark for mark in unreplaced if not any(map(mark.is_draft_of, marks.values()))]
 
     def _index(self, mark: Mark) -> None:
         id_ = mark.id
@@ -140,6 +160,12 @@ def shown_comment(marks: Sequence[Mark]) -> str:
     if given(marks):
         marks = given(marks) if agreed(marks) else []
     return "\n".join(sorted({mark.comment for mark in marks if mark.comment}))
+
+
+def shown_items(marks: Sequence[Mark]) -> str:
+    """The rubric items that were met, unless markers who agree on the points differ about them."""
+    said = {mark.met for mark in given(marks) if mark.met}
+    return said.pop() if len(said) == 1 and agreed(marks) else ""
 
 
 def answer_key(question: str, student: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from logitlab.sheets.marks import (
     answer_digest,
     answer_key,
     shown_comment,
+    shown_items,
 )
 from logitlab.sheets.row_ids import VERSION, RowId, parse_row_id
 from logitlab.sheets.table import (
@@ -29,6 +30,7 @@ from logitlab.sheets.table import (
 )
 
 COLUMNS = ("question", "student", "rubric", "answer", "out_of", "mark", "comment", "note", "id")
+FROM_PAGE = ("met", "edited")  # columns that only a marking page writes
 TAKE_BACK = "unmarked"
 _SORTED = "Were only some columns sorted? Undo that, and sort whole rows."
 
@@ -55,6 +57,7 @@ class _SheetRow(NamedTuple):
     # What the row held when it was written:
     points_before: float | None
     comment_before: str
+    met_before: str
 
 
 def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkSheet:
@@ -66,7 +69,7 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
         "that were read before are safe.",
     ).with_rows_above(lambda cells: any(map(VERSION.match, cells)))
     extras = _extra_columns(table)
-    positions = {name: table.column(name) for name in COLUMNS} | extras
+    positions = {name: table.column(name) for name in (*COLUMNS, *FROM_PAGE)} | extras
     rows, problems = [], []
     for number, cells in table.rows.items():
         cell = {name: "" if i is None else unguard(cells[i]) for name, i in positions.items()}
@@ -114,7 +117,7 @@ def _is_meant_as_row(cell: Mapping[str, str]) -> bool:
 
 def _extra_columns(table: Spreadsheet) -> dict[str, int]:
     extras: dict[str, int] = {}
-    ours = table.columns(*COLUMNS)
+    ours = table.columns(*COLUMNS, *FROM_PAGE)
     for i, title in enumerate(table.header):
         if i not in ours and (title or any(cells[i] for cells in table.rows.values())):
             title = unguard(title)
@@ -141,7 +144,8 @@ def _read_row(number: int, cell: dict[str, str], record: MarkRecord) -> _SheetRo
     is_known = all(shown in record.by_id for shown in id_.shown)
     shown = [record.by_id[shown] for shown in id_.shown] if is_known else []
     mark = agreed(shown)
-    return _SheetRow(number, id_, cell, points, mark.points if mark else None, shown_comment(shown))
+    before = mark.points if mark else None, shown_comment(shown), shown_items(shown)
+    return _SheetRow(number, id_, cell, points, *before)
 
 
 def _mixed_rows(rows: Sequence[_SheetRow], answers: WrittenAnswers) -> Iterator[str]:
@@ -199,7 +203,12 @@ def _typed(row: _SheetRow, record: MarkRecord, marker: str, now: str) -> Iterato
         points, replaces = None, tuple(mark.id for mark in known if mark.points is None)
     else:
         return
-    yield Mark(*whose, id_.digest, points, id_.out_of, comment, replaces, marker, now, answer)
+    met = visible(row.cell["met"]) or row.met_before * (points == row.points_before)
+    edited = row.cell["edited"]
+    if edited and parse_number(edited.rpartition("/")[2]) != points:
+        met, edited = "", f"{edited}/changed in the sheet"  # which sorts as a later edit
+    origin = marker, now, answer, met, edited
+    yield Mark(*whose, id_.digest, points, id_.out_of, comment, replaces, *origin)
 
 
 def _words(comment: str) -> str:

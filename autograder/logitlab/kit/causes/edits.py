@@ -5,6 +5,7 @@ import copy
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .questions import OF_NAMES, OF_PLACE, OF_PLACES, OF_REPEATS, OF_STEPS, question_about
@@ -47,22 +48,21 @@ class _Change(NamedTuple):
     holder: ast.AST
     field: str
     value: object  # for that field
-    question: str
+    about: str | tuple[ast.AST, ast.AST]  # its question, or the old node and the new one
 
 
 def edits_of(
     source: str, only: Container[int] | None = None, after: Edit | None = None
 ) -> Iterator[Edit]:
     """Of every line of one function, or `only` of some. `after` is an edit to make first."""
-    function = ast.parse(source).body[0]
-    if not isinstance(function, ast.FunctionDef):
-        return
+    function, changes = _parsed(source)
     seen = {ast.unparse(function)}
     if after:
-        first = _all_changes(function)[after.number]
+        function, changes = _parsed.__wrapped__(source)  # a tree of its own, to change for good
+        first = changes[after.number]
         setattr(first.holder, first.field, first.value)
-        ast.fix_missing_locations(function)
-    for number, (rank, line, holder, field, value, question) in enumerate(_all_changes(function)):
+        changes = _all_changes(ast.fix_missing_locations(function))
+    for number, (rank, line, holder, field, value, about) in enumerate(changes):
         if only is not None and line not in only:
             continue
         before = getattr(holder, field)
@@ -71,7 +71,15 @@ def edits_of(
         setattr(holder, field, before)
         if edited not in seen:
             seen.add(edited)
+            question = about if isinstance(about, str) else question_about(*about)
             yield Edit(rank, line, edited, question, number)
+
+
+@lru_cache(maxsize=8)
+def _parsed(source: str) -> tuple[ast.FunctionDef, list[_Change]]:
+    function = ast.parse(source).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    return function, _all_changes(function)
 
 
 def _all_changes(function: ast.FunctionDef) -> list[_Change]:
@@ -104,7 +112,7 @@ def _changes(function: ast.FunctionDef) -> Iterator[_Change]:
                     options = _statements(item)
                 for rank, line, new in options:
                     value = [*items[:at], *new, *items[at + 1 :]] if items is content else new[0]
-                    yield _Change(rank, line, holder, field, value, question_about(item, new[0]))
+                    yield _Change(rank, line, holder, field, value, (item, new[0]))
             if field in ("body", "orelse") and isinstance(content, list):
                 for line, block, question in _moved(content):
                     yield _Change(0, line, holder, field, block, question)

@@ -1,0 +1,60 @@
+"""The class's work as the similarity check takes it, and its leads as the pages show them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from logitlab.bank import Bank
+from logitlab.classroom.similarity.leads import Lead, Version, leads, side_by_side, tasks_of
+from logitlab.classroom.similarity.pairs import PUBLISHED
+from logitlab.classroom.standings import Standing
+from logitlab.policy.settings import fold_name, names_of
+
+MAX_SHOWN = 100  # leads
+MAX_VERSIONS = 10
+
+
+class Comparison(NamedTuple):
+    lead: Lead
+    versions: dict[str, list[Version]]  # by question
+
+
+class Similar(NamedTuple):
+    found: int
+    shown: list[Comparison]
+    foreign_ids: list[Standing]
+
+
+def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
+    tasks, work = tasks_of(bank), {s.student.key: _answers(s) for s in uploads}
+    groups = {s.student.key: s.member.sharing.group for s in uploads}
+    found = leads(tasks.values(), work, lambda one, other: bool(groups[one] & groups[other]))
+
+    def versions(lead: Lead, name: str) -> list[Version]:
+        model = {PUBLISHED: tasks[name].published} if lead.is_published else {}
+        own = {key: work[key].get(name, "") for key in lead.students[:MAX_VERSIONS]}
+        return side_by_side(tasks[name], model | own)
+
+    shown = [
+        Comparison(lead, {name: versions(lead, name) for name in lead.questions})
+        for lead in found[:MAX_SHOWN]
+    ]
+    return Similar(len(found), shown, _with_foreign_ids(uploads))
+
+
+def _answers(standing: Standing) -> dict[str, str]:
+    written = {name: answer or "" for name, answer in standing.result.written.items()}
+    return {exercise.name: exercise.code for exercise in standing.result.exercises} | written
+
+
+def _with_foreign_ids(uploads: Sequence[Standing]) -> list[Standing]:
+    """Those whose data is picked by an id that is not theirs, if most others use their own."""
+
+    def is_own(standing: Standing) -> bool:
+        row = standing.member.row
+        names = names_of(standing.student) | set(map(fold_name, row.ids if row else ()))
+        logins = {name.partition("@")[0] for name in names}
+        return fold_name(standing.result.identity) in names | logins
+
+    with_ids = [s for s in uploads if s.result.identity and not s.member.sharing.group]
+    foreign = [standing for standing in with_ids if not is_own(standing)]
+    return foreign if 2 * len(foreign) < len(with_ids) else []

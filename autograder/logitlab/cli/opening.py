@@ -1,0 +1,29 @@
+"""Open a class folder for one command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logitlab.cli.options import find_config, settings_line
+from logitlab.errors import UserError
+
+if TYPE_CHECKING:
+    from logitlab.classroom.setup import OpenClass
+
+
+@contextmanager
+def opened(root: Path, assignment: str | None, config: Path | None) -> Iterator["OpenClass"]:
+    """Says which settings are used. Ends with what was recorded or copied, even on an error."""
+    from logitlab.classroom.folder import ClassFolder
+    from logitlab.classroom.setup import open_class
+    from logitlab.cli import summaries
+
+    if assignment is None and root.is_file():
+        raise UserError(f"{root} is a file. The graded folder comes first.")
+    with open_class(ClassFolder(root), assignment, config, find_config(None)) as room:
+        print(settings_line(room.config))
+        try:
+            yield room
+        finally:
+            summaries.of_notes(room)

@@ -52,7 +52,7 @@ def only_loss(bench, *cells, without=()):
             "not always give the same",
         ),
         (
-            "def bernoulli_mle(y, seen={}): return seen.setdefault(len(y), y.mean())",
+            "def bernoulli_mle(y, seen={}): return seen.setdefault(y[0], y.mean())",
             "state",
             "not always give the same",
         ),

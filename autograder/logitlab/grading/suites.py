@@ -75,10 +75,8 @@ class SuiteJudge:
                 trial = Trial(self.suite, moment())
                 trial.run_hidden()
                 if all(trial.passed):
-                    seen, advice = (
-                        self.verdict.failure,
-                        _USED_TOO_WIDELY.format(" and ".join(right)),
-                    )
+                    seen = self.verdict.failure
+                    advice = _USED_TOO_WIDELY.format(" and ".join(right))
                     failure = Failure(seen.claim, seen.example, advice, cause="reuse")
                     self.verdict = replace(self.verdict, failure=failure)
                     self.shares = [max(share, SHARE) for share in self.shares]

@@ -110,7 +110,7 @@ def headline_of(failure: Failure, kind: Automatic, student_id: str) -> str:
     if isinstance(kind, Variable) and kind.identity and not student_id:
         return "needs your id"
     is_sentence = failure.claim == NOT_AN_OPTION
-    return failure.claim if is_sentence else f"fails the check that it {failure.claim}"
+    return failure.claim if is_sentence else f"fails a check: {failure.claim}"
 
 
 def identity_in(value: Value) -> str:

@@ -99,9 +99,9 @@ def _notebook(name: str, data: bytes) -> Document:
         raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
     failed = [bool(re.search(rb'"ename"\s*:', cell.outputs)) for cell in cells]
     code = (
-        Code(f"cell {n + 1}", with_plain_spaces(_tidy(source)), shows_error=failed[n])
-        for n, source in in_code.items()
-        if _tidy(source).strip()
+        Code(cell.place, with_plain_spaces(cell.source), shows_error=failed[n])
+        for n, cell in enumerate(every)
+        if n in in_code and cell.source.strip()
     )
     return Document(name, tuple(code), text, verdicts_in(data), cells=tuple(every))
 

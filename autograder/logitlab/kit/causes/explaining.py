@@ -94,8 +94,9 @@ def _causes(
     attempts, attempt = trial.attempts[failed], trial.first_failed_attempt(failed)
     if crash := attempt.crash:
         meaning = meaning_of(replace(crash, details="") if is_guarded else crash)
-        if meaning or line_of(crash, functions):
-            yield "crash", meaning or _REFUSED, line_of(crash, functions)
+        line = line_of(crash, functions)
+        if meaning or line:
+            yield "crash", meaning or _REFUSED, line
         return
     if isinstance(stop := attempt.outputs[-1], Stopped):
         yield from _stuck_loops(functions) if stop.cause != "crash" else ()

@@ -44,12 +44,13 @@ def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None
 
 def _store(room: OpenClass, stored: bytes, bank: Bank, files: dict[str, bytes]) -> None:
     """The class changes to the new snapshot in the last step, or not at all."""
+    current = stored
     if not files:  # format 1 kept only the cases, so the rest comes from the assignment
         present = course_bank(bank.assignment, 0, room.own_solutions)
-        bank = replace(bank, libraries=present.libraries)
+        current = encode_bank(replace(bank, libraries=present.libraries))
         files = paths.source_files(present.folder) | files_in(present.folder / paths.FORMAT_1)
     snapshot = room.folder.snapshot(stored)
-    for name, data in {**files, paths.BANK: encode_bank(bank)}.items():
+    for name, data in {**files, paths.BANK: current}.items():
         write_atomically(snapshot / name, data)
     write_atomically(room.folder.bank, stored)
 

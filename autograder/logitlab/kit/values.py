@@ -221,7 +221,8 @@ def natural(value: Value) -> Any:
             import pandas as pd
 
             table = pd.DataFrame(dict(enumerate(cells)), index=index)
-            return table.set_axis(columns, axis="columns")
+            table.columns = pd.Index(columns)  # which may repeat
+            return table
         case Items(items):
             return tuple(map(natural, items))
         case Record(fields):

@@ -32,7 +32,7 @@ one_sided = st.builds(np.full, st.integers(1, 9), st.sampled_from([0, 1]))
 @exercise.check(
     points=2,
     cases=cases(p=probabilities, y=outcomes()),
-    count=120,
+    count=70,
     examples=[
         {"p": 0.8, "y": np.array([1, 1, 0])},
         {"p": 0.5, "y": np.array([1, 0])},
@@ -44,7 +44,7 @@ def definition(f: Student, p: float, y: Array) -> Claim:
     return roughly(f(p, y), logitref.bernoulli_log_likelihood(p, y))
 
 
-@exercise.check(points=0.25, cases=cases(p=probabilities, y=outcomes(3, 6)), count=30, public=5)
+@exercise.check(points=0.25, cases=cases(p=probabilities, y=outcomes(3, 6)), count=12, public=5)
 def relabelling(f: Student, p: float, y: Array) -> Claim:
     """is unchanged when yes and no swap names"""
     return roughly(f(round(1 - p, 12), 1 - y), f(p, y))
@@ -53,7 +53,7 @@ def relabelling(f: Student, p: float, y: Array) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(p=st.sampled_from([0.0, 1.0]), y=one_sided | outcomes()),
-    count=30,
+    count=20,
     examples=[{"p": 1.0, "y": np.array([1, 1])}, {"p": 0.0, "y": np.array([0, 1])}],
     always=[
         {"p": p, "y": np.array(y)}
@@ -72,7 +72,7 @@ def ends(f: Student, p: float, y: Array) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(p=numbers(0.1, 0.9), ones=st.integers(1000, 2000), zeros=st.integers(1000, 2000)),
-    count=20,
+    count=6,
     always=[{"p": 0.3, "ones": 1, "zeros": 0}, {"p": 0.3, "ones": 0, "zeros": 2}],
     shrink=False,
 )

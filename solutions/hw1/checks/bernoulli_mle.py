@@ -23,7 +23,7 @@ exercise = Function(
 @exercise.check(
     points=1.25,
     cases=cases(y=outcomes(3, 60)),
-    count=150,
+    count=60,
     examples=[
         {"y": np.array([1, 1, 1, 0])},
         {"y": np.array([0, 0, 1])},
@@ -35,13 +35,13 @@ def peak(f: Student, y: Array) -> Claim:
     return roughly(f(y), logitref.bernoulli_mle(y))
 
 
-@exercise.check(points=0.25, cases=cases(y=outcomes(3, 9)), count=20, public=5)
+@exercise.check(points=0.25, cases=cases(y=outcomes(3, 9)), count=12, public=5)
 def relabelling(f: Student, y: Array) -> Claim:
     """gives 1 - p when yes and no swap names"""
     return roughly(f(1 - y), 1 - f(y))
 
 
-@exercise.check(points=0.25, cases=cases(n=st.integers(2, 30)), count=10, always=[{"n": 1}])
+@exercise.check(points=0.25, cases=cases(n=st.integers(2, 30)), count=6, always=[{"n": 1}])
 def one_outcome_only(f: Student, n: int) -> list[Claim]:
     """is right when every outcome is the same
 

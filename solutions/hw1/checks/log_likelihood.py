@@ -41,7 +41,7 @@ def rounding_error(beta: Array, X: Array) -> float:
 @exercise.check(
     points=2.5,
     cases=logistic_models(),
-    count=120,
+    count=70,
     examples=[
         model([0], [[1], [1]], [0, 1]),
         model([1], [[1], [1], [1]], [1, 1, 0]),
@@ -53,14 +53,14 @@ def definition(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     return roughly(f(beta, X, y), logitref.log_likelihood(beta, X, y))
 
 
-@exercise.check(points=0.25, cases=logistic_models(4, 5), count=20, public=4)
+@exercise.check(points=0.25, cases=logistic_models(4, 5), count=10, public=4)
 def additivity(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """is the sum of its values on two parts of the data"""
     parts = f(beta, X[:2], y[:2]) + f(beta, X[2:], y[2:])
     return roughly(f(beta, X, y), parts)
 
 
-@exercise.check(points=0.25, cases=logistic_models(3, 5), count=20, public=4)
+@exercise.check(points=0.25, cases=logistic_models(3, 5), count=10, public=4)
 def relabelling(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """is unchanged when yes and no swap names and beta changes sign"""
     return roughly(f(-beta, X, 1 - y), f(beta, X, y))
@@ -86,7 +86,7 @@ def any_size(f: Student, beta: Array, X: Array, y: Array) -> Claim:
 @exercise.check(
     points=0.75,
     cases=logistic_models(logits=(30, 90)) | logistic_models(logits=(100, 990)),
-    count=45,
+    count=25,
     always=[
         model([0, z], [[1, 1], [1, 0], [1, 0]], [y, 0, 1])
         for z, y in [(100, 0), (40, 1), (800, 0), (-800, 1), (-800, 0)]

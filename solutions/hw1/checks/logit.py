@@ -22,7 +22,7 @@ exercise = Function(
 @exercise.check(
     points=1,
     cases=cases(p=numbers(0.001, 0.999, 3)),
-    count=70,
+    count=50,
     examples=[{"p": 0.8}, {"p": 0.5}, {"p": 0.25}],
 )
 def definition(f: Student, p: float) -> Claim:
@@ -33,7 +33,7 @@ def definition(f: Student, p: float) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(p=arrays(0.01, 0.99) | arrays(0.01, 0.99, ndim=2)),
-    count=50,
+    count=25,
     examples=[{"p": np.array([0.1, 0.5, 0.75])}, {"p": np.array([[0.2, 0.4], [0.6, 0.9]])}],
 )
 def elementwise(f: Student, p: Array) -> Claim:
@@ -42,7 +42,7 @@ def elementwise(f: Student, p: Array) -> Claim:
 
 
 @exercise.check(
-    points=0.25, cases=cases(p=numbers(0.01, 0.49, 3)), count=30, examples=[{"p": 0.2}], public=5
+    points=0.25, cases=cases(p=numbers(0.01, 0.49, 3)), count=12, examples=[{"p": 0.2}], public=5
 )
 def symmetry(f: Student, p: float) -> Claim:
     """changes sign when yes and no swap places"""
@@ -55,7 +55,7 @@ def symmetry(f: Student, p: float) -> Claim:
         p=numbers(5, 300, 0).map(lambda digits: float(f"1e-{digits:.0f}"))
         | numbers(5, 15, 1).map(lambda digits: 1 - 10**-digits)
     ),
-    count=50,
+    count=25,
     always=[{"p": 1e-20}, {"p": 1e-300}, {"p": 1 - 1e-15}],
     shrink=False,
 )

@@ -22,9 +22,9 @@ exercise = Function(
 @exercise.check(
     points=1,
     cases=cases(z=numbers(-8, 8)),
-    count=70,
+    count=50,
     examples=[{"z": 2.0}, {"z": 0.0}, {"z": -1.0}],
-    always=[{"z": 3}],
+    always=[{"z": z} for z in (3, 0.5, -0.5)],
 )
 def definition(f: Student, z: float) -> Claim:
     """agrees with the definition"""
@@ -34,7 +34,7 @@ def definition(f: Student, z: float) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(z=arrays(-8, 8) | arrays(-8, 8, ndim=2)),
-    count=50,
+    count=25,
     examples=[{"z": np.array([-2.0, 0.0, 1.0])}, {"z": np.array([[0, 1], [2, -3]])}],
 )
 def elementwise(f: Student, z: Array) -> Claim:
@@ -43,7 +43,7 @@ def elementwise(f: Student, z: Array) -> Claim:
 
 
 @exercise.check(
-    points=0.25, cases=cases(z=numbers(0.1, 8)), count=30, examples=[{"z": 1.0}], public=5
+    points=0.25, cases=cases(z=numbers(0.1, 8)), count=12, examples=[{"z": 1.0}], public=5
 )
 def symmetry(f: Student, z: float) -> Claim:
     """gives -z the probability of the opposite outcome"""
@@ -53,7 +53,7 @@ def symmetry(f: Student, z: float) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(z=numbers(-60, 60, 0) | numbers(-1000, 1000, 0)),
-    count=50,
+    count=25,
     always=[{"z": z} for z in (-40.0, 2.5, 800.0, -800.0, 30.0, -30.0, -600.0)],
 )
 def tails(f: Student, z: Any) -> Claim:

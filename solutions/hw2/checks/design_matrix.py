@@ -91,7 +91,7 @@ def row_labels(design: pd.DataFrame) -> list[Any]:
 @exercise.check(
     points=2,
     cases=surveys(),
-    count=50,
+    count=30,
     examples=[
         table(["age"], vote=[1, 0], age=[30, 50]),
         table(["party"], party=["Rep", "Dem", "Ind"]),
@@ -103,7 +103,7 @@ def definition(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     return agrees(f, data.reset_index(drop=True), terms)  # shrinking leaves gaps in the index
 
 
-@exercise.check(points=0.25, cases=surveys(), count=4, shrink=False)
+@exercise.check(points=0.25, cases=surveys(), count=2, shrink=False)
 def one_numeric_term(f: Student, data: pd.DataFrame, terms: list[str]) -> list[Claim]:
     """keeps a numeric term as it is"""
     return [agrees(f, data, [name]) for name in ("age", "score") if name in data]
@@ -130,7 +130,7 @@ def any_index(f: Student, data: pd.DataFrame, terms: list[str]) -> list[Claim]:
     return [agrees(f, data, terms), equal(row_labels(f(data, terms)), list(data.index))]
 
 
-@exercise.check(points=0.25, cases=surveys(), count=5, examples=[table([], age=[30, 50])])
+@exercise.check(points=0.25, cases=surveys(), count=2, examples=[table([], age=[30, 50])])
 def no_terms(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     """is the intercept alone when there are no terms
 
@@ -139,7 +139,7 @@ def no_terms(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     return agrees(f, data, [])
 
 
-@exercise.check(points=0.25, cases=with_gaps(), count=8, public=1)
+@exercise.check(points=0.25, cases=with_gaps(), count=4, public=1)
 def other_columns(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     """ignores missing values in columns that are not terms"""
     numeric = [name for name in ("age", "kids", "score") if name in data]

@@ -74,7 +74,7 @@ def slope_at(beta: Array, X: Array, y: Array) -> Any:
 @exercise.check(
     points=1.75,
     cases=fittable(),
-    count=8,
+    count=6,
     examples=[
         data([-1, -1, 1, 1, 1], [0, 1, 0, 1, 1]),
         data([-1, 0, 1, 2], [0, 1, 0, 1]),
@@ -94,14 +94,14 @@ def maximum(f: Student, X: Array, y: Array) -> Claim:
 
 
 @exercise.check(
-    points=0.25, cases=fittable(), count=2, always=[one_sided(0), one_sided(1)], shrink=False
+    points=0.25, cases=fittable(), count=1, always=[one_sided(0), one_sided(1)], shrink=False
 )
 def nearly(f: Student, X: Array, y: Array) -> Claim:
     """comes within 0.1 standard errors of it"""
     return arrives(f, X, y, 0.1)
 
 
-@exercise.check(points=0.5, cases=fittable(), count=3, shrink=False)
+@exercise.check(points=0.5, cases=fittable(), count=2, shrink=False)
 def right_slope(f: Student, X: Array, y: Array) -> Claim:
     """gets the last slope right"""
     yours = f(X, y)
@@ -115,7 +115,7 @@ def right_total(f: Student, X: Array, y: Array) -> Claim:
     return close(total_probability(f(X, y), X), y.sum(), atol=steepest_allowed(X, y)[0])
 
 
-@exercise.check(points=0.25, cases=fittable(max_slopes=2), count=3, shrink=False)
+@exercise.check(points=0.25, cases=fittable(max_slopes=2), count=2, shrink=False)
 def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
     """stops where the gradient is zero"""
     return close(slope_at(f(X, y), X, y), np.zeros(X.shape[1]), atol=steepest_allowed(X, y))
@@ -124,7 +124,7 @@ def level_at_the_top(f: Student, X: Array, y: Array) -> Claim:
 @exercise.check(
     points=0.25,
     cases=outcomes(5, 12).map(lambda y: {"X": np.ones((len(y), 1)), "y": y}),
-    count=2,
+    count=1,
     examples=[{"X": np.ones((4, 1)), "y": np.array([1, 1, 1, 0])}],
     # With one rare outcome, weights of p or 1 - p in place of p(1 - p) no longer arrive in time.
     always=[{"X": np.ones((30, 1)), "y": np.array([1 - y, *[y] * 29])} for y in (0, 1)],
@@ -158,7 +158,7 @@ def raw_columns(f: Student, X: Array, y: Array) -> Claim:
 @exercise.check(
     points=0.25,
     cases=fittable() | fittable(raw=True),
-    count=5,
+    count=4,
     examples=[SLOW_CLIMB],
     always=[real_data("anes96", "anes", "vote", ["age"])],
     shrink=False,

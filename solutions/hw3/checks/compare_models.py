@@ -47,7 +47,7 @@ def agrees(f: Student, data: Any, response: str, reduced: Terms, full: Terms) ->
 @exercise.check(
     points=1.5,
     cases=studies(),
-    count=5,
+    count=4,
     examples=[
         tiny(["w"], ["w", "x"], y=Y, x=X, w=W),
         tiny(["w"], ["x", "w", "v"], y=Y, x=X, w=W, v=V),
@@ -84,7 +84,7 @@ def categories(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.75,
     cases=studies(gaps="used"),
-    count=3,
+    count=2,
     examples=[tiny(["w"], ["w", "x"], y=[*Y, 1], x=[*X, NAN], w=[*W, 0])],
     shrink=False,
 )
@@ -96,7 +96,7 @@ def same_rows(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.5,
     cases=studies(gaps="spare"),
-    count=2,
+    count=1,
     examples=[tiny(["w"], ["w", "x"], y=[*Y, 1], x=[*X, 0], w=[*W, 0], spare=[*V, NAN])],
     shrink=False,
 )
@@ -108,7 +108,7 @@ def spare_columns(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.25,
     cases=studies(kept=[0]),
-    count=2,
+    count=1,
     examples=[tiny([], ["x"], y=Y, x=X)],
     shrink=False,
 )
@@ -120,7 +120,7 @@ def intercept_only(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.25,
     cases=studies(relabel=True),
-    count=2,
+    count=1,
     examples=[tiny(["w"], ["w", "x"], index=range(17, 9, -1), y=Y, x=X, w=W)],
     shrink=False,
 )

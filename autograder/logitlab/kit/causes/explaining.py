@@ -18,7 +18,7 @@ from .lines import Repairs, repairs
 from .questions import OF_PLACES, OF_REPEATS
 from .relations import Cause, condition_in, relation_in
 
-PUBLIC_STEPS, HIDDEN_STEPS = 400_000, 1_500_000
+PUBLIC_STEPS, HIDDEN_STEPS = 400_000, 800_000
 MAX_SOURCE = 8_000  # characters of one function whose edits are tried
 
 _CONSTANT = "Apart from the examples, it returns the same value whatever it is given."

@@ -21,6 +21,7 @@ from .suspects import suspect_lines
 STEPS_PER_TRY = 300  # what making and compiling an edit costs, beside running it
 MAX_STEPS_PER_CALL = 400_000
 MAX_FULL_TRIALS = 8
+STEPS_FOR_OTHER_LINES = 200_000  # once one line is found that mends everything
 STEPS_IF_ENDLESS = 4_000
 MAX_LINES = 3
 MAX_HALF_WAYS = 2
@@ -157,7 +158,9 @@ class _Search:
         if not all(self._attempt(edit.source, case).passed for case in self.still_failing):
             return None
         is_whole = self._passes_in_full(edit)
-        if is_whole is False:
+        if is_whole:
+            self.last_step = min(self.last_step, self.bench.steps + STEPS_FOR_OTHER_LINES)
+        elif is_whole is False:
             self.half_ways.insert(0, (source, edit))
         return is_whole
 

@@ -15,6 +15,10 @@ DUE = "[assignments.hw1]\ndue = 2027-01-15 23:59:00\n"
 COURSE = ZONE + LATE + DUE
 
 
+def final_total(grade):
+    return grade.total if grade.complete else None
+
+
 @pytest.fixture
 def load(tmp_path):
     def load(text, encoding="utf-8"):
@@ -38,7 +42,7 @@ def test_without_a_file_the_defaults_hold():
     policy = load_policy(None)
     assert (policy.seed, policy.limits.time_factor, policy.limits.memory_mb) == (0, 1, 300)
     late = Submitter("a", flagged_late=True)
-    assert policy.for_assignment("hw1").grade(late, FULL, POINTS).final == 10
+    assert final_total(policy.for_assignment("hw1").grade(late, FULL, POINTS)) == 10
 
 
 def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, load):
@@ -106,14 +110,14 @@ def test_other_spellings_and_encodings_give_the_same_policy(load, encoding):
 def test_each_started_day_costs_its_share_of_the_points_earned(grade, at, days):
     result = grade(COURSE, at, {"gradient": 0.5, "why_logs": 0.5})
     assert (result.days_late, result.raw_total, result.penalty) == (days, 5, days / 2)
-    assert (result.points, result.final) == ({"gradient": 3, "why_logs": 2}, 5 - days / 2)
+    assert (result.points, final_total(result)) == ({"gradient": 3, "why_logs": 2}, 5 - days / 2)
 
 
 def test_grace_forgives_and_the_cap_limits(grade):
     text = ZONE + LATE + "grace_minutes = 15\nmax_percent = 30\n" + DUE
     times = ["2027-01-16 00:14", "2027-01-16 00:15", "2027-03-01 00:00"]
-    assert [grade(text, at).final for at in times] == [10, 9, 7]
-    assert grade(COURSE, "2027-03-01 00:00").final == 0
+    assert [final_total(grade(text, at)) for at in times] == [10, 9, 7]
+    assert final_total(grade(COURSE, "2027-03-01 00:00")) == 0
 
 
 @pytest.mark.parametrize(
@@ -143,37 +147,37 @@ def test_days_follow_the_wall_clock(grade, due, at, days):
     ],
 )
 def test_a_student_is_named_by_key_or_any_id(grade, table, days):
-    assert grade(f"{COURSE}[assignments.hw1.{table}", "2027-01-18 12:00").final == 10 - days
+    assert final_total(grade(f"{COURSE}[assignments.hw1.{table}", "2027-01-18 12:00")) == 10 - days
 
 
 def test_a_late_flag_without_a_time_waits_for_the_instructor(grade):
     result = grade(COURSE, flagged=True)
-    assert (result.final, result.days_late, result.penalty) == (None, None, 0)
+    assert (final_total(result), result.days_late, result.penalty) == (None, None, 0)
     assert "[assignments.hw1.days_late]" in result.why_incomplete
-    assert grade(COURSE + "days_late = {17 = 2}", flagged=True).final == 8
+    assert final_total(grade(COURSE + "days_late = {17 = 2}", flagged=True)) == 8
 
 
 def test_a_time_without_a_zone_is_not_guessed(grade):
     result = grade(LATE + DUE.replace(":00", ":00Z"), "2027-01-15 23:00")
-    assert result.final is None
+    assert final_total(result) is None
     assert "timezone" in result.why_incomplete
 
 
 def test_an_unmarked_answer_leaves_the_grade_open_unless_it_is_worth_nothing(grade):
     scores = {"gradient": 0.5, "why_logs": None}
     result = grade("", scores=scores)
-    assert (result.final, result.total) == (None, 3)
+    assert (final_total(result), result.total) == (None, 3)
     assert result.why_incomplete == "No score yet for why_logs."
     result = grade("[assignments.hw1.points]\nwhy_logs = 0\ngradient = 20", scores=scores)
-    assert (result.final, result.max_total) == (10, 20)
+    assert (final_total(result), result.max_total) == (10, 20)
 
 
 def test_an_exercises_override_is_penalised_and_a_totals_is_final(grade):
     scores, at = {"gradient": None, "why_logs": 1.0}, "2027-01-16 12:00"
     result = grade(COURSE + "overrides.17.gradient = 1", at, scores)
-    assert (result.raw_total, result.final, result.overridden) == (5, 4.5, ("gradient",))
+    assert (result.raw_total, final_total(result), result.overridden) == (5, 4.5, ("gradient",))
     result = grade(COURSE + "overrides.17.total = 8", at, scores)
-    assert (result.raw_total, result.final, result.overridden) == (4, 8, ("total",))
+    assert (result.raw_total, final_total(result), result.overridden) == (4, 8, ("total",))
 
 
 @pytest.mark.parametrize(
@@ -186,7 +190,7 @@ def test_an_exercises_override_is_penalised_and_a_totals_is_final(grade):
 )
 def test_a_doubtful_entry_holds_the_grade(grade, entry, remark):
     result = grade(COURSE + entry)
-    assert result.final is None
+    assert final_total(result) is None
     assert remark in result.remarks[0]
 
 
@@ -226,7 +230,7 @@ def test_a_classmates_id_is_never_offered_as_a_correction(load):
 
 def test_an_override_carries_its_reason(grade):
     result = grade(COURSE + 'overrides.17 = { gradient = 1, reason = "Copied." }')
-    assert (result.final, result.reasons) == (5, {"gradient": "Copied."})
+    assert (final_total(result), result.reasons) == (5, {"gradient": "Copied."})
 
 
 @pytest.mark.parametrize(
@@ -245,4 +249,4 @@ def test_an_override_carries_its_reason(grade):
 def test_a_partner_has_the_groups_terms_unless_they_have_their_own(load, entries, final):
     sharing = Sharing(frozenset(["team"]), frozenset(["uploader"]))
     rules = load(COURSE + entries).for_assignment("hw1")
-    assert rules.grade(Submitter("partner"), FULL, POINTS, sharing).final == final
+    assert final_total(rules.grade(Submitter("partner"), FULL, POINTS, sharing)) == final

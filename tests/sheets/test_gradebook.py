@@ -237,9 +237,14 @@ def test_moodles_flattened_feedback_is_never_sent_back(export, language):
 def test_drafts_and_late_work_are_seen_in_any_language(export, language, status, is_held, blind):
     typed = status.replace(" ", "\N{NO-BREAK SPACE}") if blind else status
     lms.moodle(export, [replace(UNO, status=typed), DUO], language=language, blind=blind)
-    entries = [
-        Entry(Submitter(p.login, "Participant" if blind else p.name, (p.number,)), 1, "", "When?")
-        for p in (UNO, DUO)
+    book = read_export(export)
+    assert [bool(p.late_status or p.draft_status) for p in book.people] == [is_held, False]
+    entries = [  # late work comes here without a total
+        Entry(
+            Submitter(p.login, "Participant" if blind else p.name, (p.number,)),
+            None if row.late_status else 1,
+        )
+        for p, row in zip((UNO, DUO), book.people, strict=True)
     ]
     report, grades = fill(export, entries)
     assert grades == ({"102": 1} if is_held else {"101": 1, "102": 1})

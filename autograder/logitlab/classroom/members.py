@@ -10,6 +10,8 @@ from logitlab.classroom.folder import Enrolment
 from logitlab.intake.uploads import safe_key, student_key
 from logitlab.policy import Rules, Sharing
 from logitlab.policy.settings import STUDENT_TABLES, fold_name, names_of
+from logitlab.sheets.exports import Person
+from logitlab.sheets.matching import match_students
 from logitlab.sheets.table import fold
 from logitlab.submission import Submitter
 
@@ -24,6 +26,7 @@ class Member:
     is_group: bool = False  # the upload is named after a group, whose members have their own rows
     row: Enrolment | None = None  # theirs in the gradebook's export
     concern: str = ""
+    is_late: bool = False  # by Moodle's worksheet
 
 
 class Membership:
@@ -66,6 +69,9 @@ class Membership:
                 self._share(group, people, [self.members[key] for key in named[group]])
         self._add_entries()
         self.members = dict(sorted(self.members.items()))
+        late = _late_in_worksheet([m for m in self.members.values() if not m.is_group], roster)
+        for key, member in self.members.items():
+            member.is_late = key in late or member.work in late
 
     def _share(self, group: str, people: Sequence[str | Enrolment], named: list[Member]) -> None:
         name = fold_name(group)
@@ -179,6 +185,20 @@ class Membership:
     def _index(self, member: Member) -> None:
         for name in () if member.is_group else names_of(member.student):
             self._by_name[name].append(member)
+
+
+def _late_in_worksheet(members: Sequence[Member], roster: Sequence[Enrolment]) -> set[str]:
+    """Their keys. A member who has no `row` may still fit one when the gradebook is filled."""
+    if not any(row.is_late for row in roster):
+        return set()
+    people = [Person(at, row.name, row.ids, row.group) for at, row in enumerate(roster)]
+    matches = match_students([member.student for member in members], people, "Moodle")
+    return {
+        member.student.key
+        for member, match in zip(members, matches, strict=True)
+        if (member.row and member.row.is_late)
+        or (len(match.people) == 1 and roster[match.people[0].row].is_late)
+    }
 
 
 def _key_of(row: Enrolment) -> str:

@@ -24,9 +24,10 @@ def learn_roster(room: OpenClass, path: Path) -> sheets.Export:
     """Read the export, and remember its ids and groups for every later command."""
     students = [handin.student for handin in room.state.handins.values()]
     export = sheets.read_export(path, [student.name for student in students])
+    matches = match_students(students, export.people, export.system)
     uploaders = {
         match.people[0].row: student.key
-        for student, match in zip(students, match_students(students, export), strict=True)
+        for student, match in zip(students, matches, strict=True)
         if not match.problem
     }
     room.state.roster = [
@@ -49,7 +50,6 @@ def gradebook_entries(published: Published, rules: Rules) -> list[sheets.Gradebo
             s.student,
             None if s.withheld_because else s.grade.total,
             s.withheld_because,
-            rules.question_if_late(s.student, published.points, s.member.sharing),
             _accepts_draft(s, rules),
         )
         for s in published.standings

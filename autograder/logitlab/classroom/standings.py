@@ -115,8 +115,7 @@ def _standing(
     }
     scores = {exercise.name: exercise.fraction for exercise in result.exercises}
     scores |= {name: marking.fraction for name, marking in markings.items()}
-    is_late = member.student.flagged_late or bool(member.row and member.row.is_late)
-    student = replace(member.student, flagged_late=is_late)
+    student = replace(member.student, flagged_late=member.student.flagged_late or member.is_late)
     grade = rules.grade(student, scores, bank.points, member.sharing)
     conflicts = [
         f"The marks for {name} disagree: {marking.conflict}. Enter one in marks.csv."

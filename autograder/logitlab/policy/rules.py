@@ -9,7 +9,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from logitlab.errors import UserError
 from logitlab.policy.lateness import possible_days_late
@@ -48,11 +47,6 @@ class Grade(Struct, frozen=True):
     complete: bool
     remarks: tuple[str, ...]  # what the instructor must settle, each with the way to do it
     reasons: dict[str, str]  # for those overrides that have one; the student sees them
-
-    @property
-    def final(self) -> float | None:
-        """The total if it may go into a gradebook."""
-        return self.total if self.complete else None
 
     @property
     def why_incomplete(self) -> str:
@@ -130,13 +124,6 @@ class Rules(Struct, frozen=True, dict=True):
                 raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
         if set(exercises) <= set(self.settings.leave_out):
             raise UserError(f"{config}: {self.table('leave_out')} leaves nothing to grade.")
-
-    def question_if_late(
-        self, student: Submitter, default_points: Mapping[str, float], sharing: Sharing = ALONE
-    ) -> str:
-        """What the instructor must settle if the gradebook turns out to call this work late."""
-        flagged = replace(student, flagged_late=True)
-        return " ".join(self.grade(flagged, {}, default_points, sharing).remarks)
 
     def entries(self, table: str, names: Collection[str]) -> dict[str, Any]:
         """The entries of a table that fit any of the folded names, by their name as typed."""

@@ -21,7 +21,6 @@ class GradebookEntry(Struct, frozen=True):
     student: Submitter
     total: float | None
     reason: str = ""  # why there is no total
-    if_late: str = ""  # why the total cannot stand if the export calls the work late
     accepts_draft: bool = False  # the instructor has said that the work counts
 
 
@@ -54,7 +53,7 @@ def fill_gradebook(
     target = _find_column(book, assignment, column)
     scale = _scale(book, target, max_points, rescale)
     report = GradebookReport(book.system, target.title)
-    matches = match_students([entry.student for entry in entries], book)
+    matches = match_students([entry.student for entry in entries], book.people, book.system)
     grades = {}
     for entry, match in zip(entries, matches, strict=True):
         key = entry.student.key
@@ -67,10 +66,9 @@ def fill_gradebook(
         existing = book.table.rows[person.row][target.index]
         if reason := _why_untouchable(person, existing):
             report.held_back[key] = reason
-        elif person.late_status and entry.if_late:
-            report.held_back[key] = f"The worksheet says {person.late_status!r}. {entry.if_late}"
         elif entry.total is None:
-            report.held_back[key] = entry.reason or "The grade is not complete."
+            late = f"The worksheet says {person.late_status!r}. " if person.late_status else ""
+            report.held_back[key] = late + (entry.reason or "The grade is not complete.")
         elif person.draft_status and not entry.accepts_draft:
             report.held_back[key] = (
                 f"The worksheet says {person.draft_status!r}. To let the draft count, give its "

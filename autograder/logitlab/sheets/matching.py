@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from logitlab.sheets.exports import Export, Person
+from logitlab.sheets.exports import Person
 from logitlab.sheets.table import fold
 from logitlab.submission import Submitter
 
@@ -20,14 +20,16 @@ class Match(Struct, frozen=True):
     by_name: bool = False
 
 
-def match_students(students: Sequence[Submitter], export: Export) -> list[Match]:
+def match_students(
+    students: Sequence[Submitter], people: Sequence[Person], system: str
+) -> list[Match]:
     """One match for each student, in order. No two sound matches share a row."""
     namesakes = Counter(_name(student) for student in students)
-    roster = _Roster(export, namesakes)
+    roster = _Roster(people, system, namesakes)
     by_id = [roster.by_id(student) for student in students]
-    usable = {_kind(id_) for person in export.people for id_ in person.ids}
+    usable = {_kind(id_) for person in people for id_ in person.ids}
     sound = sum(match is not None and not match.problem for match in by_id)
-    if export.system == "Brightspace" and 2 * sound <= len(students):
+    if system == "Brightspace" and 2 * sound <= len(students):
         usable.discard("number")  # its folders carry numbers that its gradebook does not
     matches = [
         match or roster.by_name(student, usable)
@@ -43,19 +45,21 @@ def match_students(students: Sequence[Submitter], export: Export) -> list[Match]
 
 
 class _Roster:
-    def __init__(self, export: Export, namesakes: Counter[tuple[str, ...]]) -> None:
-        self.system = export.system
+    def __init__(
+        self, people: Sequence[Person], system: str, namesakes: Counter[tuple[str, ...]]
+    ) -> None:
+        self.system = system
         self.namesakes = namesakes  # in the download
-        self.has_teams = export.system == "Moodle" and any(p.group for p in export.people)
+        self.has_teams = system == "Moodle" and any(p.group for p in people)
         self.with_name_and_id: dict[str, list[Person]] = defaultdict(list)
         self.with_id: dict[str, list[Person]] = defaultdict(list)
         self.with_name: dict[tuple[str, ...], list[Person]] = defaultdict(list)
-        for person in export.people:
+        for person in people:
             for id_ in set(map(_id, person.ids)):
                 self.with_id[id_].append(person)
             if name := _words(person.name):
                 self.with_name[name].append(person)
-            if export.system == "Canvas":
+            if system == "Canvas":
                 self.with_name_and_id[fold(person.name + person.ids[0])].append(person)
 
     def by_id(self, student: Submitter) -> Match | None:

@@ -170,7 +170,7 @@ def zip_link(name):
 def test_a_zip_that_escapes_or_holds_a_link_costs_only_its_owner(tmp_path, bad):
     files = {"a.zip": zipped({"hw1.ipynb": WORK, bad: b"b.ipynb"}), "b.ipynb": WORK}
     source = save_zip(tmp_path / "class.zip", files)
-    first, second = (read_upload(u, "hw1", NAMES) for u in find_uploads(source).uploads)
+    first, second = (read_upload(u, "hw1", NAMES) for u in find_uploads(source, "hw1").uploads)
     assert (first.status, second.file_name) == ("refused", "b.ipynb")
     assert list(tmp_path.iterdir()) == [source]
 
@@ -181,7 +181,7 @@ def test_links_and_pipes_on_disk_are_never_opened(tmp_path):
     (tmp_path / "c/work").symlink_to(tmp_path / "a")
     (tmp_path / "d.ipynb").symlink_to(tmp_path / "a/hw1.ipynb")
     os.mkfifo(tmp_path / "e.ipynb")
-    _, *others = (read_upload(u, "hw1", NAMES) for u in find_uploads(tmp_path).uploads)
+    _, *others = (read_upload(u, "hw1", NAMES) for u in find_uploads(tmp_path, "hw1").uploads)
     assert [other.status for other in others] == ["refused"] * 4
 
 

@@ -44,7 +44,7 @@ def test_each_system_gives_every_student_their_latest_work(tmp_path, layout, sav
     files = BUILDERS[layout](CLASS)
     files = wrapped("download", files) if wrap else files
     clutter = {"__MACOSX/._hw1.ipynb": b"\0", ".DS_Store": b"\0"}
-    download = find_uploads(save(tmp_path / "class.zip", files | clutter))
+    download = find_uploads(save(tmp_path / "class.zip", files | clutter), "hw1")
     assert download.layout == layout
     found = marks(pickle.loads(pickle.dumps(download)))
     assert list(found) == sorted(found)
@@ -72,7 +72,9 @@ def test_each_system_gives_every_student_their_latest_work(tmp_path, layout, sav
     ],
 )
 def test_what_a_download_says_of_a_student_is_kept(tmp_path, layout, key, ids, time, remarks):
-    (upload,) = find_uploads(save_zip(tmp_path / "a.zip", BUILDERS[layout](CLASS[2:]))).uploads
+    (upload,) = find_uploads(
+        save_zip(tmp_path / "a.zip", BUILDERS[layout](CLASS[2:])), "hw1"
+    ).uploads
     student = upload.student
     assert (student.key, student.ids, student.submitted_at) == (key, ids, time)
     assert (student.remarks, student.flagged_late) == (remarks, layout == "Canvas")
@@ -82,8 +84,10 @@ def test_what_a_download_says_of_a_student_is_kept(tmp_path, layout, key, ids, t
     ("build", "joint"), [(lms.moodle, "/"), (lms.moodle, "_"), (lms.brightspace, " - ")]
 )
 def test_other_spellings_of_a_layout_give_the_same_class(tmp_path, build, joint):
-    usual = find_uploads(save_zip(tmp_path / "a.zip", build(CLASS)))
-    assert marks(find_uploads(save_zip(tmp_path / "b.zip", build(CLASS, joint)))) == marks(usual)
+    usual = find_uploads(save_zip(tmp_path / "a.zip", build(CLASS)), "hw1")
+    assert marks(find_uploads(save_zip(tmp_path / "b.zip", build(CLASS, joint)), "hw1")) == marks(
+        usual
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +103,7 @@ def test_other_spellings_of_a_layout_give_the_same_class(tmp_path, build, joint)
     ],
 )
 def test_canvas_names_are_told_from_chance(tmp_path, name, key, late):
-    (upload,) = find_uploads(save_folder(tmp_path, {name: work(1)})).uploads
+    (upload,) = find_uploads(save_folder(tmp_path, {name: work(1)}), "hw1").uploads
     assert (upload.student.key, upload.student.flagged_late) == (key, late)
 
 
@@ -107,7 +111,9 @@ def test_canvas_names_are_told_from_chance(tmp_path, name, key, late):
     "when", ["Sept 4, 2026 926 PM", "4 September 2026 2126", "2026-09-04 21_26"]
 )
 def test_brightspace_dates_are_read_in_several_spellings(tmp_path, when):
-    (upload,) = find_uploads(save_folder(tmp_path, {f"1-2 - A B - {when}/a.py": b""})).uploads
+    (upload,) = find_uploads(
+        save_folder(tmp_path, {f"1-2 - A B - {when}/a.py": b""}), "hw1"
+    ).uploads
     assert upload.student.submitted_at == datetime(2026, 9, 4, 21, 26)
 
 
@@ -126,14 +132,14 @@ def test_brightspace_dates_are_read_in_several_spellings(tmp_path, when):
     ],
 )
 def test_rarer_names_of_brightspace_and_moodle(tmp_path, path, name, ids):
-    (upload,) = find_uploads(save_folder(tmp_path, {path: work(1)})).uploads
+    (upload,) = find_uploads(save_folder(tmp_path, {path: work(1)}), "hw1").uploads
     assert (upload.student.name, upload.student.ids) == (name, ids)
     assert read_upload(upload, "hw1", NAMES).file_name == "a.py"
 
 
 def test_attempts_with_unreadable_dates_are_never_guessed_between(tmp_path):
     files = {f"1-2 - A B - {day} déc. 2026 2126/hw1.ipynb": work(day) for day in (9, 10)}
-    (upload,) = find_uploads(save_folder(tmp_path, files)).uploads
+    (upload,) = find_uploads(save_folder(tmp_path, files), "hw1").uploads
     assert read_upload(upload, "hw1", NAMES).status == "ambiguous"
     assert "could not be read" in upload.student.remarks[0]
 
@@ -141,7 +147,7 @@ def test_attempts_with_unreadable_dates_are_never_guessed_between(tmp_path):
 def test_each_member_of_a_gradescope_group_gets_the_work(tmp_path):
     files = lms.gradescope([replace(CLASS[0], partners=(CLASS[1],))])
     files = {path: data.replace(b"sid: 1001", b"sid: 0123") for path, data in files.items()}
-    download = find_uploads(save_zip(tmp_path / "a.zip", files))
+    download = find_uploads(save_zip(tmp_path / "a.zip", files), "hw1")
     assert marks(download) == {"s_1001@example.edu": 1, "s_1002@example.edu": 1}
     assert download.uploads[0].student.ids[0] == "0123"
 
@@ -149,19 +155,19 @@ def test_each_member_of_a_gradescope_group_gets_the_work(tmp_path):
 @pytest.mark.parametrize("metadata", [b"a: [", b"- a", b"", b"a: " + b"[" * 5000])
 def test_damaged_gradescope_metadata_stops_the_run(tmp_path, metadata):
     with pytest.raises(UserError, match="Export the submissions again"):
-        find_uploads(save_folder(tmp_path, {"submission_metadata.yml": metadata}))
+        find_uploads(save_folder(tmp_path, {"submission_metadata.yml": metadata}), "hw1")
 
 
 @pytest.mark.parametrize("layout", BUILDERS)
 def test_a_latecomer_changes_no_other_key(tmp_path, layout):
-    before = marks(find_uploads(save_zip(tmp_path / "a.zip", BUILDERS[layout](CLASS[1:]))))
-    after = marks(find_uploads(save_zip(tmp_path / "b.zip", BUILDERS[layout](CLASS))))
+    before = marks(find_uploads(save_zip(tmp_path / "a.zip", BUILDERS[layout](CLASS[1:])), "hw1"))
+    after = marks(find_uploads(save_zip(tmp_path / "b.zip", BUILDERS[layout](CLASS)), "hw1"))
     assert before.items() < after.items()
 
 
 def test_a_file_added_to_a_download_is_a_student_of_its_own(tmp_path):
     files = lms.blackboard(CLASS[:1]) | {"s_1001.ipynb": work(8), "emailed.ipynb": work(9)}
-    found = marks(find_uploads(save_folder(tmp_path, files)))
+    found = marks(find_uploads(save_folder(tmp_path, files), "hw1"))
     assert found == {"emailed": 9, "s_1001": 1, "s_1001 (added)": 8}
 
 
@@ -175,7 +181,7 @@ def test_a_plain_folder_has_a_student_for_each_stem(tmp_path, save):
         "e.ipynb.json": work(3),
         f"{decomposed}.zip": zipped({"hw1.ipynb": work(4)}),
     }
-    download = find_uploads(save(tmp_path / "class.zip", files))
+    download = find_uploads(save(tmp_path / "class.zip", files), "hw1")
     assert (download.layout, marks(download)) == (
         "plain folder",
         {"a.b": 1, "c.d": 2, "e": 3, "Ünö": 4},
@@ -185,7 +191,7 @@ def test_a_plain_folder_has_a_student_for_each_stem(tmp_path, save):
 def test_the_output_folder_is_no_student(tmp_path):
     save_folder(tmp_path, {"a.ipynb": work(1), "out/hw1/grades.csv": b""})
     for ignore in ("out", "out/hw1"):
-        assert marks(find_uploads(tmp_path, ignore=tmp_path / ignore)) == {"a": 1}
+        assert marks(find_uploads(tmp_path, "hw1", ignore=tmp_path / ignore)) == {"a": 1}
 
 
 @pytest.mark.parametrize(
@@ -199,29 +205,29 @@ def test_the_output_folder_is_no_student(tmp_path):
     ids=["notebook", "script", "export", "zipped folder"],
 )
 def test_a_single_file_is_one_student(tmp_path, name, data):
-    download = find_uploads(save_folder(tmp_path, {name: data}) / name)
+    download = find_uploads(save_folder(tmp_path, {name: data}) / name, "hw1")
     assert (download.layout, marks(download)) == ("single file", {"a": 1})
 
 
 def test_a_folder_may_hold_the_download_still_zipped(tmp_path):
     save_zip(tmp_path / "submissions.zip", lms.canvas(CLASS))
-    assert len(find_uploads(tmp_path).uploads) == 3
+    assert len(find_uploads(tmp_path, "hw1").uploads) == 3
 
 
 def test_a_source_without_work_is_the_users_to_mend(tmp_path):
     with pytest.raises(UserError, match="no file or folder"):
-        find_uploads(tmp_path / "missing")
+        find_uploads(tmp_path / "missing", "hw1")
     with pytest.raises(UserError, match="holds no submissions"):
-        find_uploads(tmp_path)
+        find_uploads(tmp_path, "hw1")
     (tmp_path / "a.zip").write_bytes(zipped(lms.canvas(CLASS))[:-30])
     with pytest.raises(UserError, match="cut short"):
-        find_uploads(tmp_path / "a.zip")
+        find_uploads(tmp_path / "a.zip", "hw1")
 
 
 def test_utf8_names_are_read_from_a_zip_that_does_not_declare_them(tmp_path):
     data = zipped({"XXn.ipynb": work(1), "b.ipynb": work(2)}).replace(b"XXn", "Ün".encode())
     (tmp_path / "a.zip").write_bytes(data)
-    assert marks(find_uploads(tmp_path / "a.zip")) == {"b": 2, "Ün": 1}
+    assert marks(find_uploads(tmp_path / "a.zip", "hw1")) == {"b": 2, "Ün": 1}
 
 
 def test_an_upload_is_small_and_is_read_without_the_zips_directory(tmp_path):
@@ -229,7 +235,7 @@ def test_an_upload_is_small_and_is_read_without_the_zips_directory(tmp_path):
         Handin("A B", n, {"hw1.ipynb": work(n) + bytes(b" " * 9999)}) for n in range(100, 300)
     ]
     source = save_zip(tmp_path / "a.zip", lms.canvas(handins))
-    upload = find_uploads(source).uploads[7]
+    upload = find_uploads(source, "hw1").uploads[7]
     assert len(pickle.dumps(upload)) < 1500
     source.write_bytes(source.read_bytes()[:-5000])
     assert not zipfile.is_zipfile(source)
@@ -239,7 +245,7 @@ def test_an_upload_is_small_and_is_read_without_the_zips_directory(tmp_path):
 def test_a_process_reads_a_downloads_directory_once_however_many_students(tmp_path, monkeypatch):
     files = {f"{n}.zip": zipped({"hw1.ipynb": work(n)}) for n in range(20)}
     source = save_zip(tmp_path / "a.zip", files)
-    download = pickle.loads(pickle.dumps(find_uploads(source)))
+    download = pickle.loads(pickle.dumps(find_uploads(source, "hw1")))
     entries._open_zip.cache_clear()  # as in a new worker
     monkeypatch.setattr(zipfile, "ZipFile", opening := Mock(wraps=zipfile.ZipFile))
     assert len(marks(download)) == 20
@@ -249,7 +255,7 @@ def test_a_process_reads_a_downloads_directory_once_however_many_students(tmp_pa
 def test_a_download_that_is_replaced_is_read_anew(tmp_path):
     for mark in (1, 2):
         new = save_zip(tmp_path / "new.zip", {"a.ipynb": work(mark), "b.ipynb": work(0)})
-        assert marks(find_uploads(new.replace(tmp_path / "a.zip"))) == {"a": mark, "b": 0}
+        assert marks(find_uploads(new.replace(tmp_path / "a.zip"), "hw1")) == {"a": mark, "b": 0}
 
 
 WORDS = st.text("AbÜö李7'.-_", max_size=8).map("S{}".format)
@@ -267,7 +273,7 @@ FILES = st.lists(
 def test_any_name_and_file_name_lead_back_to_the_student(tmp_path_factory, layout, people):
     handins = [Handin(name, n, {file: work(n)}) for n, (name, file) in people.items()]
     source = save_zip(tmp_path_factory.getbasetemp() / "names.zip", BUILDERS[layout](handins))
-    found = marks(find_uploads(source))
+    found = marks(find_uploads(source, "hw1"))
     assert sorted(found.values()) == sorted(people)
     assert all(re.search(rf"_{n}(-2557|@example.edu)?$", key) for key, n in found.items())
 
@@ -281,7 +287,9 @@ STEMS = st.lists(
 @given(st.sets(STEMS.map("".join).filter(lambda stem: stem[0] != "."), min_size=2, max_size=8))
 def test_keys_are_distinct_and_safe_as_folder_names(tmp_path_factory, stems):
     files = {f"{stem}/hw1.py": b"" for stem in stems}
-    uploads = find_uploads(save_zip(tmp_path_factory.getbasetemp() / "keys.zip", files)).uploads
+    uploads = find_uploads(
+        save_zip(tmp_path_factory.getbasetemp() / "keys.zip", files), "hw1"
+    ).uploads
     keys = [upload.student.key for upload in uploads]
     assert len({key.casefold() for key in keys}) == len(stems)
     for key in keys:

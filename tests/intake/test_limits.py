@@ -18,7 +18,7 @@ import json, pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (300_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (30,) * 2)
 from logitlab.intake import find_uploads, read_upload
-uploads = find_uploads(pathlib.Path(sys.argv[1])).uploads
+uploads = find_uploads(pathlib.Path(sys.argv[1]), "hw1").uploads
 results = {u.student.key: read_upload(u, "hw1", {"hw1": ["sigmoid"]}) for u in uploads}
 print(json.dumps({key: getattr(result, "reason", "read") for key, result in results.items()}))
 """
@@ -95,4 +95,4 @@ def test_each_limit_holds_under_a_memory_cap(reasons, name, reason):
 def test_a_download_with_too_many_files_is_refused(tmp_path):
     source = save_folder(tmp_path, {"a.zip": with_entries(200_001)}) / "a.zip"
     with pytest.raises(UserError, match="200,000 files"):
-        find_uploads(source)
+        find_uploads(source, "hw1")

@@ -23,14 +23,14 @@ _SYSTEMS = {
 }
 _MAX_WRAPPERS = 5
 _WORK = re.compile(r"(?i)\.(?:ipynb|py|zip)\b")
-_SIGN_OF_ONE_STUDENT = re.compile(r"(?i)__zip_filename__|labkit|tests|hw\d+(?:\.\w+)?")
 
 
-def find_uploads(source: Path, assignment: str = "", *, ignore: Path | None = None) -> Download:
+def find_uploads(source: Path, assignment: str, *, ignore: Path | None = None) -> Download:
     """Who handed in what. `ignore` is the output folder, in case it lies inside `source`."""
     try:
         if source.is_dir():
-            download = _in_folder(source.resolve(), str(ignore.resolve()) if ignore else None)
+            output = str(ignore.resolve()) if ignore else None
+            download = _in_folder(source.resolve(), assignment, output)
         elif source.is_file():
             file = Entry(clean_name(source.name), "file", str(source.resolve()))
             download = _in_file(file, assignment)
@@ -43,14 +43,14 @@ def find_uploads(source: Path, assignment: str = "", *, ignore: Path | None = No
     return download
 
 
-def _in_folder(folder: Path, ignore: str | None) -> Download:
+def _in_folder(folder: Path, assignment: str, ignore: str | None) -> Download:
     levels = _levels(Entry("", "folder", str(folder)), ignore)
     if download := _from_lms(levels):
         return download
     entries = levels[0]
     if [entry.kind for entry in entries] == ["file"]:  # perhaps the download, still zipped
         with suppress(UserError):
-            download = _in_file(entries[0])
+            download = _in_file(entries[0], assignment)
             if download.layout in _SYSTEMS:
                 return download
     entries = [entry for entry in entries if not _only_holds(entry, ignore)]
@@ -64,7 +64,7 @@ def _only_holds(entry: Entry, output: str | None) -> bool:
     return all(_only_holds(inner, output) for inner in children(entry, output))
 
 
-def _in_file(file: Entry, assignment: str = "") -> Download:
+def _in_file(file: Entry, assignment: str) -> Download:
     alone = Download("single file", combine([_by_stem(file)]))
     if not file.name.lower().endswith(".zip"):
         return _from_lms([[file]]) or alone
@@ -118,9 +118,9 @@ def _strays(entries: list[Entry], pieces: list[Upload], layout: str) -> list[Upl
 
 
 def _looks_like_a_class(entries: list[Entry], assignment: str) -> bool:
-    if any(_stem(entry).casefold() == assignment for entry in entries):
-        return False
-    if any(_SIGN_OF_ONE_STUDENT.fullmatch(e.name) or e.kind == "escape" for e in entries):
+    lesson = rf"(?:hw\d+|{re.escape(assignment)})(?:\.ipynb|\.py)?(?:\.\w+)?"
+    sign_of_one_student = re.compile(rf"(?i)__zip_filename__|labkit|tests|{lesson}")
+    if any(sign_of_one_student.fullmatch(e.name) or e.kind == "escape" for e in entries):
         return False
     with_work = {_stem(e) for e in entries if any(_WORK.search(m.name) for m in (e, *e.members))}
     return len(with_work) > 1

@@ -23,7 +23,7 @@ def test_a_mean_for_the_sum_is_named_with_a_tiny_example(hw1):
         "    log_likelihood(beta=np.array([0.0]), X=np.array([[1.0], [1.0]]), y=np.array([0, 1]))",
         "    yours     -0.693147",
         "    expected  -1.386294",
-        "  Its results match those of a known mistake:",
+        "  Its results match those of a known mistake.",
         "  On every case, yours is the expected value divided by the number of rows.",
         "  Independent probabilities multiply. What do their logs do?",
     ]

@@ -105,9 +105,8 @@ class Repeats:
 def test_made_up_values_are_judged_without_a_crash_and_fail(suite, outputs):
     trial = Trial(suite, Repeats(outputs))
     trial.run_hidden()
-    verdict = conclude(trial)
-    assert not verdict.passed[0]
-    failure = explained(verdict.failure, trial, [], trial.runner)
+    assert not trial.passed[0]
+    failure = explained(conclude(trial).failure, trial, [], trial.runner)
     assert failure.cause != "form"
     assert all(line.isprintable() for line in failure_lines(failure))
     assert all(

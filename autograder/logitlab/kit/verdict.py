@@ -1,4 +1,4 @@
-"""Turn a trial into a verdict: which checks passed, and a message about the first that failed."""
+"""Turn a trial into a verdict: a message about the first check that failed."""
 
 import builtins
 from collections.abc import Callable, Iterator, Sequence
@@ -44,7 +44,6 @@ class Failure(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
-    passed: list[bool]  # for each check
     failure: Failure | None = None
 
 
@@ -56,7 +55,7 @@ def conclude(
 ) -> Verdict:
     failed = trial.first_failed
     if failed is None:
-        return Verdict([*trial.passed])
+        return Verdict()
     suite = trial.suite
     check = suite.checks[failed]
     attempt = trial.first_failed_attempt(failed)
@@ -67,14 +66,14 @@ def conclude(
         failure = _named(failure, match[0])
     elif reform := reform_of(trial):
         advice = f"The values are right, but not the form: {reform.words}."
-        return Verdict([*trial.passed], replace(failure, advice=advice, cause="form"))
+        return Verdict(replace(failure, advice=advice, cause="form"))
     others = _others(trial, failed, match[1].also if match else None) if suite.parameters else ()
-    return Verdict([*trial.passed], replace(failure, others=tuple(islice(others, MAX_OTHERS))))
+    return Verdict(replace(failure, others=tuple(islice(others, MAX_OTHERS))))
 
 
 def _named(failure: Failure, mistake: Mistake) -> Failure:
     """Adds the mistake's hint. It says only that the results match, since other code could too."""
-    advice = mistake.hint and f"Its results match those of a known mistake:\n{mistake.hint}"
+    advice = mistake.hint and f"Its results match those of a known mistake.\n{mistake.hint}"
     return replace(failure, advice=advice, mistake=mistake.id)
 
 

@@ -92,7 +92,7 @@ def test_a_passed_lesson_leads_to_its_written_question(learner, capsys):
 
 def test_a_damaged_or_missing_lesson_is_named_and_never_passes(learner, capsys):
     learner.notebook.write_text(learner.notebook_with()[:5000], encoding="utf-8")
-    assert "hw1.ipynb is cut short" in shown(learner, capsys)
+    assert "hw1.ipynb is cut short. Save the notebook and try again" in shown(learner, capsys)
     learner.notebook.unlink()
     assert "Next: hw1 is missing" in shown(learner, capsys, "hw1")
 
@@ -127,7 +127,12 @@ def test_an_error_s_text_stays_text(learner):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "Cannot read"), ("", "is empty"), ("x = 1", "no exercise"), ("%PDF-1.7", "is a PDF")],
+    [
+        (None, "Cannot read"),
+        ("", "is empty. Save your work and try again"),
+        ("x = 1", "no exercise"),
+        ("%PDF-1.7", "is a PDF. Check the notebook"),
+    ],
 )
 def test_a_file_with_nothing_to_check_gets_the_reason(tmp_path, content, message):
     if content is not None:

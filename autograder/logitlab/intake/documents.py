@@ -8,14 +8,17 @@ import msgspec
 from msgspec import Raw, Struct
 
 from logitlab.intake import limits
-from logitlab.intake.limits import Rejected, enforce
+from logitlab.intake.limits import Advice, Rejected, enforce, then_again
 from logitlab.intake.scripts import script_cells, with_plain_spaces
 from logitlab.kit.saved_verdicts import verdicts_in
 from logitlab.kit.statements import Code
 from logitlab.submission import Document, Unreadable
 
-WHAT_TO_HAND_IN = "Hand in the notebook itself (.ipynb), or a Python script (.py)."
-_TRIM = "Clear its outputs, delete what the assignment does not need, and hand it in again."
+_FORMATS = "the notebook itself (.ipynb), or a Python script (.py)"
+WHAT_TO_HAND_IN = f"Hand in {_FORMATS}."
+_USE_A_FORMAT = Advice(WHAT_TO_HAND_IN, f"Check {_FORMATS}.")
+_TRIM = then_again("Clear its outputs, delete what the assignment does not need,")
+_SAVE = then_again("Save your work")
 
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF",
@@ -44,12 +47,14 @@ class _Notebook(Struct):
     worksheets: "tuple[_Notebook] | None" = None  # format 3 keeps its cells here
 
 
-def read_document(file_name: str, data: bytes) -> Document | Unreadable:
+def read_document(
+    file_name: str, data: bytes, *, for_learner: bool = False
+) -> Document | Unreadable:
     """The code and text of one notebook or script, or why it has none."""
     try:
         return _read(file_name, data)
     except Rejected as rejection:
-        return rejection.result
+        return rejection.result_for_learner if for_learner else rejection.result
 
 
 def decode_text(data: bytes) -> str:
@@ -63,16 +68,15 @@ def _read(name: str, data: bytes) -> Document:
     data = data.removeprefix(codecs.BOM_UTF8)
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
-            raise Rejected("unreadable", f"{name} is {kind}. {WHAT_TO_HAND_IN}")
+            raise Rejected("unreadable", f"{name} is {kind}.", _USE_A_FORMAT)
     if _JSON.match(data):
         return _notebook(name, data)
     text = decode_text(data)
     if not text or text.isspace():
-        raise Rejected("empty", f"{name} is empty. Save your work and hand it in again.")
+        raise Rejected("empty", f"{name} is empty.", _SAVE)
     is_binary = text.count("\0") > 10
     if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
-        reason = f"{name} is neither a notebook nor a script. {WHAT_TO_HAND_IN}"
-        raise Rejected("unreadable", reason)
+        raise Rejected("unreadable", f"{name} is neither a notebook nor a script.", _USE_A_FORMAT)
     _enforce_code_size(name, [text])
     text = _tidy(text)
     code = script_cells(Code(name, with_plain_spaces(text)))
@@ -87,16 +91,16 @@ def _notebook(name: str, data: bytes) -> Document:
             data = _strict_json(name, decode_text(data))
             cells, sources = _cells(name, data)
     except RecursionError as error:
-        raise Rejected("refused", f"{name} is nested too deeply. {_TRIM}") from error
+        raise Rejected("refused", f"{name} is nested too deeply.", _TRIM) from error
     except (msgspec.DecodeError, ValueError) as error:
-        problem = "is JSON, but not a notebook. Save your work as .ipynb"
-        raise _unreadable(name, problem) from error
+        problem = "is JSON, but not a notebook"
+        raise _unreadable(name, problem, "Save your work as .ipynb") from error
     in_code = {n: source for n, source in enumerate(sources) if cells[n].cell_type == "code"}
     _enforce_code_size(name, list(in_code.values()))
     every = [Code(f"cell {n + 1}", _tidy(source)) for n, source in enumerate(sources)]
     text = "\n\n".join(cell.source for cell in every)
     if not text or text.isspace():
-        raise Rejected("empty", f"{name} has nothing in it. Save your work and hand it in again.")
+        raise Rejected("empty", f"{name} has nothing in it.", _SAVE)
     failed = [bool(re.search(rb'"ename"\s*:', cell.outputs)) for cell in cells]
     code = (
         Code(cell.place, with_plain_spaces(cell.source), shows_error=failed[n])
@@ -122,20 +126,20 @@ def _cells(name: str, data: bytes) -> tuple[list[_Cell], list[str]]:
 def _strict_json(name: str, text: str) -> bytes:
     """In UTF-8, and without what only Python allows, such as NaN."""
     if re.search(r"^<{7} ", text, re.M):
-        raise _unreadable(name, "holds Git's merge-conflict markers (<<<<<<<). Resolve them")
+        raise _unreadable(name, "holds Git's merge-conflict markers (<<<<<<<)", "Resolve them")
     if text[text.rfind("}") + 1 :].strip():
-        raise _unreadable(name, "is cut short. Save the notebook")
+        raise _unreadable(name, "is cut short", "Save the notebook")
     enforce(sum(map(text.count, ",[{")), limits.JSON_VALUES, name, "JSON values", _TRIM)
     try:
         stored = json.loads(text, strict=False, parse_constant=str)
     except json.JSONDecodeError as error:
-        problem = f"is damaged or cut short at line {error.lineno}. Save the notebook"
-        raise _unreadable(name, problem) from error
+        problem = f"is damaged or cut short at line {error.lineno}"
+        raise _unreadable(name, problem, "Save the notebook") from error
     return json.dumps(stored, ensure_ascii=False).encode(errors="replace")
 
 
-def _unreadable(name: str, problem: str) -> Rejected:
-    return Rejected("unreadable", f"{name} {problem} and hand it in again.")
+def _unreadable(name: str, problem: str, step: str) -> Rejected:
+    return Rejected("unreadable", f"{name} {problem}.", then_again(step))
 
 
 def _script_text(script: str) -> str:
@@ -159,7 +163,7 @@ def _tidy(text: str) -> str:
 
 
 def _enforce_code_size(name: str, sources: list[str]) -> None:
-    subject, advice = f"The code in {name}", "Delete pasted data and hand it in again."
+    subject, advice = f"The code in {name}", then_again("Delete pasted data")
     enforce(sum(map(len, sources)), limits.CODE_CHARACTERS, subject, "characters", advice)
     lines = sum(max(source.count("\n"), source.count("\r")) for source in sources)
     enforce(lines, limits.CODE_LINES, subject, "lines", advice)

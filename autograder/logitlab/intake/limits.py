@@ -1,6 +1,6 @@
 """How much intake will read, and how it stops. docs/intake.md lists the same figures."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from logitlab.submission import Unreadable
 
@@ -21,20 +21,39 @@ ZIP_NESTING = 3
 DOWNLOAD_ENTRIES = 200_000
 
 
+class Advice(NamedTuple):
+    """What to do about a rejected file. A student hands it in, but a self-learner only checks."""
+
+    for_student: str
+    for_learner: str
+
+
+def then_again(step: str) -> Advice:
+    return Advice(f"{step} and hand it in again.", f"{step} and try again.")
+
+
 class Rejected(Exception):
-    """Ends the reading of a file or an upload. Callers outside intake get its `result`."""
+    """Ends the reading of a file or an upload. Callers outside intake get one of its results."""
 
-    def __init__(self, status: Literal["empty", "unreadable", "refused"], reason: str) -> None:
-        super().__init__(reason)
-        self.result = Unreadable(status, reason)
+    def __init__(
+        self,
+        status: Literal["empty", "unreadable", "refused"],
+        problem: str,
+        advice: Advice | str = "",
+    ) -> None:
+        advice = Advice(advice, advice) if isinstance(advice, str) else advice
+        self.result = Unreadable(status, f"{problem} {advice.for_student}".rstrip())
+        self.result_for_learner = Unreadable(status, f"{problem} {advice.for_learner}".rstrip())
+        super().__init__(self.result.reason)
 
 
-def enforce(amount: int, limit: int, subject: str, unit: str, advice: str) -> None:
+def enforce(amount: int, limit: int, subject: str, unit: str, advice: Advice | str) -> None:
     if amount > limit:
         stated = f"{limit // MB} MB" if unit == "bytes" else f"{limit:,} {unit}"
-        raise Rejected("refused", f"{subject} is over the limit of {stated}. {advice}")
+        raise Rejected("refused", f"{subject} is over the limit of {stated}.", advice)
 
 
 def enforce_file_size(name: str, size: int) -> None:
-    advice = "Clear the notebook's outputs, save it, and hand in that file alone."
+    step = "Clear the notebook's outputs, save it,"
+    advice = Advice(f"{step} and hand in that file alone.", f"{step} and check that file alone.")
     enforce(size, FILE_BYTES, name, "bytes", advice)

@@ -44,7 +44,7 @@ class Checker:
         """Grades afresh, as whichever assignment the file is."""
         document = _with_companions(file, _read(file))
         if isinstance(document, Unreadable):
-            raise UserError(in_own_terms(document.reason))
+            raise UserError(document.reason)
         return self._grade(recognise(document), document)
 
     def check_lesson(self, assignment: str, file: Path, results: Path) -> Result:
@@ -106,17 +106,8 @@ def recognise(document: Document) -> str:
     )
 
 
-def in_own_terms(reason: str) -> str:
-    """Intake speaks to the students of a class, but a learner hands nothing in."""
-    return (
-        reason.replace("hand it in again", "try again")
-        .replace("hand in", "check")
-        .replace("Hand in", "Check")
-    )
-
-
 def _with_companions(file: Path, data: bytes) -> Document | Unreadable:
-    document = read_document(file.name, data)
+    document = read_document(file.name, data, for_learner=True)
     if isinstance(document, Unreadable):
         return document
     return replace(document, files=companions_of(file, "\n".join(c.source for c in document.code)))
@@ -127,7 +118,7 @@ def _read(file: Path) -> bytes:
         limits.enforce_file_size(file.name, file.stat().st_size)
         return file.read_bytes()
     except limits.Rejected as rejection:
-        raise UserError(in_own_terms(rejection.result.reason)) from rejection
+        raise UserError(rejection.result_for_learner.reason) from rejection
     except OSError as error:
         raise UserError(f"Cannot read {file}: {error.strerror}.") from error
 

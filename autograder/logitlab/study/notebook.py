@@ -5,17 +5,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from logitlab.bank import Question
 from logitlab.errors import UserError
 from logitlab.grading.results import ExerciseResult
 from logitlab.kit.calling import is_started
-from logitlab.kit.display import Feedback
+from logitlab.kit.display import Feedback, State
 from logitlab.kit.kinds import Options
 from logitlab.kit.notebook import picture_of
 from logitlab.kit.suite import Suite
-from logitlab.render.text import details, heading
+from logitlab.render.text import details, heading, remarks, score
 from logitlab.study.checking import bank_of
 from logitlab.study.editions import if_rewritten
 from logitlab.study.hints import climb, find_question, show_hints, with_own_line
@@ -43,12 +41,13 @@ class Tutor:
             return None
         rewritten = if_rewritten(self._bank, question, self._file)
         result = rewritten or LiveAnswers(self._bank, self._namespace).result(question)
-        lines = details(result) + _why_right(question, result)
         if "get_ipython" in self._namespace and "__file__" not in self._namespace and not rewritten:
-            return self._feedback(question, result, lines)
+            return self._feedback(question, result)
         say(heading(result))
-        for line in lines:
+        for line in details(result):
             say(line)
+        for reason in _why_right(question, result):
+            say(f"  {reason}")
         is_needed = result.state == "not started" and not isinstance(question.judged_by, Options)
         if is_needed:
             self._stop_script(name)
@@ -86,30 +85,28 @@ class Tutor:
             say(f"! {error}")
             return None
 
-    def _feedback(self, question: Question, result: ExerciseResult, lines: list[str]) -> Feedback:
-        name = question.name
-        headline = heading(result).partition(name)[2].strip()
+    def _feedback(self, question: Question, result: ExerciseResult) -> Feedback:
+        name, headline, failure = question.name, score(result), result.failure
         if result.state == "not started":
             advice = "Put your answer in place of the `...`, run that cell, and check again."
             return Feedback("not started", name, headline, paragraphs=[advice])
-        example = result.failure.example if result.failure else ()
-        others = result.failure.others if result.failure else ()
-        if result.failure:
-            lines = details(replace(result, failure=replace(result.failure, example=(), others=())))
-        paragraphs = [line.removeprefix("  ") for line in lines]
-        if result.failure is None:
-            return Feedback("passed", name, headline, paragraphs=paragraphs)
-        paragraphs.append(f'Stuck? Run `grader.hint("{name}")`.')
-        claim = result.failure.claim
-        headline = f"{headline.removesuffix(claim).strip()}, fails: {claim}"
+        if failure is None:
+            paragraphs = remarks(result) + _why_right(question, result)
+            state: State = "warning" if result.fraction is None else "passed"
+            return Feedback(state, name, headline, paragraphs=paragraphs)
+        stuck = f'Stuck? Run `grader.hint("{name}")`.'
+        paragraphs = [*failure.advice.splitlines(), *remarks(result), stuck]
+        headline += f", fails: {failure.claim}"
         suite, picture = question.judged_by, b""
         if isinstance(suite, Suite) and not result.hit_time_limit:
             picture = picture_of(suite, self._namespace)
-        return Feedback("failed", name, headline, example, paragraphs, picture, others=others)
+        return Feedback(
+            "failed", name, headline, failure.example, paragraphs, picture, others=failure.others
+        )
 
 
 def _why_right(question: Question, result: ExerciseResult) -> list[str]:
     key = question.judged_by
     if isinstance(key, Options) and result.state == "passed":
-        return [f"  {letter}: {key.explanations[letter]}" for letter in key.key]
+        return [f"{letter}: {key.explanations[letter]}" for letter in key.key]
     return []

@@ -9,7 +9,7 @@ from logitlab.files import quoted
 from logitlab.grading.results import Result
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
-from logitlab.study.checking import bank_of, in_own_terms
+from logitlab.study.checking import bank_of
 from logitlab.study.progress import LessonState, Progress
 from logitlab.study.terminal import nearby, say
 from logitlab.study.workspace import Workspace, assignments
@@ -100,7 +100,7 @@ def _show_lesson(lesson: LessonState, result: Result) -> None:
         which = f" (not {other.file.name}, which {why})"
     say(printable(f"Read {nearby(lesson.file)}{which}"), "bold")
     if result.status != "graded":
-        say(printable(f"! {in_own_terms(result.reason)}"))
+        say(printable(f"! {result.reason}"))
         return
     shown, waiting = [], []
     for exercise in result.exercises:

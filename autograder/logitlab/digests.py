@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from logitlab import paths
-from logitlab.files import files_in
+from logitlab.files import files_in, in_order
 
 _MAKES_CASES = ["authoring/*.py", "build/cases.py", "course/strategies.py"]
 _MAKES_CASES += [
@@ -66,8 +66,8 @@ def grading_digest() -> str:
 
 @cache
 def _engine(*patterns: str) -> list[str]:
-    files = [file for pattern in patterns for file in sorted(paths.PACKAGE.glob(pattern))]
-    return [_text(file) for file in [*files, *sorted(paths.reference_folder().glob("*.py"))]]
+    files = [file for pattern in patterns for file in in_order(paths.PACKAGE.glob(pattern))]
+    return [_text(file) for file in [*files, *in_order(paths.reference_folder().glob("*.py"))]]
 
 
 def _checks_files(folder: Path, name: str) -> list[Path]:
@@ -75,8 +75,8 @@ def _checks_files(folder: Path, name: str) -> list[Path]:
     checks = folder / "checks"
     files = [
         checks / f"{name}.py",
-        *sorted(checks.glob("_*.py")),
-        *sorted(checks.glob("*/**/*.py")),
+        *in_order(checks.glob("_*.py")),
+        *in_order(checks.glob("*/**/*.py")),
     ]
     for file in files:  # which grows meanwhile
         imported = re.findall(r"\w+", " ".join(re.findall(r"from \.(.*)", _text(file))))

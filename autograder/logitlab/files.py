@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -13,10 +13,14 @@ from typing import BinaryIO
 from logitlab.errors import UserError
 
 
+def in_order(files: Iterable[Path]) -> list[Path]:
+    """The same order on every system. On Windows, `sorted` would disregard letter case."""
+    return sorted(files, key=lambda file: file.parts)
+
+
 def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
     """By their paths from `folder`, after `prefix`. Hidden files and caches are left out."""
-    names = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
-    names.sort(key=lambda name: name.parts)  # on Windows, paths sort without regard to case
+    names = in_order(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
         (prefix / name).as_posix(): (folder / name).read_bytes()
         for name in names

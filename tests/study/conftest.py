@@ -44,6 +44,13 @@ class Learner:
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
+    def start_python_with(self, code):
+        """Python runs `code` first in every process, the children included."""
+        (folder := self.root.parent / "stand-in").mkdir()
+        (folder / "sitecustomize.py").write_text(code, encoding="utf-8")
+        path = [str(folder), *filter(None, [self.environment.get("PYTHONPATH")])]
+        self.environment["PYTHONPATH"] = os.pathsep.join(path)
+
     def notebook_with(self, **answers):
         notebook = json.loads(lesson_text("hw1", ".ipynb"))
         for cell in notebook["cells"]:

@@ -6,7 +6,6 @@ import pytest
 
 ENDLESS = "def logit(p):\n    for _ in range(3 * 10**9):\n        pass"  # or as good as
 
-# Python runs this first in every process, the children included.
 LIKE_WINDOWS = """
 import os, signal, socket, sys
 del os.fork, signal.setitimer, signal.SIGPROF, socket.AF_UNIX
@@ -15,13 +14,12 @@ sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "landlockpy", "sec
 
 
 @pytest.mark.parametrize("has_cpu_timer", [True, False], ids=["like macOS", "like Windows"])
-def test_without_fork_an_endless_loop_costs_only_its_exercise(learner, tmp_path, has_cpu_timer):
+def test_without_fork_an_endless_loop_costs_only_its_exercise(learner, has_cpu_timer):
     launcher = "import os; del os.fork; from logitlab.cli import main; main()"
     if has_cpu_timer:
         learner.command = [sys.executable, "-c", launcher]
     else:
-        (tmp_path / "sitecustomize.py").write_text(LIKE_WINDOWS, encoding="utf-8")
-        learner.environment["PYTHONPATH"] = str(tmp_path)
+        learner.start_python_with(LIKE_WINDOWS)
     learner.save_notebook(
         sigmoid=learner.wrong_sign,
         logit=ENDLESS,

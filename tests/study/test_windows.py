@@ -1,6 +1,5 @@
 """What Windows does differently, played by Linux. scripts/windows_trial.py runs Windows Python."""
 
-import os
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ import psutil
 import pytest
 
 from commands import files_in as all_files
-from logitlab import files
+from logitlab import digests, files
 from logitlab.study import terminal, views
 from logitlab.study.workspace import Workspace
 
@@ -41,16 +40,8 @@ def logit(p):
     os._exit(0)"""
 
 
-def stand_in(learner, code):
-    """Python runs `code` first in every process, the children included."""
-    (folder := learner.root.parent / "stand-in").mkdir()
-    (folder / "sitecustomize.py").write_text(code, encoding="utf-8")
-    path = [str(folder), *filter(None, [os.environ.get("PYTHONPATH")])]
-    learner.environment["PYTHONPATH"] = os.pathsep.join(path)
-
-
 def test_killing_check_ends_the_answer_that_it_runs(learner, tmp_path):
-    stand_in(learner, WITHOUT_TIMER)
+    learner.start_python_with(WITHOUT_TIMER)
     begun = tmp_path / "begun"
     learner.save_notebook(logit=STUBBORN.format(begun=str(begun)))
     command = [*learner.command, "check", learner.notebook]
@@ -77,7 +68,7 @@ def has_ended(process):
 
 
 def test_a_check_cell_stops_an_endless_loop_and_the_lesson_goes_on(learner):
-    stand_in(learner, WITHOUT_TIMER)
+    learner.start_python_with(WITHOUT_TIMER)
     cells = [
         "import signal, threading\nimport numpy as np\nfrom logitlab.study.notebook import Tutor",
         "grader = Tutor('hw1')",
@@ -141,7 +132,7 @@ def test_a_path_is_one_word_in_the_shells_of_windows(monkeypatch, path, typed):
 
 def test_a_release_has_the_same_bytes_where_text_files_differ(learner):
     assert learner.run("release", "hw1", "--out", "linux").returncode == 0
-    stand_in(learner, WINDOWS_TEXT)
+    learner.start_python_with(WINDOWS_TEXT)
     assert learner.run("release", "hw1", "--out", "windows").returncode == 0
     linux, windows = (all_files(learner.root / name) for name in ("linux", "windows"))
     assert [name for name in linux | windows if linux.get(name) != windows.get(name)] == []
@@ -154,3 +145,12 @@ def test_files_keep_their_order_where_paths_ignore_case(tmp_path, monkeypatch):
         files.write_atomically(Path(tmp_path, name), b"")
     monkeypatch.setattr(PurePath, "__lt__", lambda a, b: str(a).lower() < str(b).lower())
     assert list(files.files_in(tmp_path)) == names
+
+
+def test_a_digest_of_checks_is_the_same_where_paths_sort_without_case(tmp_path, monkeypatch):
+    (tmp_path / "checks").mkdir()
+    for name in "mean", "_B", "_a":
+        (tmp_path / f"checks/{name}.py").write_text(f"{name} = 1", encoding="utf-8")
+    on_linux = digests.checks_digest(tmp_path, "mean", "")
+    monkeypatch.setattr(PurePath, "__lt__", lambda a, b: str(a).lower() < str(b).lower())
+    assert digests.checks_digest(tmp_path, "mean", "") == on_linux

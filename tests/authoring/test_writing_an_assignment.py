@@ -177,6 +177,13 @@ def length(student_id):
         ("hints=", "hint=", "line 12: TypeError"),
         ("equal(f(values), reference(values))", "f(values) == 3", "line 15: A check must return"),
         ("reference(values))", "1)", "line 15: The reference itself fails"),
+        ("return equal(", "return at_least(f(values), 0) and equal(", "line 22: A claim is not"),
+        (
+            "return equal(",
+            "assert at_least(f(values), 0); return equal(",
+            "line 22: A claim is not",
+        ),
+        ("return equal(", "assume(f(values)); return equal(", "line 22: `f(x)` is not a value"),
         ('{"values": [3', '{"value": [3', "line 15: TypeError"),
         ("values[-1] - values[0]", "values[99]", "line 25: The mistake last_minus_first"),
         ("- ordered[0]", "+ 2**60", "line 15: The reference returns"),
@@ -184,6 +191,7 @@ def length(student_id):
     ],
 )
 def test_a_mistake_in_the_checks_is_named_with_its_file_and_line(course, old, new, message):
+    course.edit("checks/spread.py", "import Function, equal", "import *")
     course.edit("checks/spread.py", old, new)
     assert f"{course.folder / 'checks/spread.py'}, {message}" in course.run("build", fails=True)
 
@@ -216,3 +224,52 @@ def test_other_data_in_hw6_is_refused_at_the_line_that_needs_the_survey(tmp_path
 def test_new_overwrites_nothing_and_takes_only_plain_names(course):
     assert "exists already" in course.run("new", "lab", fails=True)
     assert "takes letters" in course.run("new", "../lab", fails=True)
+
+
+def test_a_law_may_divide_by_the_answer(course):
+    checks = """
+exercise = Function(reference=lambda x: 2.0**x)
+@exercise.check(examples=[dict(x=3)])
+def reciprocal(f, x):
+    return close(f(-x), 1 / f(x))"""
+    right = "def power(x):\n    return 2**x"
+    course.add_question("power", "Two to the x.", f"{right}  # SOLUTION", checks)
+    course.release()
+    wrong = right.replace("2**x", "2 * x")
+    table = course.grade(right=course.work(power=right), wrong=course.work(power=wrong))
+    assert (table["right"]["power"], table["wrong"]["power"]) == ("1", "0")
+
+
+def test_an_ungraded_exercise_with_several_checks_still_gets_feedback(course):
+    checks = """
+exercise = Function(reference=lambda x: 2 * x)
+@exercise.check(points=0, examples=[dict(x=3)])
+def positive(f, x):
+    return equal(f(x), 6)
+@exercise.check(points=0, examples=[dict(x=-3)])
+def negative(f, x):
+    "doubles a negative number"
+    return equal(f(x), -6)"""
+    course.add_question(
+        "twice", "Double it.", "def twice(x):\n    return 2 * x  # SOLUTION", checks
+    )
+    course.release()
+    table = course.grade(ann=course.work(twice="def twice(x):\n    return 2 * abs(x)"))
+    assert table["ann"]["total"] == "3"
+    page = (course.root / "out/students/ann/feedback.html").read_text("utf-8")
+    assert "doubles a negative number" in page
+
+
+def test_a_mistake_cannot_call_a_helper_that_has_the_questions_name(course):
+    course.edit("checks/spread.py", "def reference(values):", "def spread(values):")
+    course.edit("checks/spread.py", "\nexercise = ", "\nreference = spread\nexercise = ")
+    course.edit("checks/spread.py", "values[-1] - values[0]", "-spread(values)")
+    assert "cannot also use something else named spread" in course.run("build", fails=True)
+
+
+def test_two_checks_of_a_variable_cannot_share_a_name(course):
+    check = "@exercise.check(points=1)\ndef bound(yours, student_id):\n    return {}\n"
+    checks = "exercise = Personal(reference=lambda student_id: 5)\n"
+    checks += check.format("at_least(yours, 5)") + check.format("at_most(yours, 5)")
+    course.add_question("five", "Five.", "five = 5  # SOLUTION", checks)
+    assert "Two checks are named bound" in course.run("build", fails=True)

@@ -7,7 +7,7 @@ out once and replayed for the whole class.
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -86,11 +86,17 @@ class Quantity:
     def __truediv__(self, other: object) -> "Quantity":
         return self._arithmetic("/", self, other)
 
+    def __rtruediv__(self, other: object) -> "Quantity":
+        return self._arithmetic("/", other, self)
+
     def __neg__(self) -> "Quantity":
         return self._arithmetic("*", -1, self)
 
     def __getitem__(self, key: int | str) -> "Quantity":
         return Quantity(lambda calls: Part(self.to_term(calls), key))
+
+    def __bool__(self) -> NoReturn:
+        raise UserError("`f(x)` is not a value yet. For the reference's, use `f(x).expected`.")
 
     __iter__ = None  # or unpacking one would index it for ever
 
@@ -195,6 +201,13 @@ class Claim:
     right: object
     rtol: ArrayLike = 0.0
     atol: ArrayLike = 0.0
+
+    def __bool__(self) -> NoReturn:
+        """Otherwise `a and b` would silently drop `a`, and `assert a` would test nothing."""
+        raise UserError(
+            "A claim is not true or false until an answer is graded, so `and`, `or` and `assert` "
+            "cannot take one. To demand several, return them in a list."
+        )
 
     def to_case(self, inputs: bytes) -> Case:
         returned: list[Returned] = []

@@ -185,6 +185,9 @@ class Personal(_Checked):
         return self._register(points=points)
 
     def stored(self, name: str, prompt: str) -> Variable:
+        names = [check.name for check in self.checks]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise UserError(f"Two checks are named {repeated[0]}. Give each a name of its own.")
         # A claim that is always true, so that in public only the answer's form is checked.
         zero = Known(plain(0))
         has_form = Case([self.answer_of(SAMPLE_ID).call], zero, "equal to", zero, [0.0], [0.0])

@@ -23,6 +23,11 @@ def standalone_source(function: Callable[..., object], name: str) -> str:
             f"{function.__name__} is run as a student's code is, so it can only use libraries, "
             "and the helpers in its own file or in _student_code.py."
         )
+    if name != function.__name__ and any(name in statement.binds for statement in statements):
+        raise UserError(
+            f"{function.__name__} is run under the name {name}, so it cannot also use something "
+            f"else named {name}. Give that another name."
+        )
     tree = ast.parse("\n".join(statement.code.source for statement in statements))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name == function.__name__:

@@ -1,4 +1,4 @@
-"""The words that checks are written in. docs/authoring.md is their manual."""
+"""Everything that a checks file imports to describe an exercise. See docs/authoring.md."""
 
 from logitlab.authoring.claims import (
     Claim,

@@ -1,7 +1,7 @@
 """Claims about a student's outputs, written before any student has run.
 
-`f(x)` calls nobody's answer. It stands for the value that one will return, so a check can be worked
-out once and replayed for the whole class.
+In a check, `f(x)` runs no student's code. It is a placeholder for the value that their function
+will return, so a check can be worked out once, stored, and replayed for the whole class.
 """
 
 import inspect
@@ -44,14 +44,10 @@ from logitlab.kit.values import (
 )
 
 
-class OutOfDomain(ValueError):
-    pass
-
-
 def assume(condition: object) -> None:
     """Leaves out a drawn case, such as a near-tie on which two answers would be right."""
     if not condition:
-        raise OutOfDomain("an assumption of the check does not hold")
+        raise ValueError("an assumption of the check does not hold")
 
 
 class Quantity:
@@ -60,7 +56,7 @@ class Quantity:
     __array_ufunc__ = None  # so that `array * quantity` comes here, not to NumPy
 
     def __init__(self, to_term: "Callable[[list[Returned]], Term]") -> None:
-        self.to_term = to_term  # adds the calls that it needs to the list it is given
+        self.to_term = to_term  # makes the stored form, and adds each call in it to the list
 
     def _arithmetic(self, symbol: Literal["+", "-", "*", "/"], *sides: object) -> "Quantity":
         return Quantity(lambda calls: Arithmetic(symbol, *(_term(side, calls) for side in sides)))
@@ -109,12 +105,16 @@ class Returned(Quantity):
         super().__init__(self._output)
         self.request, self.expected = call, expected
         self.value = plain(viewed(call, expected) if call else expected)
-        is_usual = call and not (call.wanted or call.keywords or call.view)
-        encoded = arguments.encode(call.arguments if is_usual else call) if call else b""
+        if call is None:
+            encoded = b""
+        elif call.wanted or call.keywords or call.view:
+            encoded = arguments.encode(call)
+        else:
+            encoded = arguments.encode(call.arguments)
         self.call = Call(encoded, form(self.value))
 
     def asking(self, wanted: Sequence[str] = (), view: Any = "") -> "Returned":
-        """The same call, for something else of its result."""
+        """The same call, asking for the result's type among `wanted`, or for a `view` of it."""
         call = self.request
         if call is None:
             raise UserError("Only a function's result can be asked for its types or labels.")
@@ -162,14 +162,15 @@ class Student:
 
     def __call__(self, *values: object, **keywords: object) -> Returned:
         encoded = arguments.encode([list(values), keywords])
-        copies, named_copies = arguments.decode(encoded)
+        copies, named_copies = arguments.decode(encoded)  # which the reference may change
         expected = self._reference(*copies, **named_copies)
-        values, keywords = arguments.decode_as_written(encoded)  # as they are now, for good
+        values, keywords = arguments.decode_as_written(encoded)  # copies, safe from later changes
         view: Any = "by label" if _has_labels(expected) else ""
         return Returned(SpecialCall(values, (), keywords, view), expected)
 
 
 def _term(side: object, calls: list[Returned]) -> Term:
+    """The stored form of a quantity or a constant. Beside a labelled result, labels are kept."""
     if isinstance(side, Quantity):
         return side.to_term(calls)
     is_by_label = any(call.request and call.request.view == "by label" for call in calls)
@@ -182,7 +183,7 @@ def unordered(names: Quantity) -> Quantity:
 
 
 def measure(function: Callable[..., object]) -> Callable[..., Quantity]:
-    """Lets a plain function of outputs stand in a claim. Its docstring names it to the student."""
+    """Lets a claim use a plain function of outputs. Its docstring names it to the student."""
 
     def measured(*sides: object) -> Quantity:
         label, name = inspect.getdoc(function) or "", function.__name__
@@ -196,6 +197,8 @@ def measure(function: Callable[..., object]) -> Callable[..., Quantity]:
 
 @dataclass(frozen=True)
 class Claim:
+    """What a check returns: `left` is in `relation` to `right`, within the tolerances."""
+
     left: Quantity
     relation: Relation
     right: object
@@ -210,6 +213,7 @@ class Claim:
         )
 
     def to_case(self, inputs: bytes) -> Case:
+        """The stored form. `inputs` are kept for shrinking, and are empty to rule it out."""
         returned: list[Returned] = []
         left, right = _term(self.left, returned), _term(self.right, returned)
         if not returned:
@@ -242,17 +246,17 @@ def differs(yours: Quantity, other: object) -> Claim:
     return Claim(yours, "different from", other)
 
 
-def at_most(yours: Quantity, bound: object, *, atol: float = 0) -> Claim:
-    return Claim(yours, "at most", bound, atol=atol)
+def at_most(yours: Quantity, bound: object) -> Claim:
+    return Claim(yours, "at most", bound)
 
 
-def at_least(yours: Quantity, bound: object, *, atol: float = 0) -> Claim:
-    return Claim(yours, "at least", bound, atol=atol)
+def at_least(yours: Quantity, bound: object) -> Claim:
+    return Claim(yours, "at least", bound)
 
 
-def has_type(yours: Returned, *types: type | tuple[type, ...]) -> Claim:
+def has_type(yours: Returned, *types: type) -> Claim:
     """The result is an instance of one of these. To most claims, a list is as good as a tuple."""
-    wanted = [t.__name__ for kind in types for t in (kind if isinstance(kind, tuple) else [kind])]
+    wanted = [kind.__name__ for kind in types]
     name = _whole(yours).asking(wanted)
     return equal(name, wanted[0]) if len(wanted) == 1 else one_of(name, wanted)
 
@@ -273,8 +277,6 @@ def _whole(yours: Quantity) -> Returned:
     return yours
 
 
-def one_of(
-    yours: Quantity, choices: Sequence[object], *, rtol: float = 0, atol: float = 0
-) -> Claim:
+def one_of(yours: Quantity, choices: Sequence[object], *, atol: float = 0) -> Claim:
     alternatives = Known(Items([plain(choice) for choice in choices]))
-    return Claim(yours, "one of", Quantity(lambda _: alternatives), rtol, atol)
+    return Claim(yours, "one of", Quantity(lambda _: alternatives), atol=atol)

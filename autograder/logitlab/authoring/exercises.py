@@ -1,7 +1,7 @@
 """The kinds of question, as an author writes them. A checks file sets `exercise` to one.
 
-Each has `hints` and `worth`. All but `Function`, whose cases are drawn, turn into what a bank holds
-by `stored`.
+Each has `hints` and `worth`, its points. `stored` returns the form that a bank holds. `Function`
+has no such method, because its cases have to be drawn: see build/cases.py.
 """
 
 import inspect
@@ -26,12 +26,14 @@ SAMPLE_ID = "student-017"
 
 Inputs = Mapping[str, Any]
 F = TypeVar("F", bound=Callable[..., object])
-Statement = Callable[..., Claim | Sequence[Claim]]
+CheckFunction = Callable[..., Claim | Sequence[Claim]]
 
 
 @dataclass(frozen=True)
 class CheckSpec:
-    statement: Statement
+    """A function under `@exercise.check`, with its options."""
+
+    function: CheckFunction
     points: float
     cases: "SearchStrategy[Inputs] | None" = None
     count: int | None = None
@@ -42,19 +44,20 @@ class CheckSpec:
 
     @property
     def name(self) -> str:
-        return self.statement.__name__
+        return self.function.__name__
 
     @property
     def title(self) -> str:
-        return (inspect.getdoc(self.statement) or "").partition("\n")[0] or self.name
+        return (inspect.getdoc(self.function) or "").partition("\n")[0] or self.name
 
     @property
     def advice(self) -> str:
-        return (inspect.getdoc(self.statement) or "").partition("\n")[2].strip()
+        return (inspect.getdoc(self.function) or "").partition("\n")[2].strip()
 
     def work_out(self, answer: object, inputs: Inputs, *, shrinkable: bool = False) -> list[Case]:
+        """Runs the check on one set of inputs, and returns a case for each of its claims."""
         stored = arguments.encode(dict(inputs)) if shrinkable and self.shrink else b""
-        claims: Any = self.statement(answer, **inputs)
+        claims: Any = self.function(answer, **inputs)
         claims = claims if isinstance(claims, list | tuple) and claims else [claims]
         if not all(isinstance(claim, Claim) for claim in claims):
             raise UserError("A check must return a claim, such as `equal(f(x), reference(x))`.")
@@ -63,6 +66,8 @@ class CheckSpec:
 
 @dataclass(frozen=True)
 class MistakeSpec:
+    """A function under `@exercise.mistake`, with its options."""
+
     function: Callable[..., object]
     raises: str
     is_nearly_right: bool
@@ -87,6 +92,8 @@ class Curve:
 
 @dataclass(kw_only=True)
 class _Checked:
+    """What `Function` and `Personal` share: a reference, checks, and wrong and right answers."""
+
     reference: Callable[..., object]
     hints: Sequence[str] = ()
     seconds: float = 3
@@ -121,10 +128,10 @@ class _Checked:
         self.right_answers.append(function)
         return function
 
-    def _register(self, **settings: Any) -> Callable[[Statement], Statement]:
-        def register(statement: Statement) -> Statement:
-            self.checks.append(CheckSpec(statement, **settings))
-            return statement
+    def _register(self, **settings: Any) -> Callable[[CheckFunction], CheckFunction]:
+        def register(function: CheckFunction) -> CheckFunction:
+            self.checks.append(CheckSpec(function, **settings))
+            return function
 
         return register
 
@@ -150,7 +157,7 @@ class Function(_Checked):
         public: int = 0,
         always: Sequence[Inputs] = (),
         shrink: bool = True,
-    ) -> Callable[[Statement], Statement]:
+    ) -> Callable[[CheckFunction], CheckFunction]:
         """`examples` and `public` drawn cases are in the handout; `always` and `count` are not."""
         return self._register(
             points=points,
@@ -167,7 +174,8 @@ class Function(_Checked):
 class Personal(_Checked):
     """The student sets a variable. The reference, checks and mistakes take the student's id."""
 
-    identity: str = "student_id"
+    # The lesson's variable that holds the id, or "" if all students have the same answer.
+    identity: str = field(default="student_id", init=False)
     # Takes the answer, the id and the handout's folder, and says what is amiss, or "". It goes
     # into the handout, so it must not give the answer away.
     form_fault: Callable[[Any, str, Path], str] | None = None
@@ -181,7 +189,7 @@ class Personal(_Checked):
     def answer_of(self, student_id: str) -> Returned:
         return Returned(None, self.value_of(self.reference, student_id))
 
-    def check(self, *, points: float) -> Callable[[Statement], Statement]:
+    def check(self, *, points: float) -> Callable[[CheckFunction], CheckFunction]:
         return self._register(points=points)
 
     def stored(self, name: str, prompt: str) -> Variable:
@@ -214,8 +222,9 @@ class Number(Personal):
         seconds: float = 3,
     ) -> None:
         reference = answer if callable(answer) else lambda: answer
-        identity = Personal.identity if inspect.signature(reference).parameters else ""
-        super().__init__(reference=reference, hints=hints, seconds=seconds, identity=identity)
+        super().__init__(reference=reference, hints=hints, seconds=seconds)
+        if not inspect.signature(reference).parameters:
+            self.identity = ""
 
         @self.check(points=points)
         def value(yours: Quantity, student_id: str) -> Claim:

@@ -21,12 +21,12 @@ def load_exercise(folder: Path, name: str) -> Exercise:
     package = f"checks_{sha256(bytes(folder)).hexdigest()[:12]}"
     sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(file.parent)]
     # Python would take its compiled copy for current after an edit within the same second.
-    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    was_off, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with blaming(file):
+        with errors_located_in(file):
             exercise = getattr(import_module(f"{package}.{name}"), "exercise", None)
     finally:
-        sys.dont_write_bytecode = usual
+        sys.dont_write_bytecode = was_off
     if not isinstance(exercise, Exercise):
         kinds = "Function, Number, Personal, Choice or Written"
         raise UserError(f"{file} must set `exercise` to a {kinds}.")
@@ -34,14 +34,17 @@ def load_exercise(folder: Path, name: str) -> Exercise:
 
 
 @contextmanager
-def blaming(suspect: Path | Callable[..., object]) -> Iterator[None]:
-    """Names the last line that ran in the suspect's folder, or else the file or function itself."""
-    file = suspect if isinstance(suspect, Path) else Path(suspect.__code__.co_filename)
-    line = None if isinstance(suspect, Path) else suspect.__code__.co_firstlineno
+def errors_located_in(code: Path | Callable[..., object]) -> Iterator[None]:
+    """Turns any error into a `UserError` that starts with a file and a line of the author's.
+
+    That is the last line that ran in the folder of `code`, or else where `code` begins.
+    """
+    file = code if isinstance(code, Path) else Path(code.__code__.co_filename)
+    line = None if isinstance(code, Path) else code.__code__.co_firstlineno
     try:
         yield
     except Exception as error:
-        if str(error).startswith(str(file.parent)):  # it has its place already
+        if str(error).startswith(str(file.parent)):  # an inner block has located it
             raise
         message = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
         for frame in traceback.extract_tb(error.__traceback__):

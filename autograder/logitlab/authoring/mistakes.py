@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from logitlab.authoring.exercises import MistakeSpec
-from logitlab.authoring.loading import blaming
+from logitlab.authoring.loading import errors_located_in
 from logitlab.errors import UserError
 from logitlab.kit.calling import LocalRunner
 from logitlab.kit.suite import Mistake, Suite, Trace
@@ -17,18 +17,23 @@ from logitlab.kit.values import Raised
 def with_mistakes(
     suite: Suite, specs: Sequence[MistakeSpec], define: Callable[[MistakeSpec], dict[str, Any]]
 ) -> Suite:
-    """`define` gives a namespace in which the mistake is the answer."""
+    """The suite, with what each mistake returns on its public cases and on all of them.
+
+    `define` gives a namespace in which the mistake stands under the question's name.
+    """
     mistakes = []
     for spec in specs:
-        with blaming(spec.function):
+        with errors_located_in(spec.function):
             runner = LocalRunner(define(spec), suite.name, suite.seconds, suite.forbidden)
-            public = _trace(trial := Trial(suite, runner), spec)
+            trial = Trial(suite, runner)
+            public = _trace(trial, spec)
             trial.run_hidden()
             mistakes.append(Mistake(spec.id, spec.hint, spec.raises, public, _trace(trial, spec)))
     return replace(suite, mistakes=mistakes)
 
 
 def _trace(trial: Trial, spec: MistakeSpec) -> Trace | None:
+    """The mistake's outputs on the first check that it fails, or None if it has failed none."""
     if (failed := trial.first_failed) is None:
         return None
     observed = [observe(attempt) for attempt in trial.attempts[failed]]
@@ -38,5 +43,5 @@ def _trace(trial: Trial, spec: MistakeSpec) -> Trace | None:
             f"The mistake {spec.id} of {trial.suite.name} raises {errors[0]!r}. If it should, give "
             "`raises=` a pattern for that message, so that other errors are not taken for it."
         )
-    also = [check for check, passed in enumerate(trial.passed) if not passed][1:]
-    return Trace(failed, observed, also)
+    also_failed = [check for check, passed in enumerate(trial.passed) if not passed][1:]
+    return Trace(failed, observed, also_failed)

@@ -11,14 +11,14 @@ from logitlab.errors import UserError
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 
-_OUT_OF_REACH = re.compile(r"(from|import) (\.|logitlab|logitref)")
+_IMPORT_THAT_STUDENTS_LACK = re.compile(r"(from|import) (\.|logitlab|logitref)")
 
 
 @cache
 def standalone_source(function: Callable[..., object], name: str) -> str:
     """The function under a new name, after the imports and helpers that it uses."""
     statements = _module_program(function.__module__).needs([function.__name__]).statements
-    if any(_OUT_OF_REACH.match(statement.code.source) for statement in statements):
+    if any(_IMPORT_THAT_STUDENTS_LACK.match(statement.code.source) for statement in statements):
         raise UserError(
             f"{function.__name__} is run as a student's code is, so it can only use libraries, "
             "and the helpers in its own file or in _student_code.py."
@@ -39,24 +39,24 @@ def standalone_source(function: Callable[..., object], name: str) -> str:
 
 @cache
 def _module_program(module: str) -> Program:
-    return Program([Code(module, ast.unparse(_undressed(module)))])
+    return Program([Code(module, ast.unparse(_stripped_module(module)))])
 
 
-def _undressed(module: str) -> ast.Module:
+def _stripped_module(module: str) -> ast.Module:
     tree = ast.parse(inspect.getsource(sys.modules[module]))
-    _Undress(module.rpartition(".")[0]).visit(tree)
+    _Strip(module.rpartition(".")[0]).visit(tree)
     return tree
 
 
-class _Undress(ast.NodeTransformer):
-    """Removes what ties a function to its file: registration, annotations and the hint."""
+class _Strip(ast.NodeTransformer):
+    """Drops our decorators, annotations and docstrings, and pastes in `_student_code.py`."""
 
     def __init__(self, package: str) -> None:
         self.package = package
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
         is_shared = (node.level, node.module) == (1, "_student_code")
-        return _undressed(f"{self.package}._student_code").body if is_shared else node
+        return _stripped_module(f"{self.package}._student_code").body if is_shared else node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.decorator_list = [

@@ -1,4 +1,4 @@
-"""What an author does with an assignment's folder: start it, build it, and get its proved bank."""
+"""Start, build and verify an assignment's folder, and get an up-to-date bank from it."""
 
 import re
 import shutil
@@ -41,7 +41,7 @@ def start_assignment(name: str, own: Path, original: str | None) -> Path:
 
 
 def build(folder: Path, *, redraw: bool = False) -> None:
-    """In a clone, it also writes the handout in `assignments/`."""
+    """Writes the bank and, for a bundled assignment in a clone, its handout in `assignments/`."""
     from logitlab.build.banks import draw_bank
     from logitlab.build.handout import handout_files
 
@@ -49,8 +49,10 @@ def build(folder: Path, *, redraw: bool = False) -> None:
     if is_bundled and paths.IS_WHEEL:
         copy = f"logitlab new {folder.name} --from {folder.name}"
         raise UserError(f"{folder.name} comes with logitlab. For a copy to change, run `{copy}`.")
-    bank = draw_bank(folder, earlier=None if redraw else _stored(folder / paths.BANK, folder))
-    handout = handout_files(bank, in_clone=True)
+    bank = draw_bank(
+        folder, earlier=None if redraw else _read_if_present(folder / paths.BANK, folder)
+    )
+    handout = handout_files(bank, in_clone=True)  # always, to find faults in the lesson
     write_atomically(folder / paths.BANK, encode_bank(bank))
     if is_bundled:
         shutil.rmtree(paths.HANDOUTS / bank.assignment, ignore_errors=True)
@@ -73,8 +75,8 @@ def _verify(assignment: str, own: Path, seed: int) -> "Proof":
 def course_bank(assignment: str, seed: int, own: Path) -> Bank:
     """The present bank under that seed. If missing or stale, it is drawn and verified first."""
     folder = paths.assignment_folder(assignment, own)
-    bank = _proved(folder / paths.BANK, folder, 0, None)
-    return _proved(seeded_path(bank, seed, own.parent), folder, seed, bank) if seed else bank
+    bank = _fresh_bank(folder / paths.BANK, folder, 0, None)
+    return _fresh_bank(seeded_path(bank, seed, own.parent), folder, seed, bank) if seed else bank
 
 
 def seeded_path(bank: Bank, seed: int, course: Path) -> Path:
@@ -83,25 +85,28 @@ def seeded_path(bank: Bank, seed: int, course: Path) -> Path:
     return course / "case-banks" / f"{bank.assignment}-seed-{seed}-{checks}.bank"
 
 
-def _proved(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> Bank:
-    if (stored := _stored(path, folder)) and is_fresh(stored):
+def _fresh_bank(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> Bank:
+    """The bank at `path`. A missing or stale one is drawn, verified and written there."""
+    if (stored := _read_if_present(path, folder)) and is_fresh(stored):
         return stored
     from logitlab.build.banks import draw_bank
     from logitlab.build.verify import verify
 
-    print(f"Building {folder.name}{f' with seed {seed}' * bool(seed)}...", file=sys.stderr)
+    with_seed = f" with seed {seed}" if seed else ""
+    print(f"Building {folder.name}{with_seed}...", file=sys.stderr)
     bank = draw_bank(folder, seed, stored or unseeded)
-    is_only_reworded = stored and _substance(stored) == _substance(bank)
+    is_only_reworded = stored and _without_wording(stored) == _without_wording(bank)
     if not is_only_reworded and (problems := verify(bank, with_lesson=not seed).problems):
         listed = "".join(f"\n  {problem}" for problem in problems)
-        advice = f"\nIf `logitlab verify {bank.assignment}` passes, try another seed."
-        with_seed = f" with seed {seed}:{listed}{advice}" if seed else f":{listed}"
-        raise UserError(f"{bank.assignment} fails `verify`{with_seed}")
+        if seed:
+            listed += f"\nIf `logitlab verify {bank.assignment}` passes, try another seed."
+        raise UserError(f"{bank.assignment} fails `verify`{with_seed}:{listed}")
     write_atomically(path, encode_bank(bank))
     return bank
 
 
-def _substance(bank: Bank) -> list[object]:
+def _without_wording(bank: Bank) -> list[object]:
+    """All of a bank that could change what `verify` finds."""
     questions = [
         (q.name, q.checks_digest, q.is_automatic and q.model_answer) for q in bank.questions
     ]
@@ -109,7 +114,7 @@ def _substance(bank: Bank) -> list[object]:
     return [questions, helpers, bank.handout_code, bank.libraries, bank.judge_digest]
 
 
-def _stored(path: Path, folder: Path) -> Bank | None:
+def _read_if_present(path: Path, folder: Path) -> Bank | None:
     try:
         return read_bank(path, folder) if path.exists() else None
     except UserError as error:

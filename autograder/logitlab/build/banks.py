@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 
 from logitlab import digests, paths
 from logitlab.authoring.exercises import Exercise, Function, Personal, Written
-from logitlab.authoring.loading import blaming, load_exercise
+from logitlab.authoring.loading import errors_located_in, load_exercise
 from logitlab.bank import Bank, Question
 from logitlab.build.cases import draw_suite, reworded
 from logitlab.build.lesson import Lesson, has_marked_solution, read_lesson
@@ -24,8 +24,11 @@ from logitlab.kit.suite import Suite
 
 
 def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
-    """Where nothing that decides a verdict has changed, `earlier` supplies the cases, or under
-    another seed the public cases."""
+    """Reads the lesson and its checks, and draws the cases of each function.
+
+    A question whose checks have not changed keeps its cases from `earlier`. If `earlier` has
+    another seed, it keeps only the public ones.
+    """
     lesson, sources = read_lesson(folder), digests.sources_digests(folder)
     if strays := set(paths.questions_in(folder)) - set(lesson.prompts):
         raise UserError(
@@ -38,8 +41,8 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
     is_same_judge = earlier and earlier.judge_digest == digests.judge_digest()
     drawn = earlier.questions if earlier and is_same_judge else []
     known = {(question.name, question.checks_digest): question.judged_by for question in drawn}
-    first = folder / paths.FORMAT_1 / "questions.toml"
-    first_prompts = tomllib.loads(first.read_text("utf-8")) if first.exists() else {}
+    format_1 = folder / paths.FORMAT_1 / "questions.toml"
+    first_prompts = tomllib.loads(format_1.read_text("utf-8")) if format_1.exists() else {}
 
     questions = []
     for name, exercise in exercises.items():
@@ -47,7 +50,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
         used_data = data if isinstance(exercise, Function | Personal) else ""
         checks, prompt = digests.checks_digest(folder, name, used_data), lesson.prompts[name]
         judged_by: Automatic | Rubric
-        with blaming(folder / "checks" / f"{name}.py"):
+        with errors_located_in(folder / "checks" / f"{name}.py"):
             if not isinstance(exercise, Function):
                 judged_by = exercise.stored(name, prompt)
             elif not isinstance(suite := known.get((name, checks)), Suite):
@@ -57,7 +60,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
             else:
                 judged_by = reworded(suite, exercise)
         model_code = model.needs([name]).code if isinstance(exercise, Function) else []
-        # A function leans on the given code that it calls. Any other answer may lean on all of it.
+        # A function's edition covers the given code that it calls. Any other's covers all of it.
         given = [code.source for code in model_code if code.source in handout_code]
         given = given if model_code else [*handout_code, data]
         questions.append(
@@ -89,6 +92,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
 
 
 def _refuse_unmarked_answer(folder: Path, lesson: Lesson, name: str, exercise: Exercise) -> None:
+    """Stops the build if otter would leave any of the model answer in the handout."""
     if isinstance(exercise, Written):
         return
     statements = split(Code("", lesson.stub(name)))
@@ -114,6 +118,7 @@ def requirements_of(folder: Path) -> list[Requirement]:
 
 
 def _libraries(folder: Path, earlier: Bank | None) -> Libraries:
+    """The libraries in requirements.txt, with their modules and those of what they require."""
     names = tuple(str(canonicalize_name(library.name)) for library in requirements_of(folder))
     if earlier and earlier.libraries.names == names:
         return earlier.libraries

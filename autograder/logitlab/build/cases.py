@@ -11,7 +11,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from msgspec.structs import replace
 
 from logitlab.authoring.exercises import CheckSpec, Curve, Function, Inputs, MistakeSpec
-from logitlab.authoring.loading import blaming
+from logitlab.authoring.loading import errors_located_in
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
 from logitlab.errors import UserError
@@ -32,14 +32,14 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
     checks = []
     for number, spec in enumerate(exercise.checks):
         label = f"{name} {spec.name}"
-        with blaming(spec.statement):
+        with errors_located_in(spec.function):
             if handout:
                 public = handout.checks[number].public
             else:
-                public = _fixed(exercise, spec, spec.examples)
-                public += _draw(exercise, spec, spec.public, f"{label} public", public)
-            hidden = _fixed(exercise, spec, spec.always)
-            hidden += _draw(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
+                public = _given_cases(exercise, spec, spec.examples)
+                public += _drawn_cases(exercise, spec, spec.public, f"{label} public", public)
+            hidden = _given_cases(exercise, spec, spec.always)
+            hidden += _drawn_cases(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
             if not public + hidden:
                 raise UserError("This check has no cases. Give it `cases=` or `examples=`.")
         checks.append(Check(spec.name, spec.title, spec.advice, float(spec.points), public, hidden))
@@ -76,14 +76,14 @@ def reworded(suite: Suite, exercise: Function) -> Suite:
     )
 
 
-def _fixed(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]) -> list[Case]:
+def _given_cases(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]) -> list[Case]:
     return [case for inputs in examples for case in spec.work_out(exercise.student, inputs)]
 
 
-def _draw(
+def _drawn_cases(
     exercise: Function, spec: CheckSpec, count: int | None, seed: str, taken: list[Case]
 ) -> list[Case]:
-    """Cases from `count` distinct inputs, the smallest first."""
+    """Cases from `count` distinct inputs that are not in `taken`, the smallest first."""
     if count == 0 or (count is None and spec.cases is None):
         return []
     if spec.cases is None:

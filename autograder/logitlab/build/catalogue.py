@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logitlab import paths
 from logitlab.authoring.exercises import SAMPLE_ID, Function, Personal
-from logitlab.authoring.loading import blaming, load_exercise
+from logitlab.authoring.loading import errors_located_in, load_exercise
 from logitlab.authoring.sources import standalone_source
 from logitlab.bank import Bank, Question
 from logitlab.build.lesson import Lesson, read_lesson, without_markers
@@ -18,6 +18,8 @@ from logitlab.submission import Document
 
 @dataclass(frozen=True)
 class Variant:
+    """A known mistake, or another right answer, to one question."""
+
     question: str
     id: str
     is_right: bool
@@ -42,7 +44,7 @@ def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
 def _source(
     exercise: Function | Personal, function: Callable[..., object], name: str, student_id: str
 ) -> str:
-    with blaming(function):
+    with errors_located_in(function):
         if isinstance(exercise, Function):
             return standalone_source(function, name)
         source = f"{name} = {exercise.value_of(function, student_id)!r}"

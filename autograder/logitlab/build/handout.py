@@ -20,7 +20,7 @@ from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.kit.suite import Suite
 
-_FOR_THE_KIT = {
+_KIT_REQUIREMENTS = {
     "ipykernel": ">=6.29",
     "ipylab": ">=1.0",
     "jupyterlab": ">=4.3",
@@ -52,7 +52,8 @@ def handout_files(
 ) -> dict[str, bytes]:
     """`points` holds what an instructor has made some or all of the questions worth.
 
-    Unless it is `in_clone`, the handout holds the kit, and asks for the libraries' versions here.
+    A released handout holds a copy of the kit, and pins each library to the version installed here.
+    One that is `in_clone` imports the clone's kit, and pins nothing.
     """
     names = bank.libraries.names
     wanted = {n: str(r.specifier) for n, r in zip(names, requirements_of(bank.folder), strict=True)}
@@ -63,13 +64,13 @@ def handout_files(
                 f"{here}, which is installed here. Install that, or change {paths.REQUIREMENTS}."
             )
         wanted[name] = f"=={Version(here).public}"
-    lines = sorted(f"{name}{versions}\n" for name, versions in (_FOR_THE_KIT | wanted).items())
+    lines = sorted(f"{name}{versions}\n" for name, versions in (_KIT_REQUIREMENTS | wanted).items())
     kit = files_in(paths.PACKAGE / "kit", "labkit")
     notebook = notebook_files(bank, points or {}, time_factor)
     cells = json.loads(notebook[f"{bank.assignment}.ipynb"])["cells"]
     code = (Code("", "".join(cell["source"])) for cell in cells if cell["cell_type"] == "code")
     shown = {statement.code.source for statement in Program(code).statements}
-    # Of the answers that are left out, it may hold only those that the notebook supplies.
+    # `handout_code` has the answers of left-out questions. Keep only those that the notebook shows.
     bank = replace(bank, handout_code=[source for source in bank.handout_code if source in shown])
     cases = _public_cases(bank, time_factor, {} if in_clone else installed_versions(names))
     return {

@@ -82,7 +82,7 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def notebook_files(bank: Bank, points: Mapping[str, float], time_factor: float) -> dict[str, bytes]:
-    cells = [new_raw_cell(_OTTER_CONFIG), *_lesson_as_set(bank, points, time_factor)]
+    cells = [new_raw_cell(_OTTER_CONFIG), *_assigned_cells(bank, points, time_factor)]
     with tempfile.TemporaryDirectory() as scratch:
         master, student = Path(scratch, f"{bank.assignment}.ipynb"), Path(scratch, "dist/student")
         nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}), master)
@@ -90,40 +90,40 @@ def notebook_files(bank: Bank, points: Mapping[str, float], time_factor: float) 
             otter_assign(str(master), str(student.parent), no_run_tests=True, no_pdfs=True)
         except Exception as error:  # otter has no error type of its own for a malformed master
             raise UserError(f"otter cannot read {bank.folder / paths.LESSON}: {error}") from error
-        _finish(student / master.name, bank)
+        _add_opening_and_closing(student / master.name, bank)
         # nbformat writes the system's line ends. otter's tests also have the system's encoding.
         for test in student.glob("tests/*.py"):
             test.write_bytes(test.read_text(locale.getpreferredencoding(False)).encode())
         return {name: data.replace(b"\r\n", b"\n") for name, data in files_in(student).items()}
 
 
-def _lesson_as_set(bank: Bank, points: Mapping[str, float], time_factor: float) -> list[Any]:
-    """The lesson's cells, with each question's terms and check, and without those left out."""
+def _assigned_cells(bank: Bank, points: Mapping[str, float], time_factor: float) -> list[Any]:
+    """The lesson's cells, with each question's points and check, less the questions left out."""
     lesson, questions = read_lesson(bank.folder), {q.name: q for q in bank.questions}
     cells = list(lesson.cells)
     for name, span in reversed(lesson.spans.items()):
         own, later = cells[span.start : span.stop], cells[span.stop :]
         if question := questions.get(name):
-            terms = _terms(question, points.get(name, question.points), time_factor)
-            cells[span.start : span.stop] = _with_terms(question, own, terms)
+            points_line = _points_line(question, points.get(name, question.points), time_factor)
+            cells[span.start : span.stop] = _question_cells(question, own, points_line)
         else:
-            cells[span.start : span.stop] = _supplied(name, own, later)
+            cells[span.start : span.stop] = _left_out_cells(name, own, later)
     _renumber(cells, lesson, set(questions))
     return cells
 
 
-def _with_terms(question: Question, cells: list[Any], terms: str) -> list[Any]:
+def _question_cells(question: Question, cells: list[Any], points_line: str) -> list[Any]:
     if not question.is_automatic and "manual:" not in cells[0].source:
         cells[0].source += "\nmanual: true"
     at = [marker_of(cell) for cell in cells].index("BEGIN SOLUTION")
     prompt = (
         cells[:at] if cells[at - 1].cell_type == "markdown" else [*cells[:at], new_markdown_cell()]
     )
-    prompt[-1].source = f"{prompt[-1].source}\n\n{terms}".lstrip()
+    prompt[-1].source = f"{prompt[-1].source}\n\n{points_line}".lstrip()
     return [*prompt, *cells[at:-1], *_after_answer(question), cells[-1]]
 
 
-def _supplied(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
+def _left_out_cells(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
     """A question that is left out comes with its model answer if a later cell needs that."""
 
     def statements(cells: list[Any]) -> list[Any]:
@@ -152,14 +152,14 @@ def _renumber(cells: list[Any], lesson: Lesson, kept: set[str]) -> None:
             cell.source = re.sub(r"\b\w+ \d+\b", lambda m: renamed.get(m[0], m[0]), cell.source)
 
 
-def _terms(question: Question, points: float, time_factor: float) -> str:
-    terms = f"{points:g} point{'s' * (points != 1)}"
+def _points_line(question: Question, points: float, time_factor: float) -> str:
+    text = f"{points:g} point{'s' * (points != 1)}"
     if isinstance(question.judged_by, Rubric):
-        return f"*{terms}.*\n\n{written.START.format(question.name)}"
+        return f"*{text}.*\n\n{written.START.format(question.name)}"
     if isinstance(question.judged_by, Suite):
         seconds = question.judged_by.seconds * time_factor
-        terms += f"; {seconds:g} s of computing for all its cases together"
-    return f"*{terms}.*"
+        text += f"; {seconds:g} s of computing for all its cases together"
+    return f"*{text}.*"
 
 
 def _after_answer(question: Question) -> list[Any]:
@@ -169,8 +169,11 @@ def _after_answer(question: Question) -> list[Any]:
     return [new_raw_cell("# BEGIN TESTS"), test, new_raw_cell("# END TESTS")]
 
 
-def _finish(path: Path, bank: Bank) -> None:
-    """A self-study workspace replaces the `setup` cell and drops the `class-only` ones."""
+def _add_opening_and_closing(path: Path, bank: Bank) -> None:
+    """Also writes each question's edition into its check cell, and numbers the cells.
+
+    A self-study workspace replaces the cell tagged `setup`, and drops those tagged `class-only`.
+    """
     notebook = nbformat.read(path, as_version=4)
     opening = _OPENING.format(
         keep=editions.IN_EVERY_HANDOUT,

@@ -52,7 +52,7 @@ def read_lesson(folder: Path) -> Lesson:
         lesson = Lesson(jupytext.reads(file.read_text("utf-8-sig"), fmt="py:percent").cells)
     except UnicodeDecodeError as error:
         raise UserError(f"{file} is not UTF-8 text. Save it again as UTF-8.") from error
-    name, start, due = "", 0, 0  # `due` is the marker that comes next
+    name, start, due = "", 0, 0  # `due` is the position in _MARKERS of the next marker
     for at, cell in enumerate(lesson.cells):
         marker = marker_of(cell)
         if cell.cell_type == "code":
@@ -70,8 +70,8 @@ def read_lesson(folder: Path) -> Lesson:
             lesson.prompts[name] = lesson.solutions[name] = ""
         elif marker == "END QUESTION":
             lesson.spans[name] = range(start, at + 1)
-        elif not marker and due in (1, 2):
-            part = lesson.prompts if due == 1 else lesson.solutions
+        elif not marker and _MARKERS[due] in ("BEGIN SOLUTION", "END SOLUTION"):
+            part = lesson.prompts if _MARKERS[due] == "BEGIN SOLUTION" else lesson.solutions
             part[name] = f"{part[name]}\n\n{cell.source}".strip()
         due = (due + bool(marker)) % len(_MARKERS)
     if due or not name:

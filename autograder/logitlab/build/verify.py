@@ -1,4 +1,4 @@
-"""Prove an assignment: grade its model answers, stubs and catalogue by the ordinary path."""
+"""Verify an assignment: grade its model answers, stubs and known answers as a student's work."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ from logitlab.submission import Document
 MIN_MISTAKES = 3
 MIN_RIGHT_ANSWERS = 2
 MAX_DEGENERATE_SHARE = 0.25
-PATIENCE = 20  # times the usual limits, for the lesson and the reference
+TIME_FACTOR = 20  # the lesson and the reference get this many times the usual limits
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Proof:
 
 
 def verify(bank: Bank, *, with_lesson: bool) -> Proof:
+    """`with_lesson` adds what no seed affects: the whole lesson, and stale stored cases."""
     catalogue = variants(bank)
     right_answers = sum(variant.is_right for variant in catalogue)
     proof = Proof(bank.assignment, 0, len(catalogue) - right_answers, right_answers)
@@ -63,7 +64,7 @@ def _lesson_problems(grader: SubmissionGrader) -> list[str]:
     """Runs every cell, as a student with all the right answers would."""
     bank = grader.bank
     program = Program(solved(bank).code)
-    job = job_for(grader.sandbox, program, bank.data_files, {}, bank.libraries, PATIENCE)
+    job = job_for(grader.sandbox, program, bank.data_files, {}, bank.libraries, TIME_FACTOR)
     with Run(replace(job, whole_lesson=True)) as run:
         run.go_to(len(job.steps))
     first = [trouble.message for trouble in run.troubles.values()][:1]
@@ -75,7 +76,7 @@ def _lesson_problems(grader: SubmissionGrader) -> list[str]:
 
 
 def _model_problems(grader: SubmissionGrader) -> Iterator[str]:
-    """The id is typed as carelessly as a student might, which must not change their data."""
+    """Grades the model answers. The id gets spaces and capitals, which must not change the data."""
     cells, identity = [], grader.bank.identity_variable
     for cell in solved(grader.bank).code:
         for statement in split(cell):
@@ -85,7 +86,7 @@ def _model_problems(grader: SubmissionGrader) -> Iterator[str]:
     kinds = grader.bank.automatic()
     for model in grader.grade(Document(paths.LESSON, tuple(cells), "")).exercises:
         if model.state != "passed":
-            problem = f"{model.name}: the model answer loses points{_because(model)}"
+            problem = f"{model.name}: the model answer loses points{_details(model)}"
             if getattr(kinds[model.name], "identity", ""):
                 problem += f"\n    Does the lesson pick data by str({identity}).strip().casefold()?"
             yield problem
@@ -95,7 +96,9 @@ def _stale_cases(bank: Bank, suite: Suite) -> Iterator[str]:
     """Tries the reference on the stored cases, since no digest covers a library that it uses."""
     exercise = load_exercise(bank.folder, suite.name)
     assert isinstance(exercise, Function)
-    runner = LocalRunner({suite.name: exercise.reference}, suite.name, PATIENCE * suite.seconds, [])
+    runner = LocalRunner(
+        {suite.name: exercise.reference}, suite.name, TIME_FACTOR * suite.seconds, []
+    )
     if not all(attempt.passed for attempt in attempt_each(suite.cases, runner)):
         redraw = f"logitlab build {bank.assignment} --redraw"
         yield f"the reference fails the stored cases. If it is right, run `{redraw}`."
@@ -117,12 +120,12 @@ def _grading_problems(
         named_in_public = result.public_failure.mistake if result.public_failure else ""
         if variant.is_right:
             if result.state != "passed":
-                yield f"the right answer {variant.id} loses points{_because(result)}"
+                yield f"the right answer {variant.id} loses points{_details(result)}"
         elif result.state == "passed":
             yield f"the mistake {variant.id} gets full marks"
         elif named != variant.id:
             matches = named or "no known mistake, or several"
-            yield f"the mistake {variant.id} matches {matches}{_because(result)}"
+            yield f"the mistake {variant.id} matches {matches}{_details(result)}"
         elif named_in_public not in ("", variant.id):
             yield f"the public cases take the mistake {variant.id} for {named_in_public}"
 
@@ -138,7 +141,7 @@ def _ranking_problems(results: dict[Variant, ExerciseResult]) -> Iterator[str]:
             )
 
 
-def _because(result: ExerciseResult) -> str:
+def _details(result: ExerciseResult) -> str:
     details = [result.failure.claim, *result.failure.example] if result.failure else []
     return "".join(
         f"\n    {line}" for line in [*details, *result.notes, *result.fault.splitlines()]
@@ -146,8 +149,9 @@ def _because(result: ExerciseResult) -> str:
 
 
 def _advice(grader: SubmissionGrader, question: Question, own: list[Variant]) -> Iterator[str]:
-    """Where a question is thinner than the bundled ones. It grades rightly all the same."""
-    name, kind, lacks = question.name, question.judged_by, [] if question.hints else ["a hint"]
+    """What a question lacks beside the bundled ones. Only `--strict` fails on these."""
+    name, kind = question.name, question.judged_by
+    lacks = [] if question.hints else ["a hint"]
     if isinstance(kind, Options) and not all(kind.explanations.values()):
         lacks.append("an explanation of each option")
     if isinstance(kind, Suite | Variable):
@@ -165,8 +169,8 @@ def _advice(grader: SubmissionGrader, question: Question, own: list[Variant]) ->
             lacks.append("a docstring on each check and mistake")
         if np.mean([_is_degenerate(case) for case in kind.cases]) > MAX_DEGENERATE_SHARE:
             yield f"over {MAX_DEGENERATE_SHARE:.0%} of its cases are constant or zero"
-    if question.is_automatic and _graded(grader, name, f"def {name}(*_): return 0").earned:
-        yield "a function that always returns 0 earns points"
+        if _graded(grader, name, f"def {name}(*_, **__): return 0").earned:
+            yield "a function that always returns 0 earns points"
     if lacks:
         yield f"it would teach more with {'; '.join(lacks)}"
 

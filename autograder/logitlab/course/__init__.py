@@ -1,1 +1,1 @@
-"""Checks, known mistakes and right answers: a folder per assignment, a file per question."""
+"""Helpers that the checks of all assignments share."""

@@ -21,10 +21,12 @@ Inputs = dict[str, Any]
 
 
 def cases(**strategies: st.SearchStrategy[Any]) -> st.SearchStrategy[Inputs]:
+    """One strategy for each input of a check, as in `cases(x=numbers(0, 1))`."""
     return st.fixed_dictionaries(strategies)
 
 
 def generators() -> st.SearchStrategy[np.random.Generator]:
+    """Seeded NumPy generators, to fill an input from."""
     return st.integers(0, 2**32).map(np.random.default_rng)
 
 
@@ -35,6 +37,7 @@ def numbers(low: float, high: float, decimals: int = 2) -> st.SearchStrategy[flo
 
 @st.composite
 def arrays(draw: st.DrawFn, low: float, high: float, decimals: int = 2, ndim: int = 1) -> Array:
+    """Small arrays: 2 to 6 entries, or with more dimensions 2 or 3 along each."""
     shape = [draw(st.integers(2, 6 if ndim == 1 else 3)) for _ in range(ndim)]
     return draw(generators()).uniform(low, high, shape).round(decimals)
 

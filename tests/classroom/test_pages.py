@@ -60,6 +60,8 @@ def test_the_report_says_what_to_reteach_and_who_needs_a_human(browser, demo):
     assert len(lost) == 5
     assert lost == sorted(lost, reverse=True)
     assert "student012_1012 (work): Unreadable" in page.inner_text("#human + ul")
+    # A card's heading pushes its two ends apart. A question's own heading must read as one line.
+    expect(page.locator(".prose h3").first).to_have_css("display", "block")
 
 
 def test_a_lead_shows_both_versions_and_the_whole_work_by_keyboard(browser, demo):

@@ -51,6 +51,18 @@ def of_other_edition(bank: Bank, text: str) -> list[str]:
     return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
 
 
+def with_other_checks(bank: Bank, text: str) -> list[str]:
+    """The questions that this notebook's handout asked in the same words, but with other checks."""
+    theirs = dict(_LISTED.findall(text))
+    return [
+        question.name
+        for question in bank.questions
+        if question.name not in bank.any_edition
+        and (listed := theirs.get(question.name, question.edition)) != question.edition
+        and listed.partition("-")[0] == question.edition.partition("-")[0]
+    ]
+
+
 def _rewritten_in_bare_code(bank: Bank, text: str) -> list[str]:
     """A check cell without an edition is of format 1. Any other file is taken at its word."""
     if not any(question.first_prompt for question in bank.questions):

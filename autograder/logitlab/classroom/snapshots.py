@@ -1,6 +1,8 @@
 """A class keeps a copy of its assignment, so a latecomer gets the checks that the class got."""
 
 import zipfile
+from collections import Counter
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from msgspec import DecodeError, json
@@ -9,10 +11,16 @@ from msgspec.structs import replace
 from logitlab import paths
 from logitlab.bank import Bank, decode_bank, encode_bank, is_fresh
 from logitlab.build.assignments import course_bank
+from logitlab.classroom import keeping
 from logitlab.classroom.setup import OpenClass
+from logitlab.editions import with_other_checks
 from logitlab.errors import UserError
 from logitlab.files import files_in, write_atomically
 from logitlab.hosts import bundle
+from logitlab.intake import read_upload
+from logitlab.submission import Document
+
+HANDOUTS_READ = 9  # enough to tell which one the class had
 
 
 def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None:
@@ -26,6 +34,10 @@ def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None
         _store(room, *_released(room, release))
     elif kept is None or kept.seed != seed:
         bank = course_bank(name, seed, room.own_solutions)
+        if kept:
+            _refuse_other_checks(kept, bank)
+        elif not renew:
+            _refuse_checks_not_released(room, bank)
         _store(room, encode_bank(bank), bank, paths.source_files(bank.folder))
         if not bank.folder.is_relative_to(paths.SOLUTIONS):
             room.notes.append(f"The class keeps a copy of {name} from {bank.folder}.")
@@ -40,6 +52,31 @@ def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None
                 f"{name} or logitlab has changed since this class was first graded. The class "
                 "keeps its own checks and cases; --new-cases regrades everyone on the present ones."
             )
+
+
+def _refuse_other_checks(kept: Bank, present: Bank) -> None:
+    """A new seed draws from the present checks, and must not bring in changed ones unasked."""
+    then, now = ([(q.name, q.checks_digest) for q in bank.questions] for bank in (kept, present))
+    if kept.judge_digest and then != now:  # format 1 kept no checks to compare with
+        raise UserError(
+            f"A new seed draws cases from the present checks of {kept.assignment}, which are not "
+            f"those that the class was graded on. Add --new-cases, or set `seed = {kept.seed}`."
+        )
+
+
+def _refuse_checks_not_released(room: OpenClass, present: Bank) -> None:
+    """Only the instructor knows whether a changed check was meant for this class."""
+    bank, names = present.as_set(*room.question_settings), {present.assignment: [*present.points]}
+    uploads = (keeping.kept(room.folder, h.student, h.current) for h in room.state.handins.values())
+    documents = (read_upload(upload, bank.assignment, names) for upload in uploads if upload)
+    texts = [*islice((d.text for d in documents if isinstance(d, Document)), HANDOUTS_READ)]
+    counts = Counter(name for text in texts for name in with_other_checks(bank, text))
+    if changed := [name for name, count in counts.items() if 2 * count >= len(texts)]:
+        raise UserError(
+            f"The checks of {', '.join(changed)} have changed since this class's handout was made. "
+            "To grade on the checks that were released, add --release and that release's folder. "
+            "To grade on the present ones, add --new-cases."
+        )
 
 
 def _store(room: OpenClass, stored: bytes, bank: Bank, files: dict[str, bytes]) -> None:

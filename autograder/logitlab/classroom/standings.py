@@ -164,18 +164,33 @@ def standings(
 
 
 def _with_doubt(standing: Standing, handin: Handin | None) -> Standing:
-    """Says why the wrong file may have been graded. Where that may cost points, the grade waits."""
+    """Holds the grade where points may have been lost to the wrong file or to the grader itself."""
     result, grade = standing.result, standing.grade
     if handin is None or "total" in grade.overridden:
         return standing
-    remarks = [] if handin.confirmed == handin.current else result.remarks
-    if not (doubts := [*remarks, *filter(None, [handin.concern])]):
+    is_confirmed = handin.confirmed == handin.current
+    remarks = [] if is_confirmed else result.remarks
+    of_exercises = [] if is_confirmed else [*_doubted_exercises(result, grade)]
+    if not (doubts := [*of_exercises, *remarks, *filter(None, [handin.concern])]):
         return standing
     doubt = " ".join([*doubts, _confirming(handin.student.key)])
-    has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises)
-    if handin.concern in HOLDING or (remarks and has_lost):
+    has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises) or any(
+        map(standing.lost_on, standing.markings)
+    )
+    if handin.concern in HOLDING or of_exercises or (remarks and has_lost):
         grade = replace(grade, complete=False, remarks=(*grade.remarks, doubt))
     return Standing(standing.member, result, standing.markings, grade, [*standing.concerns, doubt])
+
+
+def _doubted_exercises(result: Result, grade: Grade) -> Iterator[str]:
+    """For each that lost points and met a limit or a refusal, or was never run: what happened."""
+    for exercise in _unsettled(result, grade):
+        has_score = exercise.fraction is not None and not exercise.dispute
+        if has_score and exercise.earned < exercise.possible:
+            if exercise.concern:
+                yield exercise.concern
+            elif exercise.hit_time_limit:  # a record of format 1 has no `concern` for it
+                yield f"{exercise.name} reached the time limit. Is it endless, or only slow?"
 
 
 def _confirming(key: str) -> str:
@@ -196,14 +211,10 @@ def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Ite
             "and give overrides. If it is the same question, use `any_edition`."
         )
     for exercise in _unsettled(result, grade):
-        if exercise.state == "other edition":
-            continue
         if exercise.fault:
             yield f"The grader failed on {exercise.name}: {exercise.fault.splitlines()[-1]}"
-        elif exercise.concern:
+        elif exercise.dispute:
             yield exercise.concern
-        elif exercise.hit_time_limit:  # a record of format 1 has no `concern` for it
-            yield f"{exercise.name} reached the time limit. Is it endless, or only slow?"
     for name, marking in markings.items():
         if name in grade.overridden:
             continue

@@ -59,10 +59,10 @@ def grade(
     ] = None,
     confirm: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="Let what you set for this student stand."),
+        typer.Option(metavar="KEY", help="Let this student's held grade stand as it is."),
     ] = None,
     new_cases: Annotated[
-        bool, typer.Option("--new-cases", help="Regrade on the course's present checks.")
+        bool, typer.Option("--new-cases", help="Grade on the course's present checks.")
     ] = False,
     release: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Grade on the checks of this release.")

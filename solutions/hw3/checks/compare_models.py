@@ -84,7 +84,7 @@ def categories(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.75,
     cases=studies(gaps="used"),
-    count=2,
+    count=3,
     examples=[tiny(["w"], ["w", "x"], y=[*Y, 1], x=[*X, NAN], w=[*W, 0])],
     shrink=False,
 )

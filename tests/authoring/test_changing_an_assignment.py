@@ -122,11 +122,39 @@ def test_two_rewordings_merge_in_git_and_keep_the_cases(course):
     )
 
 
-@pytest.mark.parametrize("change", [loosen, lambda c: c.edit("lesson.py", "Set `w", "Now set `w")])
-def test_mending_only_the_wording_or_only_a_check_leaves_the_question_the_same(course, change):
-    change(course)
+def test_mending_only_the_wording_leaves_the_question_the_same(course):
+    course.edit("lesson.py", "Set `w", "Now set `w")
     row = course.grade(ann=course.work())["ann"]
     assert (row["total"], row["complete"]) == ("3", "yes")
+
+
+@pytest.mark.parametrize(
+    ("choice", "total"), [(["--release", "release"], "2"), (["--new-cases"], "3")]
+)
+def test_a_check_changed_since_the_handout_is_used_only_if_asked_for(course, choice, total):
+    write_class(course.root / "class", {"ann": course.work(weekly_spread=NEAR)})
+    loosen(course)
+    said = course.run("grade", "lab", "class", "--out", "out", fails=True)
+    assert "The checks of weekly_spread have changed" in said
+    assert not (course.root / "out/grades.csv").exists()
+    row = course.grade(*choice)["ann"]
+    assert (row["total"], row["complete"]) == (total, "yes")
+
+
+def test_a_class_that_had_the_mended_handout_is_graded_without_asking(course):
+    early = course.work(weekly_spread=NEAR)
+    loosen(course)
+    course.release()
+    table = course.grade(ann=early, bob=course.work(), cy=course.work())
+    assert [(row["total"], row["complete"]) for row in table.values()] == [("3", "yes")] * 3
+
+
+def test_a_new_seed_brings_in_changed_checks_only_if_asked_to(course):
+    course.grade(ann=course.work(weekly_spread=NEAR))
+    loosen(course)
+    course.configure("seed = 5")
+    assert "set `seed = 0`" in course.run("grade", "lab", "--out", "out", fails=True)
+    assert course.grade("--new-cases")["ann"]["total"] == "3"
 
 
 def test_work_on_another_edition_waits_until_it_is_graded_by_its_release(course):
@@ -181,7 +209,7 @@ def test_other_data_leave_a_choice_with_the_same_key_the_same(course):
     course.add_question("pick", options, 'pick = "b"  # SOLUTION', 'exercise = Choice(key="b")')
     course.release()
     course.write("data/new.csv", "x\n1\n")
-    row = course.grade(ann=course.work(pick='pick = "b"'))["ann"]
+    row = course.grade("--new-cases", ann=course.work(pick='pick = "b"'))["ann"]
     assert (row["spread"], row["weekly_spread"], row["pick"]) == ("2", "", "1")
 
 

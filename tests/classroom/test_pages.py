@@ -39,7 +39,8 @@ def test_the_demo_goes_all_the_way_to_a_gradebook(demo):
     filled = {
         row["ID"]: row["hw1: Likelihood (501)"] for row in rows(demo / "upload.csv") if row["ID"]
     }
-    assert len(filled) == 28
+    assert len(filled) == 27
+    assert "1004" not in filled  # an endless loop, which waits for a human
     assert float(filled["1007"]) == float(table["student007_1007"]["total"])
 
 
@@ -49,7 +50,7 @@ def test_the_demo_does_not_write_into_a_folder_of_other_things(tmp_path):
 
 
 def test_the_demo_packs_feedback_and_a_terms_table(demo):
-    assert len(zipfile.ZipFile(demo.parent / "feedback.zip").namelist()) == 28
+    assert len(zipfile.ZipFile(demo.parent / "feedback.zip").namelist()) == 27
     assert len(rows(demo.parent / "term.csv")) == 29
 
 

@@ -215,7 +215,9 @@ def test_a_draft_beside_other_work_waits_for_the_instructor(course, beside):
     assert course.upload()["101"] == points(2)
     assert course.column("remarks")[KEY] == ""
     hand_in(work())
-    assert course.upload()["101"] == points(ALL)
+    assert "101" not in course.upload()  # the written answer has 0, and may be in the other file
+    enter_marks(course.out, "3")
+    assert course.upload()["101"] == points(ALL) + 3
     assert "--confirm" in course.column("remarks")[KEY]
 
 

@@ -33,7 +33,7 @@ def installed(environment, tmp_path):
 
 
 def test_every_users_first_commands_work(installed, tmp_path):
-    assert "28 filled" in installed("demo")
+    assert "27 filled" in installed("demo")
     installed("release", "hw1", "--out", "release")
     assert (tmp_path / "release/autograder.zip").exists()
     installed("start", ".")

@@ -173,7 +173,9 @@ def _with_doubt(standing: Standing, handin: Handin | None) -> Standing:
     of_exercises = [] if is_confirmed else [*_doubted_exercises(result, grade)]
     if not (doubts := [*of_exercises, *remarks, *filter(None, [handin.concern])]):
         return standing
-    doubt = " ".join([*doubts, _confirming(handin.student.key)])
+    key = handin.student.key
+    settling = f"Override the score, or let it stand by grading with --confirm {key!r}."
+    doubt = " ".join([*doubts, settling if of_exercises else _confirming(key)])
     has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises) or any(
         map(standing.lost_on, standing.markings)
     )

@@ -105,6 +105,11 @@ def _differ(searches: list[Search], inputs: Inputs) -> bool:
     return True
 
 
+def close_call(direction: str = "") -> Inputs:
+    """The term lowers the score by only 0.06."""
+    return case(voters(260, 320), "educ", "aic", direction)
+
+
 def with_text(direction: str = "") -> list[Inputs]:
     """The term is worth the price of one coefficient, but not of its two."""
     return [case(penguins(2, 6), "species", "bic", direction)]

@@ -9,7 +9,15 @@ import statsmodels.formula.api as smf
 import logitref
 from logitlab.authoring import Claim, Function, Student
 
-from ._samples import case, chooses_rightly, telling_surveys, voters, with_gaps, with_text
+from ._samples import (
+    case,
+    chooses_rightly,
+    close_call,
+    telling_surveys,
+    voters,
+    with_gaps,
+    with_text,
+)
 from ._student_code import scorer
 
 exercise = Function(
@@ -62,14 +70,14 @@ def numeric_terms(f: Student, **inputs: Any) -> Claim:
 
 @exercise.check(
     points=0.5,
-    examples=[case(voters(0, 40), "selfLR", "aic"), case(voters(0, 40), "TVnews", "bic")],
+    examples=[close_call(), case(voters(0, 40), "TVnews", "bic")],
     always=[case(voters(0, 944), "selfLR ClinLR income", "bic")],
     shrink=False,
 )
 def extremes(f: Student, **inputs: Any) -> Claim:
     """can choose no terms, or all of them
 
-    Which sizes of subset does your search try?
+    Which sizes of subset does your search try? Does the lower score win, however narrowly?
     """
     return chooses_rightly(f, extreme=True, **inputs)
 

@@ -43,7 +43,24 @@ COIN = tiny([0, 1, 0, 1], x=[0, 0, 1, 1])
 THIRDS = tiny([0, 0, 1, 0, 1, 1], x=[0, 0, 0, 1, 1, 1])
 GROUPS = tiny([0, 1, 0, 1, 0, 1, 1], group=list("aabbccc"))
 GAPS = tiny([0, 1, 0, 1, 1, 0], x=[0, 0, 1, 1, 1, np.nan], other=[np.nan, 1, 2, 3, 4, 5])
+# A count with few values is still one coefficient.
+GROUPS_AND_COUNT = tiny(
+    [0, 1, 0, 1, 1, 0, 1, 0], group=list("aaaabbbb"), x=[0, 1, 1, 2, 0, 1, 2, 2]
+)
 TEXT_GAP = tiny([0, 1, 0, 1, 1], group=["a", "a", "b", "b", np.nan])
+
+TWO_GAPS = {
+    "data": pd.DataFrame(
+        {
+            "y": [0, 1, 0, 1, 1, 0, 1, 0, 1, 0],
+            "x": [0, 0, 1, 1, 0, 0, 1, 1, np.nan, 1],
+            "w": [0, 0, 0, 0, 1, 1, 1, 1, 0, np.nan],
+            "other": [np.nan, *range(9)],
+        },
+        index=[0, 1, 2, 3, 4] * 2,  # as after pd.concat
+    ),
+    "response": "y",
+}
 
 
 def _agrees(
@@ -108,7 +125,10 @@ def no_terms(f: Student, **inputs: Any) -> Claim:
 @exercise.check(
     points=0.5,
     examples=[case(GROUPS, "group", "aic")],
-    always=[case(penguins(1, 4), "species bill_depth_mm island", "bic")],
+    always=[
+        case(penguins(1, 4), "species bill_depth_mm island", "bic"),
+        case(GROUPS_AND_COUNT, "group x", "aic"),
+    ],
 )
 def text_columns(f: Student, **inputs: Any) -> Claim:
     """counts every coefficient of a text column
@@ -123,7 +143,7 @@ def text_columns(f: Student, **inputs: Any) -> Claim:
     examples=[case(GAPS, "x", "bic")],
     always=[
         case(penguins(3, 4, complete=False), "bill_depth_mm", "bic"),
-        case(voters(0, 120, age=(20, 120), popul=(0, 100)), "age selfLR", "bic"),
+        case(TWO_GAPS, "x w", "bic"),
     ],
 )
 def missing_values(f: Student, **inputs: Any) -> Claim:

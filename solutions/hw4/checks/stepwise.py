@@ -8,7 +8,16 @@ import statsmodels.formula.api as smf
 import logitref
 from logitlab.authoring import Claim, Function, Student
 
-from ._samples import case, chooses_rightly, penguins, telling_surveys, voters, with_gaps, with_text
+from ._samples import (
+    case,
+    chooses_rightly,
+    close_call,
+    penguins,
+    telling_surveys,
+    voters,
+    with_gaps,
+    with_text,
+)
 from ._student_code import scorer
 
 exercise = Function(
@@ -92,13 +101,14 @@ def backward(f: Student, **inputs: Any) -> Claim:
         case(voters(0, 40), "TVnews", "bic", "forward"),
         case(voters(0, 40), "TVnews", "bic", "backward"),
     ],
-    always=[case(voters(0, 944), "income", "bic", "backward")],
+    always=[case(voters(0, 944), "income", "bic", "backward"), close_call("forward")],
     shrink=False,
 )
 def extremes(f: Student, **inputs: Any) -> Claim:
     """can end with no terms, or with all of them
 
-    Is the starting model scored too? What happens when no move is left?
+    Is the starting model scored too? Does any gain count, however small? What happens when no move
+    is left?
     """
     return chooses_rightly(f, extreme=True, **inputs)
 

@@ -53,11 +53,20 @@ def relabelling(f: Student, p: float, y: Array) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(p=st.sampled_from([0.0, 1.0]), y=one_sided | outcomes()),
-    count=20,
+    count=16,
     examples=[{"p": 1.0, "y": np.array([1, 1])}, {"p": 0.0, "y": np.array([0, 1])}],
     always=[
         {"p": p, "y": np.array(y)}
-        for p, y in [(0.0, [0, 0, 0]), (1.0, [1, 0, 1]), (0.001, [1, 0, 1]), (0.999, [1, 0, 0])]
+        for p, y in [
+            (0.0, [0, 0, 0]),
+            (1.0, [1, 0, 1]),
+            (0.001, [1, 0, 1]),
+            (0.999, [1, 0, 0]),
+            (0.0, [1, 1]),
+            (1.0, [0, 0]),
+            (1e-300, [1, 0]),
+            (1 - 1e-15, [1, 0]),
+        ]
     ],
 )
 def ends(f: Student, p: float, y: Array) -> Claim:
@@ -65,6 +74,7 @@ def ends(f: Student, p: float, y: Array) -> Claim:
 
     A certain outcome has probability 1, whose log is 0. An impossible one has log -inf.
     NumPy takes 0 * log(0) to be nan. Which terms should be left out of the sum?
+    A p that is only near an end, however near, makes no outcome impossible.
     """
     return close(f(p, y), logitref.bernoulli_log_likelihood(p, y), atol=1e-9)
 
@@ -72,15 +82,21 @@ def ends(f: Student, p: float, y: Array) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(p=numbers(0.1, 0.9), ones=st.integers(1000, 2000), zeros=st.integers(1000, 2000)),
-    count=6,
-    always=[{"p": 0.3, "ones": 1, "zeros": 0}, {"p": 0.3, "ones": 0, "zeros": 2}],
+    count=3,
+    always=[
+        {"p": 0.3, "ones": 1, "zeros": 0},
+        {"p": 0.3, "ones": 0, "zeros": 2},
+        {"p": 0.3, "ones": 1, "zeros": 48},  # 1 / 49 * 49 is just below 1
+        {"p": 0.001, "ones": 150, "zeros": 50},  # a short product that underflows
+        {"p": 0.3, "ones": 2500, "zeros": 1500},
+    ],
     shrink=False,
 )
 def any_size(f: Student, p: float, ones: int, zeros: int) -> Claim:
-    """is right for one outcome, and for thousands
+    """is right for any number of outcomes, from one to thousands
 
-    A product of a thousand probabilities is too small for a float, and becomes 0.
-    Can you take the logs before anything is multiplied?
+    A product of many probabilities is too small for a float, and becomes 0.
+    Can you take the logs before anything is multiplied? If you count the ones, is the count exact?
     """
     y = Expression(f"np.repeat([1, 0], [{ones}, {zeros}])")
     return roughly(f(p, y), logitref.bernoulli_log_likelihood(p, y.evaluate()))

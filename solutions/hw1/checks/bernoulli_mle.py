@@ -54,14 +54,19 @@ def one_outcome_only(f: Student, n: int) -> list[Claim]:
 @exercise.check(
     points=0.25,
     cases=cases(y=outcomes(3, 60)),
-    count=15,
+    count=12,
     examples=[{"y": np.array([0, 1, 1])}],
-    always=[{"y": np.arange(1000) % 7 // 4}],
+    always=[
+        {"y": np.arange(1000) % 7 // 4},
+        {"y": np.repeat([1, 0], [1, 48])},  # 1 / 49 * 49 is just below 1
+        {"y": np.repeat([1, 0], [1, 299])},
+        {"y": np.repeat([1, 0], [299, 1])},
+    ],
 )
 def digits(f: Student, y: Array) -> Claim:
     """is right to six decimals
 
-    Do you round, or search among a fixed set of values?
+    Do you round, or search among a fixed set of values? Can your method get close to 0 and 1?
     """
     return close(f(y), logitref.bernoulli_mle(y), atol=1e-6)
 

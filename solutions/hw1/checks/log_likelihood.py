@@ -28,6 +28,11 @@ exercise = Function(
     ],
 )
 
+# Pairs of a logit and an outcome.
+FAR_OUT = [(100, 0), (40, 1), (800, 0), (-800, 1), (-800, 0)]
+# Too near zero for an approximation, or (at 24) too far out for log(1 - p).
+IN_BETWEEN = [(14, 0), (-14, 1), (16, 1), (-16, 0), (24, 0)]
+
 
 def model(beta: list[float], X: list[list[float]], y: list[int]) -> dict[str, Array]:
     return {"beta": np.array(beta, float), "X": np.array(X, float), "y": np.array(y)}
@@ -86,17 +91,15 @@ def any_size(f: Student, beta: Array, X: Array, y: Array) -> Claim:
 @exercise.check(
     points=0.75,
     cases=logistic_models(logits=(30, 90)) | logistic_models(logits=(100, 990)),
-    count=25,
-    always=[
-        model([0, z], [[1, 1], [1, 0], [1, 0]], [y, 0, 1])
-        for z, y in [(100, 0), (40, 1), (800, 0), (-800, 1), (-800, 0)]
-    ],
+    count=20,
+    always=[model([0, z], [[1, 1], [1, 0], [1, 0]], [y, 0, 1]) for z, y in FAR_OUT + IN_BETWEEN],
 )
 def large_logits(f: Student, beta: Array, X: Array, y: Array) -> Claim:
     """keeps its digits, even when the logits are large
 
-    By z = 37 the probability rounds to exactly 1, and by z = 710 e^z overflows. Clipping or adding
-    a small number hides that, with a wrong value. Can you get each row's term straight from z?
+    As z grows, 1 - p loses digits. By z = 37 it is exactly 0, and by z = 710 e^z overflows.
+    Clipping, adding a small number or approximating hides that, with a wrong value.
+    Can you get each row's term straight from z?
     """
     expected = logitref.log_likelihood(beta, X, y)
     return close(f(beta, X, y), expected, rtol=1e-8, atol=rounding_error(beta, X))

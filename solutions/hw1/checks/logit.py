@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Curve, Function, Student, close, roughly
+from logitlab.authoring import Claim, Curve, Expression, Function, Student, close, roughly
 from logitlab.course.strategies import Array, arrays, cases, numbers
 
 exercise = Function(
@@ -17,6 +17,8 @@ exercise = Function(
         "One line is enough: return np.log(...), with the odds in the gap. Mind the brackets.",
     ],
 )
+
+SHAPES = [(1,), (1, 1), (1, 3), (2, 1, 2)]
 
 
 @exercise.check(
@@ -33,12 +35,21 @@ def definition(f: Student, p: float) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(p=arrays(0.01, 0.99) | arrays(0.01, 0.99, ndim=2)),
-    count=25,
+    count=20,
     examples=[{"p": np.array([0.1, 0.5, 0.75])}, {"p": np.array([[0.2, 0.4], [0.6, 0.9]])}],
+    always=[
+        *({"p": np.linspace(0.25, 0.625, np.prod(shape)).reshape(shape)} for shape in SHAPES),
+        {"p": Expression("np.array([[0.1, 0.2, 0.3], [0.6, 0.7, 0.8]]).T")},
+    ],
 )
-def elementwise(f: Student, p: Array) -> Claim:
-    """works on every entry of an array"""
-    return roughly(f(p), logitref.logit(p))
+def elementwise(f: Student, p: Array | Expression) -> Claim:
+    """works on every entry of an array, and keeps its shape
+
+    An array may have one entry, one row or three axes, or be transposed.
+    Does each result end up in the same place as its input?
+    """
+    yours = f(p)
+    return roughly(yours, yours.expected)
 
 
 @exercise.check(
@@ -55,15 +66,15 @@ def symmetry(f: Student, p: float) -> Claim:
         p=numbers(5, 300, 0).map(lambda digits: float(f"1e-{digits:.0f}"))
         | numbers(5, 15, 1).map(lambda digits: 1 - 10**-digits)
     ),
-    count=25,
-    always=[{"p": 1e-20}, {"p": 1e-300}, {"p": 1 - 1e-15}],
+    count=22,
+    always=[{"p": p} for p in (1e-20, 1e-300, 1 - 1e-15, 1e-7, 1 - 1e-7, 0.498)],
     shrink=False,
 )
 def ends(f: Student, p: float) -> Claim:
     """keeps its digits, even close to 0 and 1
 
     Clipping p or adding a small number changes the answer here, and the formula needs neither.
-    Is there a step at which a tiny p is lost beside a 1?
+    Is there a step at which a tiny p is lost beside a 1? Do you switch to an approximation?
     """
     return close(f(p), logitref.logit(p), atol=1e-9)
 

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import logitref
-from logitlab.authoring import Claim, Curve, Function, Student, close, roughly
+from logitlab.authoring import Claim, Curve, Expression, Function, Student, close, roughly
 from logitlab.course.strategies import Array, arrays, cases, numbers
 
 exercise = Function(
@@ -17,6 +17,8 @@ exercise = Function(
         "One line is enough: return 1 / (1 + ...), with np.exp in the gap. Mind the sign of z.",
     ],
 )
+
+SHAPES = [(1,), (1, 1), (1, 3), (2, 1, 2)]
 
 
 @exercise.check(
@@ -34,12 +36,21 @@ def definition(f: Student, z: float) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(z=arrays(-8, 8) | arrays(-8, 8, ndim=2)),
-    count=25,
+    count=20,
     examples=[{"z": np.array([-2.0, 0.0, 1.0])}, {"z": np.array([[0, 1], [2, -3]])}],
+    always=[
+        *({"z": np.linspace(-1, 2, np.prod(shape)).reshape(shape)} for shape in SHAPES),
+        {"z": Expression("np.array([[-2.0, -1.0, 0.5], [1.0, 2.0, 3.0]]).T")},
+    ],
 )
-def elementwise(f: Student, z: Array) -> Claim:
-    """works on every entry of an array"""
-    return roughly(f(z), logitref.sigmoid(z))
+def elementwise(f: Student, z: Array | Expression) -> Claim:
+    """works on every entry of an array, and keeps its shape
+
+    An array may have one entry, one row or three axes, or be transposed.
+    Does each result end up in the same place as its input?
+    """
+    yours = f(z)
+    return roughly(yours, yours.expected)
 
 
 @exercise.check(
@@ -53,14 +64,15 @@ def symmetry(f: Student, z: float) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(z=numbers(-60, 60, 0) | numbers(-1000, 1000, 0)),
-    count=25,
-    always=[{"z": z} for z in (-40.0, 2.5, 800.0, -800.0, 30.0, -30.0, -600.0)],
+    count=22,
+    always=[{"z": z} for z in (-40.0, 2.5, 800.0, -800.0, 30.0, -30.0, -685.0, 18.0, -18.0, 0.02)],
 )
 def tails(f: Student, z: Any) -> Claim:
     """keeps its digits, even far from zero
 
     Your formula may be right on paper, but a float ends near e^709 and keeps only 16 digits.
     Which step overflows here, or subtracts two numbers that are nearly equal?
+    Do you clip z, or switch to an approximation?
     """
     return close(f(z), logitref.sigmoid(z), atol=1e-300)
 

@@ -77,6 +77,14 @@ def table(terms: list[str], index: list[int] | None = None, **columns: list[Any]
     return {"data": pd.DataFrame(columns, index=index), "terms": terms}
 
 
+NARROW_NUMBERS = {
+    "data": pd.DataFrame(
+        {"age": np.array([30, 50], "int32"), "score": np.array([2.5, 0.5], "float32")}
+    ),
+    "terms": ["age", "score"],
+}
+
+
 def agrees(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     assume(all(data[term].nunique() > 1 for term in terms))
     return close(f(data, terms), logitref.design_matrix(data, terms))
@@ -103,9 +111,12 @@ def definition(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     return agrees(f, data.reset_index(drop=True), terms)  # shrinking leaves gaps in the index
 
 
-@exercise.check(points=0.25, cases=surveys(), count=2, shrink=False)
+@exercise.check(points=0.25, cases=surveys(), count=1, always=[NARROW_NUMBERS], shrink=False)
 def one_numeric_term(f: Student, data: pd.DataFrame, terms: list[str]) -> list[Claim]:
-    """keeps a numeric term as it is"""
+    """keeps a numeric term as it is
+
+    Numbers come in many dtypes, int32 and float32 among them. How do you tell them from text?
+    """
     return [agrees(f, data, [name]) for name in ("age", "score") if name in data]
 
 
@@ -149,14 +160,19 @@ def other_columns(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
 @exercise.check(
     points=0.25,
     cases=surveys(AWKWARD_LEVELS),
-    count=12,
-    always=[table(["age_band", "age"], age=[20, 70, 40], age_band=["a_1", "Z 2", "b_3"])],
+    count=10,
+    always=[
+        table(["age_band", "age"], age=[20, 70, 40], age_band=["a_1", "Z 2", "b_3"]),
+        table(["grade"], grade=["B+", "A", "AB", "B", "b"]),  # levels inside other levels
+        table(["ward"], ward=["9", "10", "02"]),  # text that looks like numbers
+    ],
 )
 def awkward_names(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
-    """copes with capitals, spaces and underscores in names and levels
+    """copes with capitals, spaces, digits and symbols in names and levels
 
-    Names and levels are used exactly as they are, and sorted puts capitals first. Does your code
-    split, change or search a name?
+    Names and levels are used exactly as they are, and sorted puts capitals first. Text made of
+    digits is still text. Does your code split, change or search a name or a level, or sort the
+    finished names in place of the levels?
     """
     return agrees(f, data.reset_index(drop=True), terms)
 

@@ -40,7 +40,7 @@ def one_sided(common: int) -> Inputs:
     return data([-1.0] * 3 + [1.0] * 7, [rare, common, common, rare, *[common] * 6])
 
 
-# As slow as any hidden one, so that too few steps show in the notebook.
+# As slow as any drawn one, so that too few steps show in the notebook.
 SLOW_CLIMB = {
     "X": with_ones([-2, -1, 0, 0, 0, 0, 1, 1], [-2, 0, 1, 0, 0, 1, 2, 0]),
     "y": np.array([0, 0, 1, 0, 1, 0, 0, 1]),
@@ -158,15 +158,22 @@ def raw_columns(f: Student, X: Array, y: Array) -> Claim:
 @exercise.check(
     points=0.25,
     cases=fittable() | fittable(raw=True),
-    count=4,
+    count=2,
     examples=[SLOW_CLIMB],
-    always=[real_data("anes96", "anes", "vote", ["age"])],
+    always=[
+        real_data("anes96", "anes", "vote", ["age"]),
+        # Strong effects, which take either route more steps than any drawn case does.
+        real_data("penguins", "penguins", "male", ["body_mass_g", "bill_depth_mm"]),
+        data([-1] * 4 + [1] * 4, [1, 0, 0, 0, 1, 1, 1, 0]),  # the intercept never has to move
+        data([1960] * 4 + [2000] * 4, [1, 0, 0, 0, 1, 1, 1, 0]),  # it has to move by over 100
+    ],
     shrink=False,
 )
 def digits(f: Student, X: Array, y: Array) -> Claim:
     """comes within 0.001 standard errors of the maximum
 
-    Yours is close. Is the stopping rule as strict as the lesson's, and are there steps enough?
+    Is your stopping rule as strict as the lesson's, and does it wait for every entry? Are there
+    steps enough for strong effects, and for an intercept that is far from zero?
     """
     return arrives(f, X, y, ACCURACY)
 

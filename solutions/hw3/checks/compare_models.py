@@ -47,7 +47,7 @@ def agrees(f: Student, data: Any, response: str, reduced: Terms, full: Terms) ->
 @exercise.check(
     points=1.5,
     cases=studies(),
-    count=4,
+    count=3,
     examples=[
         tiny(["w"], ["w", "x"], y=Y, x=X, w=W),
         tiny(["w"], ["x", "w", "v"], y=Y, x=X, w=W, v=V),
@@ -71,7 +71,7 @@ def two_steps(f: Student, data: Any, response: str, reduced: Terms, full: Terms)
 @exercise.check(
     points=1,
     cases=studies(text=1) | studies(text=2),
-    count=5,
+    count=4,
     examples=[tiny(["w"], ["w", "g"], y=Y, w=W, g=list("abacbccc"))],
     always=[tiny(["g"], ["w", "g"], y=Y, w=W, g=list("abacbccc"))],
     shrink=False,
@@ -98,6 +98,8 @@ def same_rows(f: Student, **inputs: Any) -> Claim:
     cases=studies(gaps="spare"),
     count=1,
     examples=[tiny(["w"], ["w", "x"], y=[*Y, 1], x=[*X, 0], w=[*W, 0], spare=[*V, NAN])],
+    # One spare name is inside a term's name, and the other has a term's name inside it.
+    always=[tiny(["w"], ["w", "dose2"], y=Y, w=W, dose2=X, dose=[NAN, *V[1:]], w2=[*V[1:], NAN])],
     shrink=False,
 )
 def spare_columns(f: Student, **inputs: Any) -> Claim:
@@ -122,10 +124,14 @@ def intercept_only(f: Student, **inputs: Any) -> Claim:
     cases=studies(relabel=True),
     count=1,
     examples=[tiny(["w"], ["w", "x"], index=range(17, 9, -1), y=Y, x=X, w=W)],
+    always=[tiny(["age"], ["age", "age2", "page"], y=Y, age=W, age2=X, page=V)],
     shrink=False,
 )
 def any_index(f: Student, **inputs: Any) -> Claim:
-    """works whatever the index of the table is"""
+    """works whatever the index of the table and the names of its columns are
+
+    Do you pick rows by position where pandas expects labels, or look for one name inside another?
+    """
     return agrees(f, **inputs)
 
 
@@ -159,12 +165,15 @@ def categories_with_gaps(f: Student, **inputs: Any) -> Claim:
     cases=studies(),
     count=1,
     shrink=False,
-    always=[comparison(ELECTION, ["party"], ["party", "selfLR"], "vote")],
+    always=[
+        comparison(ELECTION, ["party"], ["party", "selfLR"], "vote"),
+        tiny(["w"], ["w", "x"], y=Y, w=W, x=[1, 2, 3, 3, 3, 0, 0, 0]),  # G is below 0.01
+    ],
 )
 def digits(f: Student, **inputs: Any) -> Claim:
     """keeps its digits, also on the election data
 
-    Do you round the statistic or the p-value?
+    Do you round the statistic or the p-value, or take a small statistic for 0?
     """
     result = f(inputs["data"], inputs["response"], inputs["reduced"], inputs["full"])
     return close(result, result.expected, rtol=[0, 0, 1e-3], atol=[1e-4, 1e-4, 1e-6])

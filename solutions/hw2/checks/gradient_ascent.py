@@ -62,7 +62,7 @@ def agrees(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
 @exercise.check(
     points=1.75,
     cases=climbs(1, 12).filter(is_still_climbing),
-    count=80,
+    count=79,
     examples=[
         climb([0, 1, 2], [0, 1, 1], 0.1, 1),
         climb([0, 1, 2], [0, 1, 1], 1.0, 2),
@@ -106,20 +106,22 @@ def any_size(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim
 @exercise.check(
     points=0.5,
     cases=climbs(100, 300),
-    count=4,
+    count=3,
     examples=[climb([0, 1, 2], [0, 1, 1], 1e-7, 100)],
     always=[
         climb([3000, 4000, 5000, 6000], [0, 1, 0, 1], 1e-8, 1000),
         climb([-1, 0, 1, 2], [0, 1, 0, 1], 0.2, 500),  # nearly level long before the end
+        climb([-1, 0, 1, 2], [0, 1, 0, 1], 3.0, 3),  # overshoots, and the log-likelihood falls
+        climb([0, 0, 0, 2], [0, 0, 0, 1], 0.5, 2),  # the first gradient, (-1, 1), adds up to 0
     ],
     shrink=False,
 )
 def every_step(f: Student, X: Array, y: Array, step: float, n_steps: int) -> Claim:
-    """takes every step of a long climb, however small
+    """takes every step as the rule gives it, however small or large
 
-    Can anything end your loop before it has run n_steps times? Do you round?
+    Can anything end your loop before it has run n_steps times? Do you change the step, or round?
     """
-    assume(step < longest_stable_step(X))
+    assume(step < longest_stable_step(X) or n_steps <= 3)  # too few for rounding errors to grow
     yours = f(X, y, step, n_steps)
     return close(yours, yours.expected, rtol=1e-8, atol=1e-8)
 

@@ -41,7 +41,7 @@ def fits(draw: st.DrawFn, max_rows: int = 30) -> Inputs:
 @exercise.check(
     points=1.25,
     cases=fits(),
-    count=40,
+    count=37,
     examples=[
         {"llf": -1.0, "y": np.array([1, 0, 0, 0])},
         {"llf": -0.5, "y": np.array([0, 1, 1])},
@@ -71,14 +71,20 @@ def ends(f: Student, y: Array) -> list[Claim]:
     cases=cases(ones=st.integers(500, 1000), zeros=st.integers(1200, 2000)),
     count=3,
     examples=[{"ones": 1000, "zeros": 2000}],
+    always=[
+        {"ones": 1, "zeros": 1199},
+        {"ones": 1199, "zeros": 1},
+        {"ones": 29, "zeros": 71},  # 0.29 * 100 is a hair below 29
+    ],
     shrink=False,
 )
 def many_rows(f: Student, ones: int, zeros: int) -> Claim:
-    """keeps its digits, even on thousands of rows
+    """keeps its digits, even on thousands of rows or with a rare outcome
 
     A product of thousands of probabilities underflows to 0. Do you take the logs first?
+    Do you clip the share of ones, or round anything?
     """
-    yours = f(-500.0, Expression(f"np.repeat([1, 0], [{ones}, {zeros}])"))
+    yours = f(-min(ones, zeros) / 2, Expression(f"np.repeat([1, 0], [{ones}, {zeros}])"))
     return close(yours, yours.expected, atol=1e-6)
 
 

@@ -26,13 +26,17 @@ exercise = Function(
 
 MAX_CONDITION = 1e9  # of the information, so that any way of inverting it keeps six digits
 
+# Beyond that limit, but only through the units of its one predictor, which costs no digits.
+INCOMES = with_ones([20_000, 45_000, 60_000, 90_000, 150_000])
+
 
 def model(beta: list[float], x: list[float]) -> Inputs:
     return {"beta": np.array(beta, float), "X": with_ones(x)}
 
 
 def agrees(f: Student, beta: Array, X: Array, rtol: float = 1e-3, atol: float = 1e-3) -> Claim:
-    assume(np.abs(X @ beta).max() <= 10 and np.linalg.cond(information(beta, X)) < MAX_CONDITION)
+    assume(np.abs(X @ beta).max() <= 10)
+    assume(np.array_equal(X, INCOMES) or np.linalg.cond(information(beta, X)) < MAX_CONDITION)
     return close(f(beta, X), logitref.standard_errors(beta, X), rtol=rtol, atol=atol)
 
 
@@ -80,15 +84,19 @@ def intercept_only(f: Student, beta: Array, X: Array) -> Claim:
 @exercise.check(
     points=0.5,
     cases=only(samples(raw=True), "beta", "X"),
-    count=15,
+    count=14,
     examples=[model([-4, 0.001], [3000, 4000, 6000]), model([9, 1], [-1, 0, 1])],
-    always=[model([-10, 5], [0, 0.1, 0.2]), model([0.5, -1], THOUSAND_ROWS[0])],
+    always=[
+        model([-10, 5], [0, 0.1, 0.2]),
+        model([0.5, -1], THOUSAND_ROWS[0]),
+        {"beta": np.array([-2, 3e-5]), "X": INCOMES},
+    ],
 )
 def little_information(f: Student, beta: Array, X: Array) -> Claim:
     """stays right on raw columns, and when the weights are tiny
 
     Here the information is very small in some direction, so even a slight change to it matters.
-    Do you clip, round or add anything for safety?
+    Do you clip, round, cut off small values or add anything for safety?
     """
     return agrees(f, beta, X, rtol=1e-6, atol=0)
 

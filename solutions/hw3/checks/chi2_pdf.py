@@ -40,12 +40,20 @@ def definition(f: Student, x: float, df: int) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(x=arrays(0.05, 20), df=st.integers(1, 12)),
-    count=30,
+    count=28,
     examples=[{"x": np.array([1.0, 2.0, 4.0]), "df": 4}],
-    always=[{"x": np.array([1, 2, 5]), "df": 3}, {"x": np.array([2, 9]), "df": 2}],
+    always=[
+        {"x": np.array([1, 2, 5]), "df": 3},
+        {"x": np.array([2, 9]), "df": 2},
+        {"x": np.array([25, 40, 60]), "df": 30},  # whole powers of these overflow
+        {"x": np.array([1.5]), "df": 3},
+    ],
 )
 def elementwise(f: Student, x: Array, df: int) -> Claim:
-    """works on every entry of an array"""
+    """works on every entry of an array
+
+    Does the result keep the shape of x, even with one entry? Can a power of integers overflow?
+    """
     return roughly(f(x, df), logitref.chi2_pdf(x, df))
 
 
@@ -60,14 +68,16 @@ def two_more_degrees(f: Student, x: float, df: int) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(x=numbers(0.05, 60), df=st.integers(1, 30)),
-    count=30,
+    count=29,
     examples=[{"x": 20.0, "df": 3}],
-    always=[{"x": x, "df": df} for x, df in [(0.001, 1), (60.0, 30), (60.0, 2), (0.05, 8)]],
+    always=[
+        {"x": x, "df": df} for x, df in [(1e-9, 3), (0.001, 1), (60.0, 30), (60.0, 2), (0.05, 8)]
+    ],
 )
 def digits(f: Student, x: float, df: int) -> Claim:
     """keeps its digits
 
-    Do you round the result, or type in a rounded value for e or pi?
+    Do you round the result, add a small number for safety, or type in a rounded e or pi?
     """
     return close(f(x, df), logitref.chi2_pdf(x, df), rtol=1e-6)
 

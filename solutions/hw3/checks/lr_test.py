@@ -66,14 +66,19 @@ def more_coefficients(f: Student, llf_reduced: float, llf_full: float, df: int) 
 @exercise.check(
     points=0.25,
     cases=gains(0.05, 10),
-    count=15,
+    count=13,
     examples=[fits(-11.2345678, -10, 2)],
-    always=[fits(-36.7654321, -30, 1), fits(-140, -100, 1)],
+    always=[
+        fits(-36.7654321, -30, 1),
+        fits(-140, -100, 1),
+        fits(-10.00001, -10, 1),
+        fits(-200, -140, 100),
+    ],
 )
 def digits(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     """keeps its digits
 
-    Do you round the statistic or the p-value?
+    Do you round the statistic or the p-value, or treat a tiny gain or a large one specially?
     """
     result = f(llf_reduced, llf_full, df)
     return close(result, result.expected, atol=1e-6)
@@ -82,14 +87,15 @@ def digits(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
 @exercise.check(
     points=0.25,
     cases=gains(0.05, 10, lowest_llf=-99_000),
-    count=15,
+    count=14,
     examples=[fits(-1001, -1000, 2)],
+    always=[fits(-100_000, -99_999.95, 1)],
 )
 def large_samples(f: Student, llf_reduced: float, llf_full: float, df: int) -> Claim:
     """stays right when the log-likelihoods are very low
 
     Below about -745, e to the power of a log-likelihood underflows to 0.
-    Can you stay with the logs throughout?
+    Can you stay with the logs throughout? Does a small gain still count?
     """
     result = f(llf_reduced, llf_full, df)
     return roughly(result, result.expected)

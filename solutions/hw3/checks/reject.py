@@ -45,9 +45,15 @@ def definition(f: Student, p_value: float, alpha: float) -> Claim:
 @exercise.check(
     points=0.25,
     cases=close_calls(),
-    count=30,
+    count=27,
     examples=[decision(0.0499, 0.05), decision(0.0501, 0.05)],
-    always=[decision(0.00999, 0.01), decision(0.05001, 0.05)],
+    always=[
+        decision(0.00999, 0.01),
+        decision(0.05001, 0.05),
+        decision(0.049999999999, 0.05),
+        decision(0.050000000001, 0.05),
+        decision(1e-20, 1e-18),
+    ],
     shrink=False,
 )
 def close_to_alpha(f: Student, p_value: float, alpha: float) -> Claim:

@@ -79,12 +79,12 @@ def no_spread(f: Student, predictions: Array, truth: float, sigma: float) -> Cla
     cases=STUDIES,
     count=10,
     examples=[study([0, 0, 1], 0.0, 1.0)],
-    always=[study([row % 7 / 3 for row in range(1000)], 0.5, 0.3)],
+    always=[study([row % 7 / 3 for row in range(999)] + [50], 0.5, 0.3)],
 )
 def digits(f: Student, predictions: Array, truth: float, sigma: float) -> Claim:
-    """keeps all its digits
+    """keeps all its digits, and counts every prediction
 
-    A squared bias can be tiny and still matter. Do you round?
+    A squared bias can be tiny and still matter. Do you round, or leave out wild predictions?
     """
     result = f(predictions, truth, sigma)
     return close(result, result.expected, atol=1e-8)

@@ -87,19 +87,29 @@ def extreme_shapes(f: Student, X: Array, y: Array) -> Claim:
     return agrees(f, X, y)
 
 
-@exercise.check(points=0.25, cases=regressions(8, 12), count=20)
+def _in_grams(case: Inputs) -> Inputs:
+    X = case["X"]
+    return {"X": np.column_stack([X[:, :-1], (1000 * X[:, -1]).round()]), "y": 100 * case["y"]}
+
+
+@exercise.check(
+    points=0.25,
+    cases=regressions(8, 12).filter(lambda case: np.linalg.cond(case["X"]) < 30).map(_in_grams),
+    count=18,
+    always=[
+        # A tiny slope, and then a tiny determinant of X'X.
+        points([[1, 3900], [1, 4000], [1, 4100], [1, 4200]], [1.2, 1.21, 1.2, 1.21]),
+        points([[1, 0.001], [1, 0.0011], [1, 0.0012], [1, 0.0014]], [1, 3, 2, 5]),
+    ],
+    shrink=False,
+)
 def unequal_units(f: Student, X: Array, y: Array) -> Claim:
-    """keeps its digits, even when one column is in much smaller units than the others
+    """keeps its digits, even when one column is in very different units from the others
 
     An exact solution does not care about units, but a search in small steps does, and so does a
     cut-off for small numbers. Does yours solve the equations directly?
     """
-    assume(X.shape[1] > 1 and np.linalg.cond(X) < 30)
-    assume_well_conditioned(X)
-    in_grams = np.column_stack([X[:, :-1], (1000 * X[:, -1]).round()])
-    return close(
-        f(in_grams, 100 * y), logitref.least_squares(in_grams, 100 * y), rtol=5e-6, atol=1e-6
-    )
+    return close(f(X, y), logitref.least_squares(X, y), rtol=5e-6, atol=1e-6)
 
 
 @exercise.mistake

@@ -71,9 +71,14 @@ def change_of_units(f: Student, y: Array, fitted: Array) -> Claim:
 @exercise.check(
     points=0.5,
     cases=other_predictions(),
-    count=60,
+    count=59,
     examples=[pair([0, 2, 4], [4, 3, 2])],
-    always=[pair([0, 2, 4], [1, 3, 5]), pair([0, 0.5], [0.1, 0.2]), pair([1, 2, 6], [3, 3, 3])],
+    always=[
+        pair([0, 2, 4], [1, 3, 5]),
+        pair([0, 0.5], [0.1, 0.2]),
+        pair([1, 2, 6], [3, 3, 3]),
+        pair([1, 2, 6], [5, 5, 5]),
+    ],
 )
 def any_predictions(f: Student, y: Array, fitted: Array) -> Claim:
     """agrees with the definition for any predictions, good or bad

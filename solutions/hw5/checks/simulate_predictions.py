@@ -148,19 +148,25 @@ def random_noise(f: Student, n: int, sigma: float, seed: int) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(
-        formula=st.just("np.sin(5 * x)"), degree=st.just(2), sigma=st.just(0.5), seed=SEEDS
+        formula=st.just("np.sin(5 * x)"),
+        x0=st.just(0.0),
+        degree=st.just(3),
+        sigma=st.just(1.0),
+        seed=SEEDS,
     ),
     count=1,
-    always=[{"formula": "4 * x**2", "degree": 1, "sigma": 0.1, "seed": 1}],
+    always=[{"formula": "4 * x**2", "x0": 0.9, "degree": 1, "sigma": 0.1, "seed": 1}],
     shrink=False,
 )
-def small_samples(f: Student, formula: str, degree: int, sigma: float, seed: int) -> Claim:
+def small_samples(
+    f: Student, formula: str, x0: float, degree: int, sigma: float, seed: int
+) -> Claim:
     """has the right distribution when the x's and the noise both matter
 
     Small samples sometimes give wild predictions, and those belong in the result. Do you keep
     every one, and draw the x's and the noise independently of each other?
     """
-    x0, n = 0.9, degree + 2
+    n = degree + 2
     many = many_predictions(formula, x0, n, degree, sigma)
     intervals = np.quantile(many, [[0.25, 0.75], [0.1, 0.9], [0.02, 0.5], [0.5, 0.98]]).round(2)
     expected = [np.mean((low <= many) & (many <= high)).round(3) for low, high in intervals]

@@ -30,7 +30,7 @@ exercise = Function(
 ACCURACY, ARRIVED = 0.001, 0.01
 
 
-def data(x: list[float], y: list[int]) -> Inputs:
+def data(x: list[Any], y: list[int]) -> Inputs:
     return {"X": with_ones(x), "y": np.array(y)}
 
 

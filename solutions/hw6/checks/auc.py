@@ -62,8 +62,9 @@ def reversal(f: Student, y: Array, p: Array) -> Claim:
 @exercise.check(
     points=1,
     cases=tied_forecasts(),
-    count=40,
+    count=39,
     examples=[forecast([0, 1], [0.5, 0.5]), forecast([1, 0, 1, 0], [0.3, 0.3, 0.9, 0.1])],
+    always=[forecast([1, 0, 0, 1, 0, 1], [1, 1, 1, 0.5, 0, 0])],
 )
 def ties(f: Student, y: Array, p: Array) -> Claim:
     """counts a tie as half

@@ -54,15 +54,22 @@ def is_partition(
 @exercise.check(
     points=1,
     cases=tables(),
-    count=8,
+    count=7,
     examples=[example(4, 0.25), example(10, 0.3), example(9, 0.3)],
+    always=[example(12, 0.75)],
 )
 def partition(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
     """puts every row in exactly one of two parts of about the right sizes"""
     return is_partition(f, data, fraction, seed)
 
 
-@exercise.check(points=0.25, cases=tables(), count=5, examples=[example(9, 0.3), example(7, 0.3)])
+@exercise.check(
+    points=0.25,
+    cases=tables(),
+    count=3,
+    examples=[example(9, 0.3), example(7, 0.3)],
+    always=[example(12, 0.29), example(9, 0.28)],  # 3.48 and 2.52 rows, either side of a half
+)
 def sizes(f: Student, data: pd.DataFrame, fraction: float, seed: int) -> list[Claim]:
     """rounds the size of the test part to the nearest whole number"""
     return is_partition(f, data, fraction, seed, slack=0)

@@ -38,6 +38,7 @@ def tables(draw: st.DrawFn) -> Inputs:
 BY_HAND = grouped([2, 8], [10, 10], [0.5, 0.5], 1)
 THREE_DOSES = grouped([2, 14, 12], [10, 20, 15], [0.3, 0.6, 0.85], 2)
 LARGE = grouped([11, 73, 97, 183], [147, 256, 170, 218], [0.09, 0.28, 0.56, 0.85], 2)
+SHARED_P = grouped([2, 5, 6, 9], [10, 12, 9, 14], [0.32, 0.32, 0.65, 0.65], 2)
 
 
 @exercise.check(
@@ -50,7 +51,9 @@ def statistic(f: Student, yes: Array, people: Array, p: Array, k: int) -> Claim:
     return roughly(result[0], result.expected[0])
 
 
-@exercise.check(points=0.75, cases=tables(), count=15, examples=[THREE_DOSES], always=[LARGE])
+@exercise.check(
+    points=0.75, cases=tables(), count=13, examples=[THREE_DOSES], always=[LARGE, SHARED_P]
+)
 def degrees_of_freedom(f: Student, yes: Array, people: Array, p: Array, k: int) -> Claim:
     """gives the degrees of freedom second"""
     result = f(yes, people, p, k)
@@ -65,13 +68,15 @@ def degrees_of_freedom(f: Student, yes: Array, people: Array, p: Array, k: int) 
         grouped([0, 6, 9], [12, 10, 15], [0.15, 0.4, 0.7], 2),
         grouped([3, 4, 20], [9, 10, 20], [0.25, 0.6, 0.9], 2),
         grouped([0, 2, 7, 1], [5, 8, 9, 1], [0.1, 0.3, 0.7, 0.85], 2),
+        grouped([1, 5, 11], [16, 10, 12], [0.004, 0.45, 0.995], 2),
     ],
     shrink=False,
 )
 def unanimous_groups(f: Student, yes: Array, people: Array, p: Array, k: int) -> Claim:
-    """copes with a group that has no yeses, or no noes
+    """copes with a group that has no yeses or no noes, or expects hardly any
 
-    A count of 0 adds nothing to G, but the group's other count still does.
+    A count of 0 adds nothing to G, but the group's other count still does. An expected count goes
+    into the formula as it is, however small.
     """
     result = f(yes, people, p, k)
     return roughly(result[0], result.expected[0])

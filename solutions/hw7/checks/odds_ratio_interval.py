@@ -63,9 +63,9 @@ def centre(f: Student, coef: float, se: float) -> Claim:
 @exercise.check(
     points=0.5,
     cases=cases(coef=COEFS, se=ERRORS, level=st.sampled_from([0.5, 0.8, 0.9, 0.98, 0.99])),
-    count=15,
+    count=12,
     examples=[row(1, 0.5, level=0.9)],
-    always=[row(0.5, 0.4, level=0.85)],
+    always=[row(0.5, 0.4, level=level) for level in (0.2, 0.85, 0.975, 0.999)],
 )
 def other_levels(f: Student, coef: float, se: float, level: float) -> Claim:
     """works at other confidence levels"""
@@ -75,8 +75,9 @@ def other_levels(f: Student, coef: float, se: float, level: float) -> Claim:
 @exercise.check(
     points=0.25,
     cases=cases(coef=COEFS, se=ERRORS, change=st.sampled_from([-0.5, -1, -2, -3])),
-    count=10,
+    count=9,
     examples=[row(0.1, 0.05, change=-10)],
+    always=[row(-0.4, 0.2, change=-2)],
 )
 def decrease(f: Student, coef: float, se: float, change: float) -> Claim:
     """puts the lower end first when the change is negative"""

@@ -53,6 +53,13 @@ def in_order(counts: Array) -> Any:
     return np.sort(np.ravel(counts))
 
 
+@measure
+def in_order_of(counts: Array, guide: Array) -> Any:
+    """the entries of {0}, in the order that sorts the entries of {1}"""
+    places = np.argsort(np.ravel(guide), kind="stable")
+    return np.ravel(counts)[places] if np.shape(counts) == np.shape(guide) else counts
+
+
 def has_the_counts(f: Student, y: Array, p: Array, threshold: float) -> Claim:
     """In any layout, so that a wrong layout costs only its own check."""
     yours = f(y, p, threshold)
@@ -68,7 +75,7 @@ TEN_ROWS = calls(
 @exercise.check(
     points=0.75,
     cases=clear_calls(),
-    count=25,
+    count=20,
     examples=[FOUR_ROWS, TEN_ROWS],
     always=[{**random_predictions(np.random.default_rng(1), 600), "threshold": 0.2}],
 )
@@ -87,12 +94,13 @@ def layout(f: Student, y: Array, p: Array, threshold: float) -> Claim:
 @exercise.check(
     points=0.25,
     cases=borderline_calls(),
-    count=8,
+    count=7,
     examples=[calls([0, 0, 1, 1, 1], [0.2, 0.7, 0.5, 0.5, 0.9], 0.5)],
+    always=[calls([0, 0, 0, 1, 1, 1, 1], [0, 0.2, 1, 0, 0.7, 1, 1], 0.5)],
     shrink=False,
 )
 def on_the_threshold(f: Student, y: Array, p: Array, threshold: float) -> Claim:
-    """calls a row 1 when its probability equals the threshold"""
+    """calls a row 1 when its probability equals the threshold, and counts a p of 0 or 1 too"""
     assume(p.min() < threshold < p.max())
     return has_the_counts(f, y, p, threshold)
 
@@ -108,9 +116,15 @@ def on_the_threshold(f: Student, y: Array, p: Array, threshold: float) -> Claim:
     ],
     shrink=False,
 )
-def empty_cells(f: Student, y: Array, p: Array, threshold: float) -> Claim:
-    """keeps its shape when a call or an outcome never occurs"""
-    return has_the_counts(f, y, p, threshold)
+def empty_cells(f: Student, y: Array, p: Array, threshold: float) -> list[Claim]:
+    """keeps its shape, and each count in its place, when a call or an outcome never occurs"""
+    # The four counts of TEN_ROWS differ, so they show the student's own layout, right or wrong.
+    yours, guide = f(y, p, threshold), f(*TEN_ROWS.values())
+    expected = yours.expected.ravel()
+    return [
+        equal(in_order(yours), np.sort(expected)),
+        equal(in_order_of(yours, guide), expected[np.argsort(guide.expected.ravel())]),
+    ]
 
 
 def _tally(y: Array, called: Array) -> Any:

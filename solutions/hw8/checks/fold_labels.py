@@ -64,6 +64,12 @@ def likeness(labels: Array) -> float:
 
 
 @measure
+def folds_in_a_half(labels: Array) -> int:
+    """the number of folds in the first half of {0} or in the second, whichever is larger"""
+    return max(len(np.unique(half)) for half in np.array_split(labels, 2))
+
+
+@measure
 def same(first: Array, second: Array) -> bool:
     """whether {0} and {1} are the same"""
     return bool(np.array_equal(first, second))
@@ -119,14 +125,23 @@ def generator(f: Student, seed: int) -> list[Claim]:
 @exercise.check(
     points=0.25,
     cases=deals(even=False),
-    count=15,
+    count=14,
     examples=[deal(8, 3), deal(14, 5, 1)],
-    always=[deal(569, 10), deal(7, 6), deal(11, 6)],
+    always=[deal(569, 10), deal(7, 6), deal(11, 6), deal(599, 300)],
     shrink=False,
 )
-def rows_left_over(f: Student, n: int, k: int, seed: int) -> Claim:
-    """keeps the sizes within one of each other when k does not divide n"""
-    return equal(sizes(f(n, k, seeded(seed))), [k, n // k, n // k + 1])
+def rows_left_over(f: Student, n: int, k: int, seed: int) -> list[Claim]:
+    """keeps the sizes within one of each other when k does not divide n, and shuffles every row
+
+    Are the labels that are left over shuffled along with the others?
+    """
+    labels = f(n, k, seeded(seed))
+    claims = [equal(sizes(labels), [k, n // k, n // k + 1])]
+    if (n, k) == (599, 300):
+        # Half of a fair deal reaches 225 folds, and the bound is eight standard deviations higher.
+        # The 299 labels left over, if they stay together at one end, are all different.
+        claims.append(at_most(folds_in_a_half(labels), 260))
+    return claims
 
 
 @exercise.mistake

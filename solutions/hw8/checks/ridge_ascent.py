@@ -48,7 +48,7 @@ def agrees(f: Student, X: Array, y: Array, penalty: float, step: float, n_steps:
 @exercise.check(
     points=1.25,
     cases=climbs(mirrored=True),
-    count=20,
+    count=17,
     examples=[
         climb([-1, 1], [0, 1], 1, 0.5, 2),
         climb([-2, -1, 1, 2], [0, 1, 0, 1], 2, 0.1, 3),
@@ -84,11 +84,18 @@ def free_intercept(
     always=[
         climb([-2, -1, 1, 2], [0, 0, 1, 1], 0, 0.2, 200),
         climb([-2, -1, 1, 2], [0, 0, 1, 1], 0.5, 0.2, 200),
+        climb([-2, -1, 1, 2], [0, 0, 1, 1], 0.5, 0.00003, 200),  # every update is tiny
+        climb([-2, -1, 1, 2], [0, 0, 1, 1], 5, 0.5, 3),  # every update overshoots
+        # The entries of the first gradient, (0, 3, -3), add up to zero.
+        climb([[-1, 3], [-2, 0], [2, 0], [1, -3]], [0, 0, 1, 1], 1, 0.1, 3),
     ],
     shrink=False,
 )
 def any_length(f: Student, X: Array, y: Array, penalty: float, step: float, n_steps: int) -> Claim:
-    """is right after no steps, and after a long climb on separated data"""
+    """makes exactly n_steps updates, however few or many, and however small or large
+
+    Does yours ever stop early, or change the step on the way?
+    """
     return agrees(f, X, y, penalty, step, n_steps)
 
 

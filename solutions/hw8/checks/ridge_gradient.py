@@ -59,8 +59,9 @@ def definition(f: Student, beta: Array, X: Array, y: Array, penalty: float) -> C
 @exercise.check(
     points=0.75,
     cases=models(intercept_at_zero=False),
-    count=15,
+    count=13,
     examples=[model([-2, 1], [[2, 2, 2]], [1, 1, 0], 3)],
+    always=[model([0.5, 0.5, -1], [[1, 2, 0, -1], [0, 1, 1, 2]], [0, 1, 1, 0], 2)],
 )
 def free_intercept(f: Student, beta: Array, X: Array, y: Array, penalty: float) -> Claim:
     """uses the intercept in the probabilities, but does not penalise it"""
@@ -73,6 +74,7 @@ def free_intercept(f: Student, beta: Array, X: Array, y: Array, penalty: float) 
     always=[
         model([0], [], [1, 0, 1], 2),
         model([0, 1, -1, 0.5], [[1, 2], [0, 1], [-1, 3]], [1, 0], 2),
+        model([0, 1, -0.5], [[2, -1, 0], [3, 1, -2]], [0, 1, 1], 2),
         model([0, -0.5], [[row % 9 - 3 for row in range(600)]], [0, 1, 0, 0] * 150, 100),
     ],
 )

@@ -110,7 +110,7 @@ def guess(ids: Sequence[str]) -> bool:
 
 def styles(ids: Sequence[str]) -> bool:
     is_right = True
-    for style in sorted(folder.name for folder in STYLES.iterdir()):
+    for style in ("analyst", "beginner", "terse"):  # the others wrote only the functions
         earned = shares(ids, partial(in_style, style))
         short = [id_ for id_, share in zip(ids, earned, strict=True) if share < 1]
         print(f"{style}: full marks under {len(ids) - len(short)} of {len(ids)} ids", *short)

@@ -127,6 +127,7 @@ def definition(f, df):
 
 def test_a_number_is_read_once_names_known_wrong_values_and_is_never_told(course):
     course.edit("checks/weekly_spread.py", "tolerance=0", "tolerance=0.05")
+    course.release()
     check = '\ngrader.check("weekly_spread")\n'
     answers = {
         "near": "weekly_spread = 12.04",

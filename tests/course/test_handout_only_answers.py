@@ -22,10 +22,9 @@ def sandbox():
 @pytest.mark.parametrize("assignment", sorted({file.stem for file in ANSWERS.glob("*/*.py")}))
 def test_every_style_gets_full_marks(assignment, sandbox):
     grader = SubmissionGrader(default_bank(assignment), sandbox)
-    for style in ("analyst", "beginner", "terse"):
-        file = ANSWERS / style / f"{assignment}.py"
+    for file in sorted(ANSWERS.glob(f"*/{assignment}.py")):
         text = file.read_text("utf-8")
         exercises = grader.grade(read_document(file.name, text.encode())).exercises
         # A question that was added after these answers were written is not in them.
         answered = [e for e in exercises if re.search(rf"^(def )?{e.name}\b", text, re.M)]
-        assert {exercise.state for exercise in answered} == {"passed"}, (style, answered)
+        assert {exercise.state for exercise in answered} == {"passed"}, (file.parent.name, answered)

@@ -37,11 +37,11 @@ def only_loss(bench, *cells, without=()):
         ("def bernoulli_mle(y): return y.mean() / len(y)", "factor", "divided by len(y)"),
         ("def bernoulli_mle(y): return y.mean() ** 2", "power", "the square of"),
         ("def bernoulli_mle(y): return y.mean() + 1e-4 * y.std()", "near_miss", "at worst off by"),
-        ("def bernoulli_mle(y): return y[:9].mean()", "line", "line 1: `def bernoulli_mle"),
+        ("def bernoulli_mle(y): return y[1:].mean()", "line", "line 1: `def bernoulli_mle"),
         (
-            "def bernoulli_mle(y): return y.mean() / (1 + (len(y) > 9))",
+            "def bernoulli_mle(y): return y.mean() / (1 + (len(y) > 8))",
             "condition",
-            "passes up to len(y) = 9",
+            "passes up to len(y) = 8",
         ),
         ("def bernoulli_mle(y):\n    return np.random.rand()", "argument", "`y` is never"),
         ("def bernoulli_mle(y): print(y.mean())", "no_return", "It returns None"),
@@ -133,7 +133,9 @@ def test_several_guesses_or_wrong_values_earn_nothing_by_their_form(hw1, result)
 
 def test_a_later_check_that_fails_in_another_way_is_explained_too(hw1):
     failure = only_loss(hw1, "import math\ndef logit(p): return math.log(p) * 3 + p").failure
-    assert [other.claim for other in failure.others] == ["works on every entry of an array"]
+    assert [other.claim for other in failure.others] == [
+        "works on every entry of an array, and keeps its shape"
+    ]
     assert "An array stands where one number is needed" in failure.others[0].advice
 
 

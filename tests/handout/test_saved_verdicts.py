@@ -74,7 +74,7 @@ def graded(tmp_path_factory):
 def test_a_tick_that_the_server_cannot_repeat_holds_the_grade_and_earns_nothing(graded):
     rows = grades(graded / "out")
     held = {key for key, row in rows.items() if row["complete"] == "no"}
-    assert held == {"really-run", "syntax", "forged", "commented", "other-choice"}
+    assert held == {"really-run", "syntax", "forged", "commented", "other-choice", "in-markdown"}
     assert rows["forged"]["logit"] == rows["crossed"]["logit"]
     assert "logit passed its public cases in the notebook (Python 3.13" in rows["syntax"]["remarks"]
     assert "bernoulli_mle passed" in rows["really-run"]["remarks"]

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -106,8 +106,13 @@ def recognise(document: Document) -> str:
     )
 
 
+@lru_cache(maxsize=32)  # --watch looks at every lesson after each save
+def _document_in(file_name: str, data: bytes) -> Document | Unreadable:
+    return read_document(file_name, data, for_learner=True)
+
+
 def _with_companions(file: Path, data: bytes) -> Document | Unreadable:
-    document = read_document(file.name, data, for_learner=True)
+    document = _document_in(file.name, data)
     if isinstance(document, Unreadable):
         return document
     return replace(document, files=companions_of(file, "\n".join(c.source for c in document.code)))

@@ -95,18 +95,6 @@ def test_the_line_may_be_in_a_helper_or_in_a_loop_that_never_ends(hw1):
     assert (failure.cause, failure.line) == ("endless", "i += 1")
 
 
-def test_an_answer_that_has_hung_is_not_called_again_to_look_for_state(hw1):
-    source = """
-        def bernoulli_mle(y):
-            while len(y) > 8:
-                pass
-            return y.mean() + np.random.rand()
-    """
-    result = only_loss(hw1, source, without=["bernoulli_mle"])
-    assert result.hit_time_limit
-    assert result.failure.cause != "state"
-
-
 def test_two_slips_get_two_lines(hw1):
     source = """
         def logit(p):

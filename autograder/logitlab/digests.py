@@ -100,4 +100,5 @@ def _without_prose(source: str) -> str:
             decorators: Iterable[ast.AST] = getattr(node, "decorator_list", ())
             if ast.get_docstring(node) and "measure" not in map(ast.unparse, decorators):
                 del node.body[0]
-    return ast.unparse(tree).replace('"', "'")  # versions of Python choose other quotes
+    # Versions of Python choose other quotes, and for an f-string another number of them.
+    return re.sub(r"\bf'''(.*?)'''", r"f'\1'", ast.unparse(tree).replace('"', "'"))

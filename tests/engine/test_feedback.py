@@ -178,3 +178,20 @@ def test_an_answer_that_mostly_raises_is_not_called_constant(bench_of):
     cell = "def gradient_ascent(X, y, step, n_steps): return [np.zeros(X.shape[1])][n_steps]"
     lost = bench_of("hw2").losses(cell, only="gradient_ascent")
     assert "same value" not in lost["gradient_ascent"].failure.advice
+
+
+@pytest.mark.parametrize(
+    ("for_one_entry", "mistake"),
+    [("math.log(p.item() / (1 - p.item()))", "numbers_only"), ("p.missing", "")],
+)
+def test_a_mistake_is_named_where_an_older_numpy_lets_one_entry_through(
+    hw1, for_one_entry, mistake
+):
+    source = f"""
+        import math
+        def logit(p):
+            if np.ndim(p) and np.size(p) == 1:
+                return {for_one_entry}
+            return math.log(p / (1 - p))
+    """
+    assert hw1.grade(source, only="logit")["logit"].failure.mistake == mistake

@@ -155,10 +155,7 @@ class Trial:
             if (trace := mistake.hidden if has_hidden else mistake.public)
             and trace.check == check
             and len(trace.observed) == len(attempts)
-            and all(
-                _behaves_like(attempt, known, mistake.raises)
-                for attempt, known in zip(attempts, trace.observed, strict=True)
-            )
+            and _follows(attempts, trace, mistake.raises)
         ]
         return matches[0] if len(matches) == 1 else None
 
@@ -176,6 +173,21 @@ def observe(attempt: Attempt) -> Value:
         return Raised(output.error)
     # What is only ever measured may be random, so its entries would never match.
     return Other(form(output)) if isinstance(case.left, Measured) else output
+
+
+def _follows(attempts: Sequence[Attempt], trace: Trace, raises: str) -> bool:
+    """Whether the answer behaves like the mistake on every case.
+
+    An older library may let an input through that a newer one refuses. So if the answer raises the
+    mistake's error on one case, it may return a wrong result on another that the mistake raised on.
+    """
+    pairs = list(zip(attempts, trace.observed, strict=True))
+    has_raised = any(attempt.crash and isinstance(known, Raised) for attempt, known in pairs)
+    return all(
+        _behaves_like(attempt, known, raises)
+        or (has_raised and isinstance(known, Raised) and not (attempt.passed or attempt.crash))
+        for attempt, known in pairs
+    )
 
 
 def _behaves_like(attempt: Attempt, known: Value, raises: str) -> bool:

@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from logitlab.intake.scripts import script_cells
+from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 
 # Each counts for far longer than any limit, but not for ever.
@@ -32,6 +33,31 @@ def test_a_name_that_the_lesson_reuses_further_down_keeps_the_students_meaning(h
     lesson = next(source for source in hw1.bank.handout_code if source.startswith("anes = "))
     answer = "anes = 1\ndef bernoulli_mle(y): return y.mean() * anes"
     assert not hw1.losses(answer, lesson)
+
+
+SEVEN = "seven = np.array([1, 0, 1, 1, 0, 0, 1])"
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "names = vars()",
+        "show = vars; names = show()",
+        "import sys; names = vars(sys.modules[__name__])",
+        "import sys; names = sys.modules['__main__'].__dict__",
+        "import __main__ as own; names = vars(own)",
+    ],
+)
+def test_a_cell_of_the_lesson_is_run_for_code_that_reaches_it_without_its_name(hw1, route):
+    assert SEVEN in hw1.bank.handout_code
+    answer = "def bernoulli_mle(y): return y.mean() * len(names['sev' + 'en']) / 7"
+    assert not hw1.losses(SEVEN, route, answer)
+
+
+def test_looking_into_an_object_does_not_set_the_whole_lesson_running(hw1):
+    answer = "def bernoulli_mle(y): return vars(np)['mean'](y)"
+    program = Program([Code("cell 1", SEVEN), Code("cell 2", answer)], hw1.bank.handout_code)
+    assert program.cells_to_run() == program.cells[1:]
 
 
 @pytest.mark.parametrize(

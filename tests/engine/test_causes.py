@@ -112,6 +112,19 @@ def test_an_answer_that_fits_no_explanation_gets_none(hw1):
     assert (failure.cause, failure.line) == ("", "")
 
 
+def test_an_answer_that_has_hung_is_not_left_to_hang_again_in_a_search_for_state(hw1):
+    source = """
+        def logit(p, calls=[]):
+            calls.append(sigmoid)
+            for _ in range(10**9 * (len(calls) > 1)):
+                pass
+            return p + 5
+    """
+    result = hw1.losses(WRONG_SIGMOID, source)["logit"]
+    assert result.hit_time_limit
+    assert result.failure.cause != "state"
+
+
 def test_trying_edits_changes_no_score(hw1):
     counting = "calls = []\ndef sigmoid(z):\n    calls.append(z)\n    return np.tanh(z) / 3"
     fragile = "def bernoulli_mle(y): return y.mean() * (len(calls) < 400)"

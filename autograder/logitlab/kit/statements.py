@@ -22,7 +22,8 @@ _MAGIC_LINE = re.compile(r"(?m)^[ \t]*+[%!?]|=[ \t]*+[%!]|\?[ \t]*+$")
 _BARE_MAGIC = re.compile(r"(?:pip|conda|cd|ls|cat|mkdir|run|time|timeit|matplotlib|pylab) [^\n]*")
 _DEFINED_NAME = re.compile(r"(?m)^[ \t]*def\s+(\w+)|^(\w+) *=(?!=)")
 # With these, a statement can reach a global without spelling out its name.
-_REFLECTION = {"eval", "exec", "globals", "locals", "vars"}
+_REFLECTION = {"eval", "exec", "globals", "locals", "__main__"}
+_OWN_MODULE = re.compile(r"(?:modules\[|import_module\()\W*__(?:name|main)__|import __main__")
 _PLAIN_BINDINGS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _BINDING_MAGIC = re.compile(r"_magic\(['\"](time|prun|run|pylab|store)['\"]")
 _SHARING_RUN = re.compile(r"_magic\(.run., .*(-i\b|\.ipy)")  # its code sees the notebook's names
@@ -176,7 +177,7 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         uses -= names_in(node.target) - names_in(node.iter)
     imports = {module for part in parts for module in _imported_modules(part)}
     is_definition = isinstance(node, ast.FunctionDef)
-    reflects, is_magic = bool(uses & _REFLECTION), "get_ipython" in uses
+    reflects, is_magic = _reflects(code.source, parts, uses), "get_ipython" in uses
     uses_output = any(map(_EARLIER_OUTPUT.fullmatch, uses - assigned))
     return Statement(
         code,
@@ -196,6 +197,15 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         is_definition=is_definition,
         is_stub=_is_stub(node),
     )
+
+
+def _reflects(source: str, parts: list[ast.AST], uses: set[str]) -> bool:
+    """`vars()` is `globals()`, but `vars(result)` shows only what that one object holds."""
+    if "vars" in uses:
+        of_objects = {part.func for part in parts if isinstance(part, ast.Call) and part.args}
+        if any(isinstance(p, ast.Name) and p.id == "vars" for p in set(parts) - of_objects):
+            return True
+    return bool(uses & _REFLECTION or _OWN_MODULE.search(source))
 
 
 def _global_names(source: str, parts: list[ast.AST]) -> tuple[set[str], ...]:

@@ -119,7 +119,8 @@ def _causes(
         if crash and "FloatingPoint" in crash.error and (line := line_of(crash, functions)):
             how = next((words for key, words in _NOT_FINITE.items() if key in crash.error), "")
             yield "not_finite", f"The first inf or nan arises here{how}:\n  `{line}`", line
-    again = attempt_each([attempt.case] * 2, bench) if right else []
+    # No limit on steps holds here, so an answer that has hung is not given the chance again.
+    again = attempt_each([attempt.case] * 2, bench) if right and not trial.time_outs else []
     if again and (again[0].passed or repr(again[0].outputs) != repr(again[-1].outputs)):
         yield "state", _STATE, ""
     if relation := relation_in(attempts, trial.suite.parameters) or condition_in(trial):

@@ -82,7 +82,8 @@ def write_notebook(assignment: str, answers: dict[str, str], path: Path) -> None
 def run_measured(command: list[str]) -> Usage:
     """Memory is the sum over the process tree, with each shared page counted once."""
     started, peak = time.monotonic(), 0
-    process = psutil.Popen(command, cwd=ROOT, env={"PATH": SYSTEM_PATH, "HOME": "/root"})
+    environment = {"PATH": SYSTEM_PATH, "HOME": "/root"}
+    process = psutil.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         with suppress(psutil.Error):
             tree = [process, *process.children(recursive=True)]

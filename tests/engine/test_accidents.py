@@ -54,6 +54,21 @@ def test_a_cell_of_the_lesson_is_run_for_code_that_reaches_it_without_its_name(h
     assert not hw1.losses(SEVEN, route, answer)
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "del seven",
+        "seven += 1",
+        "for _ in range(2): seven *= 2",
+        "pd.eval('seven')",
+        "import patsy; patsy.dmatrix('0 + seven')",
+    ],
+)
+def test_a_cell_of_the_lesson_is_run_for_every_kind_of_use(hw1, use):
+    answer = f"{use}\ndef bernoulli_mle(y): return y.mean()"
+    assert not hw1.losses(SEVEN, answer, without=["bernoulli_mle"])
+
+
 def test_looking_into_an_object_does_not_set_the_whole_lesson_running(hw1):
     answer = "def bernoulli_mle(y): return vars(np)['mean'](y)"
     program = Program([Code("cell 1", SEVEN), Code("cell 2", answer)], hw1.bank.handout_code)

@@ -34,6 +34,8 @@ USES = [
     lambda table: fitted(table, missing="raise"),
     lambda table: fitted(table, offset=(table["y"] * 0.0).sort_index()),
     lambda table: patsy.dmatrices("y ~ np.log(x + 1) * g", table, return_type="dataframe"),
+    lambda table: [patsy.NAAction().is_numerical_NA(table[["y", "x"]])],
+    lambda table: [patsy.NAAction(NA_types=[]).is_numerical_NA(table[["x"]])],
 ]
 
 

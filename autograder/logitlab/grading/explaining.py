@@ -43,12 +43,12 @@ def explain_all(
             for name in (name for name in names if name in in_public):
                 trial, failure = answers.public.public_trials[name], results[name].public_failure
                 if failure and failure == conclude(trial).failure:
-                    bench = FunctionRunner(run, for_explaining(trial.suite))
+                    bench = FunctionRunner(run, for_explaining(trial))
                     failure = explained(failure, trial, judges[name].own_code, bench)
                     results[name] = replace(results[name], public_failure=failure)
             for name in names:
                 if failure := results[name].failure:
                     trial, code = judges[name].trial, judges[name].own_code
-                    bench = FunctionRunner(run, for_explaining(trial.suite))
+                    bench = FunctionRunner(run, for_explaining(trial))
                     failure = explained(failure, trial, code, bench, is_guarded=bool(replaced))
                     results[name] = replace(results[name], failure=failure)

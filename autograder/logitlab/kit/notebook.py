@@ -129,7 +129,7 @@ def _check_function(suite: Suite, runner: LocalRunner, namespace: Namespace) -> 
     if not blockers:  # or the fault may not be in this function at all
         sources = own_sources(suite.name, namespace, public_cases().questions)
         sources = [source for source in sources if source not in public_cases().handout_code]
-        failure = explained(failure, trial, sources, _runner(for_explaining(suite), namespace))
+        failure = explained(failure, trial, sources, _runner(for_explaining(trial), namespace))
     notes = [*filter(None, [failure.advice]), *blockers]
     return Feedback(
         "failed",

@@ -24,6 +24,7 @@ _DEFINED_NAME = re.compile(r"(?m)^[ \t]*def\s+(\w+)|^(\w+) *=(?!=)")
 # With these, a statement can reach a global without spelling out its name.
 _REFLECTION = {"eval", "exec", "globals", "locals", "__main__"}
 _OWN_MODULE = re.compile(r"(?:modules\[|import_module\()\W*__(?:name|main)__|import __main__")
+_TAKES_CODE = re.compile(r"\b(eval|dmatrix)\(")  # as pandas and patsy do, in a string
 _PLAIN_BINDINGS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _BINDING_MAGIC = re.compile(r"_magic\(['\"](time|prun|run|pylab|store)['\"]")
 _SHARING_RUN = re.compile(r"_magic\(.run., .*(-i\b|\.ipy)")  # its code sees the notebook's names
@@ -173,18 +174,20 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         return broken(code, SyntaxError("'return' outside function"))
     parts = list(ast.walk(node))
     assigned, imported, uses, set_by_functions = _global_names(code.source, parts)
+    uses |= assigned.intersection(map(_name_that_must_exist, parts))
     if isinstance(node, ast.For):  # its own variable is not that of an earlier cell
         uses -= names_in(node.target) - names_in(node.iter)
     imports = {module for part in parts for module in _imported_modules(part)}
     is_definition = isinstance(node, ast.FunctionDef)
     reflects, is_magic = _reflects(code.source, parts, uses), "get_ipython" in uses
+    quotes_code = reflects or is_magic or bool(_TAKES_CODE.search(code.source))
     uses_output = any(map(_EARLIER_OUTPUT.fullmatch, uses - assigned))
     return Statement(
         code,
         binds=frozenset(assigned | imported),
         variables=frozenset(set_by_functions | (set() if _is_fixed(node) else assigned - imported)),
         changes=frozenset(() if is_definition else map(_changed_name, parts)) - {""},
-        uses=frozenset(uses | _names_in_strings(parts, everywhere=reflects or is_magic)),
+        uses=frozenset(uses | _names_in_strings(parts, everywhere=quotes_code)),
         imports=frozenset(imports),
         binds_unseen=reflects
         or (is_magic and bool(_BINDING_MAGIC.search(code.source)))
@@ -249,6 +252,14 @@ def _imported_modules(node: ast.AST) -> list[str]:
     if isinstance(node, ast.ImportFrom):
         return [f"{node.module}.{alias.name}" for alias in node.names]
     return []
+
+
+def _name_that_must_exist(node: ast.AST) -> str:
+    """`symtable` counts neither `x += 1` nor `del x` as a use of `x`."""
+    match node:
+        case ast.AugAssign(target=ast.Name(name)) | ast.Name(name, ast.Del()):
+            return name
+    return ""
 
 
 def _changed_name(node: ast.AST) -> str:

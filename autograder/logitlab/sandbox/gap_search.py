@@ -17,8 +17,10 @@ def shorten() -> None:
 
 
 def _find_quickly(action: Any, arr: Any) -> Any:
-    if isinstance(arr, pd.DataFrame) and not np.isnan(arr.values).any():
-        return pd.Series(np.zeros(len(arr), dtype=bool), arr.index)
+    if isinstance(arr, pd.DataFrame) and "NaN" in action.NA_types:
+        values = arr.values
+        if values.dtype.kind in "fiu" and not np.isnan(values).any():
+            return pd.Series(np.zeros(len(arr), dtype=bool), arr.index)
     return _find_gaps(action, arr)
 
 

@@ -84,7 +84,7 @@ class LiveAnswers:
         if result.failure is None:
             return result
         models = models if judge.followed_through else {}
-        bench = _Runner(self.namespace, for_explaining(suite), models)
+        bench = _Runner(self.namespace, for_explaining(judge.trial), models)
         return replace(
             result, failure=explained(result.failure, judge.trial, judge.own_code, bench)
         )

@@ -19,6 +19,7 @@ from .questions import OF_PLACES, OF_REPEATS
 from .relations import Cause, condition_in, relation_in
 
 PUBLIC_STEPS, HIDDEN_STEPS = 400_000, 800_000
+EXTRA_SECONDS, EXTRA_SECONDS_IF_HUNG = 20, 5
 MAX_SOURCE = 8_000  # characters of one function whose edits are tried
 
 _CONSTANT = "Apart from the examples, it returns the same value whatever it is given."
@@ -34,9 +35,13 @@ _NOT_FINITE = {
 }
 
 
-def for_explaining(suite: Suite) -> Suite:
-    """The suite with a generous time limit, since the search for causes is limited in steps."""
-    return replace(suite, seconds=20 + suite.seconds)
+def for_explaining(trial: Trial) -> Suite:
+    """Its suite with a generous time limit, since the search for causes is limited in steps.
+
+    An answer that has hung gets less, because a loop in a module or around `except:` escapes that.
+    """
+    extra = EXTRA_SECONDS_IF_HUNG if trial.time_outs else EXTRA_SECONDS
+    return replace(trial.suite, seconds=trial.suite.seconds + extra)
 
 
 def can_be_explained(failure: Failure | None) -> bool:

@@ -38,6 +38,16 @@ def test_a_slow_experiment_is_run_once_however_many_answers_are_wrong(hw1):
     assert sum(step.statement.code.source.startswith("while") for step in executed) == 1
 
 
+def test_an_error_that_follows_from_a_time_out_does_not_start_the_whole_lesson(hw1):
+    lesson = next(source for source in hw1.bank.handout_code if source.startswith("seven = "))
+    cells = ["zero = sum(0 for _ in range(10**9))", "one = zero + 1", RIGHT + " * one"]
+    executed, execute = [], run.Run._execute
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run.Run, "_execute", lambda r, s: executed.append(s) or execute(r, s))
+        assert hw1.losses(lesson, *cells)["logit"].concern
+    assert lesson not in [step.statement.code.source for step in executed]
+
+
 def test_any_number_of_endless_experiments_leave_the_answer_its_time(hw1):
     assert not hw1.losses(*[LONG_LOOP] * 30, "one = 1", RIGHT + " * one", without=["logit"])
 

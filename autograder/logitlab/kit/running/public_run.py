@@ -192,12 +192,16 @@ class PublicRun:
             for statement in run.troubles.keys() & run.seconds_of.keys() - run.stopped
             if statement.code.place not in program.showing_errors
         }
+
+        def is_lost_to_an_unseen_error(name: str) -> bool:
+            needed = program.needs([name]).statements if unseen else ()
+            # What it needs reached a limit, which more of the lesson would only reach again.
+            if unseen.isdisjoint(needed) or run.stopped.intersection(needed):
+                return False
+            return bool(self.failure(name) if self.is_started(name) else program.bindings(name))
+
         return any(
-            self.contradicted(name, verdicts)
-            or (
-                unseen.intersection(program.needs([name]).statements if unseen else ())
-                and (self.failure(name) if self.is_started(name) else program.bindings(name))
-            )
+            self.contradicted(name, verdicts) or is_lost_to_an_unseen_error(name)
             for name in self.questions
         )
 

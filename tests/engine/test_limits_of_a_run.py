@@ -11,6 +11,14 @@ CHECK = "grader.check('logit')"
 pytestmark = pytest.mark.usefixtures("short_statements")
 
 
+@pytest.fixture
+def executed(monkeypatch):
+    """Each step that any run sends to its child."""
+    steps, execute = [], run.Run._execute
+    monkeypatch.setattr(run.Run, "_execute", lambda r, s: steps.append(s) or execute(r, s))
+    return steps
+
+
 def test_the_better_of_the_check_cell_and_the_end_counts(hw1):
     wrong = "def logit(p): return np.log(p)"
     assert not hw1.losses(RIGHT, CHECK, wrong)
@@ -28,23 +36,17 @@ def test_a_concept_answer_has_one_reading_the_last(hw1):
     assert list(hw1.losses("grader.check('why_logs')", "why_logs = 'a'")) == ["why_logs"]
 
 
-def test_a_slow_experiment_is_run_once_however_many_answers_are_wrong(hw1):
+def test_a_slow_experiment_is_run_once_however_many_answers_are_wrong(hw1, executed):
     spend = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
     wrong = [f"def {name}(*a): return 1 + a[0]" for name in ("sigmoid", "logit", "bernoulli_mle")]
-    executed, execute = [], run.Run._execute
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run.Run, "_execute", lambda r, s: executed.append(s) or execute(r, s))
-        assert len(hw1.losses(spend, *wrong)) == 3
+    assert len(hw1.losses(spend, *wrong)) == 3
     assert sum(step.statement.code.source.startswith("while") for step in executed) == 1
 
 
-def test_an_error_that_follows_from_a_time_out_does_not_start_the_whole_lesson(hw1):
+def test_an_error_that_follows_from_a_time_out_does_not_start_the_whole_lesson(hw1, executed):
     lesson = next(source for source in hw1.bank.handout_code if source.startswith("seven = "))
     cells = ["zero = sum(0 for _ in range(10**9))", "one = zero + 1", RIGHT + " * one"]
-    executed, execute = [], run.Run._execute
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run.Run, "_execute", lambda r, s: executed.append(s) or execute(r, s))
-        assert hw1.losses(lesson, *cells)["logit"].concern
+    assert hw1.losses(lesson, *cells)["logit"].concern
     assert lesson not in [step.statement.code.source for step in executed]
 
 

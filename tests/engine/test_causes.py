@@ -112,7 +112,19 @@ def test_an_answer_that_fits_no_explanation_gets_none(hw1):
     assert (failure.cause, failure.line) == ("", "")
 
 
-def test_an_answer_that_has_hung_is_not_left_to_hang_again_in_a_search_for_state(hw1):
+def test_an_answer_that_has_hung_is_not_called_again_to_look_for_state(hw1):
+    source = """
+        def bernoulli_mle(y):
+            while len(y) > 8:
+                pass
+            return y.mean() + np.random.rand()
+    """
+    result = only_loss(hw1, source, without=["bernoulli_mle"])
+    assert result.hit_time_limit
+    assert result.failure.cause != "state"
+
+
+def test_an_answer_that_has_hung_is_not_called_again_with_model_answers_either(hw1):
     source = """
         def logit(p, calls=[]):
             calls.append(sigmoid)

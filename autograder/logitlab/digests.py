@@ -15,7 +15,7 @@ _MAKES_CASES += [
     f"kit/{name}.py" for name in ("arguments", "comparing", "suite", "trial", "values")
 ]
 _GRADES = ["bank.py", "editions.py", "grading/*.py", "intake/*.py", "kit/**/*.py", "sandbox/*.py"]
-_MARKDOWN_CELL = re.compile(r"(?m)^# %% \[markdown\]\n(?:#(?! ?%%).*\n|\n)*+")
+_MARKDOWN_CELL = re.compile(r"(?m)^# %% \[markdown\]\n(?:#(?! ?%%).*\n|\n)*")
 _PROSE_SETTINGS = ("hints", "explanations", "advice")
 
 

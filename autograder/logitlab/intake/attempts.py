@@ -12,7 +12,7 @@ from logitlab.submission import Document
 QuestionNames = Mapping[str, Collection[str]]  # each assignment's questions
 
 _MAGIC = re.compile(r"^\s*[%!]|get_ipython\(\)")
-_ANSWER = re.compile(r"<!--\s*answer\b((?:[^<]++|<(?!!--))*+)")
+_ANSWER = re.compile(r"(?s)<!--\s*answer\b(.*?)(?=<!--|\Z)")
 
 
 class Definitions(NamedTuple):

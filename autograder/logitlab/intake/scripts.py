@@ -20,8 +20,8 @@ _MAX_FAULTS = 50
 _LITERALS = ("STRING", "FSTRING_MIDDLE", "COMMENT")
 # Colab's export comments out a whole cell that starts with a magic.
 _COLAB_CELL = re.compile(
-    r"(?m)^# Commented out IPython magic to ensure Python compatibility\.\n(?:# #.*\n|# ?\n)*+"
-    r"(# %%\w.*\n(?:#(?: .*)?(?:\n|\Z))*+)"
+    r"(?m)^# Commented out IPython magic to ensure Python compatibility\.\n(?:# #.*\n|# ?\n)*"
+    r"(# %%\w.*\n(?:#(?: .*)?(?:\n|\Z))*)"
 )
 
 

@@ -14,14 +14,13 @@ from logitlab.classroom.folder import StoredResult
 from logitlab.classroom.handins import Arrival
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.work_page import write_work_page
 from logitlab.digests import digest, grading_digest
-from logitlab.files import files_in, write_atomically
+from logitlab.files import files_in
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import Upload, read_upload
 from logitlab.kit.libraries import installed_versions
-from logitlab.render.pages import render_page
 from logitlab.sandbox.probe import require_confinement
-from logitlab.submission import Document, Unreadable
 from logitlab.workers import in_parallel
 
 
@@ -107,17 +106,6 @@ class ClassRun:
         key = upload.student.key
         document = read_upload(upload, self.bank.assignment, self.questions)
         record = StoredResult(self.grader.grade(document), self.conditions, self.digests[key])
-        write_atomically(self.folder.work_page(key), self._work_page(upload, document))
+        write_work_page(self.folder, self.bank, upload, self.digests[key], document)
         self.folder.save_record(key, record)
         return key
-
-    def _work_page(self, upload: Upload, document: Document | Unreadable) -> bytes:
-        kept = self.folder.kept_upload(upload.student.key, self.digests[upload.student.key])
-        return render_page(
-            "work",
-            bank=self.bank,
-            student=upload.student,
-            document=document if isinstance(document, Document) else None,
-            reason=document.reason if isinstance(document, Unreadable) else "",
-            kept=kept.relative_to(self.folder.root).parts if kept.exists() else (),
-        )

@@ -7,7 +7,6 @@ from logitlab.bank import Bank
 from logitlab.classroom.similarity.leads import Lead, Version, leads, side_by_side, tasks_of
 from logitlab.classroom.similarity.pairs import PUBLISHED
 from logitlab.classroom.standings import Standing
-from logitlab.policy.settings import fold_name, names_of
 
 MAX_SHOWN = 100  # leads
 MAX_VERSIONS = 10
@@ -25,9 +24,13 @@ class Similar(NamedTuple):
 
 
 def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
-    tasks, work = tasks_of(bank), {s.student.key: _answers(s) for s in uploads}
-    groups = {s.student.key: s.member.sharing.group for s in uploads}
-    found = leads(tasks.values(), work, lambda one, other: bool(groups[one] & groups[other]))
+    tasks, work = tasks_of(bank), {s.key: _answers(s) for s in uploads}
+    groups = {s.key: s.group for s in uploads if s.group}
+
+    def are_partners(one: str, other: str) -> bool:
+        return one in groups and groups[one] == groups.get(other)
+
+    found = leads(tasks.values(), work, are_partners)
 
     def versions(lead: Lead, name: str) -> list[Version]:
         model = {PUBLISHED: tasks[name].published} if lead.is_published else {}
@@ -48,13 +51,6 @@ def _answers(standing: Standing) -> dict[str, str]:
 
 def _with_foreign_ids(uploads: Sequence[Standing]) -> list[Standing]:
     """Those whose data is picked by an id that is not theirs, if most others use their own."""
-
-    def is_own(standing: Standing) -> bool:
-        row = standing.member.row
-        names = names_of(standing.student) | set(map(fold_name, row.ids if row else ()))
-        logins = {name.partition("@")[0] for name in names}
-        return fold_name(standing.result.identity) in names | logins
-
-    with_ids = [s for s in uploads if s.result.identity and not s.member.sharing.group]
-    foreign = [standing for standing in with_ids if not is_own(standing)]
+    with_ids = [s for s in uploads if s.result.identity and not s.group]
+    foreign = [standing for standing in with_ids if not standing.uses_own_id]
     return foreign if 2 * len(foreign) < len(with_ids) else []

@@ -50,8 +50,8 @@ class Findings:
 
 def findings(bank: Bank, everyone: Sequence[Standing]) -> Findings:
     """A group's own row is left out, since each of its members has one."""
-    students = [standing for standing in everyone if not standing.member.is_group]
-    counted = [s for s in students if s.result.status == "graded" or not s.withheld_because]
+    students = [standing for standing in everyone if not standing.is_group]
+    counted = [s for s in students if s.result.status == "graded" or s.is_final]
     histogram = [0] * BINS
     for grade in (standing.grade for standing in counted):
         histogram[min(int(round(BINS * grade.total / (grade.max_total or 1), 6)), BINS - 1)] += 1
@@ -59,7 +59,7 @@ def findings(bank: Bank, everyone: Sequence[Standing]) -> Findings:
     items = filter(None, (_item(question, graded) for question in bank.questions))
     return Findings(
         len(counted),
-        not any(standing.withheld_because for standing in counted),
+        all(standing.is_final for standing in counted),
         statistics.median([standing.grade.total for standing in counted] or [0]),
         histogram,
         sorted(items, key=lambda item: -item.lost),
@@ -100,7 +100,7 @@ def _losses(name: str, losers: Sequence[Standing]) -> list[Loss]:
         title = kind
         if example and (failure := example.failure):
             title = failure.mistake.replace("_", " ") or f"fails “{failure.claim}”"
-        keys = [standing.student.key for standing in own]
+        keys = [standing.key for standing in own]
         losses.append(Loss(title, example, keys, sum(s.lost_on(name) for s in own)))
     return sorted(losses, key=lambda loss: -loss.points)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from logitlab import sheets
 from logitlab.bank import Bank
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.written_answers import Attempt
 from logitlab.errors import UserError
 from logitlab.files import quoted
 from logitlab.kit.kinds import Rubric
@@ -14,10 +15,11 @@ from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers
 
 
 def update_marks(
-    room: OpenClass, answers: WrittenAnswers, more_sheets: Sequence[Path]
+    room: OpenClass, attempts: Mapping[str, Attempt], more_sheets: Sequence[Path]
 ) -> sheets.MarkRecord:
     """The class's own sheets are marks.csv and, once somebody has saved one, marks.xlsx."""
     folder, bank, record = room.folder, room.bank, sheets.MarkRecord(room.folder.mark_record)
+    answers = {key: attempt.answers for key, attempt in attempts.items()}
     own = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
     # Every sheet is checked before any of them counts.
     read = {path: sheets.read_marks(path, record, answers) for path in [*own, *more_sheets]}

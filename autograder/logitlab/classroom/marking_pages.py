@@ -8,7 +8,6 @@ from logitlab import sheets
 from logitlab.classroom.marking import written_questions
 from logitlab.classroom.publish import Published
 from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.standings import answers_to_mark
 from logitlab.digests import digest
 from logitlab.errors import UserError
 from logitlab.intake.uploads import safe_key
@@ -41,16 +40,15 @@ def write_marking_pages(
 
 def _unmarked_rows(room: OpenClass, published: Published) -> list[Row]:
     """Question by question. An answer that an override has settled needs no mark."""
-    uploads = {s.student.key: s for s in published.standings if s.member.work == s.student.key}
     header, *rows = sheets.mark_sheet_rows(
         written_questions(room.bank, published.points),
-        {key: answers_to_mark(standing.result) for key, standing in uploads.items()},
+        {key: attempt.answers for key, attempt in published.attempts.items()},
         published.marks,
         sheets.MarkSheet(),
     )
     found: list[Row] = [dict(zip(map(str, header), row, strict=True)) for row in rows]
     return [
-        row | {"name": uploads[row["student"]].student.name}
+        row | {"name": published.attempts[row["student"]].name}
         for row in found
         if (row["student"], row["question"]) in published.unmarked
     ]

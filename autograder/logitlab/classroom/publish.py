@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from logitlab import paths, sheets
 from logitlab.bank import Bank
 from logitlab.classroom.comparing import similar
+from logitlab.classroom.feedback_files import feedback_file
 from logitlab.classroom.findings import findings
 from logitlab.classroom.folder import Handin, Scores
 from logitlab.classroom.marking import update_marks
 from logitlab.classroom.members import Membership
 from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.standings import Standing, answers_to_mark, record_of, standings
+from logitlab.classroom.standings import Standing, record_of, standings
+from logitlab.classroom.written_answers import Attempt, answers_to_mark
 from logitlab.grading.results import Result
 from logitlab.policy import lateness_notice, stray_entries
 from logitlab.render.gradescope import gradescope_results
@@ -34,6 +36,7 @@ class Published:
     out_of: float
     points: dict[str, float]
     standings: list[Standing]
+    attempts: dict[str, Attempt]
     notices: list[str]  # about course.toml
     unmarked: set[tuple[str, str]]  # the upload and the question
     marks: sheets.MarkRecord
@@ -51,8 +54,13 @@ def publish(
     outcomes = {key: _outcome(record.result) for key, record in records.items()}
     membership = Membership(uploaders, outcomes, room.groups, state.roster, rules)
     notices = _notices(room, membership)
-    answers = {key: answers_to_mark(record.result) for key, record in records.items()}
-    marks = update_marks(room, answers, more_sheets)
+    attempts = {
+        key: Attempt(
+            key, membership.members[key].student.name, record.result, answers_to_mark(record.result)
+        )
+        for key, record in records.items()
+    }
+    marks = update_marks(room, attempts, more_sheets)
 
     everyone = standings(room, membership.members, records, marks, confirmed)
     uploads = [s for s in everyone if s.student.key in records]
@@ -79,6 +87,7 @@ def publish(
         out_of,
         worth,
         everyone,
+        attempts,
         notices,
         unmarked,
         marks,
@@ -119,7 +128,7 @@ def _write_feedback(room: OpenClass, everyone: list[Standing]) -> None:
     for standing in everyone:
         own = folder.student(standing.student.key)
         outputs.write(own / "results.json", json.format(json.encode(_results(standing))))
-        outputs.write(own / "feedback.html", render_page("feedback", bank=bank, s=standing))
+        outputs.write(own / "feedback.html", feedback_file("feedback.html", folder, bank, standing))
     keys = {standing.student.key for standing in everyone}
     for name in list(outputs.written):
         path = folder.root / name

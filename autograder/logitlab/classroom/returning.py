@@ -1,20 +1,16 @@
 """Pack the feedback as the LMS takes it in bulk. In doubt about whose it is, it is left out."""
 
-import io
-import json
 import re
-import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
+from logitlab.classroom.feedback_files import feedback_file, has_form
 from logitlab.classroom.publish import Published
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.errors import UserError
 from logitlab.files import quoted
-from logitlab.render.pages import render_page
 
 PLAIN = "plain files"
 _ADDRESSED = ("Canvas", "Moodle", "Brightspace")
@@ -57,8 +53,7 @@ def pack(room: OpenClass, published: Published, *, is_plain: bool) -> Parcel:
         try:
             _refuse_unless_final(standings[key], own)
             name = _address(standings[key], system, room.bank.assignment)
-            page = render_page("feedback", bank=room.bank, s=standings[key])
-            parcel.files[name] = _FORMS[PurePosixPath(name).suffix.lower()](page)
+            parcel.files[name] = feedback_file(name, room.folder, room.bank, standings[key])
             if not standings[key].member.is_group:
                 parcel.through_group += [s.student.key for s in own if s.student.key != key]
         except _Undeliverable as reason:
@@ -87,54 +82,6 @@ def _address(standing: Standing, system: str, assignment: str) -> str:
         name = " ".join(re.findall(r"[^\W_]+", row.name)) or "Participant"
         return f"{name}_{row.ids[0]}_assignsubmission_file/feedback.html"
     names = student.return_to if student.system == system else ()
-    if usable := [name for name in names if PurePosixPath(name).suffix.lower() in _FORMS]:
+    if usable := [name for name in names if has_form(name)]:
         return usable[0]
     raise _Undeliverable(f"{system} has no notebook, script or zip of theirs to attach it to.")
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
-
-
-def _as_text(page: bytes) -> str:
-    from bs4 import BeautifulSoup
-
-    body = BeautifulSoup(page, "html.parser", from_encoding="utf-8").select("body")[0]
-    for part in body.select("h3 > span, li > span"):
-        part.insert_after(" ")
-    for block in body.select("p, pre, summary, section"):
-        block.insert_after("\n")
-    return re.sub(r"\n{3,}", "\n\n", body.get_text()).strip() + "\n"
-
-
-def _as_script(page: bytes) -> bytes:
-    return "".join(f"# {line}\n" for line in _as_text(page).splitlines()).encode()
-
-
-def _as_notebook(page: bytes) -> bytes:
-    """The page is a cell's output, which no Markdown parser gets to see."""
-    body = page.decode().partition("<body>")[2].rpartition("</body>")[0]
-    data = {"text/html": body, "text/plain": _as_text(page)}
-    cell = {
-        "cell_type": "code",
-        "execution_count": None,
-        "metadata": {"editable": False},
-        "source": "# Your feedback is below. There is nothing to run.",
-        "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],
-    }
-    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(notebook, indent=1).encode()
-
-
-# Canvas shows feedback under the name of the student's own file, so it must be of that type.
-_FORMS: dict[str, Callable[[bytes], bytes]] = {
-    ".html": lambda page: page,
-    ".zip": lambda page: zipped({"feedback.html": page}),
-    ".ipynb": _as_notebook,
-    ".py": _as_script,
-    ".txt": lambda page: _as_text(page).encode(),
-}

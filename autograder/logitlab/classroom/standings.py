@@ -13,14 +13,14 @@ from logitlab.classroom.handins import HOLDING
 from logitlab.classroom.members import Member
 from logitlab.classroom.occasions import outdated_entries
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.written_answers import answers_to_mark
 from logitlab.grading.results import ExerciseResult, Result
 from logitlab.policy import Grade, Rules
+from logitlab.policy.settings import fold_name, names_of
 from logitlab.sheets import Marking, MarkRecord
 from logitlab.submission import Submitter
 
 NOT_SUBMITTED = "not submitted"
-_NO_ANSWER = "[no answer]"
-_NOT_FOUND = "[the place for this answer was deleted: look for it in the submission]"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,67 @@ class Standing:
     @property
     def student(self) -> Submitter:
         return self.member.student
+
+    @property
+    def key(self) -> str:
+        return self.student.key
+
+    @property
+    def name(self) -> str:
+        return self.student.name
+
+    @property
+    def work(self) -> str:
+        """The key of the upload that `result` is for, or "" if there is none."""
+        return self.member.work
+
+    @property
+    def is_group(self) -> bool:
+        return self.member.is_group
+
+    @property
+    def group(self) -> str:
+        return min(self.member.sharing.group, default="")
+
+    @property
+    def uses_own_id(self) -> bool:
+        """Whether the id that picked their data is one of theirs."""
+        row = self.member.row
+        names = names_of(self.student) | set(map(fold_name, row.ids if row else ()))
+        logins = {name.partition("@")[0] for name in names}
+        return fold_name(self.result.identity) in names | logins
+
+    @property
+    def is_final(self) -> bool:
+        return not self.withheld_because
+
+    @property
+    def headline(self) -> str:
+        """The total, as the student reads it."""
+        total = f"{self.grade.total:g} / {self.grade.max_total:g}"
+        return total if self.is_final else f"{total} so far"
+
+    @property
+    def about_total(self) -> list[str]:
+        """What the student is told below the headline, in plain text."""
+        grade, lines = self.grade, self.about_question("total")
+        if grade.penalty:
+            days = "1 day" if grade.days_late == 1 else f"{grade.days_late} days"
+            lines.append(f"You earned {grade.raw_total:g}, less {grade.penalty:g} for {days} late.")
+        elif grade.days_late is None and grade.remarks and "total" not in grade.overridden:
+            lines.append(
+                "This work may be late. Your instructor has yet to settle that, so a penalty may "
+                "still come off this total."
+            )
+        elif not self.is_final:
+            lines.append("This total is not final. Part of it waits for your instructor.")
+        return lines
+
+    def about_question(self, name: str) -> list[str]:
+        """Why a score is not the one that the checks or the marker gave. Empty if it is."""
+        if name not in self.grade.overridden:
+            return []
+        return [f"Your instructor set this score. {self.grade.reasons.get(name, '')}".strip()]
 
     @property
     def status(self) -> str:
@@ -82,16 +143,6 @@ def _unsettled(result: Result, grade: Grade) -> list[ExerciseResult]:
         if grade.max_points.get(exercise.name)
         and not {exercise.name, "total"} & {*grade.overridden}
     ]
-
-
-def answers_to_mark(result: Result) -> dict[str, str]:
-    """A blank answer is marked like any other, since it may have been typed somewhere else."""
-    if result.status != "graded":
-        return {}
-    return {
-        name: _NOT_FOUND if answer is None else answer or _NO_ANSWER
-        for name, answer in result.written.items()
-    }
 
 
 def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> StoredResult:

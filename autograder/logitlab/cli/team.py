@@ -68,8 +68,9 @@ def feedback(
     config: Config = None,
 ) -> None:
     """Pack each student's feedback, as your LMS takes it in bulk."""
+    from logitlab.classroom.feedback_files import zipped
     from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.returning import pack, zipped
+    from logitlab.classroom.returning import pack
     from logitlab.cli import summaries
 
     with opened(graded, None, config) as room:

@@ -173,3 +173,55 @@ def test_a_sheet_saved_under_another_name_is_pointed_out_until_it_is_read(course
     course.run("marks", "graded", stray)
     assert course.upload() == UPLOAD
     assert "was not read" not in course.said
+
+
+@pytest.fixture
+def workbook(course):
+    path = course.out / "marks.xlsx"
+    save_workbook(path, [["Notes"], ["=1+1"]], load(type_marks(course.sheet, MARKS)))
+    assert course.upload() == UPLOAD
+    return path
+
+
+def type_into(workbook, **cells):
+    book = openpyxl.load_workbook(workbook)
+    for place, value in cells.items():
+        book.worksheets[1][place]._value = value  # `value` would cut a long text
+        book.worksheets[1][place].data_type = "f" if value.startswith("=") else "s"
+    book.save(workbook)
+
+
+@pytest.mark.parametrize("place", ["F2", "G2"])
+def test_a_formula_whose_value_was_not_saved_is_refused_by_its_row(course, workbook, place):
+    type_into(workbook, **{place: "=1+1"})
+    typed = workbook.read_bytes()
+    said = course.run("marks", "graded", refused=True)
+    assert all(part in said for part in ("row 2", "=1+1", "value was not saved"))
+    assert workbook.read_bytes() == typed
+
+
+def test_a_workbooks_other_tabs_stay(course, workbook):
+    names = openpyxl.load_workbook(workbook).sheetnames
+    type_marks(course.sheet, {A: 0})
+    course.upload()
+    book = openpyxl.load_workbook(workbook)
+    assert book.sheetnames == names
+    assert (book.worksheets[0]["A2"].value, book.worksheets[1]["F2"].value) == ("=1+1", 0)
+
+
+@pytest.mark.parametrize("where", ["csv", "xlsx"])
+def test_a_comment_too_long_for_a_cell_reaches_the_student_whole(course, workbook, where):
+    comment = "word " * 8000 + "The end."
+    if where == "csv":
+        type_marks(course.sheet, {A: (1, comment)})
+    else:
+        type_into(workbook, G2=comment)
+    course.upload()
+    type_into(workbook, F2="0")
+    assert course.upload() == UPLOAD | {"101": 16}
+    assert comment in course.feedback(A)
+
+
+def test_an_added_cell_that_a_workbook_cannot_hold_is_refused(course, workbook):
+    type_into(workbook, J1="mine", J2="x" * 40_000)
+    assert "row 2: its 'mine' has 40,000 characters" in course.run("marks", "graded", refused=True)

@@ -11,7 +11,7 @@ from logitlab.errors import UserError
 from logitlab.files import quoted
 from logitlab.kit.kinds import Rubric
 from logitlab.sheets.marks import answer_digest, answer_key, given
-from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers
+from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers, is_mark_header
 
 
 def update_marks(
@@ -45,7 +45,7 @@ def update_marks(
     workbook = folder.marks_workbook
     if workbook in own and (is_news or not room.outputs.is_untouched(workbook)):
         rows = sheets.mark_sheet_rows(questions, answers, record, read[workbook])
-        room.outputs.write(workbook, sheets.encode_xlsx(rows))
+        room.outputs.write(workbook, sheets.refilled_xlsx(workbook, is_mark_header, rows))
     room.outputs.write(folder.marks, data)
     return record
 

@@ -6,7 +6,7 @@ from logitlab.sheets.lists import read_adjustments, read_groups
 from logitlab.sheets.marks import Marking, MarkRecord
 from logitlab.sheets.marks_in import MarkSheet, read_marks
 from logitlab.sheets.marks_out import WrittenQuestion, mark_sheet_rows
-from logitlab.sheets.table import encode_csv, encode_xlsx, write_table
+from logitlab.sheets.table import encode_csv, refilled_xlsx, write_table
 
 __all__ = [
     "Export",
@@ -17,12 +17,12 @@ __all__ = [
     "Marking",
     "WrittenQuestion",
     "encode_csv",
-    "encode_xlsx",
     "fill_gradebook",
     "mark_sheet_rows",
     "read_adjustments",
     "read_export",
     "read_groups",
     "read_marks",
+    "refilled_xlsx",
     "write_table",
 ]

@@ -1,6 +1,5 @@
 """Reading a mark sheet: what did the marker type, and do the cells of each row belong together?"""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,9 +17,13 @@ from logitlab.sheets.marks import (
     shown_comment,
     shown_items,
 )
+from logitlab.sheets.marks_sorted import Entry, displaced_rows
 from logitlab.sheets.row_ids import VERSION, RowId, parse_row_id
 from logitlab.sheets.table import (
+    MAX_CELL_LENGTH,
     Spreadsheet,
+    Uncalculated,
+    fitted,
     fold,
     parse_number,
     read_table,
@@ -59,12 +62,20 @@ class _SheetRow(NamedTuple):
     comment_before: str
     met_before: str
 
+    @property
+    def comment(self) -> str:
+        """A comment that was too long for its cell is whole again, unless it was edited."""
+        typed = visible(self.cell["comment"])
+        is_untouched = _words(typed) == _words(fitted(self.comment_before))
+        is_cut = fitted(self.comment_before) != self.comment_before
+        return self.comment_before if is_cut and is_untouched else typed
+
 
 def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkSheet:
     """Refuses the whole sheet if any row is in doubt, and names those rows. Changes nothing."""
     table = read_table(
         path,
-        lambda header, _: {"mark", "comment", "id"} <= set(map(fold, header)),
+        lambda header, _: is_mark_header(header),
         "a mark sheet. Restore the columns mark, comment and id, or move the file away. Marks "
         "that were read before are safe.",
     ).with_rows_above(lambda cells: any(map(VERSION.match, cells)))
@@ -78,6 +89,7 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
         if not any(map(VERSION.match, cells)) and not _is_meant_as_row(cell):
             continue
         try:
+            _check_cells(table, cells, extras)
             rows.append(_read_row(number, cell, record))
         except UserError as error:
             problems.append(f"row {number}: {error}")
@@ -103,6 +115,11 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
     )
 
 
+def is_mark_header(row: Sequence[str]) -> bool:
+    """Whether this row is the header of a mark sheet."""
+    return {"mark", "comment", "id"} <= set(map(fold, row))
+
+
 def _is_behind(row: _SheetRow, record: MarkRecord, marker: str) -> bool:
     """A mark that was changed back in a sheet which stayed open looks like an untouched row."""
     if row.points is None or row.points != row.points_before:
@@ -125,6 +142,22 @@ def _extra_columns(table: Spreadsheet) -> dict[str, int]:
             title = unescape_formula(title)
             extras[title if title and title not in extras else f"column {i + 1}"] = i
     return extras
+
+
+def _check_cells(table: Spreadsheet, cells: list[str], extras: Mapping[str, int]) -> None:
+    """Refuse a workbook's row that cannot be read, or cannot be written again whole."""
+    for i in table.columns("mark", "comment"):
+        if isinstance(cells[i], Uncalculated):
+            raise UserError(
+                f"its {table.header[i]} is the formula {cells[i]}, whose value was not saved. Open "
+                "the file in a spreadsheet and save it, or type the value."
+            )
+    for name, i in extras.items():
+        if table.path.suffix == ".xlsx" and len(cells[i]) > MAX_CELL_LENGTH:
+            raise UserError(
+                f"its {name!r} has {len(cells[i]):,} characters, and a workbook's cell holds "
+                f"{MAX_CELL_LENGTH:,}. Shorten it."
+            )
 
 
 def _read_row(number: int, cell: dict[str, str], record: MarkRecord) -> _SheetRow:
@@ -169,27 +202,33 @@ def _mixed_rows(rows: Sequence[_SheetRow], answers: WrittenAnswers) -> Iterator[
 
 
 def _shuffled_columns(rows: Sequence[_SheetRow]) -> Iterator[str]:
-    """Rows among which the marks or the comments have only changed places."""
-    columns: dict[str, list[tuple[object, object]]] = {
-        "mark": [(row.points_before, row.points) for row in rows],
-        "comment": [(_words(row.comment_before), _words(row.cell["comment"])) for row in rows],
-    }
-    for name, pairs in columns.items():
-        if Counter(old for old, _ in pairs) == Counter(new for _, new in pairs):
-            moved = [row for row, (old, new) in zip(rows, pairs, strict=True) if old != new]
-            for row in moved:
-                yield (
-                    f"row {row.number}: the {name} for {_whose(row.id)} has changed places with "
-                    f"another. {_SORTED} If you meant it, change one of these rows in a run "
-                    "of its own."
-                )
-            if moved:
-                return
+    """Rows among which the marks or the comments have changed places."""
+    marks, comments = [], []
+    for row in rows:
+        place = row.number, row.id.question, row.id.student
+        marks.append(Entry(*place, _points_as_written(row), row.points))
+        before, now = (_words(text).casefold() for text in (row.comment_before, row.comment))
+        comments.append(Entry(*place, before or None, now or None))
+    name, displaced = "mark", set(displaced_rows(marks))
+    if not displaced:
+        name, displaced = "comment", set(displaced_rows(comments))
+    for row in rows:
+        if row.number in displaced:
+            yield (
+                f"row {row.number}: the {name} for {_whose(row.id)} seems to have changed places "
+                f"with another. {_SORTED} If you meant it, enter these rows in several runs."
+            )
+
+
+def _points_as_written(row: _SheetRow) -> float | None:
+    """What logitlab, or a marking page, put into the row's `mark` cell."""
+    edited = row.cell["edited"]
+    return parse_number(edited.rpartition("/")[2]) if edited else row.points_before
 
 
 def _typed(row: _SheetRow, record: MarkRecord, marker: str, now: str) -> Iterator[Mark]:
     """The marks that the row adds to what it showed."""
-    id_, comment, answer = row.id, visible(row.cell["comment"]), row.cell["answer"]
+    id_, comment, answer = row.id, row.comment, row.cell["answer"]
     whose = id_.question, id_.student
     has_new_comment = _words(comment) != _words(row.comment_before)
     if id_.earlier and id_.earlier[2]:

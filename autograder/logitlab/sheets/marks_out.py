@@ -15,9 +15,7 @@ from logitlab.sheets.marks import (
 )
 from logitlab.sheets.marks_in import COLUMNS, MarkSheet, WrittenAnswers
 from logitlab.sheets.row_ids import RowId
-from logitlab.sheets.table import Cell
-
-MAX_TEXT_LENGTH = 30_000  # a cell of Excel holds 32,767 characters
+from logitlab.sheets.table import Cell, fitted
 
 
 class WrittenQuestion(Struct, frozen=True):
@@ -59,8 +57,8 @@ def _cells(
     if out_of != question.worth:
         notes.append(f"Marked out of {out_of:g}; scaled to {question.worth:g} points.")
     id_ = RowId(question.name, student, digest, out_of, tuple(mark.id for mark in marks))
-    shown = [question.name, student, question.rubric, _fitted(answer.strip())]
-    return [*shown, out_of, points, shown_comment(marks), _fitted(" ".join(notes)), str(id_)]
+    shown = [question.name, student, question.rubric, fitted(answer.strip())]
+    return [*shown, out_of, points, fitted(shown_comment(marks)), fitted(" ".join(notes)), str(id_)]
 
 
 def _notes(marks: Sequence[Mark], earlier: Mark | None) -> Iterator[str]:
@@ -79,7 +77,3 @@ def _notes(marks: Sequence[Mark], earlier: Mark | None) -> Iterator[str]:
 
 def _in_full(mark: Mark) -> str:
     return f"{mark.label} (“{mark.comment}”)" if mark.comment else mark.label
-
-
-def _fitted(text: str) -> str:
-    return text if len(text) <= MAX_TEXT_LENGTH else f"{text[:MAX_TEXT_LENGTH]} [cut short here]"

@@ -20,6 +20,8 @@ MAX_ROWS = 100_000
 MAX_LINES = 1_000_000  # that are searched for a header
 MAX_CELLS = 5_000_000
 MAX_COLUMNS = 16_384  # as in Excel
+MAX_CELL_LENGTH = 32_767  # characters, as in Excel
+FITTED_LENGTH = 30_000  # leaves room to add to a cell
 MAX_PROBLEMS = 20  # that an error lists
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -30,6 +32,10 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\ud
 
 Cell = str | float | None
 NumberedRow = tuple[int, list[str]]
+
+
+class Uncalculated(str):
+    """The text of a workbook's formula whose value was not saved with it."""
 
 
 class Spreadsheet(Struct, frozen=True):
@@ -124,7 +130,7 @@ def _decode(path: Path, data: bytes) -> str:
 def _tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
     from logitlab.sheets.workbook import read_tabs  # slow to import
 
-    return read_tabs(path, data, MAX_ROWS, MAX_CELLS)
+    return read_tabs(path, data)
 
 
 def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[NumberedRow]:
@@ -207,10 +213,23 @@ def encode_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     return "".join(lines).encode("utf-8-sig", errors="replace")
 
 
-def encode_xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
-    from logitlab.sheets.workbook import encode_workbook  # slow to import
+def refilled_xlsx(
+    path: Path, is_header: Callable[[list[str]], bool], rows: Iterable[Sequence[Cell]]
+) -> bytes:
+    """The workbook with these rows in the tab that has such a header. Its other tabs stay."""
+    from logitlab.sheets.workbook import refilled  # slow to import
 
-    return encode_workbook([[_inert(c) if isinstance(c, str) else c for c in row] for row in rows])
+    data = _read_bytes(path)
+    inert = [[_inert(c) if isinstance(c, str) else c for c in row] for row in rows]
+    if not data.startswith(ZIP_SIGNATURE):  # text under a workbook's name
+        return refilled(None, 0, inert)
+    fits = [any(is_header(row) for _, row in tab) for tab in _tabs(path, data)]
+    return refilled(data, fits.index(True), inert)
+
+
+def fitted(text: str) -> str:
+    """As much of a text as a cell can show, with a sign if that is not all."""
+    return text if len(text) <= FITTED_LENGTH else f"{text[:FITTED_LENGTH]} [cut short here]"
 
 
 def visible(text: str) -> str:

@@ -14,23 +14,24 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
 from logitlab.errors import UserError
+from logitlab.sheets.table import MAX_CELLS, MAX_ROWS, Cell, NumberedRow, Uncalculated
 
 MAX_UNZIPPED_BYTES = 200_000_000
 EXCEL_ROWS = 1_048_576
 MIN_WIDTH, MAX_WIDTH = 10, 50  # of a column, in characters
 
 
-def read_tabs(
-    path: Path, data: bytes, max_rows: int, max_cells: int
-) -> list[list[tuple[int, list[str]]]]:
+def read_tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
     """For each tab, the rows that are not empty, with their numbers. A formula gives its value."""
     try:
         unzipped = sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unzipped > MAX_UNZIPPED_BYTES:
             raise UserError(f"{path} is over the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl leaves out
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [list(_rows(path, tab, max_rows, max_cells)) for tab in book.worksheets]
+            values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+            tabs = zip(values.worksheets, formulas.worksheets, strict=True)
+            return [list(_rows(path, *tab)) for tab in tabs]
     except UserError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -39,25 +40,29 @@ def read_tabs(
         ) from error
 
 
-def _rows(path: Path, tab: Any, max_rows: int, max_cells: int) -> Iterator[tuple[int, list[str]]]:
-    tab.reset_dimensions()  # some programs state a wrong size
+def _rows(path: Path, values: Any, formulas: Any) -> Iterator[NumberedRow]:
+    """openpyxl gives either a tab's values or its formulas, so the tab is read in both ways."""
+    values.reset_dimensions()  # some programs state a wrong size
+    formulas.reset_dimensions()
     cells = 0
-    for number, row in enumerate(tab.iter_rows(), start=1):
+    for number, (row, typed) in enumerate(zip(values.rows, formulas.rows, strict=True), start=1):
         cells += len(row)
-        if cells > max_cells:
-            raise UserError(f"{path} has over {max_cells:,} cells.")
-        texts = [_text(cell) for cell in row]
-        if number > (max_rows if any(texts) else EXCEL_ROWS):
-            raise UserError(f"{path} has over {max_rows:,} rows.")
+        if cells > MAX_CELLS:
+            raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
+        texts = list(map(_text, row, typed))
+        if number > (MAX_ROWS if any(texts) else EXCEL_ROWS):
+            raise UserError(f"{path} has over {MAX_ROWS:,} rows.")
         while texts and not texts[-1]:
             texts.pop()
         if texts:
             yield number, texts
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, typed: Any) -> str:
     """Percentages and dates keep their look, so that neither is taken for a plain number."""
     match cell.value:
+        case None if typed.data_type == "f" and cell.data_type != "str":  # "str" is an empty text
+            return Uncalculated(getattr(typed.value, "text", typed.value))
         case None:
             return ""
         case datetime() as day if day.time() == time.min and "h" not in cell.number_format.lower():
@@ -69,10 +74,17 @@ def _text(cell: Any) -> str:
     return unescape(str(cell.value)).replace("\r\n", "\n").strip()
 
 
-def encode_workbook(rows: Sequence[Sequence[str | float | None]]) -> bytes:
-    """One tab, with the header fixed at the top and long text wrapped."""
-    book = openpyxl.Workbook()
-    tab = book.worksheets[0]
+def refilled(data: bytes | None, position: int, rows: Sequence[Sequence[Cell]]) -> bytes:
+    """The workbook, or a new one, with the tab at `position` written afresh.
+
+    The header is fixed at the top, and long text is wrapped.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(data)) if data else openpyxl.Workbook()
+    old = book.worksheets[position]
+    index = book.index(old)
+    book.remove(old)
+    tab = book.create_sheet(old.title, index)
     wrapped = Alignment(wrap_text=True, vertical="top")
     for down, row in enumerate(rows, start=1):
         for across, value in enumerate(row, start=1):

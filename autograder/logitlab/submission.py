@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from logitlab.kit.cells import NotebookCell
 from logitlab.kit.saved_verdicts import SavedVerdict
 from logitlab.kit.statements import Code
 
@@ -28,11 +29,13 @@ class Document(Struct, frozen=True):
 
     file_name: str
     code: tuple[Code, ...]  # a script has one cell for each statement
-    text: str  # every cell in order, prose included: written answers are found in it
+    text: str  # every cell in order, prose included
     verdicts: tuple[SavedVerdict, ...] = ()  # what its check cells showed, by its own account
     files: dict[str, bytes] = {}  # handed in beside it, by their paths from its folder
     remarks: tuple[str, ...] = ()  # for staff: other work in the upload, or a damaged file
-    cells: tuple[Code, ...] = ()  # a notebook's, prose included, for people to read
+    cells: tuple[NotebookCell, ...] = ()  # prose and outputs included, for people to read
+    pictures: dict[str, bytes] = {}  # the files that its prose names, by their paths like `files`
+    others: "tuple[Document, ...]" = ()  # different work in the same upload, which was not graded
 
 
 class Unreadable(Struct, frozen=True):
@@ -40,3 +43,4 @@ class Unreadable(Struct, frozen=True):
 
     status: Literal["empty", "unreadable", "wrong assignment", "ambiguous", "refused"]
     reason: str  # for the student and the instructor: the cause, and what to hand in instead
+    others: tuple[Document, ...] = ()  # the files between which it could not choose

@@ -108,7 +108,7 @@ def test_a_comment_is_typed_once_and_then_has_a_key(browser, course):
     course.run("marks", "graded", sheet)
     assert sorted(course.column(WRITTEN).values()) == ["0", "1.5"]
     for key in course.column(WRITTEN):
-        assert ">=Say &#34;why&#34;, sqm 12.<" in course.feedback(key)
+        assert '>=Say "why", sqm 12.<' in course.feedback(key)
 
 
 def test_a_typed_mark_stands_for_its_own_answer_and_no_other(browser, course):
@@ -201,7 +201,7 @@ def test_markup_in_answers_and_comments_stays_text(browser, tmp_path):
     marker = Marker(browser, course, "ta1")
     marker.write(MARKUP)
     assert marker.page.inner_text("body").count(MARKUP) >= 2
-    assert "4*3*2 &lt; p*p" in marker.answer()
+    assert "4*3*2 < p*p" in marker.answer()
     assert marker.page.locator("img, [href]").count() == 0
     assert marker.page.title() != "run"
 

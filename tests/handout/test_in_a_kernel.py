@@ -12,10 +12,11 @@ import pytest
 from bs4 import BeautifulSoup
 from jupyter_client.manager import run_kernel
 
+from answer_notebooks import picture
 from commands import copy_of_handout
 from logitlab import paths
 from logitlab.bank import default_bank
-from logitlab.kit.written import END, PLACEHOLDER
+from logitlab.kit.written import PLACEHOLDER, START
 
 RIGHT = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 WRONG = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
@@ -213,10 +214,34 @@ def test_export_names_what_is_unanswered(run, folder):
     assert "○ likelihood_in_words  is still blank" in text
 
 
-def test_export_notices_a_lost_marker(run, folder):
-    save(file := folder / "hw1.ipynb")
-    file.write_text(file.read_text("utf-8").replace(END, ""), encoding="utf-8")
-    assert "cannot be found" in run("grader.export()").text
+def test_export_notices_an_answer_whose_place_is_lost_and_code_that_is_in_prose(run, folder):
+    edits = {START.format("likelihood_in_words"): "", "## Summary": "def logit(p): return p"}
+    save(file := folder / "hw1.ipynb", edits, answered=False)
+    file.write_text(file.read_text("utf-8").replace("otter_answer_cell", ""), encoding="utf-8")
+    text = run("grader.export()").text
+    assert "✗ likelihood_in_words  cannot be found" in text
+    assert "✗ logit  is not in a code cell" in text
+
+
+def test_export_packs_the_pictures_that_an_answer_names_and_warns_of_the_rest(run, folder):
+    (folder / "scans").mkdir()
+    for name in ("scans/my sketch.png", "mentioned.png", "unnamed.png"):
+        (folder / name).write_bytes(picture())
+    (folder / "phone.heic").write_bytes(b"\0\0\0\x18ftypheic")
+    names = ["scans/my%20sketch.png", "gone.png", "phone.heic", "https://example.org/a.png"]
+    response = " ".join(f"![]({name})" for name in names) + " See mentioned.png too."
+    save(folder / "hw1.ipynb", answered=False, response=response)
+    text = run("grader.export()").text
+    assert set(zipped(folder)) == {
+        "hw1.ipynb",
+        "scans/my sketch.png",
+        "mentioned.png",
+        "phone.heic",
+    }
+    assert "! likelihood_in_words  2 pictures, 3 words" in text
+    assert "The picture `gone.png` cannot be found." in text
+    assert "`phone.heic` is not a PNG" in text
+    assert "`https://example.org/a.png` is on the web" in text
 
 
 def test_export_without_a_saved_notebook_says_so(run):

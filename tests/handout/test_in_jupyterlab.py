@@ -20,7 +20,8 @@ from logitlab import paths
 from logitlab.authoring.loading import load_exercise
 from logitlab.bank import default_bank
 from logitlab.kit.kinds import Rubric
-from logitlab.kit.written import END, written_answer
+from logitlab.kit.saved import SavedNotebook
+from logitlab.kit.written import END, between_comments, text_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
 NOTEBOOK = "my hw1 (2).ipynb"
@@ -237,8 +238,8 @@ def test_the_export_lists_what_the_saved_file_would_lose(lab, tmp_path):
     ]:
         shows(exported, words)
     exported.screenshot(path=tmp_path / "export.png")
-    text = "\n\n".join(cell.source for cell in nbformat.read(folder / "hw1.ipynb", 4).cells)
-    assert written_answer(text, "likelihood_in_words") == "And so it goes on."
+    cells = SavedNotebook.read(folder / "hw1.ipynb").cells
+    assert text_of(between_comments(cells, "likelihood_in_words")) == "And so it goes on."
 
 
 def test_hw6_refuses_results_that_could_earn_nothing(lab):

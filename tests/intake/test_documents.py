@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.inputtransformer2 import TransformerManager
+from msgspec.structs import replace
 
 from lms_downloads import markdown, notebook
 from logitlab.intake import read_document
+from logitlab.kit.cells import NotebookCell
 from logitlab.kit.program import Program
 from logitlab.kit.statements import Code
 from logitlab.submission import Document
@@ -36,6 +38,11 @@ def script(text):
     return read_document("hw1.py", text.encode())
 
 
+def without_outputs(document):
+    cells = (NotebookCell(cell.place, cell.kind, cell.source) for cell in document.cells)
+    return replace(document, cells=tuple(cells))
+
+
 def commented(text):
     return "".join(f"# {line}\n" for line in text.splitlines())
 
@@ -55,24 +62,25 @@ def commented(text):
     ids=["BOM", "CRLF", "UTF-16", "cp1252", "bare", "NaN", "half an emoji", "another editor"],
 )
 def test_a_notebook_reads_the_same_however_it_was_saved(data):
-    cells = Code("cell 1", ANSWER), Code("cell 2", FUNCTION)
-    expected = Document("a", cells[1:], f"{ANSWER}\n\n{FUNCTION}", cells=cells)
-    assert read_document("a", data) == expected
+    cells = NotebookCell("cell 1", "markdown", ANSWER), NotebookCell("cell 2", "code", FUNCTION)
+    expected = Document("a", (Code("cell 2", FUNCTION),), f"{ANSWER}\n\n{FUNCTION}", cells=cells)
+    assert without_outputs(read_document("a", data)) == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_script_reads_the_same_however_it_was_saved(encoding, line_end):
     data = FUNCTION.replace("\n", line_end).encode(encoding)
+    cells = (NotebookCell("a.py", "code", FUNCTION),)
     assert read_document("a.py", data) == Document(
-        "a.py", (Code("a.py", FUNCTION.strip()),), FUNCTION
+        "a.py", (Code("a.py", FUNCTION.strip()),), FUNCTION, cells=cells
     )
 
 
 def test_format_3_is_upgraded():
     cells = [markdown(ANSWER), {"cell_type": "code", "input": FUNCTION.splitlines(True)}]
     old = json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}).encode()
-    assert read_document("a", old) == read_document("a", CLEAN)
+    assert without_outputs(read_document("a", old)) == without_outputs(read_document("a", CLEAN))
 
 
 @pytest.mark.parametrize(

@@ -93,8 +93,8 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
 
 def _refuse_unmarked_answer(folder: Path, lesson: Lesson, name: str, exercise: Exercise) -> None:
     """Stops the build if otter would leave any of the model answer in the handout."""
-    if isinstance(exercise, Written):
-        return
+    if isinstance(exercise, Written) and name not in lesson.answer_cells:
+        return  # otter takes out every Markdown cell of a solution
     statements = split(Code("", lesson.stub(name)))
     helpers = [
         s for s in statements if s.is_definition and s.code.source in lesson.given_statements()

@@ -12,7 +12,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 from otter.assign import main as otter_assign
 
-from logitlab import editions, paths
+from logitlab import editions, handout_text, paths
 from logitlab.bank import Bank, Question
 from logitlab.build.lesson import Lesson, marker_of, read_lesson, without_markers
 from logitlab.errors import UserError
@@ -64,18 +64,6 @@ _SET_UP = """\
 import labkit.notebook
 
 grader = labkit.notebook.Grader()"""
-
-_CLOSING = """\
-## Hand in
-
-Save the notebook, then run the cell below. It makes the zip to hand in, runs the saved file \
-as the grader will, and lists the state of each answer."""
-
-_SUPPLIED = """\
-### Given: `{name}`
-
-You need not write this one: later cells use it, so its answer is given. Read the task as it was \
-set, and run the cell below it."""
 
 _HEADING = re.compile(r"\A#+ .*\s*")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -136,7 +124,7 @@ def _left_out_cells(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
     for cell in kept:
         is_code = cell.cell_type == "code"
         cell.source = without_markers(cell.source) if is_code else _HEADING.sub("", cell.source)
-    return [new_markdown_cell(_SUPPLIED.format(name=name)), *kept]
+    return [new_markdown_cell(handout_text.SUPPLIED.format(name=name)), *kept]
 
 
 def _renumber(cells: list[Any], lesson: Lesson, kept: set[str]) -> None:
@@ -189,7 +177,7 @@ def _add_opening_and_closing(path: Path, bank: Bank) -> None:
         new_markdown_cell(opening, metadata=_locked("class-only")),
         new_code_cell(_SET_UP, metadata=_locked("setup")),
         *notebook.cells,
-        new_markdown_cell(_CLOSING, metadata=_locked("class-only")),
+        new_markdown_cell(handout_text.CLOSING, metadata=_locked("class-only")),
         new_code_cell("grader.export()", metadata={"deletable": False, "tags": ["class-only"]}),
     ]
     notebook.nbformat_minor = 5

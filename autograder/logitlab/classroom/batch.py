@@ -10,10 +10,12 @@ from typing import Any
 from msgspec import msgpack
 
 from logitlab import paths
+from logitlab.classroom.earlier_texts import with_earlier_texts
 from logitlab.classroom.folder import StoredResult
 from logitlab.classroom.handins import Arrival
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.stored_pictures import with_pictures_stored
 from logitlab.classroom.work_page import write_work_page
 from logitlab.digests import digest, grading_digest
 from logitlab.files import files_in
@@ -105,7 +107,11 @@ class ClassRun:
     def _grade_one(self, upload: Upload) -> str:
         key = upload.student.key
         document = read_upload(upload, self.bank.assignment, self.questions)
-        record = StoredResult(self.grader.grade(document), self.conditions, self.digests[key])
-        write_work_page(self.folder, self.bank, upload, self.digests[key], document)
-        self.folder.save_record(key, record)
+        result, digest = self.grader.grade(document), self.digests[key]
+        result = with_earlier_texts(
+            self.folder, self.bank, upload, result, document, self.questions
+        )
+        result = with_pictures_stored(self.folder, self.bank, upload, digest, result, document)
+        write_work_page(self.folder, self.bank, upload, digest, document)
+        self.folder.save_record(key, StoredResult(result, self.conditions, digest))
         return key

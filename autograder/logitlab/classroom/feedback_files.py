@@ -1,30 +1,46 @@
 """One student's feedback as a page, a notebook, a script, text or a zip."""
 
 import io
-import json
 import re
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from logitlab.bank import Bank
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.standings import Standing
-from logitlab.render.pages import render_page
+from logitlab.classroom.written_answers import answer_parts, picture_source
+from logitlab.grading.parts import Part
+from logitlab.render.cells import parts_html
+from logitlab.render.pages import render_page, render_page_as_typed
+
+_UPLOADS_NAME = re.compile(r"(?<=_feedback) on (.*)")  # in a name that Canvas takes feedback under
 
 
-def has_form(name: str) -> bool:
-    """Whether feedback can be written as a file of that name's type."""
-    return PurePosixPath(name).suffix.lower() in _FORMS
+def name_for(candidates: Sequence[str], graded_file: str) -> str | None:
+    """Of the names under which an LMS takes feedback, the one for the file that was graded.
+
+    `graded_file` is its path in the upload. None if no name is of a type that feedback can have.
+    """
+    uploaded = graded_file.partition("/")[0]  # the file itself, or the zip that holds it
+
+    def rank(name: str) -> tuple[bool, bool]:
+        named = _UPLOADS_NAME.search(name)
+        return bool(named and named[1] == uploaded), _suffix(name) == _suffix(uploaded)
+
+    usable = [name for name in candidates if _suffix(name) in _FORMS]
+    if not usable:
+        return None
+    return _UPLOADS_NAME.sub(lambda named: _suffix(named[1]), max(usable, key=rank))
 
 
 def feedback_file(name: str, folder: ClassFolder, bank: Bank, standing: Standing) -> bytes:
     """The feedback, in the form that the file's name asks for."""
-    page = render_page("feedback", bank=bank, s=standing)
-    return _FORMS[PurePosixPath(name).suffix.lower()](page)
+    return _FORMS[_suffix(name)](_Feedback(folder, bank, standing))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
@@ -32,41 +48,50 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return data.getvalue()
 
 
-def _as_text(page: bytes) -> str:
-    from bs4 import BeautifulSoup
+class _Feedback:
+    def __init__(self, folder: ClassFolder, bank: Bank, standing: Standing) -> None:
+        self.bank, self.standing, result = bank, standing, standing.result
+        self.answers: dict[str, list[Part]] = {
+            name: answer_parts(result, name) for name in standing.markings
+        }
+        self.pictures = {name: picture_source(folder, result, name) for name in self.answers}
 
-    body = BeautifulSoup(page, "html.parser", from_encoding="utf-8").select("body")[0]
-    for part in body.select("h3 > span, li > span"):
-        part.insert_after(" ")
-    for block in body.select("p, pre, summary, section"):
-        block.insert_after("\n")
-    return re.sub(r"\n{3,}", "\n\n", body.get_text()).strip() + "\n"
+    def page(self) -> bytes:
+        shown = {n: parts_html(parts, self.pictures[n]) for n, parts in self.answers.items()}
+        return render_page("feedback", bank=self.bank, s=self.standing, answers=shown)
+
+    def zip(self) -> bytes:
+        return zipped({"feedback.html": self.page()})
+
+    def notebook(self) -> bytes:
+        from logitlab.render.feedback_forms import as_notebook
+
+        return as_notebook(self._page_as_typed(), self.answers, self.pictures)
+
+    def text(self) -> bytes:
+        from logitlab.render.feedback_forms import as_text
+
+        return as_text(self._page_as_typed(), self.answers).encode(errors="replace")
+
+    def script(self) -> bytes:
+        lines = self.text().decode().splitlines()
+        return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
+
+    def _page_as_typed(self) -> str:
+        blank = dict.fromkeys(self.answers, "")
+        return render_page_as_typed("feedback", bank=self.bank, s=self.standing, answers=blank)
 
 
-def _as_script(page: bytes) -> bytes:
-    return "".join(f"# {line}\n" for line in _as_text(page).splitlines()).encode()
-
-
-def _as_notebook(page: bytes) -> bytes:
-    """The page is a cell's output, which no Markdown parser gets to see."""
-    body = page.decode().partition("<body>")[2].rpartition("</body>")[0]
-    data = {"text/html": body, "text/plain": _as_text(page)}
-    cell = {
-        "cell_type": "code",
-        "execution_count": None,
-        "metadata": {"editable": False},
-        "source": "# Your feedback is below. There is nothing to run.",
-        "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],
-    }
-    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(notebook, indent=1).encode()
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
 
 
 # Canvas shows feedback under the name of the student's own file, so it must be of that type.
-_FORMS: dict[str, Callable[[bytes], bytes]] = {
-    ".html": lambda page: page,
-    ".zip": lambda page: zipped({"feedback.html": page}),
-    ".ipynb": _as_notebook,
-    ".py": _as_script,
-    ".txt": lambda page: _as_text(page).encode(),
+_FORMS: dict[str, Callable[[_Feedback], bytes]] = {
+    ".html": _Feedback.page,
+    ".zip": _Feedback.zip,
+    ".ipynb": _Feedback.notebook,
+    ".json": _Feedback.notebook,  # a browser may save a notebook as hw1.ipynb.json
+    ".py": _Feedback.script,
+    ".txt": _Feedback.text,
 }

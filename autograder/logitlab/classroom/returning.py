@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from logitlab.classroom.feedback_files import feedback_file, has_form
+from logitlab.classroom.feedback_files import feedback_file, name_for
 from logitlab.classroom.publish import Published
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
@@ -82,6 +82,6 @@ def _address(standing: Standing, system: str, assignment: str) -> str:
         name = " ".join(re.findall(r"[^\W_]+", row.name)) or "Participant"
         return f"{name}_{row.ids[0]}_assignsubmission_file/feedback.html"
     names = student.return_to if student.system == system else ()
-    if usable := [name for name in names if has_form(name)]:
-        return usable[0]
+    if chosen := name_for(names, standing.result.file_name):
+        return chosen
     raise _Undeliverable(f"{system} has no notebook, script or zip of theirs to attach it to.")

@@ -1,11 +1,35 @@
 """The page on which staff read a student's whole work."""
 
+import re
+from typing import NamedTuple
+
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from logitlab import editions
 from logitlab.bank import Bank
 from logitlab.classroom.folder import ClassFolder
+from logitlab.classroom.stored_pictures import stored_picture
 from logitlab.files import write_atomically
+from logitlab.grading.parts import MAX_PART, PartReader
 from logitlab.intake import Upload
+from logitlab.kit import written
+from logitlab.kit.cells import NotebookCell
+from logitlab.kit.program import Program
+from logitlab.render.cells import parts_html
 from logitlab.render.pages import render_page
+from logitlab.render.pictures import Unshown, lightened
 from logitlab.submission import Document, Unreadable
+
+MAX_CHARACTERS = 1_000_000  # of one notebook or script
+MAX_PICTURES = 100
+MAX_DOCUMENTS = 5
+
+
+class _Shown(NamedTuple):
+    document: Document
+    cells: dict[str, Markup]  # by place
+    places: dict[str, str]  # where each question is answered
 
 
 def write_work_page(
@@ -13,12 +37,59 @@ def write_work_page(
 ) -> None:
     """Called once each time that an upload is graded, before its record is stored."""
     kept = folder.kept_upload(upload.student.key, digest)
+    graded = [document] if isinstance(document, Document) else []
     page = render_page(
         "work",
         bank=bank,
         student=upload.student,
-        document=document if isinstance(document, Document) else None,
+        works=[_shown(folder, bank, work) for work in [*graded, *document.others][:MAX_DOCUMENTS]],
         reason=document.reason if isinstance(document, Unreadable) else "",
         kept=kept.relative_to(folder.root).parts if kept.exists() else (),
     )
     write_atomically(folder.work_page(upload.student.key), page)
+
+
+def _shown(folder: ClassFolder, bank: Bank, document: Document) -> _Shown:
+    reader = PartReader(document.pictures, MAX_CHARACTERS, MAX_PICTURES)
+    edition = re.compile(rf"{re.escape(editions.comment_start(bank.assignment))}[^<>]*>")
+
+    def picture(key: str) -> bytes | Unshown:
+        return stored_picture(folder, key) or lightened(reader.pictures[key])
+
+    cells = {}
+    for cell in document.cells:
+        if cell.kind == "markdown":
+            cell = replace(cell, source=edition.sub("", written.MARKER.sub("", cell.source)))
+        if cell.source.strip() and not reader.is_full:
+            cells[cell.place] = parts_html(reader.parts(_in_lengths(cell)), picture)
+    places = _answer_places(bank, document)
+    return _Shown(document, cells, {name: at for name, at in places.items() if at in cells})
+
+
+def _in_lengths(cell: NotebookCell) -> list[NotebookCell]:
+    """A script is one cell, which may be longer than a part."""
+    if cell.kind != "code" or cell.stored_outputs:
+        return [cell]
+    starts = range(0, len(cell.source), MAX_PART)
+    return [replace(cell, source=cell.source[at : at + MAX_PART]) for at in starts]
+
+
+def _answer_places(bank: Bank, document: Document) -> dict[str, str]:
+    """The last cell that answers each question, or else the first that has its stub."""
+    program = Program(document.code)
+    names = [question.name for question in bank.questions if not question.is_automatic]
+    prose = written.answer_cells(document.cells, names)
+    places = {}
+    for name in bank.points:
+        bound = {statement.code.place for statement in program.bindings(name)}
+        answered = [cell for cell in document.cells if cell.place in bound]
+        misplaced = [
+            cell
+            for cell in document.cells
+            if cell.kind != "code" and written.defines_in_prose(name, cell.source, ())
+        ]
+        starts = (f"def {name}(", f"{name} =", written.START.format(name))
+        asked = [cell for cell in document.cells if any(start in cell.source for start in starts)]
+        if cells := prose.get(name) or answered[-1:] or misplaced or asked:
+            places[name] = cells[0].place
+    return places

@@ -1,7 +1,5 @@
 """Say when lost points may be the grader's doing, so that a human looks at them."""
 
-import re
-
 from msgspec.structs import replace
 
 from logitlab.bank import Bank, Question
@@ -13,6 +11,7 @@ from logitlab.kit.running.public_run import PublicRun
 from logitlab.kit.saved_verdicts import MAX_CODE
 from logitlab.kit.statements import split
 from logitlab.kit.verdict import Failure
+from logitlab.kit.written import defines_in_prose
 from logitlab.submission import Document
 
 
@@ -71,6 +70,5 @@ def _never_run(name: str, public: PublicRun, document: Document) -> str:
 
 
 def is_in_prose(name: str, document: Document) -> bool:
-    definition = re.compile(rf"(?m)^[ \t]*(?:def +{name} *\(|{name} *= *[\"'\[{{(\w])")
-    in_code = sum(len(definition.findall(code.source)) for code in document.code)
-    return len(definition.findall(document.text)) > in_code
+    """Whether the answer is written in a Markdown or raw cell."""
+    return defines_in_prose(name, document.text, [code.source for code in document.code])

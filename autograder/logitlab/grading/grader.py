@@ -25,6 +25,7 @@ from logitlab.grading.results import (
 )
 from logitlab.grading.suites import SuiteJudge
 from logitlab.grading.variables import VariableJudge, judge_choice
+from logitlab.grading.written import WrittenReader
 from logitlab.kit.kinds import Options, Variable
 from logitlab.kit.libraries import installed_versions
 from logitlab.kit.printing import printable
@@ -33,7 +34,7 @@ from logitlab.kit.running.public_run import job_for, run_in_public
 from logitlab.kit.running.run import Run
 from logitlab.kit.suite import Suite
 from logitlab.kit.verdict import Failure
-from logitlab.kit.written import written_answer
+from logitlab.kit.written import IN_PROSE
 from logitlab.sandbox.pool import Sandbox
 from logitlab.submission import Document, Unreadable
 
@@ -76,6 +77,7 @@ class SubmissionGrader:
         self.kinds = bank.automatic(time_factor)
         self.handout_code = frozenset(bank.handout_code)
         self.written = [q.name for q in bank.questions if not q.is_automatic]
+        self.reader = WrittenReader(bank)
         self.questions = [q for q in bank.questions if q.is_automatic]
         self.seconds_in_student_code = 0.0  # only benchmarks read it
 
@@ -96,11 +98,13 @@ class SubmissionGrader:
         grading.judge_all()
         reworded = ", ".join(name for name in others if name in self.written)
         remark = f"The handout was another edition, which lacked or reworded {reworded}."
+        typed, answers = self.reader.read(document)
         return Result(
             self.bank.assignment,
             file_name=document.file_name,
             exercises=[grading.results[question.name] for question in questions],
-            written={name: written_answer(document.text, name) for name in self.written},
+            written=typed,
+            answers=answers,
             syntax_errors=[printable(s.syntax_error) for s in grading.program.broken[:MAX_NOTES]],
             identity=grading.identity,
             remarks=[*document.remarks, *[remark] * bool(reworded)],
@@ -203,6 +207,9 @@ class _Grading:
 
     def _result(self, question: Question) -> ExerciseResult:
         name, public = question.name, self.public
+        if not self._is_attempted(name) and is_in_prose(name, self.document):
+            misplaced = Failure("is in a code cell", advice=IN_PROSE, cause="prose")
+            return unanswerable(name, question.points, misplaced)
         if not self._is_attempted(name):
             return ExerciseResult(name, "not started", question.points, notes=self._typo(name))
         failure = public.failure(name) if public.is_started(name) else self._not_set(name)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from logitlab.grading.written import Answer
 from logitlab.kit.verdict import Failure
 
 
@@ -44,6 +45,7 @@ class ExerciseResult(Struct, frozen=True):
     concern: str = ""  # for staff: a limit or a refusal of the grader's may have cost the points
     dispute: Dispute | None = None  # holds the grade back until the exercise is overridden
     debrief: str = ""  # what the author tells this student, whatever the score
+    options: list[str] = []  # of a wrong choice: those that were chosen, in the lesson's Markdown
 
     @property
     def earned(self) -> float:
@@ -84,3 +86,4 @@ class Result(Struct, frozen=True):
     syntax_errors: list[str] = []
     identity: str = ""  # the id that picked the student's own data
     remarks: list[str] = []  # for staff, about the upload: other work in it, or a damaged file
+    answers: dict[str, Answer] = {}  # the written ones in full. Results of 0.2.0 lack them

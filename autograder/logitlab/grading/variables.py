@@ -1,5 +1,6 @@
 """Judge an answer that is a value: a choice, or the result of a computation."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -86,4 +87,11 @@ def judge_choice(question: Question, key: Options, answer: Value) -> ExerciseRes
         [CheckResult("is the right choice", question.points, not failure)],
         failure,
         public_failure,
+        options=[_option(question.prompt, letter) for letter in chosen] if failure else [],
     )
+
+
+def _option(prompt: str, letter: str) -> str:
+    """With its letter and its formulas, as the lesson has it."""
+    item = re.search(rf"(?im)^- (\*\*{letter}\.\*\*.*(?:\n .*)*)", prompt)
+    return " ".join(item[1].split()) if item else letter

@@ -97,7 +97,8 @@ def _marking_guides(result: Result, bank: Bank, rules: Rules) -> Iterator[str]:
     for question in bank.questions:
         if isinstance(question.judged_by, Rubric):
             worth = rules.settings.points.get(question.name, question.points)
-            answer = _as_text(result.written[question.name] or "(none)")
+            whole = result.answers.get(question.name)
+            answer = _as_text(whole.text if whole and whole.text else "(none)")
             rubric = question.judged_by.lines(worth)
             yield "\n".join([f"Marking {question.name}. Rubric:", *rubric, "Answer:", answer])
 

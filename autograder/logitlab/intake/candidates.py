@@ -12,6 +12,7 @@ from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
 from logitlab.intake.entries import Entry, list_zip, read_bytes, walk
 from logitlab.intake.limits import Rejected, enforce
 from logitlab.kit import companions
+from logitlab.kit.pictures import pictures_named
 from logitlab.submission import Document, Unreadable
 
 _ADVICE = "Hand in only the notebook, or the zip that its last cell exports."
@@ -19,6 +20,7 @@ _HANDOUT_SUPPORT = re.compile(r"(?:^|/)(?:labkit/|tests/[^/]*\.py$)")
 _LIKELY = re.compile(r"(?i)\.(?:ipynb|py)\b[^./]*+(?:\.txt|\.json)?$")
 _POSSIBLE = re.compile(r"(?i)(?:\.txt|\.json|(?:^|/)[^./]*)$")
 _NO_COMPANION = re.compile(r"(?i)\.(?:ipynb|zip|pdf|html)$|__zip_filename__$")
+_CANVAS_NUMBER = re.compile(r"-\d+(?=\.\w+$)")  # of a file that is handed in a second time
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages", ".npz")  # these are zips too
 
 
@@ -58,8 +60,8 @@ class Search:
                 named[file.name.removeprefix(folder)] = file
             elif file.name.endswith(".py"):
                 named.setdefault(file.name.rpartition("/")[2], file)
-        for name in list(named):  # Canvas numbers a file that is handed in a second time
-            named.setdefault(re.sub(r"-\d+(?=\.\w+$)", "", name), named[name])
+        for name in list(named):
+            named.setdefault(_CANVAS_NUMBER.sub("", name), named[name])
         ranked = sorted(
             named, key=lambda name: (not name.endswith(".py"), name.rpartition("/")[2] not in code)
         )
@@ -70,6 +72,20 @@ class Search:
                     files[name] = read_bytes(named[name])
                     room -= len(files[name])
         return files
+
+    def pictures_beside(self, document: Document) -> dict[str, bytes]:
+        """The files that its prose shows or mentions as pictures. One that is damaged is empty."""
+        folder = "".join(document.file_name.rpartition("/")[:2])
+        files = {file.name.removeprefix(folder): file for file in self._seen if file.kind == "file"}
+        for name in list(files):
+            files.setdefault(_CANVAS_NUMBER.sub("", name), files[name])
+        named = pictures_named(document.text, files).values()
+        pictures, room = dict.fromkeys(filter(None, named), b""), limits.UPLOAD_BYTES
+        for name in pictures:
+            with suppress(Rejected, OSError):
+                if (room := room - files[name].size) >= 0:
+                    pictures[name] = read_bytes(files[name])
+        return pictures
 
     def levels(self, entries: Iterable[Entry]) -> Iterator[list[Candidate]]:
         """The loose files, then the files in zips, and so on, for as long as the caller asks."""

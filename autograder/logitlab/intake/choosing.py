@@ -74,9 +74,17 @@ def _read(entries: Iterable[Entry], assignment: str, names: QuestionNames) -> Do
     chosen = _the_one(ours, assignment)
     if isinstance(chosen, Unreadable):
         return chosen
-    remarks += _other_work(chosen, rivals)
+    if others := _other_work(chosen, rivals):
+        listed = _listed([other.file_name for other in others])
+        remarks.append(f"{chosen.file_name} was graded, but {listed} holds different work.")
     remarks += [f"Beside the work lies a damaged file: {u.reason}" for u, _ in damaged[:3]]
-    return replace(chosen, files=search.files_beside(chosen), remarks=tuple(remarks))
+    return replace(
+        chosen,
+        files=search.files_beside(chosen),
+        pictures=search.pictures_beside(chosen),
+        remarks=tuple(remarks),
+        others=tuple(others),
+    )
 
 
 def _assess(found: Candidate, assignment: str, names: QuestionNames) -> _Work | None:
@@ -105,11 +113,9 @@ def _front_runners(rivals: list[_Work]) -> list[_Work]:
     return [work for work in rivals if best and work.depth == best.depth]
 
 
-def _other_work(chosen: Document, rivals: list[_Work]) -> list[str]:
+def _other_work(chosen: Document, rivals: list[_Work]) -> list[Document]:
     others = [work.document for work in rivals if work.attempted and work.document is not chosen]
-    if different := [other.file_name for other in others if substance(other) != substance(chosen)]:
-        return [f"{chosen.file_name} was graded, but {_listed(different)} holds different work."]
-    return []
+    return [other for other in others if substance(other) != substance(chosen)]
 
 
 def _the_one(works: list[_Work], assignment: str) -> Document | Unreadable:
@@ -121,7 +127,7 @@ def _the_one(works: list[_Work], assignment: str) -> Document | Unreadable:
         return documents[0]
     listed = _listed([document.file_name for document in documents])
     reason = f"Several files hold different work on {assignment}: {listed}. Hand in only one."
-    return Unreadable("ambiguous", reason)
+    return Unreadable("ambiguous", reason, tuple(documents))
 
 
 def _nothing_of_ours(

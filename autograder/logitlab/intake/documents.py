@@ -5,11 +5,12 @@ import json
 import re
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from logitlab.intake import limits
 from logitlab.intake.limits import Advice, Rejected, enforce, then_again
 from logitlab.intake.scripts import script_cells, with_plain_spaces
+from logitlab.kit.cells import NotebookCell, StoredCell, notebook_cell
 from logitlab.kit.saved_verdicts import verdicts_in
 from logitlab.kit.statements import Code
 from logitlab.submission import Document, Unreadable
@@ -33,17 +34,10 @@ _OTHER_FORMATS = {
 _JSON = re.compile(rb"[\xff\xfe\0\s]*+(?:<{7} .*+\s*+)?\{")
 
 
-class _Cell(Struct):
-    cell_type: str
-    source: Raw = Raw()  # measured before it is decoded
-    input: Raw = Raw(b"null")  # format 3's name for the source of code
-    outputs: Raw = Raw()  # only searched
-
-
 class _Notebook(Struct):
     """What is not named here is skipped and never built, so large outputs cost little."""
 
-    cells: list[_Cell] | None = None
+    cells: list[StoredCell] | None = None
     worksheets: "tuple[_Notebook] | None" = None  # format 3 keeps its cells here
 
 
@@ -80,7 +74,8 @@ def _read(name: str, data: bytes) -> Document:
     _enforce_code_size(name, [text])
     text = _tidy(text)
     code = script_cells(Code(name, with_plain_spaces(text)))
-    return Document(name, tuple(code), _script_text(text))
+    cells = _script_cells(text) or (NotebookCell(name, "code", text),)
+    return Document(name, tuple(code), "\n\n".join(cell.source for cell in cells), cells=cells)
 
 
 def _notebook(name: str, data: bytes) -> Document:
@@ -97,7 +92,7 @@ def _notebook(name: str, data: bytes) -> Document:
         raise _unreadable(name, problem, "Save your work as .ipynb") from error
     in_code = {n: source for n, source in enumerate(sources) if cells[n].cell_type == "code"}
     _enforce_code_size(name, list(in_code.values()))
-    every = [Code(f"cell {n + 1}", _tidy(source)) for n, source in enumerate(sources)]
+    every = [notebook_cell(n + 1, cells[n], _tidy(source)) for n, source in enumerate(sources)]
     text = "\n\n".join(cell.source for cell in every)
     if not text or text.isspace():
         raise Rejected("empty", f"{name} has nothing in it.", _SAVE)
@@ -110,7 +105,7 @@ def _notebook(name: str, data: bytes) -> Document:
     return Document(name, tuple(code), text, verdicts_in(data), cells=tuple(every))
 
 
-def _cells(name: str, data: bytes) -> tuple[list[_Cell], list[str]]:
+def _cells(name: str, data: bytes) -> tuple[list[StoredCell], list[str]]:
     """The cells, and the source of each."""
     enforce(data.count(b'"cell_type"'), limits.NOTEBOOK_CELLS, name, "cells", _TRIM)
     notebook = msgspec.json.decode(data, type=_Notebook)
@@ -142,10 +137,10 @@ def _unreadable(name: str, problem: str, step: str) -> Rejected:
     return Rejected("unreadable", f"{name} {problem}.", then_again(step))
 
 
-def _script_text(script: str) -> str:
-    """The script with its Markdown cells un-commented, if they can hold written answers."""
+def _script_cells(script: str) -> tuple[NotebookCell, ...]:
+    """Its cells, with the Markdown un-commented. Empty unless they can hold written answers."""
     if not re.search(r"(?m)^#.*<!--\s*answer", script):
-        return script
+        return ()
     import jupytext
 
     style = "percent" if re.search(r"(?m)^# ?%%.*\[(?:markdown|md)\]", script) else "light"
@@ -153,8 +148,10 @@ def _script_text(script: str) -> str:
         # A first line of our own keeps jupytext from reading a header's YAML, which has no limits.
         cells = jupytext.reads(f"pass\n\n{script}", fmt=f"py:{style}").cells
     except Exception:  # malformed cell options must not cost the student their code
-        return script
-    return "\n\n".join(cell.source for cell in cells).removeprefix("pass").lstrip("\n")
+        return ()
+    cells[0].source = cells[0].source.removeprefix("pass").lstrip("\n")
+    own = enumerate(cells if cells[0].source else cells[1:], start=1)
+    return tuple(NotebookCell(f"cell {n}", cell.cell_type, cell.source) for n, cell in own)
 
 
 def _tidy(text: str) -> str:

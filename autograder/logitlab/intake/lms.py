@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -69,10 +68,13 @@ def canvas(entries: list[Entry]) -> Sorted:
 
 
 def _canvas_feedback_name(match: re.Match[str]) -> str:
-    """Canvas takes the first two numbers between underscores for the user's and the file's."""
+    """Canvas takes the first two numbers between underscores for the user's and the file's.
+
+    The upload's own name follows, by which `feedback_files.name_for` picks among several.
+    """
     name = re.sub(r"(?:^|_)(?=\d+(?:_|$))", "n", match.groupdict().get("name", ""))
     prefix = name + match.string[len(match.groupdict().get("name", "")) : match.start("file")]
-    return f"{prefix}feedback{PurePosixPath(match['file']).suffix}"
+    return f"{prefix}feedback on {match['file']}"
 
 
 def moodle(entries: list[Entry]) -> Sorted:

@@ -32,9 +32,7 @@ def is_loaded_by(code: str, file_name: str) -> bool:
 
 def companions_of(notebook: Path, code: str) -> dict[str, bytes]:
     """Those in the notebook's folder or below it, by their paths from there."""
-    folder, found = notebook.parent, dict[str, bytes]()
-    others = [path for path in islice(_files_under(folder), _MAX_LOOKED_AT) if path != notebook]
-    waiting = {path.relative_to(folder).as_posix(): path for path in others}
+    waiting, found = files_beside(notebook), dict[str, bytes]()
     while named := [name for name in waiting if is_named_in(code, name)]:
         code = ""
         for name in named:
@@ -43,6 +41,14 @@ def companions_of(notebook: Path, code: str) -> dict[str, bytes]:
                 found[name] = path.read_bytes()
                 code += found[name].decode(errors="replace") + "\n" if path.suffix == ".py" else ""
     return found
+
+
+def files_beside(notebook: Path) -> dict[str, Path]:
+    """The student's other files in the notebook's folder or below it, by their paths from there."""
+    files = islice(_files_under(notebook.parent), _MAX_LOOKED_AT)
+    return {
+        path.relative_to(notebook.parent).as_posix(): path for path in files if path != notebook
+    }
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

@@ -18,7 +18,8 @@ from .running.spawned import Spawner
 from .saved import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
 from .saved_verdicts import verdicts_in
 from .suite import Suite
-from .written import written_answer
+from .written import IN_PROSE, defines_in_prose, text_of
+from .written_export import written_states
 
 RECENT_SECONDS = 60
 _ON_COLAB = (
@@ -43,6 +44,8 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
 
     files = companions_of(saved.path, "\n".join(cell.source for cell in saved.code))
     files = {name: data for name, data in files.items() if name not in cases.data_files}
+    written, pictures = written_states(saved, cases.written)
+    files |= pictures
     try:
         archive = _zip(cases.assignment, {saved.path.name: saved.data, **files}, folder)
     except OSError as error:
@@ -56,8 +59,7 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
     )
     public = run_in_public(job, cases.questions, handout, verdicts_in(saved.data))
     public.run.close()
-    states = [_state(question, public) for question in cases.questions]
-    states += [_written_state(question, saved.text) for question in cases.written]
+    states = [*(_state(question, public, saved) for question in cases.questions), *written]
     is_fine = all(state.state in ("passed", "form only") for state in states)
     notes = [*_notes(states, program), *version_note(cases.versions)]
     if files:
@@ -82,12 +84,14 @@ def export(cases: PublicCases, handout: Path, folder: Path, name: str | None) ->
     )
 
 
-def _state(name: str, public: PublicRun) -> Feedback:
+def _state(name: str, public: PublicRun, saved: SavedNotebook) -> Feedback:
     troubles = [trouble.message for trouble in public.troubles_of(name)[:3]]
     question, bindings = public.questions[name], public.run.job.program.bindings(name)
     if not public.is_started(name):
         if bindings:
             return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
+        if defines_in_prose(name, text_of(saved.cells), [cell.source for cell in saved.code]):
+            return Feedback("failed", name, "is not in a code cell", (), [IN_PROSE])
         return Feedback("not started", name, "not started")
     if isinstance(question, Variable) and question.identity and not public.identity:
         troubles = [trouble.message for trouble in public.troubles_of(question.identity)[:1]]
@@ -103,17 +107,6 @@ def _state(name: str, public: PublicRun) -> Feedback:
         return Feedback("passed", name, "passes the public cases")
     answer = public.reading(name)
     return Feedback("form only", name, question.acknowledge(answer, public.identity))
-
-
-def _written_state(name: str, text: str) -> Feedback:
-    answer = written_answer(text, name)
-    if answer is None:
-        advice = "The cells around it are gone. Copy your work into a new copy of the handout."
-        return Feedback("failed", name, "cannot be found", (), [advice])
-    if not answer:
-        return Feedback("not started", name, "is still blank")
-    words = answer.split()
-    return Feedback("form only", name, f"{len(words)} words, ending “{' '.join(words[-5:])}”")
 
 
 def _notes(states: list[Feedback], program: Program) -> Iterator[str]:

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
+from .cells import NotebookCell, StoredCell, notebook_cell
 from .public import PublicCases
 from .statements import Code
 
@@ -23,17 +26,18 @@ class SavedNotebook:
     path: Path
     data: bytes
     code: list[Code]
-    text: str
+    cells: list[NotebookCell]
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
         try:
             data = path.read_bytes()
-            cells = json.loads(data)["cells"]
+            cells = json.loads(data, parse_constant=str)["cells"]
             sources = ["".join(cell["source"]) for cell in cells]
             kinds = [cell["cell_type"] for cell in cells]
             errors = [any("ename" in output for output in c.get("outputs", [])) for c in cells]
-        except (OSError, ValueError, KeyError, TypeError):
+            stored = [msgspec.json.decode(json.dumps(cell), type=StoredCell) for cell in cells]
+        except (OSError, ValueError, KeyError, TypeError, msgspec.DecodeError):
             return None
         code, section = [], ""
         for at, source in enumerate(sources):
@@ -41,7 +45,8 @@ class SavedNotebook:
                 code.append(Code(f"cell {at + 1}{section}", source, shows_error=errors[at]))
             elif headings := re.findall(r"(?m)^#+ (.+)", source):
                 section = f" (under “{headings[-1].replace('`', '')}”)"
-        return cls(path, data, code, "\n\n".join(sources))
+        every = [notebook_cell(at + 1, stored[at], source) for at, source in enumerate(sources)]
+        return cls(path, data, code, every)
 
     def is_of(self, cases: PublicCases) -> bool:
         checks = [f'grader.check("{name}")' for name in cases.questions]

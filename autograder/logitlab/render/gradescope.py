@@ -20,7 +20,7 @@ def gradescope_results(
     `points` and `possible` are after the instructor's policy; None is not graded yet.
     """
     tests = [_public_entry(exercise) for exercise in result.exercises]
-    tests += [_written_entry(name, answer) for name, answer in result.written.items()]
+    tests += [_written_entry(name, result) for name in result.written]
     tests += [_scored_entry(e, points[e.name], possible[e.name]) for e in result.exercises]
     summary = [result.reason or f"Graded {result.file_name}.", *result.syntax_errors]
     for exercise in result.exercises:
@@ -81,8 +81,12 @@ def _public_entry(exercise: ExerciseResult) -> dict[str, Any]:
     return _visible_entry(exercise.name, "public checks", passed, [*lines, *exercise.notes])
 
 
-def _written_entry(name: str, answer: str | None) -> dict[str, Any]:
-    if answer is None:
+def _written_entry(name: str, result: Result) -> dict[str, Any]:
+    answer, whole = result.written[name], result.answers.get(name)
+    if not answer and whole and whole.asides:
+        places = ", ".join(aside.place for aside in whole.asides)
+        line = f"Nothing is in its place. The course staff are shown what you wrote in {places}."
+    elif answer is None:
         line = "The comments around the answer are gone. The course staff must find it in the file."
     else:
         line = "Found. The course staff will mark it." if answer else "Not started."

@@ -1,74 +1,123 @@
-"""Markdown with formulas, as HTML that needs no script, font or network.
+"""Markdown as Jupyter shows it, in HTML that runs nothing and fetches nothing.
 
-It has no raw HTML, no link and no image. In a student's text, only formulas and code are set apart.
+All else is shown as it was typed: links, most HTML, and formulas that do not convert.
 """
 
 import html
 import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from xml.etree.ElementTree import Element
+from typing import Any
 
-from latex2mathml.converter import convert_to_element
+import nh3
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-MAX_FORMULA = 1_000  # characters
+from logitlab.render.formulas import mathml
+from logitlab.render.pieces import TAG, TAGS, Lifted, Piece
 
-# Macros can be made to grow without end, and so can repeated columns.
-_REFUSED = re.compile(r"\\(?:(?:re)?new|def|Declare)|\*\s*\{")
-_TAG = re.compile(r"m(?:ath|[ino]|text|space|row|frac|sqrt|root|su[bp]|subsup|under|over|underover"
-                  r"|table|t[rd]|style|padded|phantom)")  # fmt: skip
-_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness"}
-_WIDTH = re.compile(r"\d(?:\.\d+)?em")
+# Any other word after an opening fence is shown, since it may begin a sentence.
+LANGUAGES = {"", "python", "python3", "py", "ipython", "r", "text", "bash", "sh", "latex", "math"}
+
+ShowPicture = Callable[[Piece], str | None]  # gives its HTML, or None to have it shown as typed
+
+_CLEANER = nh3.Cleaner(
+    tags=TAGS,
+    attributes={"*": {"colspan", "rowspan", "value"}},
+    attribute_filter=lambda _, __, value: value if value.isdigit() else None,
+)
+_CODE = re.compile(r"(?s)(<(?:pre|code)>.*?</(?:pre|code)>)")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def rendered(text: str) -> Markup:
-    return Markup(_parser(False).render(text))
+    """An author's text, whose comments stay hidden."""
+    return _rendered(text, _parser().render, shows_comments=False)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def rendered_line(text: str) -> Markup:
-    return Markup(_parser(False).renderInline(text))
+    """A rubric's item or a marker's comment: without paragraphs, lists or tables."""
+    return _rendered(text, _parser().renderInline)
 
 
-def rendered_answer(text: str) -> Markup:
-    """In p*p*p, the stars are no emphasis."""
-    return Markup(_parser(True).render(text))
+def rendered_answer(text: str, show_picture: ShowPicture | None = None) -> Markup:
+    """A student's Markdown cell."""
+    return _rendered(text, _parser().render, show_picture)
+
+
+def rendered_html(text: str, show_picture: ShowPicture) -> Markup:
+    """A cell's output in HTML, such as a table."""
+    return _rendered(text, str, show_picture)
+
+
+def blocks_of(lifted: Lifted) -> list[Token] | None:
+    """The parser's tokens, or None if the text would lose a word and must be shown as typed."""
+    is_whole = _whole(lifted, _parser().render) is not None
+    return _parser().parse(lifted.text) if is_whole else None
+
+
+def _rendered(
+    text: str,
+    parse: Callable[[str], str],
+    show_picture: ShowPicture | None = None,
+    *,
+    shows_comments: bool = True,
+) -> Markup:
+    lifted = Lifted(text)
+    if (cleaned := _whole(lifted, parse)) is None:
+        return Markup('<span class="as-typed">{}</span>').format(text)
+
+    def in_code(word: re.Match[str]) -> str:
+        return escape(lifted.piece(word).typed)
+
+    def in_prose(word: re.Match[str]) -> str:
+        piece = lifted.piece(word)
+        if piece.kind == "literal":
+            return escape(piece.content)
+        if piece.kind == "comment" and not shows_comments:
+            return ""
+        return _shown(piece, show_picture) or f'<code class="as-typed">{in_code(word)}</code>'
+
+    # Only now, since the cleaner would take formulas and pictures out.
+    parts = enumerate(_CODE.split(cleaned))
+    return Markup("".join(lifted.word.sub(in_code if at % 2 else in_prose, p) for at, p in parts))
+
+
+def _shown(piece: Piece, show_picture: ShowPicture | None) -> str | None:
+    if piece.kind in ("formula", "block formula"):
+        return mathml(piece.content, piece.kind == "block formula")
+    return show_picture(piece) if piece.kind == "picture" and show_picture else None
+
+
+def _whole(lifted: Lifted, parse: Callable[[str], str]) -> str | None:
+    """The cleaned HTML, or None if it lacks a word, as when a table's row has a cell too many."""
+    cleaned = _CLEANER.clean(parse(lifted.text))
+    lost = _words(TAG.sub(" ", lifted.text)) - _words(cleaned)
+    return cleaned if all(word.lower() in LANGUAGES for word in lost) else None
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(re.findall(r"[^\W_]+", html.unescape(text)))
 
 
 @cache
-def _parser(is_students: bool) -> MarkdownIt:
-    parser = MarkdownIt("zero").enable(["backticks", "fence"])
-    if not is_students:
-        parser.enable(["heading", "list", "table", "blockquote", "code", "emphasis", "escape"])
-    return parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_digits=False,  # "$5 or $6" is no formula
-        double_inline=True,
-        renderer=lambda latex, options: _formula(latex, options["display_mode"]),
-    )
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.disable(["link", "autolink", "image", "reference"])
+    parser.add_render_rule("fence", _fence)
+    parser.add_render_rule("list_item_open", _list_item)
+    return parser
 
 
-def _formula(latex: str, is_block: bool) -> str:
-    """As MathML, or as it was typed if it cannot be converted."""
-    try:
-        if len(latex) <= MAX_FORMULA and not _REFUSED.search(latex):
-            return _mathml(convert_to_element(latex, display="block" if is_block else "inline"))
-    except Exception:  # the converter's errors share no other base
-        pass
-    return f"<code>{escape(latex)}</code>"
+def _fence(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    words = tokens[at].info.strip()
+    first_line = "" if words.lower() in LANGUAGES else f"{words}\n"
+    return f"<pre><code>{escape(first_line + tokens[at].content)}</code></pre>\n"
 
 
-def _mathml(element: Element) -> str:
-    """The converter's own writer leaves the text of a formula unescaped."""
-    tag = element.tag if _TAG.fullmatch(element.tag) else "mrow"
-    attributes = "".join(
-        f' {name}="{escape(value)}"'
-        for name, value in element.attrib.items()
-        if name in _ATTRIBUTES or (name == "width" and _WIDTH.fullmatch(value))
-    )
-    text = escape(html.unescape(element.text or ""))
-    return f"<{tag}{attributes}>{text}{''.join(map(_mathml, element))}</{tag}>"
+def _list_item(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    """An item keeps the number that was typed, which may be the end of a sentence."""
+    return f'<li value="{tokens[at].info}">' if tokens[at].info else "<li>"

@@ -12,11 +12,17 @@ from logitlab.render.markdown import rendered, rendered_answer, rendered_line
 
 
 def render_page(name: str, **values: object) -> bytes:
+    """The template of that name, filled with the values."""
     return _environment().get_template(f"{name}.html").render(values).encode(errors="replace")
 
 
+def render_page_as_typed(name: str, **values: object) -> str:
+    """The page with each Markdown text left as it is, in a <markdown> element."""
+    return _environment(keeps_markdown=True).get_template(f"{name}.html").render(values)
+
+
 @cache
-def _environment() -> Environment:
+def _environment(*, keeps_markdown: bool = False) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -30,8 +36,9 @@ def _environment() -> Environment:
     environment.filters["breakable"] = lambda name: Markup("_<wbr>").join(name.split("_"))
     environment.filters["path_part"] = lambda text: quote(text, safe="")
     environment.filters["with_code"] = lambda text: Markup(with_code_tags(str(escape(text))))
-    environment.filters["markdown"] = rendered
+    as_typed = Markup("<markdown>{}</markdown>").format
+    environment.filters["markdown"] = as_typed if keeps_markdown else rendered
     environment.filters["answer"] = rendered_answer
-    environment.filters["markdown_line"] = rendered_line
+    environment.filters["markdown_line"] = as_typed if keeps_markdown else rendered_line
     environment.filters["decoded"] = lambda data: data.decode(errors="replace")
     return environment

@@ -1,0 +1,124 @@
+"""Cells as the parts that a page shows: prose, code, what it printed, and pictures."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from logitlab.digests import digest
+from logitlab.kit import pictures
+from logitlab.kit.cells import NotebookCell, joined
+
+MAX_PART = 50_000  # characters
+
+Kind = Literal["markdown", "code", "raw", "printed", "html", "plot", "note"]
+
+_PLOT = "plot"
+_STYLE_OR_SCRIPT = re.compile(r"(?is)<(style|script)\b.*?(?:</\1\s*>|\Z)")
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
+_ONLY_A_TYPE = re.compile(r"<[\w.]+ (?:object|at 0x)[^<>]*>")
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """A cell's source or one of its outputs. A "note" is the grader's, for whoever reads them."""
+
+    kind: Kind
+    text: str = ""
+    pictures: dict[str, str] = {}  # digests by the names in `text`; "" for one that is missing
+
+
+class PartReader:
+    """Reads cells up to a limit, and gathers their pictures. `files` lie beside the notebook."""
+
+    def __init__(self, files: Mapping[str, bytes], max_characters: int, max_pictures: int) -> None:
+        self.files, self.max_characters, self.max_pictures = files, max_characters, max_pictures
+        self.pictures: dict[str, bytes] = {}  # by digest
+        self.is_cut_short = False
+        self._characters = self._pictures = 0
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has read all the characters that it may."""
+        return self._characters > self.max_characters
+
+    def parts(self, cells: Iterable[NotebookCell]) -> list[Part]:
+        """Where something is left out, a note says so."""
+        found: list[Part] = []
+        for part in (part for cell in cells for part in self._of_cell(cell)):
+            text = part.text[:MAX_PART]
+            self._characters += len(text) + 20
+            room = max(self.max_pictures - self._pictures, 0)
+            shown = dict(list(part.pictures.items())[:room])
+            self._pictures += len(shown)
+            if self.is_full:
+                self.is_cut_short = True
+                limit = f"{self.max_characters:,} characters"
+                return [*found, Part("note", f"The rest is over the limit of {limit}.")]
+            found.append(Part(part.kind, text, shown))
+            if text != part.text:
+                self.is_cut_short = True
+                found.append(Part("note", f"That is cut short at {MAX_PART:,} characters."))
+            if shown != part.pictures:
+                self.is_cut_short = True
+                found.append(Part("note", f"Only {self.max_pictures} pictures are shown."))
+        return found
+
+    def _of_cell(self, cell: NotebookCell) -> Iterator[Part]:
+        if cell.kind == "markdown":
+            yield self._with_pictures("markdown", cell.source, cell.attachments())
+        elif cell.kind != "code":
+            yield Part("raw", cell.source)
+        else:
+            yield Part("code", cell.source)
+            if (outputs := cell.outputs()) is None:
+                self.is_cut_short = True
+                yield Part("note", "This cell's output is damaged, or too large to show.")
+            yield from filter(None, map(self._of_output, outputs or ()))
+
+    def _of_output(self, output: Mapping[str, Any]) -> Part | None:
+        if "ename" in output:
+            error = f"{output['ename']}: {output.get('evalue', '')}"
+            return Part("printed", _COLOURS.sub("", error))
+        bundle = output.get("data")
+        if not isinstance(bundle, dict):
+            return Part("printed", text) if (text := _printed(output.get("text"))) else None
+        if (picture := pictures.picture_in(bundle)) is not None:
+            return Part("plot", pictures={_PLOT: self._kept(picture)})
+        if prose := joined(bundle.get("text/markdown") or bundle.get("text/latex")):
+            return self._with_pictures("markdown", prose, {})
+        plain = _printed(bundle.get("text/plain"))
+        html = _STYLE_OR_SCRIPT.sub("", joined(bundle.get("text/html"))).strip()
+        says_nothing = not plain or _ONLY_A_TYPE.fullmatch(plain)
+        if "<table" in html or (says_nothing and re.search(r"<img|<svg|(?:^|>)\s*[^\s<]", html)):
+            return self._with_pictures("html", html, {})
+        if set(bundle) - {"text/plain"} and (says_nothing or "widget" in " ".join(bundle)):
+            self.is_cut_short = True
+            return Part("note", "An interactive output is left out, since it would have to run.")
+        return Part("printed", plain) if plain else None
+
+    def _with_pictures(
+        self, kind: Kind, text: str, attachments: Mapping[str, Mapping[str, Any]]
+    ) -> Part:
+        """A `data:` picture leaves the text, and is named there as an attachment would be."""
+        found: dict[str, str] = {}
+
+        def lifted(uri: re.Match[str]) -> str:
+            key = self._kept(pictures.inline_picture(uri))
+            found[pictures.ATTACHED + key] = key
+            return pictures.ATTACHED + key
+
+        text = pictures.INLINE.sub(lifted, text)
+        for name, file in pictures.pictures_named(text[:MAX_PART], self.files).items():
+            data = self.files[file] if file else pictures.attached(name, attachments)
+            found.setdefault(name, "" if data is None else self._kept(data))
+        return Part(kind, text, found)
+
+    def _kept(self, picture: bytes) -> str:
+        key = digest(picture)
+        self.pictures[key] = picture
+        return key
+
+
+def _printed(lines: object) -> str:
+    return _COLOURS.sub("", joined(lines)).strip("\n")

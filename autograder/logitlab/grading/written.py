@@ -1,0 +1,116 @@
+"""A document's written answers in full: their cells, their outputs and their pictures."""
+
+import re
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logitlab.bank import Bank
+from logitlab.digests import digest
+from logitlab.grading.elsewhere import LessonText
+from logitlab.grading.parts import Part, PartReader
+from logitlab.kit.cells import NotebookCell
+from logitlab.kit.written import answer_cells
+from logitlab.submission import Document
+
+MAX_TEXT = 20_000  # characters of an answer as text, which a spreadsheet's cell must hold
+MAX_CHARACTERS = 100_000  # of an answer in a page
+MAX_PICTURES = 40
+FEW_WORDS = 20  # an answer with fewer may only point to another place: "see the bottom"
+
+_TYPED = ("markdown", "code", "raw")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # differs from run to run
+
+
+class Aside(Struct, frozen=True):
+    """Text that is not the lesson's, and stands outside every answer's place."""
+
+    place: str
+    parts: list[Part]
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """Pictures are named by their digests. A class folder keeps them, and sets the last three."""
+
+    parts: list[Part]
+    asides: list[Aside] = []
+    is_cut_short: bool = False
+    unshown: dict[str, str] = {}  # why a picture cannot be shown, by its digest
+    upload: str = ""  # the path of the kept upload within the class folder
+    marked_as: str = ""  # the text that stood for this very answer under an earlier release
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether the asides count as the answer, since its own place holds next to nothing."""
+        words = sum(len(part.text.split()) for part in self.parts)
+        has_picture = any(part.pictures for part in self.parts)
+        return bool(self.asides) and words < FEW_WORDS and not has_picture
+
+    @property
+    def text(self) -> str:
+        """All of it in words, for a sheet. It differs whenever an output or a picture does."""
+        blocks = list(map(_as_text, self.parts))
+        for aside in self.asides if self.is_elsewhere else ():
+            blocks += ["[from elsewhere in the notebook]", *map(_as_text, aside.parts)]
+        text = "\n\n".join(filter(None, blocks)).strip()
+        if len(text) > MAX_TEXT:
+            return f"{text[:MAX_TEXT]}\n[cut short here: {digest(*text[MAX_TEXT:].split())}]"
+        return text
+
+
+class WrittenReader:
+    """Reads the answers to a bank's written questions."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.bank = bank
+        self.names = [question.name for question in bank.questions if not question.is_automatic]
+
+    def read(self, document: Document) -> tuple[dict[str, str | None], dict[str, Answer]]:
+        """What was typed in each answer's place (None if that is gone), and each answer in full."""
+        typed: dict[str, str | None] = {}
+        answers = {}
+        for name, (cells, answer, _) in self._answers(document).items():
+            sources = [part.text for part in answer.parts if part.kind in _TYPED]
+            typed[name] = None if cells is None else "\n\n".join(sources).strip()[:MAX_TEXT]
+            answers[name] = answer
+        return typed, answers
+
+    def pictures(self, document: Document) -> dict[str, bytes]:
+        """The pictures that its answers name, by digest."""
+        readers = (reader for _, _, reader in self._answers(document).values())
+        return {key: data for reader in readers for key, data in reader.pictures.items()}
+
+    @cached_property
+    def _lesson(self) -> LessonText:
+        return LessonText(self.bank)
+
+    def _answers(
+        self, document: Document
+    ) -> dict[str, tuple[list[NotebookCell] | None, Answer, PartReader]]:
+        found = answer_cells(document.cells, self.names)
+        taken = [cell for cells in found.values() for cell in cells or ()]
+        answers = {}
+        for name, cells in found.items():
+            reader = PartReader(document.pictures, MAX_CHARACTERS, MAX_PICTURES)
+            parts = reader.parts(cells or ())
+            answer = Answer(parts, is_cut_short=reader.is_cut_short)
+            asides = []
+            for cell in self._lesson.own_cells(document, name, taken):
+                asides.append(Aside(cell.place, reader.parts([cell])))
+                if reader.is_full:
+                    break
+            answers[name] = cells, replace(answer, asides=asides), reader
+        return answers
+
+
+def _as_text(part: Part) -> str:
+    if part.kind == "note":
+        return ""
+    text = part.text if part.kind in _TYPED else _ADDRESS.sub("", part.text)
+    if part.kind == "html":
+        text = " ".join(re.sub(r"<[^<>]*>", " ", text).split())
+    lines = [f"[output] {text}" if text and part.kind not in _TYPED else text]
+    for name, key in part.pictures.items():
+        lines.append(f"[picture {key}]" if key else f"[picture missing: {name}]")
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,13 @@
+"""What a handout says besides its lesson. The grader tells a student's text from it."""
+
+CLOSING = """\
+## Hand in
+
+Save the notebook, then run the cell below. It makes the zip to hand in, runs the saved file \
+as the grader will, and lists the state of each answer."""
+
+SUPPLIED = """\
+### Given: `{name}`
+
+You need not write this one: later cells use it, so its answer is given. Read the task as it was \
+set, and run the cell below it."""

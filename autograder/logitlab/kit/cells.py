@@ -1,0 +1,67 @@
+"""A notebook's cells as people read them, with their attachments and saved outputs."""
+
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+_MAX_VALUES = 1_000_000  # in one cell's outputs, past which they would take too much memory
+
+_Shape = TypeVar("_Shape")
+
+
+class StoredCell(Struct):
+    """A cell as the file has it. Nothing large is decoded until it is needed."""
+
+    cell_type: str
+    source: Raw = Raw()
+    input: Raw = Raw(b"null")  # format 3's name for the source of code
+    outputs: Raw = Raw()
+    attachments: Raw = Raw()
+    metadata: Raw = Raw()
+
+
+class NotebookCell(Struct, frozen=True):
+    place: str  # "cell 7"
+    kind: str  # "markdown", "code" or "raw"
+    source: str
+    is_for_answer: bool = False  # the handout tagged it as a place to answer in
+    stored_outputs: Raw = Raw()
+    stored_attachments: Raw = Raw()
+
+    def outputs(self) -> list[dict[str, Any]] | None:
+        """None if they are damaged, or too large to read."""
+        return _decoded(self.stored_outputs, list[dict[str, Any]], [])
+
+    def attachments(self) -> dict[str, dict[str, Any]]:
+        """What was pasted into the cell: by name, and then by media type."""
+        return _decoded(self.stored_attachments, dict[str, dict[str, Any]], {}) or {}
+
+
+def notebook_cell(number: int, stored: StoredCell, source: str) -> NotebookCell:
+    """`number` counts from 1, and `source` is the stored one as text."""
+    return NotebookCell(
+        f"cell {number}",
+        stored.cell_type if stored.cell_type in ("markdown", "code") else "raw",
+        source,
+        b'"otter_answer_cell"' in bytes(stored.metadata),
+        stored.outputs,
+        stored.attachments,
+    )
+
+
+def joined(lines: object) -> str:
+    """A notebook stores a text either whole or as a list of lines."""
+    if isinstance(lines, list):
+        return "".join(line for line in lines if isinstance(line, str))
+    return lines if isinstance(lines, str) else ""
+
+
+def _decoded(stored: Raw, shape: type[_Shape], empty: _Shape) -> _Shape | None:
+    data = bytes(stored)
+    if data in (b"", b"null"):
+        return empty
+    try:
+        return msgspec.json.decode(data, type=shape) if data.count(b",") < _MAX_VALUES else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None

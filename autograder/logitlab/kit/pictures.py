@@ -1,0 +1,118 @@
+"""The pictures that a Markdown cell names: pasted into it, or files beside the notebook."""
+
+import base64
+import posixpath
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from itertools import islice
+from typing import Any
+from urllib.parse import unquote, unquote_to_bytes
+
+from .cells import joined
+
+MAX_BYTES = 30_000_000  # of one picture. A phone's photo has 2 to 15 MB
+FORMATS = "PNG, JPEG, GIF, WebP, BMP or SVG"
+ATTACHED = "attachment:"
+
+# ![words](name "title"), in which the name may hold one level of brackets, and <img src="name">.
+PICTURE = re.compile(
+    r"!\[(?P<words>[^\[\]\n]{0,500})\]\((?P<target>(?:[^()\n]|\([^()\n]{0,99}\)){1,500})\)"
+    r"""|(?i:<img\s(?:[^<>]{0,500}?\s)?src\s*=\s*)(?P<src>"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)"""
+    r"[^<>]{0,500}>"
+)
+INLINE = re.compile(
+    r"data:image/[\w.+-]+(?:;charset=[\w-]+)?;base64,(?P<base64>[\w+/=%]+)"
+    r"|data:image/svg\+xml(?:;[\w=-]+)?,(?P<svg>%3[Cc][^\s\"<>)]+)"
+)
+_MAX_NAMES = 1_000
+_TITLE = re.compile(r"""\s("[^"]*"|'[^']*')$""")
+_CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")
+_PICTURE_FILE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|bmp|svg|hei[cf]|tiff?)$")
+_SIGNATURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM")
+
+
+def name_in(picture: re.Match[str]) -> str:
+    """The name in a match of `PICTURE`."""
+    written = _TITLE.sub("", picture["target"].strip()) if picture["target"] else picture["src"]
+    return unquote(written.strip().strip("<>\"'"))
+
+
+def pictures_named(markdown: str, files: Collection[str]) -> dict[str, str | None]:
+    """Each picture that the text shows or mentions, with the one of `files` that it means, if any.
+
+    The names of `files` are paths from the notebook's folder.
+    """
+    markdown = INLINE.sub("data:", markdown)
+    in_prose = set(map(name_in, PICTURE.finditer(_CODE.sub("", markdown))))
+    found = {}
+    for name in islice(map(name_in, PICTURE.finditer(markdown)), _MAX_NAMES):
+        if (meant := _file_meant(name, files)) or (name in in_prose and name != "data:"):
+            found[name] = meant
+    rest = _folded(PICTURE.sub("", markdown))
+    for file in filter(_PICTURE_FILE.search, files):
+        mention = rf"(?<![\w-]){re.escape(_folded(posixpath.basename(file)))}"
+        if file not in found.values() and re.search(mention, rest):
+            found[file] = file
+    return found
+
+
+def attached(name: str, attachments: Mapping[str, Mapping[str, Any]]) -> bytes | None:
+    """The picture that a name such as "attachment:scan.png" means."""
+    by_name = {ATTACHED + unquote(key): bundle for key, bundle in attachments.items()}
+    return picture_in(by_name.get(name, {}))
+
+
+def picture_in(bundle: Mapping[str, Any]) -> bytes | None:
+    """The picture of an attachment or an output, which is stored by its media type."""
+    for media_type in sorted(bundle):
+        if media_type.startswith("image/"):
+            stored = joined(bundle[media_type])
+            return stored.encode() if "<svg" in stored else _from_base64(stored)
+    return None
+
+
+def inline_picture(uri: re.Match[str]) -> bytes:
+    """The picture in a match of `INLINE`."""
+    return unquote_to_bytes(uri["svg"]) if uri["svg"] else _from_base64(unquote(uri["base64"]))
+
+
+def is_svg(data: bytes) -> bool:
+    """Whether the file is a drawing in text, which has no pixels to scale."""
+    return not _SIGNATURE.match(data) and b"<svg" in data[:2000]
+
+
+def why_not_shown(data: bytes) -> str:
+    """What keeps a picture from the marker's page, as far as its size and start tell, or ""."""
+    if len(data) > MAX_BYTES:
+        return f"is over the limit of {MAX_BYTES // 1_000_000} MB"
+    return "" if _SIGNATURE.match(data) or is_svg(data) else f"is not a {FORMATS} picture"
+
+
+def is_on_the_web(name: str) -> bool:
+    """Such a picture is never fetched."""
+    return bool(re.match(r"(?i)(?:https?:)?//", name))
+
+
+def _file_meant(name: str, files: Collection[str]) -> str | None:
+    """Windows and macOS disregard letter case, and an LMS drops the folders of an upload."""
+    if name.startswith(ATTACHED) or is_on_the_web(name):
+        return None
+    path = posixpath.normpath(name.replace("\\", "/"))
+    if path in files:
+        return path
+    alike = [file for file in files if _folded(file) == _folded(path)]
+    base = _folded(posixpath.basename(path))
+    alike = alike or [file for file in files if _folded(posixpath.basename(file)) == base]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _from_base64(text: str) -> bytes:
+    try:
+        return base64.b64decode(text + "==")
+    except ValueError:
+        return b""

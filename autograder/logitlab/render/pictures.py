@@ -1,0 +1,76 @@
+"""Make a student's picture light enough for a page that holds hundreds."""
+
+import base64
+import io
+import warnings
+from dataclasses import dataclass
+
+from PIL import Image, ImageOps
+
+from logitlab.kit import pictures
+
+MAX_MEGAPIXELS = 120  # a phone's photo has 12 to 50
+MAX_SVG_BYTES = 2_000_000
+SHOWN_PIXELS = 2_000_000  # enough to read a sheet of handwriting
+LIGHT_BYTES = 150_000
+
+_QUALITIES = (80, 60, 40, 25)
+_LONGEST_SIDE = 16_000
+_MEDIA_TYPES = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg"}
+
+
+@dataclass(frozen=True)
+class Unshown:
+    reason: str  # ends the sentence "This picture ..."
+
+
+def lightened(data: bytes) -> bytes | Unshown:
+    """A small PNG or an SVG as it is, and any other picture as an upright, scaled JPEG."""
+    if reason := pictures.why_not_shown(data):
+        return Unshown(reason)
+    if pictures.is_svg(data):
+        limit = f"is an SVG drawing over the limit of {MAX_SVG_BYTES // 1_000_000} MB"
+        return data if len(data) <= MAX_SVG_BYTES else Unshown(limit)
+    too_large = Unshown(f"is over the limit of {MAX_MEGAPIXELS} megapixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"])
+            pixels = image.width * image.height
+            if pixels > MAX_MEGAPIXELS * 1_000_000:
+                return too_large
+            if image.format == "PNG" and len(data) <= LIGHT_BYTES and pixels <= SHOWN_PIXELS:
+                image.verify()
+                return data
+            return _as_jpeg(image)
+    except Image.DecompressionBombError:
+        return too_large
+    except Exception:  # the decoders' errors share no other base
+        return Unshown("is damaged")
+
+
+def media_type(light: bytes) -> str:
+    """Of a picture that `lightened` gave."""
+    return _MEDIA_TYPES.get(light[:2], "image/svg+xml")
+
+
+def data_uri(light: bytes) -> str:
+    """As the source of an <img>, in which even an SVG drawing can run and fetch nothing."""
+    return f"data:{media_type(light)};base64,{base64.b64encode(light).decode()}"
+
+
+def _as_jpeg(image: Image.Image) -> bytes:
+    scale = min(1, (SHOWN_PIXELS / (image.width * image.height)) ** 0.5)
+    longest = min(round(max(image.size) * scale), _LONGEST_SIDE)
+    image.draft("RGB", (max(int(image.width * scale), 1), max(int(image.height * scale), 1)))
+    if image.mode.startswith("I"):  # 16 bits of grey, which a conversion would clip to white
+        image = image.convert("I").point(lambda value: value / 256)
+    image = ImageOps.exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((longest, longest))
+    flat = Image.new("RGB", image.size, "white")
+    flat.paste(image, mask=image if image.mode == "RGBA" else None)
+    for quality in _QUALITIES:
+        saved = io.BytesIO()
+        flat.save(saved, "JPEG", quality=quality, optimize=True)
+        if saved.tell() <= LIGHT_BYTES:
+            break
+    return saved.getvalue()

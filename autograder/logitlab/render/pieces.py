@@ -1,0 +1,113 @@
+"""Lift out of a Markdown text all that a Markdown parser would lose or misread.
+
+Each such piece gives way to a word that stands for it, and is put back after parsing. Formulas are
+told from prose as in Jupyter, except that the dollars of `df$p` and `$5` stay dollars.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from logitlab.digests import digest
+from logitlab.kit.pictures import PICTURE, name_in
+
+TAGS = {
+    *("b", "i", "u", "s", "em", "strong", "del", "ins", "mark", "small", "sub", "sup", "kbd"),
+    *("p", "div", "span", "font", "center", "br", "hr", "blockquote", "pre", "code"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "details", "summary"),
+    *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
+}
+# An attribute needs a value, so that "a<b and c>d" is no tag.
+TAG = re.compile(
+    rf"(?i:<(?P<tag>/?(?:{'|'.join(sorted(TAGS))}))"
+    r"""(?:\s+open|\s+[\w-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>=`]+)){0,20}\s*/?>)"""
+)
+
+_IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)[\s\S]){1,5000}?"
+_NO_DOLLAR = r"(?:\\[\s\S]|(?!\n[ \t]*\n)[^\\$]){1,5000}"
+_KINDS = {
+    "fenced": r"(?m:^[ >]*(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})"
+    r"[\s\S]*?(?:^[ >]*(?P=fence)[`~]* *$|\Z))",
+    "code": rf"(?<!`)(?P<ticks>`+)(?!`){_IN_PARAGRAPH}(?<!`)(?P=ticks)(?!`)",
+    "comment": r"<!--[\s\S]{0,5000}?-->",
+    "picture": PICTURE.pattern,
+    "allowed": TAG.pattern,
+    "display": rf"\$\${_IN_PARAGRAPH}\$\$|\\\\\[{_IN_PARAGRAPH}\\\\\]",
+    "environment": rf"\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}{_IN_PARAGRAPH}\\end\{{(?P=name)\}}",
+    "inline": rf"\${_NO_DOLLAR}\$|\\\\\({_IN_PARAGRAPH}\\\\\)",
+    "dollar": r"\\?\\?\$",
+    # Jupyter would drop these: the backslashes of TeX outside a formula, and the stars of p*p*p.
+    "literal": r"\\[\\()\[\]]|<|(?<=[0-9A-Za-zα-ω)\]])\*\*?(?=[-.]?[0-9A-Za-zα-ω(\[])",
+    "escaped": r"\\.",
+}
+_PIECE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: Literal["formula", "block formula", "picture", "comment", "literal"]
+    typed: str
+    content: str  # a formula's TeX, a picture's name, or the text to show
+    words: str = ""  # that describe a picture
+
+
+class Lifted:
+    """A text in which `word` matches the stand-ins for its `pieces`."""
+
+    def __init__(self, source: str) -> None:
+        self._prefix = (
+            f"x{digest(source.encode(errors='replace'))}n"  # no text holds its own digest
+        )
+        self.word = re.compile(rf"{self._prefix}(\d+)x")
+        self.pieces: list[Piece] = []
+        kept, at = [], 0
+        while found := _PIECE.search(source, at):
+            piece = _piece(found)
+            kept += [source[at : found.start()], self._word_for(piece) if piece else found[0]]
+            at = found.start() + len(piece.typed if piece else found[0])
+        self.text = "".join(kept) + source[at:]
+
+    def piece(self, word: re.Match[str]) -> Piece:
+        """The piece for a match of `self.word`."""
+        return self.pieces[int(word[1])]
+
+    def as_typed(self, text: str) -> str:
+        """A part of `self.text`, with its pieces back as they were typed."""
+        return self.word.sub(lambda word: self.piece(word).typed, text)
+
+    def _word_for(self, piece: Piece) -> str:
+        self.pieces.append(piece)
+        return f"{self._prefix}{len(self.pieces) - 1}x"
+
+
+def _piece(found: re.Match[str]) -> Piece | None:
+    """None for what is left to the parser."""
+    typed = found[0]
+    inner = typed[3:-3] if typed.startswith("\\") else typed.removeprefix("$").removesuffix("$")
+    match found.lastgroup:
+        case "display":
+            return Piece("block formula", typed, inner[1:-1] if typed[0] == "$" else inner)
+        case "environment":
+            return Piece("block formula", typed, typed)
+        case "inline" if _are_plain_dollars(found, inner):
+            return Piece("literal", "$", "$")
+        case "inline":
+            return Piece("formula", typed, inner)
+        case "picture":
+            return Piece("picture", typed, name_in(found), found["words"] or "")
+        case "comment":
+            return Piece("comment", typed, typed)
+        case "dollar":
+            return Piece("literal", typed, "$")
+        case "literal":
+            return Piece("literal", typed, typed)
+    return None
+
+
+def _are_plain_dollars(found: re.Match[str], inner: str) -> bool:
+    """As in `df$p and df$lik` or `$5 and not $6`, but not in `x$_1$` or `$\\pm$5`."""
+    text, (start, end) = found.string, found.span()
+    before, after = text[max(start - 1, 0) : start], text[end : end + 1]
+    touches_prose = (before.isascii() and before.isalnum()) or after.isdigit()
+    is_tex = "\\" in inner or inner.startswith(("^", "_"))
+    return found[0][0] == "$" and (inner.isspace() or (touches_prose and not is_tex))

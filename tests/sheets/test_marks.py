@@ -220,7 +220,7 @@ def test_every_bad_mark_names_its_row(sheet, mark):
     ("cells", "message"),
     [
         ({"id": ""}, "row 2: its id is missing"),
-        ({"id": "v3/anything"}, "format 3; upgrade"),
+        ({"id": "v4/anything"}, "format 4; upgrade"),
         ({"student": "mar-01"}, "row 2: its id belongs to 'why_logs' of '007'"),
         ({"answer": "Ünö says β"}, "row 2: it shows another answer than 'why_logs' of '007'"),
         ({"out_of": "10"}, "row 2: .* its out_of says 10"),

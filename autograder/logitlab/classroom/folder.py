@@ -136,9 +136,13 @@ class ClassFolder:
     def bank(self) -> Path:
         return self.root / "state" / "cases.bank"
 
+    @property
+    def snapshots(self) -> Path:
+        return self.root / "state" / "snapshots"
+
     def snapshot(self, bank: bytes) -> Path:
         """The copy of the assignment that goes with that content of `self.bank`."""
-        return self.root / "state" / "snapshots" / digest(bank)
+        return self.snapshots / digest(bank)
 
     def stored_bank(self) -> Bank:
         """A class of format 1 has no snapshot until it is next graded."""
@@ -149,6 +153,10 @@ class ClassFolder:
     @property
     def mark_record(self) -> Path:
         return self.root / "state" / "marks.jsonl"
+
+    @property
+    def deal(self) -> Path:
+        return self.root / "state" / "deal.json"
 
     @property
     def lock(self) -> Path:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from logitlab import sheets
-from logitlab.bank import Bank
+from logitlab import paths, sheets
+from logitlab.bank import Bank, read_bank
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.written_answers import Attempt
 from logitlab.errors import UserError
 from logitlab.files import quoted
 from logitlab.kit.kinds import Rubric
-from logitlab.sheets.marks import answer_digest, answer_key, given
+from logitlab.sheets.marks import Mark, answer_digest, answer_key, given
 from logitlab.sheets.marks_in import TAKE_BACK, WrittenAnswers, is_mark_header
+from logitlab.sheets.ticks import Criteria
 
 
 def update_marks(
@@ -31,6 +32,7 @@ def update_marks(
     for path, sheet in read.items():
         if words := _recorded(sheet, record, answers, is_asked_for=path in more_sheets):
             room.notes.append(f"{path}: {words}")
+    record.rubrics = _rubrics(room, record)
 
     room.notes += [
         f"{path} was not read. To have it count, run: logitlab marks {quoted(folder.root)} SHEET"
@@ -42,12 +44,42 @@ def update_marks(
         sheets.mark_sheet_rows(questions, answers, record, style), style.delimiter
     )
     is_news = not folder.marks.exists() or folder.marks.read_bytes() != data
+    if is_news and (outdated := _count_of_other_rubric(record, answers)):
+        room.notes.append(
+            f"Marks that stay as given, since the rubric has other items than their marker saw: "
+            f"{outdated}. They have a `note` in {folder.marks}."
+        )
     workbook = folder.marks_workbook
     if workbook in own and (is_news or not room.outputs.is_untouched(workbook)):
         rows = sheets.mark_sheet_rows(questions, answers, record, read[workbook])
         room.outputs.write(workbook, sheets.refilled_xlsx(workbook, is_mark_header, rows))
     room.outputs.write(folder.marks, data)
     return record
+
+
+def _rubrics(room: OpenClass, record: sheets.MarkRecord) -> dict[str, list[Criteria]]:
+    """The earlier rubrics tell whether a mark came from its ticks, where its sheet did not say."""
+    banks = [room.bank]
+    if any(mark.met and mark.follows_ticks is None for mark in record.by_id.values()):
+        others = (
+            path for path in room.folder.snapshots.glob("*") if path.name != room.bank.folder.name
+        )
+        banks += [read_bank(path / paths.BANK) for path in others if (path / paths.BANK).exists()]
+    rubrics: dict[str, list[Criteria]] = {}
+    for bank in banks:
+        for question in bank.questions:
+            if isinstance(question.judged_by, Rubric):
+                rubrics.setdefault(question.name, []).append(question.judged_by.criteria)
+    return rubrics
+
+
+def _count_of_other_rubric(record: sheets.MarkRecord, answers: WrittenAnswers) -> int:
+    marks = (
+        record.counting(record.current(question, student, answer_digest(answer)))
+        for student, own in answers.items()
+        for question, answer in own.items()
+    )
+    return sum(record.is_of_other_rubric(mark) for mark in marks if mark)
 
 
 def _unread_sheets(
@@ -81,6 +113,7 @@ def _recorded(
     }
     if idle := sum((*answer_key(m.question, m.student), m.digest) not in present for m in new):
         words.append(f"Kept, but for answers that are not in the class now: {idle}.")
+    words += _about_unfinished(new, record)
     if superseded:
         words.append(f"Read before and changed since, so they do not count: {superseded}.")
     if sheet.behind:
@@ -96,7 +129,27 @@ def _recorded(
     return " ".join(words)
 
 
+def _about_unfinished(new: Sequence[Mark], record: sheets.MarkRecord) -> Iterator[str]:
+    """Ticks and comments that came without a mark do not reach the student, which must be said."""
+    answers = {(mark.question, mark.student, mark.digest) for mark in new}
+    waiting, unseen = 0, 0
+    for marks in (record.current(*answer) for answer in answers):
+        unfinished = [mark for mark in marks if mark.points is None]
+        if given(marks):
+            unseen += any(mark.comment for mark in unfinished)
+        else:
+            waiting += any(mark.comment or mark.met for mark in unfinished)
+    if waiting:
+        yield f"Answers with ticks or a comment, but still no mark: {waiting}."
+    if unseen:
+        yield (
+            f"Answers with a comment that came apart from the mark, and that the student will not "
+            f"see: {unseen}. Look under `note` in marks.csv."
+        )
+
+
 def written_questions(bank: Bank, worth: Mapping[str, float]) -> list[sheets.WrittenQuestion]:
+    """The bank's written questions, on the scale that course.toml gives them."""
     questions = []
     for question in bank.questions:
         if isinstance(question.judged_by, Rubric):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from logitlab.classroom.folder import ClassFolder
+from logitlab.classroom.marking_pages import MarkingPage
 from logitlab.classroom.publish import Published
 from logitlab.classroom.returning import Parcel
 from logitlab.classroom.setup import OpenClass
@@ -81,12 +82,18 @@ def of_gradebook(report: GradebookReport, published: Published, out: Path) -> No
         )
 
 
-def of_marking_pages(room: OpenClass, published: Published, pages: dict[Path, int]) -> None:
+def of_marking_pages(room: OpenClass, published: Published, pages: list[MarkingPage]) -> None:
+    """Say which pages have to be sent, and who still has answers to mark."""
     of_changes(published)
-    if not pages:
+    send = [page for page in pages if page.new or page.moved_away]
+    kept = [page for page in pages if page not in send]
+    _section("Send each marker their page", (page.summary for page in send))
+    _section("With the same answers as before", (page.summary for page in kept))
+    if not published.unmarked:
         print("No written answer waits for a mark.")
         return
-    _section("Send each marker their page", (f"{path}: {n} answers" for path, n in pages.items()))
+    if any(page.waiting > page.new for page in pages):
+        print("An answer stays with its marker. To deal theirs afresh, add: --take-from MARKER")
     command = f"logitlab marks {quoted(room.folder.root)} SHEET..."
     print(f"Read the sheets that they save with: {command}")
 

@@ -23,6 +23,10 @@ def share(
     graded: Graded,
     markers: Annotated[list[str], typer.Argument(metavar="MARKER...", help="A name for each.")],
     by: Annotated[Deal, typer.Option(help="What one marker sees whole.")] = Deal.QUESTION,
+    take_from: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MARKER", help="Deal this marker's unmarked answers afresh."),
+    ] = None,
     config: Config = None,
 ) -> None:
     """Share the unmarked written answers among markers, with a page for each."""
@@ -33,7 +37,9 @@ def share(
     with opened(graded, None, config) as room:
         room.refuse_unfinished()
         published = publish(room)
-        pages = write_marking_pages(room, published, markers, by_student=by == Deal.STUDENT)
+        pages = write_marking_pages(
+            room, published, markers, take_from or [], by_student=by == Deal.STUDENT
+        )
         summaries.of_marking_pages(room, published, pages)
         mark_as_shown(room, published)
 

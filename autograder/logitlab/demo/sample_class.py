@@ -16,8 +16,8 @@ from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.kit.kinds import Options, Rubric
 from logitlab.sheets import write_table
-from logitlab.sheets.marks import MET, MISSED
 from logitlab.sheets.table import Cell
+from logitlab.sheets.ticks import MET, MISSED
 
 DOWNLOAD = "submissions.zip"
 EXPORT = "canvas-export.csv"

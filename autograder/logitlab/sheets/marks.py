@@ -7,16 +7,19 @@ order and any number of times, and the marks of two markers who worked apart bot
 import hashlib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
 
 from logitlab.errors import UserError
 from logitlab.files import write_atomically
+from logitlab.sheets.ticks import Criteria, share_of, ticks_in
 
-FORMAT = 2
-MET, MISSED = "[x] ", "[ ] "
+FORMAT = 3
+ROUNDING = 0.0002  # two shares of a question's points that differ by less are the same
+_FIRST_LINE = b'{"format":%d}\n' % FORMAT
 
 
 class Mark(Struct, frozen=True):
@@ -32,8 +35,10 @@ class Mark(Struct, frozen=True):
     marker: str = ""
     read_at: str = ""
     answer: str = ""
-    met: str = ""  # a line for each rubric item, which starts with MET or MISSED
+    met: str = ""  # a line for each rubric item: see ticks.py
     edited: str = ""  # on a marking page: "browser/time/points". Its later sheets correct it
+    edited_after: str = ""  # "browser/time" of the edits in other browsers that this one corrects
+    follows_ticks: bool | None = None  # False if it was typed. None if its sheet did not say
 
     @property
     def id(self) -> str:
@@ -45,13 +50,24 @@ class Mark(Struct, frozen=True):
             repr([*facts, self.comment.split(), sorted(self.replaces), *from_page])
         )
 
+    @property
+    def history(self) -> dict[str, int]:
+        """The latest edit in each browser that went into this mark, as a time."""
+        edits = (edit.split("/") for edit in [*self.edited_after.split(), self.edited])
+        return {edit[0]: int(edit[1]) for edit in edits if edit[1:] and edit[1].isdecimal()}
+
     def is_draft_of(self, other: "Mark") -> bool:
-        """Whether the other is a later mark for the same answer, from the same marking page."""
+        """Whether the other is a correction of this mark, made on a marking page."""
+        if self.digest != other.digest or not (self.edited and other.edited):
+            return False
         (browser, _, time), (same, _, later) = (m.edited.partition("/") for m in (self, other))
-        return (browser, self.digest) == (same, other.digest) and time < later
+        if browser == same:
+            return time < later
+        return other.history.get(browser, -1) >= self.history.get(browser, 0)
 
     @property
     def label(self) -> str:
+        """The points and who gave them."""
         given = "no mark" if self.points is None else f"{self.points:g} of {self.out_of:g}"
         return f"{given} from {self.marker}"
 
@@ -68,8 +84,7 @@ class Marking(Struct, frozen=True):
     @property
     def items(self) -> list[tuple[str, bool]]:
         """The rubric's items and whether each was met, if the marker said."""
-        lines = [line for line in self.met.splitlines() if line.startswith((MET, MISSED))]
-        return [(line[len(MET) :], line.startswith(MET)) for line in lines]
+        return ticks_in(self.met)
 
 
 class MarkRecord:
@@ -77,10 +92,12 @@ class MarkRecord:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # By question: its present rubric, and then any that the class had before.
+        self.rubrics: Mapping[str, Sequence[Criteria]] = {}
         self.by_id: dict[str, Mark] = {}
         self._by_answer: dict[tuple[str, str], dict[str, Mark]] = defaultdict(dict)
         self._replaced: set[str] = set()
-        self._stored = path.read_bytes() if path.exists() else b'{"format":%d}\n' % FORMAT
+        self._stored = path.read_bytes() if path.exists() else _FIRST_LINE
         for mark in self._decode():
             self._index(mark)
 
@@ -89,13 +106,15 @@ class MarkRecord:
         new = list({mark.id: mark for mark in marks if mark.id not in self.by_id}.values())
         if new:
             lines = b"".join(json.encode(mark) + b"\n" for mark in new)
-            self._stored = self._stored.rstrip() + b"\n" + lines
+            old_lines = self._stored.partition(b"\n")[2]
+            self._stored = (_FIRST_LINE + old_lines).rstrip() + b"\n" + lines
             write_atomically(self.path, self._stored)
         for mark in new:
             self._index(mark)
         return new
 
     def is_replaced(self, mark: Mark) -> bool:
+        """Whether a later mark has taken this one's place."""
         rivals = self._by_answer.get(answer_key(mark.question, mark.student), {}).values()
         return mark.id in self._replaced or any(map(mark.is_draft_of, rivals))
 
@@ -109,14 +128,44 @@ class MarkRecord:
         marks = given(self._unreplaced(question, student))
         return next((mark for mark in reversed(marks) if mark.digest != digest), None)
 
+    def history(self, question: str, student: str, digest: str) -> dict[str, int]:
+        """The time of each browser's latest edit to this answer that has been read."""
+        marks = self._by_answer.get(answer_key(question, student), {}).values()
+        return dict(sorted(e for m in marks if m.digest == digest for e in m.history.items()))
+
     def marking(self, question: str, student: str, answer: str) -> Marking:
+        """What counts for this answer."""
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
-        if (mark := agreed(marks)) and mark.points is not None:
-            return Marking(mark.points / mark.out_of, shown_comment(marks), met=shown_items(marks))
+        if (mark := self.counting(marks)) and mark.points is not None:
+            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met)
         if given(marks):
-            return Marking(conflict=", ".join(mark.label for mark in given(marks)))
+            return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
         return Marking(changed=self.earlier(question, student, digest) is not None)
+
+    def counting(self, marks: Sequence[Mark]) -> Mark | None:
+        """The one mark that these amount to now. None if they disagree, or lack points."""
+        weighed = [self.weighed(mark) for mark in marks]
+        return combined(weighed) if agree(weighed) else None
+
+    def weighed(self, mark: Mark) -> Mark:
+        """A mark that came from ticks, with the points that they earn under the present rubric."""
+        rubrics = self.rubrics.get(mark.question)
+        if not rubrics or mark.points is None or not mark.met or mark.follows_ticks is False:
+            return mark
+        shares = [share_of(mark.met, rubric) for rubric in rubrics]
+        as_given = mark.points / mark.out_of
+        fits = [share is not None and abs(share - as_given) < ROUNDING for share in shares]
+        if not mark.follows_ticks and not any(fits):
+            return replace(mark, follows_ticks=False)
+        if shares[0] is None or fits[0]:
+            return replace(mark, follows_ticks=True)
+        return replace(mark, points=round(shares[0] * mark.out_of, 4), follows_ticks=True)
+
+    def is_of_other_rubric(self, mark: Mark) -> bool:
+        """Whether a mark came from ticks, but the rubric has an item that its marker never saw."""
+        rubrics = self.rubrics.get(mark.question)
+        return bool(rubrics and mark.follows_ticks and share_of(mark.met, rubrics[0]) is None)
 
     def _unreplaced(self, question: str, student: str) -> list[Mark]:
         marks = self._by_answer.get(answer_key(question, student), {})
@@ -149,26 +198,31 @@ def given(marks: Iterable[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.points is not None]
 
 
-def agreed(marks: Sequence[Mark]) -> Mark | None:
-    """One of the marks with points, if they all give the same share."""
-    shares = {round(m.points / m.out_of, 6) for m in marks if m.points is not None}
-    return given(marks)[0] if len(shares) == 1 else None
+def agree(marks: Sequence[Mark]) -> bool:
+    """Whether some of the marks have points, and all of those give the same share."""
+    shares = [mark.points / mark.out_of for mark in marks if mark.points is not None]
+    return bool(shares) and max(shares) - min(shares) < ROUNDING
 
 
-def shown_comment(marks: Sequence[Mark]) -> str:
-    """What a sheet has in its `comment` cell. Markers who agree on the points are all heard."""
-    if given(marks):
-        marks = given(marks) if agreed(marks) else []
+def combined(marks: Sequence[Mark]) -> Mark:
+    """Marks that agree, as one. It has all their comments, and their ticks unless those differ."""
+    marks = given(marks)
+    ticks = {(mark.met, mark.follows_ticks) for mark in marks if mark.met}
+    met, follows_ticks = ticks.pop() if len(ticks) == 1 else ("", False)
+    return replace(marks[0], comment=_comments(marks), met=met, follows_ticks=follows_ticks)
+
+
+def waiting_comment(marks: Sequence[Mark]) -> str:
+    """What has been said about an answer that nobody has given points."""
+    return "" if given(marks) else _comments(marks)
+
+
+def _comments(marks: Sequence[Mark]) -> str:
     return "\n".join(sorted({mark.comment for mark in marks if mark.comment}))
 
 
-def shown_items(marks: Sequence[Mark]) -> str:
-    """The rubric items that were met, unless markers who agree on the points differ about them."""
-    said = {mark.met for mark in given(marks) if mark.met}
-    return said.pop() if len(said) == 1 and agreed(marks) else ""
-
-
 def answer_key(question: str, student: str) -> tuple[str, str]:
+    """Letter case does not make another question or student."""
     return question.casefold(), unicodedata.normalize("NFC", student).casefold()
 
 

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from logitlab.errors import UserError
 from logitlab.sheets.marks import (
     Mark,
     MarkRecord,
-    agreed,
+    agree,
     answer_digest,
     answer_key,
-    shown_comment,
-    shown_items,
+    combined,
+    given,
+    waiting_comment,
 )
 from logitlab.sheets.marks_sorted import Entry, displaced_rows
 from logitlab.sheets.row_ids import VERSION, RowId, parse_row_id
@@ -33,7 +35,7 @@ from logitlab.sheets.table import (
 )
 
 COLUMNS = ("question", "student", "rubric", "answer", "out_of", "mark", "comment", "note", "id")
-FROM_PAGE = ("met", "edited")  # columns that only a marking page writes
+FROM_PAGE = ("met", "follows_ticks", "edited", "edited_after")  # only a marking page writes these
 TAKE_BACK = "unmarked"
 _SORTED = "Were only some columns sorted? Undo that, and sort whole rows."
 
@@ -57,18 +59,15 @@ class _SheetRow(NamedTuple):
     id: RowId
     cell: dict[str, str]
     points: float | None
-    # What the row held when it was written:
-    points_before: float | None
-    comment_before: str
-    met_before: str
+    before: Mark  # what the row held when it was written
 
     @property
     def comment(self) -> str:
         """A comment that was too long for its cell is whole again, unless it was edited."""
         typed = visible(self.cell["comment"])
-        is_untouched = _words(typed) == _words(fitted(self.comment_before))
-        is_cut = fitted(self.comment_before) != self.comment_before
-        return self.comment_before if is_cut and is_untouched else typed
+        is_untouched = _words(typed) == _words(fitted(self.before.comment))
+        is_cut = fitted(self.before.comment) != self.before.comment
+        return self.before.comment if is_cut and is_untouched else typed
 
 
 def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkSheet:
@@ -99,7 +98,7 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
     now = datetime.now(UTC).isoformat(timespec="seconds")
     return MarkSheet(
         [m for row in rows for m in _typed(row, record, row.cell.get(marker) or path.name, now)],
-        sum(row.points_before is not None and not row.cell["mark"] for row in rows),
+        sum(_is_emptied(row) and not row.cell["edited"] for row in rows),
         table.delimiter,
         any("," in row.cell["mark"] for row in rows),
         tuple(extras),
@@ -122,10 +121,15 @@ def is_mark_header(row: Sequence[str]) -> bool:
 
 def _is_behind(row: _SheetRow, record: MarkRecord, marker: str) -> bool:
     """A mark that was changed back in a sheet which stayed open looks like an untouched row."""
-    if row.points is None or row.points != row.points_before:
+    if row.points is None or row.points != row.before.points or row.cell["edited"]:
         return False
     now = record.current(row.id.question, row.id.student, row.id.digest)
-    return any(mark.marker == marker and mark.points != row.points for mark in now)
+    newer = (mark for mark in now if mark.id not in row.id.shown)
+    return any(mark.marker == marker and mark.points != row.points for mark in newer)
+
+
+def _is_emptied(row: _SheetRow) -> bool:
+    return _points_as_written(row) is not None and not row.cell["mark"]
 
 
 def _is_meant_as_row(cell: Mapping[str, str]) -> bool:
@@ -175,12 +179,21 @@ def _read_row(number: int, cell: dict[str, str], record: MarkRecord) -> _SheetRo
                 f"{_whose(id_)} is out of {id_.out_of:g}, but its out_of says {cell['out_of']}. "
                 "Undo that change. Points are set in course.toml."
             )
+    return _SheetRow(number, id_, cell, points, _as_written(id_, record))
+
+
+def _as_written(id_: RowId, record: MarkRecord) -> Mark:
+    """The mark and the comment that logitlab put into the row with this id."""
+    blank = Mark(id_.question, id_.student, id_.digest, None, id_.out_of)
     # A sheet from a copy of the class folder may show marks that this record lacks.
-    is_known = all(shown in record.by_id for shown in id_.shown)
-    shown = [record.by_id[shown] for shown in id_.shown] if is_known else []
-    mark = agreed(shown)
-    before = mark.points if mark else None, shown_comment(shown), shown_items(shown)
-    return _SheetRow(number, id_, cell, points, *before)
+    if not all(shown in record.by_id for shown in id_.shown):
+        return blank
+    shown = [record.by_id[shown] for shown in id_.shown]
+    if id_.points is not None and given(shown):
+        return replace(combined(shown), points=id_.points)
+    if id_.format < 3 and agree(shown):
+        return combined(shown)
+    return replace(blank, comment=waiting_comment(shown))
 
 
 def _mixed_rows(rows: Sequence[_SheetRow], answers: WrittenAnswers) -> Iterator[str]:
@@ -207,7 +220,7 @@ def _shuffled_columns(rows: Sequence[_SheetRow]) -> Iterator[str]:
     for row in rows:
         place = row.number, row.id.question, row.id.student
         marks.append(Entry(*place, _points_as_written(row), row.points))
-        before, now = (_words(text).casefold() for text in (row.comment_before, row.comment))
+        before, now = (_words(text).casefold() for text in (row.before.comment, row.comment))
         comments.append(Entry(*place, before or None, now or None))
     name, displaced = "mark", set(displaced_rows(marks))
     if not displaced:
@@ -223,33 +236,51 @@ def _shuffled_columns(rows: Sequence[_SheetRow]) -> Iterator[str]:
 def _points_as_written(row: _SheetRow) -> float | None:
     """What logitlab, or a marking page, put into the row's `mark` cell."""
     edited = row.cell["edited"]
-    return parse_number(edited.rpartition("/")[2]) if edited else row.points_before
+    return parse_number(edited.rpartition("/")[2]) if edited else row.before.points
 
 
 def _typed(row: _SheetRow, record: MarkRecord, marker: str, now: str) -> Iterator[Mark]:
     """The marks that the row adds to what it showed."""
-    id_, comment, answer = row.id, row.comment, row.cell["answer"]
+    id_, cell, comment = row.id, row.cell, row.comment
     whose = id_.question, id_.student
-    has_new_comment = _words(comment) != _words(row.comment_before)
     if id_.earlier and id_.earlier[2]:
         # In format 1, the comment stayed with the earlier mark until a new mark was typed.
         digest, earned, out_of = id_.earlier
-        yield Mark(*whose, digest, earned, out_of, "" if row.cell["mark"] else comment, (), marker)
-    if row.cell["mark"]:
-        if row.points is not None and row.points == row.points_before and not has_new_comment:
-            return
-        points, replaces = row.points if id_.out_of else None, id_.shown
-    elif comment and has_new_comment:
-        known = [record.by_id[shown] for shown in id_.shown if shown in record.by_id]
-        points, replaces = None, tuple(mark.id for mark in known if mark.points is None)
-    else:
+        yield Mark(*whose, digest, earned, out_of, "" if cell["mark"] else comment, (), marker)
+    if not _says_something(row):
         return
-    met = visible(row.cell["met"]) or row.met_before * (points == row.points_before)
-    edited = row.cell["edited"]
-    if edited and parse_number(edited.rpartition("/")[2]) != points:
-        met, edited = "", f"{edited}/changed in the sheet"  # which sorts as a later edit
-    origin = marker, now, answer, met, edited
-    yield Mark(*whose, id_.digest, points, id_.out_of, comment, replaces, *origin)
+    replaces = id_.shown
+    if not cell["mark"]:  # a comment alone replaces no points
+        known = [record.by_id[shown] for shown in id_.shown if shown in record.by_id]
+        replaces = tuple(mark.id for mark in known if mark.points is None)
+    points = row.points if id_.out_of else None
+    mark = Mark(*whose, id_.digest, points, id_.out_of, comment, replaces, marker, now)
+    yield _with_ticks(replace(mark, answer=cell["answer"]), row)
+
+
+def _says_something(row: _SheetRow) -> bool:
+    """False of a row that is as logitlab wrote it, or whose mark was only deleted."""
+    has_new_comment = _words(row.comment) != _words(row.before.comment)
+    if row.cell["edited"]:
+        return not _is_emptied(row)
+    if not row.cell["mark"]:
+        return bool(row.comment) and has_new_comment
+    return row.points is None or row.points != row.before.points or has_new_comment
+
+
+def _with_ticks(mark: Mark, row: _SheetRow) -> Mark:
+    """The ticks stay with a mark, unless somebody has typed other points over it."""
+    cell = row.cell
+    mark = replace(mark, edited=cell["edited"], edited_after=cell["edited_after"])
+    is_as_written = mark.points == _points_as_written(row)
+    if cell["edited"] and not is_as_written:
+        return replace(mark, edited=f"{mark.edited}/changed in the sheet")  # sorts as a later edit
+    if cell["edited"] or cell["met"]:
+        follows_ticks = {"yes": True, "no": False}.get(fold(cell["follows_ticks"]))
+        return replace(mark, met=visible(cell["met"]), follows_ticks=follows_ticks)
+    if is_as_written:
+        return replace(mark, met=row.before.met, follows_ticks=row.before.follows_ticks)
+    return mark
 
 
 def _words(comment: str) -> str:

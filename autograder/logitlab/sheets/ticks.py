@@ -1,0 +1,45 @@
+"""The rubric items that a marker ticked, and what they are worth under a rubric.
+
+A sheet's `met` cell has a line for each item, in the words that the marker saw. The marking page
+does the same sums in render/templates/marking_work.js.
+"""
+
+from collections.abc import Sequence
+
+MET, MISSED = "[x] ", "[ ] "
+
+Criteria = Sequence[tuple[float, str]]  # points, and what earns them
+
+
+def ticks_in(met: str) -> list[tuple[str, bool]]:
+    """The items of a `met` cell, and whether each was ticked."""
+    lines = [line for line in met.splitlines() if line.startswith((MET, MISSED))]
+    return [(line[len(MET) :], line.startswith(MET)) for line in lines]
+
+
+def item_text(criterion: str) -> str:
+    """A rubric item on one line."""
+    return " ".join(criterion.split())
+
+
+def share_of(met: str, criteria: Criteria) -> float | None:
+    """What the ticks earn, from 0 to 1. None if the rubric has an item that they lack."""
+    ticked = _matched(ticks_in(met), [item_text(text) for _, text in criteria])
+    if ticked is None:
+        return None
+    weights = [points for points, _ in criteria]
+    earned = sum(points for points, is_met in zip(weights, ticked, strict=True) if is_met)
+    return min(max(earned / sum(weights), 0), 1)
+
+
+def _matched(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
+    """An item is known by its words. Up to half may be reworded, if all keep their places."""
+    seen = [text for text, _ in ticks]
+    if len(seen) == len(items):
+        reworded = [(old, new) for old, new in zip(seen, items, strict=True) if old != new]
+        has_moved = any(old in items or new in seen for old, new in reworded)
+        if not has_moved and len(reworded) <= len(items) / 2:
+            return [is_met for _, is_met in ticks]
+    if set(items) <= set(seen):
+        return [ticks[seen.index(text)][1] for text in items]
+    return None

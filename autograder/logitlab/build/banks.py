@@ -70,7 +70,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
                 judged_by,
                 list(exercise.hints),
                 prompt,
-                lesson.answer(name),
+                lesson.response(name) if isinstance(exercise, Written) else lesson.answer(name),
                 model_code,
                 checks,
                 edition(" ".join([prompt, lesson.stub(name), *given]), checks),

@@ -35,6 +35,16 @@ class Lesson:
         """The model code or response."""
         return without_markers(self.solutions[name])
 
+    def response(self, name: str) -> str:
+        """The model answer to a written question as Markdown, with any code set apart."""
+        cells = [self.cells[at] for at in self.spans[name]]
+        markers = list(map(marker_of, cells))
+        texts = []
+        for cell in cells[markers.index("BEGIN SOLUTION") + 1 : markers.index("END SOLUTION")]:
+            text = without_markers(cell.source)
+            texts.append(f"```python\n{text}\n```" if cell.cell_type == "code" else text)
+        return "\n\n".join(texts).strip()
+
     def stub(self, name: str) -> str:
         """What the student sees of the model code."""
         return _ANY_SOLUTION.sub("", self.solutions[name]) if name in self.answer_cells else ""

@@ -19,7 +19,17 @@ _SAME_AS = {
     **{name: f"{name}*" for name in ("align", "equation", "gather", "multline")},
     "split": "aligned",
 }
+_TEXT = re.compile(r"\\(?:text|mbox)\{[^{}$]*\}")
 _MACROS = {"mbox": r"\text{#1}", "substack": r"\begin{matrix}#1\end{matrix}"}
+_FOR_BROWSERS = {
+    "color:#000000": "color:var(--ink)",  # the page may be dark
+    # With some fonts, Chromium draws a combining accent over the symbol before.
+    ">\N{COMBINING LOW LINE}</mo></mover>": ">\N{OVERLINE}</mo></mover>",
+    ">\N{COMBINING LOW LINE}</mo></munder>": ">_</mo></munder>",
+    ">\N{COMBINING CIRCUMFLEX ACCENT}</mo>": ">\N{MODIFIER LETTER CIRCUMFLEX ACCENT}</mo>",
+    ">\N{COMBINING TILDE}</mo>": ">\N{SMALL TILDE}</mo>",
+    ">\N{COMBINING RIGHT ARROW ABOVE}</mo>": ">\N{RIGHTWARDS ARROW}</mo>",
+}
 
 
 @lru_cache(maxsize=2048)
@@ -28,13 +38,21 @@ def mathml(tex: str, is_block: bool) -> str | None:
     if len(tex) > MAX_FORMULA or _AS_TYPED.search(tex):
         return None
     tex = _ENVIRONMENT.sub(lambda name: _SAME_AS.get(name[0], name[0]), tex)
+    tex = _TEXT.sub(_with_signs_kept, tex)
     if (rows := _with_rows(tex)) is None:
         return None
     try:
         converted = _converter().convert_with_local_state(rows, displaystyle=is_block)
     except LatexError:
         return None
-    return converted.replace("color:#000000", "color:var(--ink)")  # the page may be dark
+    for old, new in _FOR_BROWSERS.items():
+        converted = converted.replace(old, new)
+    return converted
+
+
+def _with_signs_kept(text: re.Match[str]) -> str:
+    """The converter refuses a bare # or _ in a text, and drops the space after an escaped sign."""
+    return re.sub(r"\\?([#_])|\\([%&])", lambda sign: f"\\{sign[1] or sign[2]}{{}}", text[0])
 
 
 def _with_rows(tex: str) -> str | None:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from logitlab.grading.parts import Part
-from logitlab.kit.pictures import ATTACHED
+from logitlab.kit.pictures import ATTACHED, is_svg
 from logitlab.render.cells import PictureSource, why_unshown
 from logitlab.render.markdown import LANGUAGES, blocks_of
-from logitlab.render.pictures import media_type
+from logitlab.render.pictures import data_uri, media_type
 from logitlab.render.pieces import TAG, Lifted
 
 Cell = dict[str, Any]
@@ -37,17 +37,17 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def portable(
-    text: str, attachments: Mapping[str, str] | None = None, *, keeps_lines: bool = False
+    text: str, sources: Mapping[str, str] | None = None, *, keeps_lines: bool = False
 ) -> str:
-    """Markdown that Jupyter shows as our pages do. `attachments` renames the pictures to show."""
-    lifted, names = Lifted(text), attachments or {}
+    """Markdown that Jupyter shows as our pages do. `sources` has the pictures to show, by name."""
+    lifted, names = Lifted(text), sources or {}
     if (tokens := blocks_of(lifted)) is None:
         return fenced(text)
 
     def restored(word: re.Match[str]) -> str:
         piece = lifted.piece(word)
         if piece.kind == "picture" and piece.content in names:
-            return f"![{escaped(piece.words)}]({ATTACHED}{names[piece.content]})"
+            return f"![{escaped(piece.words)}]({names[piece.content]})"
         if piece.kind in ("formula", "block formula"):
             return piece.typed
         return escaped(piece.content if piece.kind == "literal" else piece.typed)
@@ -71,22 +71,30 @@ def portable(
 
 def part_cell(part: Part, source: PictureSource) -> Cell:
     """One part of an answer, with its pictures attached."""
-    pictures = {name: source(key) if key else None for name, key in part.pictures.items()}
-    shown = {name: part.pictures[name] for name, p in pictures.items() if isinstance(p, bytes)}
-    if part.kind in ("markdown", "html"):
-        text = re.sub(r"\s*\n\s*", " ", part.text) if part.kind == "html" else part.text
-        blocks = [portable(text, shown)]
-    elif part.kind == "note":
-        blocks = [f"*{escaped(part.text)}*"]
-    else:
-        blocks = [fenced(part.text, "python" if part.kind == "code" else "")] if part.text else []
-    attachments = {}
-    for name, picture in pictures.items():
-        if isinstance(picture, bytes):
-            attachments[shown[name]] = {media_type(picture): base64.b64encode(picture).decode()}
-            if not any(f"]({ATTACHED}{shown[name]})" in block for block in blocks):
-                blocks.append(f"![{escaped(name)}]({ATTACHED}{shown[name]})")
+    attachments, sources, notes = {}, {}, []
+    for name, key in part.pictures.items():
+        picture = source(key) if key else None
+        if not isinstance(picture, bytes):
+            notes.append(f"*{escaped(why_unshown(name, picture))}*")
+        elif is_svg(picture):  # JupyterLab shows no attachment of this type
+            sources[name] = data_uri(picture)
         else:
-            blocks.append(f"*{escaped(why_unshown(name, picture))}*")
-    cell = markdown_cell("\n\n".join(blocks))
+            sources[name] = ATTACHED + key
+            attachments[key] = {media_type(picture): base64.b64encode(picture).decode()}
+    text = _part_markdown(part, sources)
+    below = [f"![{escaped(name)}]({at})" for name, at in sources.items() if f"({at})" not in text]
+    cell = markdown_cell("\n\n".join(filter(None, [text, *below, *notes])))
     return cell | {"attachments": attachments} if attachments else cell
+
+
+def _part_markdown(part: Part, sources: Mapping[str, str]) -> str:
+    match part.kind:
+        case "markdown":
+            return portable(part.text, sources)
+        case "html":
+            return portable(re.sub(r"\s*\n\s*", " ", part.text), sources)
+        case "note":
+            return f"*{escaped(part.text)}*"
+        case "plot":
+            return ""
+    return fenced(part.text, "python" if part.kind == "code" else "")

@@ -105,9 +105,13 @@ def _piece(found: re.Match[str]) -> Piece | None:
 
 
 def _are_plain_dollars(found: re.Match[str], inner: str) -> bool:
-    """As in `df$p and df$lik` or `$5 and not $6`, but not in `x$_1$` or `$\\pm$5`."""
+    r"""As in `df$p and df$lik`, `$5 and not $6` or `$5 at $p$`, but not `x$_1$` or `$\pm$5`."""
     text, (start, end) = found.string, found.span()
-    before, after = text[max(start - 1, 0) : start], text[end : end + 1]
-    touches_prose = (before.isascii() and before.isalnum()) or after.isdigit()
+    if not found[0].startswith("$"):
+        return False
+    follows_word = bool(re.fullmatch("[0-9A-Za-z]", text[start - 1 : start]))
+    opens_another = inner[-1] in " \n(" and bool(re.match(r"[\w\\$(]", text[end : end + 1]))
+    if inner.isspace() or (opens_another and (follows_word or inner[0].isdigit())):
+        return True
     is_tex = "\\" in inner or inner.startswith(("^", "_"))
-    return found[0][0] == "$" and (inner.isspace() or (touches_prose and not is_tex))
+    return not is_tex and (follows_word or text[end : end + 1].isdigit())

@@ -1,0 +1,3 @@
+from logitlab.authoring import Written
+
+exercise = Written(rubric=[(2, "Says why.")])

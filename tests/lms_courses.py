@@ -7,6 +7,7 @@ The commands run in this process, on real files. Only the grading of one noteboo
 import io
 import re
 from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 
 import lms_downloads
 import lms_gradebooks
-from commands import grades
+from commands import grades, rows
 from logitlab import paths
 from logitlab.bank import default_bank, encode_bank, read_bank
 from logitlab.build import assignments
@@ -36,6 +37,8 @@ late.percent_per_day = 10
 [assignments.hw1]
 due = 2027-01-15T12:00:00
 """
+REMOVED = "np.in1d"  # work that names this loses its last right exercise after an upgrade
+VERSIONS = {"numpy": "2.2"}
 COMMAND = typer.main.get_command(app)
 
 
@@ -52,16 +55,19 @@ class Interrupted(BaseException):
     pass
 
 
-def _grade(document):
+def _grade(bank, document):
     if isinstance(document, Unreadable):
-        return Result("hw1", document.status, document.reason)
+        return Result(bank.assignment, document.status, document.reason)
     right, answer = re.search(r"\[\[(\d+)\|(.*)]]", document.text, re.DOTALL).groups()
+    right = int(right) - (REMOVED in document.text and VERSIONS["numpy"] != "2.2")
+    automatic = {q.name: q.points for q in bank.questions if q.is_automatic}
     exercises = [
-        ExerciseResult(name, "passed", worth, [CheckResult("is right", worth, at < int(right))])
-        for at, (name, worth) in enumerate(AUTOMATIC.items())
+        ExerciseResult(name, "passed", worth, [CheckResult("is right", worth, at < right)])
+        for at, (name, worth) in enumerate(automatic.items())
     ]
+    written = {name: answer for name in bank.points if name not in automatic}
     return Result(
-        "hw1", exercises=exercises, written={WRITTEN: answer}, remarks=[*document.remarks]
+        bank.assignment, exercises=exercises, written=written, remarks=[*document.remarks]
     )
 
 
@@ -90,7 +96,7 @@ _encode_bank, _tasks_of = _once_per_bank(encode_bank), _once_per_bank(comparing.
 
 
 def _grader(bank, *_, **__):
-    return SimpleNamespace(bank=bank, sandbox=nullcontext(), grade=_grade)
+    return SimpleNamespace(bank=bank, sandbox=nullcontext(), grade=partial(_grade, bank))
 
 
 @contextmanager
@@ -109,18 +115,20 @@ def interrupted_at(write):
 
 
 class Course:
-    def __init__(self, root):
-        self.root = root
+    def __init__(self, root, assignment="hw1", out="graded"):
+        self.root, self.assignment, self.numpy = root, assignment, "2.2"
         root.mkdir(parents=True, exist_ok=True)
-        self.out = root / "graded"
+        self.out, self.folder = root / out, out
         self.sheet = self.out / "marks.csv"
 
     def run(self, *arguments, refused=False):
-        """What the command printed, with its error if it is `refused`."""
+        """What the command printed, with its error if it is `refused`. None allows both."""
         printed = io.StringIO()
         stand_ins = {"open_sandbox": mock.Mock(), "require_confinement": mock.Mock()}
+        stand_ins["installed_versions"] = lambda _: VERSIONS
         with (
             chdir(self.root),
+            mock.patch.dict(VERSIONS, numpy=self.numpy),
             redirect_stdout(printed),
             mock.patch.multiple(batch, SubmissionGrader=_grader, **stand_ins),
             mock.patch.multiple(folder, read_bank=_read_bank),
@@ -131,14 +139,16 @@ class Course:
             try:
                 COMMAND.main(list(map(str, arguments)), standalone_mode=False)
             except UserError as error:
-                if not refused:
+                if refused is False:
                     raise
                 return f"{printed.getvalue()}{error}"
         assert not refused, printed.getvalue()
         return printed.getvalue()
 
     def grade(self, *more, **options):
-        return self.run("grade", "hw1", *more, "--out", "graded", "--jobs", 1, **options)
+        return self.run(
+            "grade", self.assignment, *more, "--out", self.folder, "--jobs", 1, **options
+        )
 
     def download(self, files, *more):
         lms_downloads.save_zip(self.root / "download.zip", files)
@@ -155,11 +165,13 @@ class Course:
     def export(self, system, people, **options):
         self.system = system
         build = lms_gradebooks.BUILDERS[system]
-        return build(self.root / "export.csv", people, points=19, **options)
+        worth = sum(default_bank(self.assignment).points.values())
+        defaults = {"title": f"Homework {self.assignment[2:]}", "points": worth}
+        return build(self.root / "export.csv", people, **defaults | options)
 
     def upload(self):
         """The grades that the LMS would import. `said` is what `gradebook` printed."""
-        self.said = self.run("gradebook", "graded", "export.csv")
+        self.said = self.run("gradebook", self.folder, "export.csv")
         return lms_gradebooks.imported(self.system, self.out / "upload.csv")
 
     def column(self, name):
@@ -167,3 +179,8 @@ class Course:
 
     def feedback(self, key):
         return (self.out / "students" / key / "feedback.html").read_text("utf-8")
+
+    def term(self, *folders):
+        """The term's table, by key."""
+        self.said = self.run("term", *folders or [self.folder])
+        return {row["student"]: row for row in rows(self.root / "term.csv")}

@@ -147,7 +147,8 @@ def imported(system, path):
         assert header[:2] == ["Student", "ID"]
         assert header[-2] == "Section"
         assert header[-1].endswith(" (501)")
-        return {row[1]: float(row[-1]) for row in rows if "Points Possible" not in row[0]}
+        students = [row for row in rows if "Points Possible" not in row[0]]
+        return {row[1]: "EX" if row[-1] == "EX" else float(row[-1]) for row in students}
     if system == "Moodle":
         assert {"Last modified (grade)", "Zuletzt geändert (Bewertung)"} & set(header)
         grade = header.index("Grade" if "Grade" in header else "Bewertung")

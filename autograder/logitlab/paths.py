@@ -32,8 +32,12 @@ def assignments(own: Path | None = None) -> dict[str, Path]:
     """Each one's folder, in the course's order. One in `own` replaces its bundled namesake."""
     lessons = [*SOLUTIONS.glob(f"*/{LESSON}"), *(own.glob(f"[!.]*/{LESSON}") if own else ())]
     found = {lesson.parent.name.lower(): lesson.parent for lesson in lessons}
-    in_order = sorted(found, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
-    return {name: found[name] for name in in_order}
+    return {name: found[name] for name in sorted(found, key=course_order)}
+
+
+def course_order(assignment: str) -> str:
+    """A key to sort assignments by, which puts hw10 after hw9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), assignment)
 
 
 def assignment_folder(typed: str, own: Path | None = None) -> Path:

@@ -23,6 +23,16 @@ class Submitter(Struct, frozen=True):
     system: str = ""  # the LMS that named the upload
     return_to: tuple[str, ...] = ()  # the names under which it would take a feedback file
 
+    @property
+    def is_loose(self) -> bool:
+        """Whether only a file's name, and no LMS, says whose it is."""
+        return self.ids == (self.name,) and not self.submitted_at
+
+    @property
+    def lateness(self) -> str:
+        """All that the download says of when it came, to compare with another upload's."""
+        return f"{self.submitted_at} {self.flagged_late}"
+
 
 class Document(Struct, frozen=True):
     """A notebook or script that could be read."""

@@ -204,6 +204,16 @@ def test_other_given_data_make_another_edition_that_even_a_script_shows(course):
     ]
 
 
+def test_a_release_that_was_made_again_names_the_one_that_the_class_had(course):
+    write_class(course.root / "class", {"ann": course.work()})
+    rewrite(course)
+    course.release()
+    [earlier] = (course.root / "release/earlier").iterdir()
+    said = course.run("grade", "lab", "class", "--out", "out", "--release", "release", fails=True)
+    assert f"--release {earlier.relative_to(course.root)}." in said
+    assert course.grade("--release", earlier)["ann"]["complete"] == "yes"
+
+
 def test_other_data_leave_a_choice_with_the_same_key_the_same(course):
     options = "Which?\n\n- **a.** This.\n- **b.** That."
     course.add_question("pick", options, 'pick = "b"  # SOLUTION', 'exercise = Choice(key="b")')

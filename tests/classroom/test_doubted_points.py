@@ -39,6 +39,12 @@ def test_confirming_lets_the_score_stand_until_other_work_comes(course):
     assert course.grade(refused=again)["refused"]["complete"] == "no"
 
 
+def test_a_blank_notebook_is_pointed_out_until_it_is_confirmed(course):
+    assert "Nothing is started" in course.grade(blank=course.handout().encode())["blank"]["remarks"]
+    row = course.grade("--confirm", "blank")["blank"]
+    assert (row["total"], row["complete"], row["remarks"]) == ("0", "yes", "")
+
+
 def test_an_override_of_the_exercise_settles_it(course):
     course.configure("[assignments.lab.overrides]\nrefused = { spread = 2 }")
     row = course.grade()["refused"]

@@ -107,11 +107,13 @@ def test_a_group_with_two_different_uploads_is_not_guessed_between(course):
     assert "s_3: Team A has handed in different work: s_1, s_2." in course.said
 
 
-def test_a_partner_who_leaves_the_group_loses_the_grade_and_the_page(course):
+def test_a_partner_who_leaves_the_group_loses_its_grade_once_that_is_confirmed(course):
     graded(course, canvas([Handin("TeamA", 2, {"a.ipynb": work()})]), "Canvas", GROUPS)
     course.save("groups.csv", "student,group\ns_1,Team A\ns_2,Team A")
+    course.grade("--confirm", "new-groups")
     assert course.upload() == {"1": 17, "2": 17}
-    assert not (course.out / "students/s_3").exists()
+    assert "s_3: Nothing was handed in. A grade of 17 has gone out." in course.said
+    assert "Well put." not in course.feedback("s_3")
 
 
 def test_a_student_who_handed_in_nothing_gets_their_override_until_they_hand_in(course):

@@ -1,7 +1,6 @@
 """The report and a term's table say what grades.csv says."""
 
 import statistics
-from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
@@ -9,10 +8,9 @@ from bs4 import BeautifulSoup
 import lms_gradebooks
 from commands import enter_marks, grades, logitlab, notebook, rows, type_marks, write_class
 from lms_courses import ALL, LATE_POLICY, Course, work
-from lms_downloads import Handin, canvas, moodle, save_zip
+from lms_downloads import Handin, canvas, save_zip
 from lms_gradebooks import Enrolled
 from logitlab.bank import default_bank
-from logitlab.classroom.term import Term
 
 
 def report(out):
@@ -139,26 +137,3 @@ def test_hw0_counts_for_nothing_until_course_toml_says_so(tmp_path):
     assert term() == ["13", "16", "19", "yes"]
     (tmp_path / "course.toml").write_text("[assignments.hw0]\nfor_credit = true\n", "utf-8")
     assert term() == ["13", "29", "34", "yes"]
-
-
-def test_a_term_follows_moodles_students_whose_numbers_change(tmp_path, monkeypatch):
-    added = Term.add
-
-    def as_its_own_assignment(self, room, published):  # the stand-in grades only hw1
-        added(self, room, replace(published, assignment=room.folder.root.parent.name))
-
-    monkeypatch.setattr(Term, "add", as_its_own_assignment)
-    for week, logins in [("first", "abc"), ("second", "cab")]:
-        course = Course(tmp_path / week)
-        people = [
-            Enrolled("Same", "Name", str(n), login) for n, login in enumerate(logins, start=1)
-        ]
-        right = {"a": 1, "b": 2, "c": 3}
-        handins = [Handin(p.name, int(p.number), {"a.ipynb": work(right[p.login])}) for p in people]
-        course.download(moodle(handins))
-        enter_marks(course.out, "0")
-        course.export("Moodle", people)
-        course.upload()
-    course.run("term", tmp_path / "first/graded", tmp_path / "second/graded")
-    table = rows(course.root / "term.csv")
-    assert [(row["first"], row["second"]) for row in table] == [("2", "2"), ("4", "4"), ("7", "7")]

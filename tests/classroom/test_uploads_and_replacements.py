@@ -190,10 +190,16 @@ def test_two_commands_never_use_one_class_at_once(course):
         assert "Another command" in course.grade(refused=True)
 
 
-def test_a_student_whose_folder_is_deleted_is_dropped(course):
-    shutil.rmtree(course.out / "students" / KEY)
-    course.grade()
+def test_a_student_is_removed_in_words(course):
+    course.grade("--drop", "101")
     assert course.upload() == {"102": 16}
+    assert not (course.out / "students" / KEY).exists()
+    course.grade("download.zip")
+    assert course.upload()["101"] == points(1)
+    course.settings("students.s_101.dropped = true")
+    course.grade("download.zip")
+    assert course.upload() == {"102": 16}
+    assert list(course.term()) == ["twostudent_102"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ RULES = Rules(
 def total(tmp_path, text):
     path = tmp_path / "submission_metadata.json"
     path.write_text(text, "utf-8")
-    return apply_rules(RULES, read_metadata(path), {"sigmoid": 1.0}, {"sigmoid": 10}).total
+    return apply_rules(RULES, read_metadata(path), {"sigmoid": 1.0}, {"sigmoid": 10}).grade.total
 
 
 @pytest.mark.parametrize(

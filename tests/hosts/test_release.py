@@ -3,6 +3,7 @@ import shutil
 import zipfile
 from importlib.metadata import version
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from logitlab.bank import default_bank, encode_bank
 from logitlab.build.assignments import seeded_path
 from logitlab.errors import UserError
 from logitlab.files import files_in
+from logitlab.hosts.bundle import Settings
 from logitlab.hosts.release import make_release
 from logitlab.hosts.release_folder import RECORD, write_release
 
@@ -38,6 +40,33 @@ def test_only_what_grading_needs_is_pinned(course):
 
 def test_overrides_that_the_zip_cannot_apply_are_named(course):
     assert "Overrides of likelihood_in_words, total" in (course / "printed.txt").read_text("utf-8")
+
+
+def test_the_terms_policy_that_gradescope_cannot_apply_is_named_and_costs_nothing(course, tmp_path):
+    config = tmp_path / "course.toml"
+    config.write_text(
+        """
+        late = { percent_per_day = 10, slip_days = 2 }
+        students.a = { extra_days = 1, same_as = ["b"] }
+        [assignments.hw1]
+        due = 2027-01-15T12:00:00Z
+        recover = 0.5
+        excused = ["c"]
+        full_credit = ["logit", "likelihood_in_words"]
+        """,
+        "utf-8",
+    )
+    said = "\n".join(make_release("hw1", tmp_path / "release", config))
+    beyond = said.partition("Gradescope cannot apply")[2]
+    assert all(
+        s in beyond for s in ("Slip days", "`recover`", "`excused`", "for likelihood_in_words,")
+    )
+    assert "With seed 0" in said
+    settings = unzipped(tmp_path / "release/autograder.zip")["tests/settings.json"]
+    rules = msgspec.json.decode(settings, type=Settings).policy.for_assignment("hw1")
+    assert not rules.late.costs_points
+    assert [(entry.name, entry.value) for entry in rules.entries()] == [("a", 1), ("b", 1)]
+    assert rules.grade({"logit": 0}, {"logit": 2}).total == 2
 
 
 def test_another_seed_changes_the_autograder_and_not_the_handout(course, tmp_path):

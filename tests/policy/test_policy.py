@@ -1,11 +1,14 @@
 import re
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import asdict
 
 from logitlab.errors import UserError
-from logitlab.policy import Sharing, lateness_notice, load_policy, stray_entries, write_template
-from logitlab.submission import Submitter
+from logitlab.holds import Code, Hold, describe
+from logitlab.people import SCHOOL, Id, Person, Roster
+from logitlab.policy import days_late, load_policy, terms_for, write_template
 
 POINTS = {"gradient": 6.0, "why_logs": 4.0}
 FULL = {"gradient": 1.0, "why_logs": 1.0}
@@ -15,8 +18,22 @@ DUE = "[assignments.hw1]\ndue = 2027-01-15 23:59:00\n"
 COURSE = ZONE + LATE + DUE
 
 
+def graded(rules, terms, time=None, flagged=False, scores=FULL):
+    """The grade, with the `doubts` that course.toml leaves about it."""
+    days = days_late(rules, terms, "uno_17", time, "Marked late." if flagged else "")
+    doubts = [*rules.bad_overrides(terms, POINTS), *([days] if isinstance(days, Hold) else [])]
+    grade = rules.grade(scores, POINTS, terms, None if isinstance(days, Hold) else days)
+    return SimpleNamespace(**asdict(grade), doubts=doubts)
+
+
+def entries_of(rules, *ids):
+    roster = Roster([Person("", [Id(SCHOOL, text) for text in ids])])
+    return [entry for entry in rules.entries() if roster.resolve(entry.name)]
+
+
 def final_total(grade):
-    return grade.total if grade.complete else None
+    has_scores = "total" in grade.overridden or None not in grade.points.values()
+    return grade.total if has_scores and not grade.doubts else None
 
 
 @pytest.fixture
@@ -32,8 +49,9 @@ def load(tmp_path):
 def grade(load):
     def grade(text, at=None, scores=FULL, flagged=False):
         time = datetime.fromisoformat(at) if at else None
-        student = Submitter("uno_17", "Stüdent Ünö", ("17", "uno@example.edu"), time, flagged)
-        return load(text).for_assignment("hw1").grade(student, scores, POINTS)
+        rules = load(text).for_assignment("hw1")
+        terms = terms_for(entries_of(rules, "uno_17", "17", "uno@example.edu"))
+        return graded(rules, terms, time, flagged, scores)
 
     return grade
 
@@ -41,26 +59,31 @@ def grade(load):
 def test_without_a_file_the_defaults_hold():
     policy = load_policy(None)
     assert (policy.seed, policy.limits.time_factor, policy.limits.memory_mb) == (0, 1, 300)
-    late = Submitter("a", flagged_late=True)
-    assert final_total(policy.for_assignment("hw1").grade(late, FULL, POINTS)) == 10
+    assert not policy.for_assignment("hw1").counts_days
 
 
-def test_the_template_changes_nothing_and_each_example_in_it_works(tmp_path, load):
-    path = tmp_path / "template.toml"
-    write_template(path, {"hw1": POINTS})
+def test_the_template_is_short_has_its_own_seed_and_each_example_in_it_works(tmp_path, load):
+    paths = [tmp_path / "one.toml", tmp_path / "other.toml"]
+    for path in paths:
+        write_template(path)
+    assert len({0, *(load_policy(path).seed for path in paths)}) == 3
     assert load_policy(path).for_assignment("hw1") == load_policy(None).for_assignment("hw1")
-    text = re.sub(r"^# (\S+ = )", r"\1", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    rules = load(text).for_assignment("hw1")
-    assert rules.settings.points == POINTS
-    assert stray_entries(rules, [Submitter(f"student-0{n}") for n in range(17, 23)], POINTS) == []
+    text = path.read_text(encoding="utf-8")
+    assert len(text.splitlines()) <= 26
+    rules = load(re.sub(r"(?m)^# (\S+ = |\[)", r"\1", text)).for_assignment("hw1")
+    assert [e.name for e in rules.entries()] == [f"student-0{n}" for n in (18, 19, 20, 21, 17)]
     with pytest.raises(UserError, match="already exists"):
-        write_template(path, {})
+        write_template(path)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 3\nnew_key = 1", "format 3"),
+        ("format = 4\nnew_key = 1", "format 4"),
+        ("[assignments.hw1]\nrecover = 50", "recover cannot be 50"),
+        ('[assignments.hw1]\nexcused = "uno"', "Write a list"),
+        ("[students.uno.duo]\nextra_days = 1", "in quotes"),
+        ("[students.uno]\nextra_day = 1", "Did you mean 'extra_days'"),
         ("sead = 1", "Did you mean 'seed'"),
         ("[late]\npercent_per_days = 1", "Did you mean 'percent_per_day'"),
         ("[assignments.hw1.extentions]", "Did you mean 'extensions'"),
@@ -133,7 +156,7 @@ def test_grace_forgives_and_the_cap_limits(grade):
 )
 def test_days_follow_the_wall_clock(grade, due, at, days):
     result = grade(f"{ZONE}{LATE}[assignments.hw1]\ndue = {due}", at)
-    assert (result.days_late, result.complete) == (days, days is not None)
+    assert (result.days_late, not result.doubts) == (days, days is not None)
 
 
 @pytest.mark.parametrize(
@@ -153,21 +176,20 @@ def test_a_student_is_named_by_key_or_any_id(grade, table, days):
 def test_a_late_flag_without_a_time_waits_for_the_instructor(grade):
     result = grade(COURSE, flagged=True)
     assert (final_total(result), result.days_late, result.penalty) == (None, None, 0)
-    assert "[assignments.hw1.days_late]" in result.why_incomplete
+    assert "[assignments.hw1.days_late]" in describe(result.doubts)
     assert final_total(grade(COURSE + "days_late = {17 = 2}", flagged=True)) == 8
 
 
 def test_a_time_without_a_zone_is_not_guessed(grade):
     result = grade(LATE + DUE.replace(":00", ":00Z"), "2027-01-15 23:00")
     assert final_total(result) is None
-    assert "timezone" in result.why_incomplete
+    assert "timezone" in describe(result.doubts)
 
 
 def test_an_unmarked_answer_leaves_the_grade_open_unless_it_is_worth_nothing(grade):
     scores = {"gradient": 0.5, "why_logs": None}
     result = grade("", scores=scores)
     assert (final_total(result), result.total) == (None, 3)
-    assert result.why_incomplete == "No score yet for why_logs."
     result = grade("[assignments.hw1.points]\nwhy_logs = 0\ngradient = 20", scores=scores)
     assert (final_total(result), result.max_total) == (10, 20)
 
@@ -191,41 +213,35 @@ def test_an_exercises_override_is_penalised_and_a_totals_is_final(grade):
 def test_a_doubtful_entry_holds_the_grade(grade, entry, remark):
     result = grade(COURSE + entry)
     assert final_total(result) is None
-    assert remark in result.remarks[0]
+    assert remark in result.doubts[0].why
 
 
-def test_entries_that_name_nothing_are_listed(load):
-    policy = load(COURSE + "points.gradiant = 1\nextensions.unno = 1\n[assignments.hw11]")
-    student, exercise = stray_entries(policy.for_assignment("hw1"), [Submitter("uno")], POINTS)
-    assert re.search("'unno'.*extensions.*Did you mean 'uno'", student)
-    assert re.search("'gradiant'.*points.*Did you mean 'gradient'", exercise)
-    assert ["hw11" in message for message in policy.stray_assignments(["hw1"])] == [True]
+@pytest.mark.parametrize(
+    ("entries", "days"),
+    [
+        ("extensions.17 = 0.5", 2),
+        ("extensions.17 = 0.6", 1),
+        ("extensions.17 = 1.55", 0),
+        ("[students.17]\nextra_days = 1", 1),
+        ("extensions.17 = 1\n[students.17]\nextra_days = 1", 0),
+        ("extensions.17 = 2027-01-16\n[students.17]\nextra_days = 2", 0),
+        ("extensions.17 = 2027-01-17\n[students.17]\nextra_days = 1", 0),
+        ("days_late.17 = 3\n[students.17]\nextra_days = 2", 1),
+        ("days_late.17 = 3\n[students.17]\nextra_days = 0.5", None),
+    ],
+)
+def test_extensions_and_accommodations_in_parts_of_a_day(grade, entries, days):
+    assert grade(COURSE + entries, "2027-01-17 13:00").days_late == days
 
 
-def test_an_extension_that_days_late_replaces_is_reported(load):
-    rules = load(COURSE + "extensions = {uno = 2, duo = 2}\ndays_late.17 = 3").for_assignment("hw1")
-    [notice] = stray_entries(rules, [Submitter("uno", ids=("17",)), Submitter("duo")], POINTS)
-    assert re.search("extension of 'uno' is ignored.*handed_in", notice)
+def test_an_assignments_late_policy_changes_only_what_it_names(grade, load):
+    text = ZONE + LATE + "max_percent = 30\n" + DUE + "late.percent_per_day = 20"
+    assert [grade(text, f"2027-01-{day} 12:00").total for day in (16, 17)] == [8, 7]
+    assert load(text).for_assignment("hw2").late.percent_per_day == 10
 
 
-def test_an_entry_that_fits_two_students_is_refused(load):
-    rules = load(COURSE + "extensions.17 = 1").for_assignment("hw1")
-    with pytest.raises(UserError, match="fits 2 students"):
-        stray_entries(rules, [Submitter("17"), Submitter("b", ids=("17",))], POINTS)
-
-
-def test_a_late_policy_that_cannot_see_late_work_says_so(load):
-    timed, untimed = Submitter("a", submitted_at=datetime(2027, 1, 1)), Submitter("b")
-    assert "no hand-in times" in lateness_notice(load(COURSE).for_assignment("hw1"), [untimed])
-    assert "no `due`" in lateness_notice(load(COURSE).for_assignment("hw2"), [timed])
-    assert lateness_notice(load(COURSE).for_assignment("hw1"), [timed]) is None
-    assert "for b." in lateness_notice(load(COURSE).for_assignment("hw1"), [timed, untimed])
-
-
-def test_a_classmates_id_is_never_offered_as_a_correction(load):
-    rules = load(COURSE + "extensions.student-018 = 1").for_assignment("hw1")
-    [notice] = stray_entries(rules, [Submitter("student-017")], POINTS)
-    assert notice.endswith("names no student here.")
+def test_a_hand_in_time_needs_a_due_date(grade):
+    assert [hold.code for hold in grade(ZONE + LATE, "2027-01-16 12:00").doubts] == [Code.NO_DUE]
 
 
 def test_an_override_carries_its_reason(grade):
@@ -247,6 +263,6 @@ def test_an_override_carries_its_reason(grade):
     ],
 )
 def test_a_partner_has_the_groups_terms_unless_they_have_their_own(load, entries, final):
-    sharing = Sharing(frozenset(["team"]), frozenset(["uploader"]))
     rules = load(COURSE + entries).for_assignment("hw1")
-    assert final_total(rules.grade(Submitter("partner"), FULL, POINTS, sharing)) == final
+    terms = terms_for(*(entries_of(rules, name) for name in ("partner", "team", "uploader")))
+    assert final_total(graded(rules, terms)) == final

@@ -94,6 +94,33 @@ def test_a_replacement_and_a_time_from_format_1_stand_until_the_student_hands_in
     assert download({"hw1.ipynb": work(1)}, right, late=True) == {"1017": 4}
 
 
+def test_work_that_format_1_did_not_keep_waits_once_the_class_has_new_cases(tmp_path):
+    course = course_from("format-1-canvas", tmp_path / "course")
+    course.grade("--new-cases")
+    course.grade(course.save("latecomer.ipynb", work()))
+    assert course.upload() == {}
+    assert course.said.count("Graded on other cases") == 2
+    course.download(canvas([Handin("Student B", 1018, {"hw1.ipynb": work()})]))
+    assert course.upload() == {"1018": 18}
+
+
+def test_a_new_seed_leaves_a_class_of_format_1_its_checks(tmp_path):
+    course = course_from("format-1-canvas", tmp_path / "course")
+    bank = (course.out / "state/cases.bank").read_bytes()
+    course.settings("seed = 5\n" + (course.root / "course.toml").read_text("utf-8"))
+    assert "keeps its cases of seed 0" in course.grade()
+    assert (course.out / "state/cases.bank").read_bytes() == bank
+    assert course.upload() == {"1017": 18, "1018": 18}
+
+
+@pytest.mark.parametrize("sample", ["format-1-canvas", "format-2"])
+def test_what_an_earlier_format_uploaded_does_not_fall_unasked(tmp_path, sample):
+    course = course_from(sample, tmp_path / "course")
+    course.run("marks", "graded")
+    course.settings((course.root / "course.toml").read_text("utf-8") + "points.sigmoid = 1")
+    assert "astudent_1017: It went out as" in course.run("marks", "graded")
+
+
 def test_a_copied_course_of_format_1_uses_its_own_settings(tmp_path):
     original = course_from("format-1-canvas", tmp_path / "original")
     state = json.loads((original.out / "state/class.json").read_bytes())

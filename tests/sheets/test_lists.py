@@ -71,6 +71,11 @@ def test_adjustments_are_read_from_any_side_of_the_header(sheet):
     ]
 
 
+@pytest.mark.parametrize("text", ["1.5", '"1,5 days"', "36 hours", "36h"])
+def test_an_extension_may_be_a_part_of_a_day(sheet, text):
+    assert read_adjustments(sheet(f"student,extension\na,{text}"))[0][-1] == 1.5
+
+
 def test_a_workbooks_own_dates_and_numbers_are_read(tmp_path):
     path = save_workbook(tmp_path / "a.xlsx", [["student", "handed_in"], [1017, MORNING]])
     assert read_adjustments(path) == [(2, "handed_in", "1017", "", MORNING)]
@@ -79,6 +84,7 @@ def test_a_workbooks_own_dates_and_numbers_are_read(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("student,extension\na,-2", "row 2: '-2' is not a number of days"),
         ("student,days_late\na,1.5", "row 2: '1.5' is not a whole number"),
         ("student,total\n,3", "row 2: it names no student"),
         ("student,total\na,-3", "not a number of points"),

@@ -1,1 +1,4 @@
-"""A whole class: grade what is new, keep the results, and work out grades and findings."""
+"""A class: its uploads, its book of grades, and the files that are views of that book.
+
+`book.py` turns facts into standings, and `holding.py` decides their holds. Commands only show them.
+"""

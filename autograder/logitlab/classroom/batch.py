@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.classroom.earlier_texts import with_earlier_texts
@@ -15,10 +16,11 @@ from logitlab.classroom.folder import StoredResult
 from logitlab.classroom.handins import Arrival
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.state import NOT_KEPT, Doubt
 from logitlab.classroom.stored_pictures import with_pictures_stored
 from logitlab.classroom.work_page import write_work_page
 from logitlab.digests import digest, grading_digest
-from logitlab.files import files_in
+from logitlab.files import explaining_failure, files_in
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import Upload, read_upload
 from logitlab.kit.libraries import installed_versions
@@ -49,7 +51,27 @@ def take_in(room: OpenClass, arrival: Arrival, uploads: Sequence[Upload]) -> dic
     is_made_up = not missing or 2 * len(uploads) > missing[1]
     state.unread = None if is_made_up else missing
     room.save()
+    room.add_to_roster()
     return counting
+
+
+def drop(room: OpenClass, keys: Collection[str]) -> None:
+    """Take uploads, with their revisions, out of the class. Their kept copies and marks stay."""
+    state = room.state
+    gone = {key for key, handin in state.handins.items() if key in keys or handin.revises in keys}
+    firsts = {state.handins[key].revises or key for key in gone}
+    for record in state.returned:
+        if record.work in firsts:
+            room.notes.append(
+                f"{record.key}: a grade of {record.total:g} had gone out. Check the LMS."
+            )
+    state.returned = [record for record in state.returned if record.work not in firsts]
+    state.handins = {key: handin for key, handin in state.handins.items() if key not in gone}
+    for key in sorted(gone):
+        for path in room.folder.record_file(key), room.folder.work_page(key):
+            with explaining_failure(path):
+                path.unlink(missing_ok=True)
+        room.notes.append(f"{key} is out of the class, until a download brings that upload again.")
 
 
 def uploads_to_grade(
@@ -60,6 +82,14 @@ def uploads_to_grade(
     uploads = []
     for key, handin in room.state.handins.items():
         record = folder.record(key)
+        if record is None and key in room.state.scores and key not in arrived:
+            room.notes.append(
+                f"The result of {key} was missing, so it is graded again. To remove a student, "
+                "grade with --drop KEY."
+            )
+        if record and record.upload not in (NOT_KEPT, handin.own, handin.current, *handin.earlier):
+            # The class's state has been set back, and does not know the upload that was graded.
+            room.state.handins[key] = replace(handin, doubt=Doubt.OLDER)
         is_current = (
             record is not None
             and key not in again

@@ -7,11 +7,11 @@ until a word, an output or a picture changes.
 
 from pathlib import Path
 
-from msgspec import field, json
+from msgspec import Struct, field, json
 from msgspec.structs import replace
 
 from logitlab.bank import Bank
-from logitlab.classroom.folder import ClassFolder, StoredResult, Versioned, read_stored
+from logitlab.classroom.folder import ClassFolder, StoredResult
 from logitlab.classroom.keeping import kept
 from logitlab.classroom.written_answers import answers_to_mark
 from logitlab.files import write_atomically
@@ -21,10 +21,14 @@ from logitlab.intake import Upload, read_upload
 from logitlab.intake.attempts import QuestionNames
 from logitlab.kit.written import between_comments, text_of
 from logitlab.sheets.marks import answer_digest
+from logitlab.stored import read_stored
 from logitlab.submission import Document, Unreadable
 
+FORMAT = 1
 
-class _EarlierTexts(Versioned):
+
+class _EarlierTexts(Struct):
+    format: int = FORMAT
     texts: dict[str, str] = field(default_factory=dict)  # by `_name_of` the answer in full
 
 
@@ -38,7 +42,9 @@ def with_earlier_texts(
 ) -> Result:
     """Call it before the upload's record is replaced, since that has the earlier texts."""
     path = _path(folder, upload.student.key)
-    stored = read_stored(path, _EarlierTexts, "Restore it from a backup.") or _EarlierTexts()
+    stored = _EarlierTexts()
+    if path.is_file():
+        stored = read_stored(path, _EarlierTexts, FORMAT, "Restore it from a backup.")
     record = folder.record(upload.student.key)
     if record and answers_to_mark(record.result) and not record.result.answers:
         old_upload = kept(folder, upload.student, record.upload)

@@ -5,89 +5,50 @@ first came from. Any other file with a student's name was supplied by the instru
 the student's own upload until they hand in other work.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from logitlab import paths
-from logitlab.classroom.folder import FROM_LMS, NOT_KEPT, ClassFolder, ClassState, Handin
 from logitlab.classroom.keeping import fingerprint, keep, kept
-from logitlab.errors import UserError
-from logitlab.files import explaining_failure
+from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.state import (
+    FROM_LMS,
+    NOT_KEPT,
+    ClassState,
+    Doubt,
+    Handin,
+    Replaced,
+    Returned,
+)
+from logitlab.digests import digest as digest_of
 from logitlab.intake import Upload, read_upload
-from logitlab.policy.settings import fold_name, names_of
+from logitlab.intake.entries import walk
 from logitlab.submission import Submitter, Unreadable
 
 SAMPLE_SIZE = 20  # of a plain folder's files, to recognise the folder after it was moved
 _ENDED = "The student has handed in again, so the file that you supplied no longer counts."
-_UNUSABLE = "A later upload cannot be graded, so the file that you supplied still counts."
-_SEEN_BEFORE = "This upload seems older than the one that it replaces. Was an old download graded?"
-_SUPPLIED_FIRST = (
-    "This upload came after the file that you supplied, and has taken its place. "
-    "To have your file count, grade it again alone."
-)
-HOLDING = (_SEEN_BEFORE, _SUPPLIED_FIRST)  # the concerns that keep a grade from the gradebook
-_UNKNOWN = (
-    "The file that you supplied still counts. It is from before uploads were kept, so check "
-    "that the student has not handed in again since."
-)
-
-
-def is_loose(student: Submitter) -> bool:
-    """Whether only a file's name, and no LMS, says who this is."""
-    return student.ids == (student.name,) and not student.submitted_at
-
-
-def lateness(student: Submitter) -> str:
-    return f"{student.submitted_at} {student.flagged_late}"
-
-
-def keys_named(wanted: Sequence[str], students: Sequence[Submitter]) -> set[str]:
-    """The keys of the students who are named by key or id."""
-    keys = set()
-    for typed in wanted:
-        if not (fits := {s.key for s in students if fold_name(typed) in names_of(s)}):
-            raise UserError(f"No student has the key or id {typed!r}. grades.csv lists the keys.")
-        keys |= fits
-    return keys
-
-
-def under_known_keys(uploads: Sequence[Upload], handins: Mapping[str, Handin]) -> list[Upload]:
-    """A loose file may be named by a student's id, or by their key in another letter case."""
-    owners = defaultdict(list)
-    for key, handin in handins.items():
-        for name in names_of(handin.student):
-            owners[name].append(key)
-
-    def owner(student: Submitter) -> str:
-        fits = owners.get(fold_name(student.key), [])
-        is_new = is_loose(student) and student.key not in handins
-        return fits[0] if is_new and len(fits) == 1 else student.key
-
-    claims = Counter(owner(upload.student) for upload in uploads)
-    return [
-        replace(upload, student=replace(upload.student, key=key))
-        if claims[key := owner(upload.student)] == 1
-        else upload
-        for upload in uploads
-    ]
 
 
 @dataclass
 class Arrival:
     """One download on its way into the class."""
 
-    folder: ClassFolder
-    state: ClassState
-    own_solutions: Path  # the folder of the instructor's own assignments
+    room: OpenClass
     source: Path
     is_single_file: bool
     is_forced: bool  # by --student: the file counts, whatever is known of it
+    is_revision: bool
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def state(self) -> ClassState:
+        return self.room.state
 
     @property
     def place(self) -> str:
@@ -97,56 +58,161 @@ class Arrival:
     def take(self, uploads: Sequence[Upload]) -> dict[str, Upload]:
         """Update the state in one step. Returns the uploads that count now, by key."""
         former = self.state.sources.get(self.place)
-        number = self._source_number([upload for upload in uploads if is_loose(upload.student)])
+        number = self._source_number([upload for upload in uploads if upload.student.is_loose])
+        contents = {upload.student.key: fingerprint(upload) for upload in uploads}
+        self._read_age({key: digest for key, (digest, _) in contents.items()})
         handins, counting = dict(self.state.handins), {}
+        revisions = {(h.revises, h.own): key for key, h in handins.items() if h.revises}
         for upload in uploads:
-            key, digest = upload.student.key, keep(self.folder, upload)
-            source = number if is_loose(upload.student) else FROM_LMS
-            if (old := handins.get(key)) is None:
-                handins[key] = Handin(upload.student, digest, source)
-                with explaining_failure(self.folder.student(key)):
-                    self.folder.student(key).mkdir(parents=True, exist_ok=True)
-            elif source in (FROM_LMS, old.source):
-                if source != FROM_LMS and old.replacement_source == former:
-                    old = replace(old, replacement=None)  # this folder's own file, graded alone
-                handins[key] = self._with_own(old, upload, digest, source)
+            key = upload.student.key
+            digest, files = contents[key]
+            source = number if upload.student.is_loose else FROM_LMS
+            if (key, digest) in revisions and not (self.is_forced and not self.is_revision):
+                key = revisions[key, digest]
+            elif self.is_revision and self._revises(handins, key, digest):
+                first, key = key, _revision_key(key, handins)
+                student = replace(upload.student, key=key)
+                handins[key] = Handin(student, digest, source, revises=first)
             else:
-                handins[key] = self._with_supplied(old, upload, digest, source)
+                handins[key] = self._with_upload(handins.get(key), upload, digest, source, former)
+            upload = replace(upload, student=replace(upload.student, key=key))
+            keep(self.room.folder, upload.student, digest, files)
             if handins[key].current == digest:
                 counting[key] = upload
+        self.state.returned = [self._with_digest(record, handins) for record in self.state.returned]
         self.state.handins = dict(sorted(handins.items()))
+        self.state.downloads = self._downloads
         return counting
 
+    def _with_digest(self, record: Returned, handins: dict[str, Handin]) -> Returned:
+        """Format 1 kept no digests, so the first file to come again is taken for the same work."""
+        old, new = self.state.handins.get(record.work), handins.get(record.work)
+        if record.upload != NOT_KEPT or not (old and new):
+            return record
+        is_same_kind = (old.replacement is None) == (new.replacement is None)
+        return replace(record, upload=new.current) if is_same_kind else record
+
+    def _read_age(self, digests: dict[str, str]) -> None:
+        """What the download as a whole says of its age, beside those that came before it."""
+        handins, own = self.state.handins, digest_of(*digests, *digests.values())
+        self._downloads = list(dict.fromkeys([*self.state.downloads, own]))
+        self._number = self._downloads.index(own) + 1
+        known = [(handins[key], digest) for key, digest in digests.items() if key in handins]
+        last = max((handin.download for handin, _ in known), default=0)
+        before = {key for key, h in handins.items() if h.download == last and not h.revises}
+        self._adds_students = before <= digests.keys() and len(known) < len(digests)
+        self._goes_back = any(
+            digest in h.earlier and digest != h.own and not self._seems_older(h)
+            for h, digest in known
+        )
+
+    def _revises(self, handins: dict[str, Handin], key: str, digest: str) -> bool:
+        """Whether the upload is a revision. One that was taken for a resubmission is put right."""
+        if (first := handins.get(key)) is None:
+            return False
+        if (
+            digest == first.own
+            and first.replaced
+            and self._has_gone_out(key, first.replaced.digest)
+        ):
+            earlier = (*(d for d in first.earlier if d != first.replaced.digest), digest)
+            student, own = first.replaced.student, first.replaced.digest
+            handins[key] = replace(
+                first, student=student, own=own, earlier=earlier, doubt=None, replaced=None
+            )
+            return True
+        record = self.room.folder.record(key)
+        is_graded = record is None or record.result.status == "graded"
+        return is_graded and digest not in (first.own, first.current, *first.earlier)
+
+    def _has_gone_out(self, key: str, digest: str) -> bool:
+        return digest in self._gone_out.get(key, ())
+
+    @cached_property
+    def _gone_out(self) -> dict[str, set[str]]:
+        """For each key, the uploads on which a grade has gone out."""
+        found: dict[str, set[str]] = {}
+        for record in self.state.returned:
+            found.setdefault(record.work, set()).add(record.upload)
+        return found
+
+    def _with_upload(
+        self, old: Handin | None, upload: Upload, digest: str, source: int, former: int | None
+    ) -> Handin:
+        if old is None:
+            new = Handin(upload.student, digest, source)
+        elif source not in (FROM_LMS, old.source):
+            new = self._with_supplied(old, upload, digest, source)
+        else:
+            if source != FROM_LMS and old.replacement_source == former:
+                # It was this folder's own file, graded alone.
+                old = replace(old, replacement=None, earlier=_with_earlier(old, old.own))
+            new = self._with_own(old, upload, digest, source)
+        if self.is_revision and (old is None or new.current != old.current):
+            new = replace(new, doubt=Doubt.NOTHING_TO_REVISE)
+        if source == FROM_LMS and new.own == digest:
+            is_same = old is not None and old.own == digest and old.file_time
+            file_time = new.file_time if is_same else _file_time(upload)
+            new = replace(new, download=max(new.download, self._number), file_time=file_time)
+        return new
+
     def _with_own(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
-        new = replace(old, student=upload.student, own=digest, source=source)
-        ended = replace(new, replacement=None, earlier=_with_earlier(old, digest), concern="")
+        key, new = old.key, replace(old, student=upload.student, own=digest, source=source)
+        ended = replace(new, replacement=None, earlier=_with_earlier(old, digest), doubt=None)
+        if digest != old.own:
+            record = self.room.folder.record(key)
+            earned = record.result.earned if record else None
+            ended = replace(ended, replaced=Replaced(old.student, old.own, earned))
         if self.is_forced:
             return ended
         if _is_before(upload.student, old.student) and not self._is_other_assignment(old):
             self.notes.append(
-                f"{old.student.key}: this download is older than the upload that counts. "
+                f"{key}: this download is older than the upload that counts. "
                 "To go back to it, add --student."
             )
             return old
         if digest == old.own:
-            return replace(new, concern="") if old.concern == _UNUSABLE else new
+            return replace(new, doubt=None) if old.doubt is Doubt.LATER_UNUSABLE else new
         if old.replacement is None:
-            if old.concern == _SEEN_BEFORE and _is_return(old, upload, digest):
-                return ended
-            if source == FROM_LMS != old.source:
-                return replace(ended, concern=_SUPPLIED_FIRST)
-            has_lower_number = 0 < upload.student.file_number < old.student.file_number
-            is_old = source == FROM_LMS and (digest in old.earlier or has_lower_number)
-            is_doubtful = is_old and not self._is_other_assignment(old)
-            return replace(ended, concern=_SEEN_BEFORE) if is_doubtful else ended
+            return replace(ended, doubt=self._doubt(old, upload, digest, source))
         status = self._status(upload)
-        may_be_same = old.own == NOT_KEPT and lateness(upload.student) == lateness(old.student)
+        may_be_same = old.own == NOT_KEPT and upload.student.lateness == old.student.lateness
         if may_be_same and status != "wrong assignment":
-            return replace(new, concern=_UNKNOWN)
+            return replace(new, doubt=Doubt.MAY_BE_LATER)
         if status:
-            return replace(old, concern=_UNUSABLE)
-        self.notes.append(f"{old.student.key}: {_ENDED}")
-        return ended
+            return replace(old, doubt=Doubt.LATER_UNUSABLE)
+        self.notes.append(f"{key}: {_ENDED}")
+        return replace(ended, doubt=Doubt.MAY_BE_REVISION) if self._may_revise(old) else ended
+
+    def _doubt(self, old: Handin, upload: Upload, digest: str, source: int) -> Doubt | None:
+        """Why a student's other upload should perhaps not take the place of the `old` one."""
+        new, was = upload.student, old.student
+        if source == FROM_LMS != old.source:
+            return Doubt.SUPPLIED_FIRST
+        if old.own == NOT_KEPT or self._is_other_assignment(old):
+            return None
+        is_return = old.earlier[-1:] == (digest,) and new.file_number >= was.file_number
+        if is_return and self._seems_older(old):
+            return None  # it counted until an older download replaced it
+        has_no_order = source == FROM_LMS and not (new.submitted_at or new.file_number)
+        is_saved_earlier = "" < _file_time(upload) < old.file_time
+        if source == FROM_LMS and (
+            digest in old.earlier
+            or 0 < new.file_number < was.file_number
+            or (has_no_order and (is_saved_earlier or self._goes_back))
+        ):
+            return Doubt.OLDER
+        if self._may_revise(old):
+            return Doubt.MAY_BE_REVISION
+        return Doubt.ORDER_UNKNOWN if has_no_order and not self._adds_students else None
+
+    def _seems_older(self, handin: Handin) -> bool:
+        record = handin.doubt is Doubt.ORDER_UNKNOWN and self.room.folder.record(handin.key)
+        return handin.doubt is Doubt.OLDER or bool(record and handin.earns_less(record.result))
+
+    def _may_revise(self, old: Handin) -> bool:
+        takes_revisions = self.room.rules.settings.recover is not None
+        return takes_revisions and self._has_gone_out(old.key, old.current)
 
     def _with_supplied(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
         is_explicit = self.is_single_file or self.is_forced
@@ -155,13 +221,13 @@ class Arrival:
         is_edit = old.replacement is not None and source == old.replacement_source
         if digest in old.earlier and not (is_explicit or is_edit):
             self.notes.append(
-                f"{old.student.key}: this file was replaced or withdrawn, so it does not count. "
+                f"{old.key}: this file was replaced or withdrawn, so it does not count. "
                 "To have it count again, grade it alone."
             )
             return old
         if not self.is_forced and (status := self._status(upload)):
             self.notes.append(
-                f"{old.student.key}: this file cannot be graded ({status}), so the earlier work "
+                f"{old.key}: this file cannot be graded ({status}), so the earlier work "
                 "still counts."
             )
             return old
@@ -170,7 +236,7 @@ class Arrival:
             replacement=None if digest == old.own else digest,
             replacement_source=source,
             earlier=tuple(d for d in _with_earlier(old, digest) if d != old.own),
-            concern="",
+            doubt=None,
         )
 
     def _source_number(self, loose: Sequence[Upload]) -> int:
@@ -203,13 +269,13 @@ class Arrival:
     @cached_property
     def _questions(self) -> dict[str, list[str]]:
         """The question names of each assignment. This class's come from its snapshot, if any."""
-        names = paths.course_questions(self.own_solutions)
-        if self.folder.bank.exists():
-            names[self.state.assignment] = [*self.folder.stored_bank().points]
+        names = paths.course_questions(self.room.own_solutions)
+        if self.room.folder.bank.exists():
+            names[self.state.assignment] = [*self.room.folder.stored_bank().points]
         return names
 
     def _is_other_assignment(self, handin: Handin) -> bool:
-        upload = kept(self.folder, handin.student, handin.own)
+        upload = kept(self.room.folder, handin.student, handin.own)
         return upload is not None and self._status(upload) == "wrong assignment"
 
 
@@ -218,9 +284,15 @@ def _with_earlier(old: Handin, counting: str) -> tuple[str, ...]:
     return tuple(digest for digest in digests if digest not in (counting, NOT_KEPT))
 
 
-def _is_return(old: Handin, upload: Upload, digest: str) -> bool:
-    """Whether this is the upload that counted until an older download replaced it."""
-    return old.earlier[-1:] == (digest,) and upload.student.file_number >= old.student.file_number
+def _revision_key(key: str, handins: dict[str, Handin]) -> str:
+    names = (f"{key} (revision {n})" if n > 1 else f"{key} (revision)" for n in count(1))
+    return next(name for name in names if name not in handins)
+
+
+def _file_time(upload: Upload) -> str:
+    """When the upload's newest file was saved, if it comes in a zip. Later times sort later."""
+    times = [entry.info.date_time for entry in walk(upload.entries) if entry.info]
+    return "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*max(times)) if times else ""
 
 
 def _is_before(new: Submitter, old: Submitter) -> bool:

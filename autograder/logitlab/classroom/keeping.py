@@ -16,14 +16,10 @@ from logitlab.intake.limits import Rejected
 from logitlab.submission import Submitter
 
 
-def keep(folder: ClassFolder, upload: Upload) -> str:
-    """Returns a digest of the upload's names and bytes, whatever download they came in.
-
-    An upload that cannot be read whole, or is over the limits, has a digest but is not kept.
-    """
-    digest, files = fingerprint(upload)
-    path = folder.kept_upload(upload.student.key, digest)
-    if files is not None and kept(folder, upload.student, digest) is None:
+def keep(folder: ClassFolder, student: Submitter, digest: str, files: list[Entry] | None) -> None:
+    """Store what `fingerprint` found. An upload that cannot be read whole is not kept."""
+    path = folder.kept_upload(student.key, digest)
+    if files is not None and kept(folder, student, digest) is None:
         # Two attempts may hold files of one name, which zipfile warns of. Both are kept.
         with (
             replacing(path) as target,
@@ -36,7 +32,6 @@ def keep(folder: ClassFolder, upload: Upload) -> str:
                     archive.open(zipfile.ZipInfo(file.name), "w") as copy,
                 ):
                     shutil.copyfileobj(source, copy)
-    return digest
 
 
 def kept(folder: ClassFolder, student: Submitter, digest: str) -> Upload | None:
@@ -50,7 +45,7 @@ def kept(folder: ClassFolder, student: Submitter, digest: str) -> Upload | None:
 
 
 def fingerprint(upload: Upload) -> tuple[str, list[Entry] | None]:
-    """The upload's digest, and its files if all of them can be read."""
+    """A digest of the upload's names and bytes, and its files if all of them can be read."""
     try:
         files = list(islice(_files(upload.entries), limits.UPLOAD_ENTRIES + 1))
     except OSError:

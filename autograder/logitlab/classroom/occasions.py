@@ -1,65 +1,70 @@
 """Notice entries of course.toml that were written for an upload which has since been replaced."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
-from logitlab.classroom.folder import NOT_KEPT, ClassState, Handin, Occasion
-from logitlab.classroom.handins import lateness
-from logitlab.classroom.members import Member
-from logitlab.policy import Rules
-from logitlab.policy.settings import fold_name, names_of
+from logitlab.classroom.accounts import Account
+from logitlab.classroom.course import GradedClass
+from logitlab.classroom.state import NOT_KEPT, Occasion
+from logitlab.holds import Code, Hold
+from logitlab.people import fold_id
+from logitlab.policy import Entry
+from logitlab.policy.entries import TOTAL
 
 _ABSENT = "absent"
 _NOT_FOUND = "not found"  # so far, no export has said whether this is anybody's id
 
 
-def outdated_entries(
-    state: ClassState, rules: Rules, members: Mapping[str, Member], confirmed: Collection[str] = ()
-) -> dict[str, list[str]]:
-    """Why each member's grade must wait, by key. Notes in the state what each entry is for."""
-    occasions: dict[str, Occasion] = {}
-    reasons: dict[str, list[str]] = {}
-    for key, member in members.items():
-        handin = state.handins.get(member.work)
-        for table, typed, now in _entries(rules, member, handin):
-            entry = f"{table}/{fold_name(typed)}"
-            then = state.occasions.get(entry)
-            is_own_name = handin is not None and fold_name(typed) in names_of(handin.student)
-            if (
-                then is None
-                or then.value != now.value
-                or member.work in confirmed
-                or (then.upload, then.lateness) == (NOT_KEPT, now.lateness)
-                or (then.upload == _NOT_FOUND and not is_own_name)
-            ):
-                then = now
-            occasions.setdefault(entry, then)
-            if handin and then != now and (table == "overrides" or rules.late.costs_points):
-                reasons.setdefault(key, []).append(
-                    f"{typed!r} in {rules.table(table)} was set before the present upload came. "
-                    f"Change it, or keep it by grading with --confirm {member.work!r}."
-                )
+def note_occasions(graded: GradedClass, accounts: Iterable[Account]) -> None:
+    """Store which upload each new or changed entry is for."""
+    occasions = graded.state.occasions
+    for account in accounts:
+        for entry, now in _present(graded, account):
+            if _is_first_seen(entry, occasions.get(_name(entry)), now, account):
+                occasions[_name(entry)] = now
     # An entry whose student is missing for now keeps its occasion.
-    tables = ("handed_in", "days_late", "overrides")
-    live = {f"{t}/{fold_name(typed)}" for t in tables for typed in getattr(rules.settings, t)}
-    state.occasions = {e: o for e, o in (state.occasions | occasions).items() if e in live}
-    return reasons
+    live = set(map(_name, graded.rules.entries()))
+    graded.state.occasions = {name: occasions[name] for name in sorted(live & occasions.keys())}
 
 
-def _entries(
-    rules: Rules, member: Member, handin: Handin | None
-) -> Iterator[tuple[str, str, Occasion]]:
-    """The member's entries in course.toml, each with its table, name and present occasion.
+def changed_occasions(
+    graded: GradedClass, account: Account
+) -> Iterator[tuple[Entry, Occasion, Occasion]]:
+    """Each of the account's entries that was written for other work: with that, and the present."""
+    for entry, now in _present(graded, account) if account.handin else ():
+        then = graded.state.occasions.get(_name(entry))
+        if then and then != now and not _is_first_seen(entry, then, now, account):
+            yield entry, then, now
 
-    A time is tied to the student's own upload, and an override to the work that is graded.
-    """
-    names = names_of(member.student) | member.sharing.group
-    nothing = _ABSENT if member.row else _NOT_FOUND
-    has_total = False
-    for typed, value in rules.entries("overrides", names | member.sharing.uploader).items():
-        has_total = has_total or ("total" in value and fold_name(typed) in names)
-        upload = handin.current if handin else nothing
-        yield "overrides", typed, Occasion(repr(sorted(value.items())), upload)
-    if handin and not has_total:
+
+def _is_first_seen(entry: Entry, then: Occasion | None, now: Occasion, account: Account) -> bool:
+    if then is None or then.value != now.value:
+        return True
+    upload = account.handin.student if account.handin else None
+    is_uploads_name = upload and fold_id(entry.name) in map(fold_id, (upload.key, *upload.ids))
+    is_kept_at_last = (then.upload, then.lateness) == (NOT_KEPT, now.lateness)
+    return is_kept_at_last or (then.upload == _NOT_FOUND and not is_uploads_name)
+
+
+def _name(entry: Entry) -> str:
+    return f"{entry.table}/{fold_id(entry.name)}"
+
+
+def _present(graded: GradedClass, account: Account) -> Iterator[tuple[Entry, Occasion]]:
+    """A time is tied to the student's own upload, and an override to the work that is graded."""
+    handin, overrides = account.handin, account.terms.overrides
+    is_known = account.person is not None and account.person.is_enrolled
+    upload = handin.current if handin else _ABSENT if is_known else _NOT_FOUND
+    for entry in overrides.values():
+        value = repr(sorted(graded.rules.settings.overrides[entry.name].items()))
+        yield entry, Occasion(value, upload, revisions=len(account.revisions))
+    if handin and TOTAL not in overrides:
         for table in "handed_in", "days_late":
-            for typed, value in rules.entries(table, names | member.sharing.uploader).items():
-                yield table, typed, Occasion(str(value), handin.own, lateness(handin.student))
+            if time := account.terms.entries.get((table, "")):
+                yield time, Occasion(str(time.value), handin.own, handin.student.lateness)
+
+
+def old_entry(entry: Entry, now: Occasion) -> Hold:
+    """The hold for an entry that was written for an earlier upload."""
+    why = f"{entry.name!r} in {entry.place} was set before the present upload came."
+    subject = f"{_name(entry)} {now.value} {now.upload} {now.lateness}"
+    return Hold(Code.OLD_ENTRY, why, "Change it.", subject=subject)

@@ -1,6 +1,6 @@
-"""Write everything that people read, from the stored records, the marks and the policy."""
+"""Write the views of a class's book: grades.csv, the report, and each student's feedback."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,153 +9,161 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
-from logitlab import paths, sheets
+from logitlab import sheets
 from logitlab.bank import Bank
+from logitlab.classroom.accounts import Accounts
+from logitlab.classroom.attempts import MISSING
+from logitlab.classroom.book import Book
+from logitlab.classroom.changes import changes, shown_scores
 from logitlab.classroom.comparing import similar
 from logitlab.classroom.feedback_files import feedback_file
 from logitlab.classroom.findings import findings
-from logitlab.classroom.folder import Handin, Scores
 from logitlab.classroom.marking import update_marks
-from logitlab.classroom.members import Membership
+from logitlab.classroom.notices import idle_settings, untimed_work
 from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.standings import Standing, record_of, standings
-from logitlab.classroom.written_answers import Attempt, answers_to_mark
-from logitlab.grading.results import Result
-from logitlab.policy import lateness_notice, stray_entries
+from logitlab.classroom.standings import Standing
+from logitlab.classroom.written_answers import Attempt
+from logitlab.digests import digest
+from logitlab.errors import UserError
+from logitlab.holds import Code, describe
 from logitlab.render.gradescope import gradescope_results
 from logitlab.render.pages import render_page
-from logitlab.submission import Submitter
+from logitlab.sheets.table import Cell
 
-_HELD = "held back"
 _REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
+_ONLY_IF_LATE = ("extensions", "extra_days", "slip_days")
 
 
 @dataclass(frozen=True)
 class Published:
     assignment: str
-    out_of: float
     points: dict[str, float]
     standings: list[Standing]
+    accounts: Accounts
     attempts: dict[str, Attempt]
-    notices: list[str]  # about course.toml
-    unmarked: set[tuple[str, str]]  # the upload and the question
     marks: sheets.MarkRecord
+    idle_settings: list[str]
+    notices: list[str]  # those, and what else is worth knowing about course.toml
+    new_notices: list[str]  # those that no command has printed yet
     changes: list[str]
-    unknown: list[str]  # names in course.toml that fit no student so far
+
+    @property
+    def out_of(self) -> float:
+        return round(sum(self.points.values()), 2)
+
+    @property
+    def unmarked(self) -> set[tuple[str, str]]:
+        """The attempt's key and the question, for each answer that a total waits for."""
+        return {
+            (one.attempt.key, name)
+            for standing in self.standings
+            for name, one in standing.unscored
+            if one.marking
+        }
 
 
 def publish(
-    room: OpenClass, more_sheets: Sequence[Path] = (), confirmed: Collection[str] = ()
+    room: OpenClass, more_sheets: Sequence[Path] = (), confirm: Collection[str] = ()
 ) -> Published:
-    """`confirmed` are the keys of students whose entries in course.toml stand as they are."""
-    folder, state, rules, bank = room.folder, room.state, room.rules, room.bank
-    records = {key: record_of(folder, bank, handin) for key, handin in state.handins.items()}
-    uploaders = [handin.student for handin in state.handins.values()]
-    outcomes = {key: _outcome(record.result) for key, record in records.items()}
-    membership = Membership(uploaders, outcomes, room.groups, state.roster, rules)
-    notices = _notices(room, membership)
-    attempts = {
-        key: Attempt(
-            key, membership.members[key].student.name, record.result, answers_to_mark(record.result)
-        )
-        for key, record in records.items()
-    }
-    marks = update_marks(room, attempts, more_sheets)
-
-    everyone = standings(room, membership.members, records, marks, confirmed)
-    uploads = [s for s in everyone if s.student.key in records]
-    unmarked = {(s.member.work, name) for s in everyone for name in s.unmarked}
-    _write_feedback(room, everyone)
-    room.outputs.write(folder.grades, sheets.encode_csv(_grade_rows(bank, everyone, state.handins)))
-    work = {s.student.key: s.member.work for s in everyone if s.member.work}
-    for_staff = {
-        "bank": bank,
-        "similar": similar(bank, uploads),
-        "work": {key: upload for key, upload in work.items() if folder.work_page(upload).exists()},
-    }
-    found = {"found": findings(bank, everyone), "notices": notices, "unmarked": len(unmarked)}
-    room.outputs.write(
-        folder.report, render_page("report", everyone=everyone, **found, **for_staff)
-    )
-    room.outputs.write(folder.similar, render_page("similar", **for_staff))
-    scores = {s.student.key: _scores(s) for s in everyone}
-    changes = [change for key in scores if (change := _change(key, state.scores, scores))]
-    worth = rules.max_points(bank.points)
-    out_of = round(sum(worth.values()), 2)
-    return Published(
+    """Read the marks, settle the holds named in `confirm`, and write the class's files."""
+    state, bank, book = room.state, room.bank, Book(room, room.bank)
+    marks = update_marks(room, book.attempts, more_sheets)
+    room.notes += book.confirm(confirm, marks)
+    standings, accounts = book.standings(marks), book.accounts
+    idle = idle_settings(room, accounts, bank.points)
+    notices = [*idle, *filter(None, [untimed_work(room, accounts)])]
+    published = Published(
         bank.assignment,
-        out_of,
-        worth,
-        everyone,
-        attempts,
-        notices,
-        unmarked,
+        room.rules.max_points(bank.points),
+        standings,
+        accounts,
+        book.attempts,
         marks,
-        changes,
-        membership.unknown,
+        idle,
+        notices,
+        [notice for notice in notices if digest(notice) not in state.told],
+        list(changes(state.scores, shown_scores(standings, state.scores))),
     )
+    _write_feedback(room, standings)
+    room.outputs.write(room.folder.grades, sheets.encode_csv(_grade_rows(bank, standings)))
+    _write_report(room, published)
+    return published
 
 
 def mark_as_shown(room: OpenClass, published: Published, fresh_upload: Path | None = None) -> None:
     """Call this once the changes have been printed, so that a failed command loses no notice."""
-    scores = {s.student.key: _scores(s) for s in published.standings}
-    upload = room.folder.upload
+    scores, upload = shown_scores(published.standings, room.state.scores), room.folder.upload
     is_fresh = fresh_upload is not None and fresh_upload.resolve() == upload.resolve()
     if scores != room.state.scores and upload.exists() and not is_fresh:
         moved = room.outputs.set_aside(upload)
         room.notes.append(f"{upload} was out of date, and is now {moved}. Run `gradebook` again.")
-    room.state.scores = scores
+    room.state.scores, room.state.told = scores, [digest(text) for text in published.notices]
 
 
-def _outcome(result: Result) -> object:
-    return result.status, [exercise.fraction for exercise in result.exercises], result.written
+def holds_of_class(standings: Iterable[Standing]) -> dict[str, list[str]]:
+    """Each hold that one step settles for everyone, with the keys of the students who wait."""
+    found: dict[str, list[str]] = {}
+    for standing in standings:
+        for hold in standing.holds:
+            if hold.is_of_class and not standing.is_group:
+                found.setdefault(describe([hold]), []).append(standing.key)
+    return found
 
 
-def _notices(room: OpenClass, membership: Membership) -> list[str]:
-    bank, members = room.bank, membership.members.values()
-    names = [member.student for member in members] + list(map(Submitter, membership.group_names))
-    uploaders = [member.student for member in members if member.work == member.student.key]
-    return [
-        *room.policy.stray_assignments({*paths.assignments(room.own_solutions), bank.assignment}),
-        *membership.notices,
-        *stray_entries(room.rules, names, bank.points),
-        *filter(None, [lateness_notice(room.rules, uploaders)]),
+def refuse_unknown_entries(published: Published) -> None:
+    """Totals may not leave the class while an entry could still turn out to be for an upload."""
+    unlisted = [
+        standing
+        for standing in published.standings
+        if (person := standing.account.person) and not person.is_enrolled
+        if (handin := standing.account.handin) and handin.student.system not in ("", "Gradescope")
     ]
+    is_any_late = any(standing.grade.days_late for standing in unlisted)
+    for entry in published.accounts.unknown if unlisted else ():
+        if is_any_late or entry.table not in _ONLY_IF_LATE:
+            raise UserError(
+                f"{entry.name!r} in {entry.place} may be an id that only your gradebook has, and "
+                f"no export has listed {unlisted[0].key} of {published.assignment} yet. Give "
+                "`gradebook` the export of each section first, or correct that entry."
+            )
+
+
+def _write_report(room: OpenClass, published: Published) -> None:
+    folder, bank, everyone = room.folder, room.bank, published.standings
+    for_staff = {
+        "bank": bank,
+        "similar": similar(bank, [s for s in everyone if s.work == s.key]),
+        "work": {s.key: s.work for s in everyone if s.work and folder.work_page(s.work).exists()},
+    }
+    report = render_page(
+        "report",
+        everyone=everyone,
+        found=findings(bank, [standing for standing in everyone if not standing.is_excused]),
+        describe=describe,
+        notices=published.notices,
+        class_holds=holds_of_class(everyone),
+        unmarked=len(published.unmarked),
+        **for_staff,
+    )
+    room.outputs.write(folder.report, report)
+    room.outputs.write(folder.similar, render_page("similar", **for_staff))
 
 
 def _write_feedback(room: OpenClass, everyone: list[Standing]) -> None:
-    folder, outputs, bank = room.folder, room.outputs, room.bank
+    folder, outputs = room.folder, room.outputs
     for standing in everyone:
-        own = folder.student(standing.student.key)
-        outputs.write(own / "results.json", json.format(json.encode(_results(standing))))
-        outputs.write(own / "feedback.html", feedback_file("feedback.html", folder, bank, standing))
-    keys = {standing.student.key for standing in everyone}
+        own = folder.student(standing.key)
+        if standing.result.status != MISSING or own.exists():  # a folder that is away may come back
+            page = feedback_file("feedback.html", folder, room.bank, standing)
+            outputs.write(own / "results.json", json.format(json.encode(_results(standing))))
+            outputs.write(own / "feedback.html", page)
+    keys = {standing.key for standing in everyone}
     for name in list(outputs.written):
         path = folder.root / name
-        if name.startswith("students/") and path.parent.name not in keys:  # no longer in a group
+        if name.startswith("students/") and path.parent.name not in keys:
             outputs.remove(path)
             with suppress(OSError):
                 path.parent.rmdir()
-
-
-def _scores(standing: Standing) -> Scores:
-    grade = standing.grade
-    days = None if grade.days_late is None else float(grade.days_late)
-    held = {_HELD: 1.0} if standing.withheld_because else {}
-    return {**grade.points, "days late": days, "total": grade.total, **held}
-
-
-def _change(key: str, before: dict[str, Scores], after: dict[str, Scores]) -> str | None:
-    """A line on how a student's total changed. None if it did not, or only by a first mark."""
-    old, new = before.get(key), after[key]
-    if old is None:
-        return None
-    moved = [name for name in new if name not in ("total", _HELD) and old.get(name) != new[name]]
-    is_only_marking = moved and all(old.get(name) is None for name in moved)
-    if is_only_marking or (not moved and old["total"] == new["total"]):
-        return None
-    causes = ", ".join(moved) or "course.toml"
-    return f"{key}: {old['total']:g} to {new['total']:g} ({causes})"
 
 
 def _results(standing: Standing) -> dict[str, Any]:
@@ -165,6 +173,7 @@ def _results(standing: Standing) -> dict[str, Any]:
     results = gradescope_results(
         replace(standing.result, exercises=current), grade.points, grade.max_points
     )
+    results["output"] = "\n".join([results["output"], *standing.about_total])
     results["tests"] += [
         {
             "name": name,
@@ -177,30 +186,47 @@ def _results(standing: Standing) -> dict[str, Any]:
         for name, marking in standing.markings.items()
         if grade.points[name] is not None
     ]
-    return {"score": grade.total, **results}
+    return results if standing.is_excused else {"score": grade.total, **results}
 
 
-def _grade_rows(
-    bank: Bank, everyone: list[Standing], handins: Mapping[str, Handin]
-) -> list[list[str | float | None]]:
-    names = [question.name for question in bank.questions]
+def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[Cell]]:
     last = ["total", "out_of", "raw_total", "days_late", "penalty", "complete", "name", "remarks"]
-    rows: list[list[str | float | None]] = [["student", "status", *names, *last]]
+    rows: list[list[Cell]] = [["student", "status", *bank.points, *last]]
     for standing in everyone:
-        student, grade = standing.student, standing.grade
-        overridden = [f"Overridden: {', '.join(grade.overridden)}."] if grade.overridden else []
-        handin = handins.get(student.key)
-        replaced = [_REPLACED] if handin and handin.replacement is not None else []
-        reasons = dict.fromkeys(grade.reasons.values())
+        grade = standing.grade
+        total = [None, 0] if standing.is_excused else [grade.total, grade.max_total]
         rows.append(
             [
-                student.key,
+                standing.key,
                 standing.status,
-                *(grade.points[name] for name in names),
-                *(grade.total, grade.max_total, grade.raw_total, grade.days_late, grade.penalty),
-                "no" if standing.withheld_because else "yes",
-                student.name,
-                " ".join([*standing.concerns, *overridden, *reasons, *student.remarks, *replaced]),
+                *(grade.points[name] for name in bank.points),
+                *total,
+                *(grade.raw_total, grade.days_late, None if standing.is_excused else grade.penalty),
+                "yes" if standing.is_final else "no",
+                standing.name,
+                " ".join(_remarks(standing)),
             ]
         )
     return rows
+
+
+def _remarks(standing: Standing) -> list[str]:
+    account, grade, slip = standing.account, standing.grade, standing.lateness.slip
+    holds = [hold for hold in standing.holds if hold.code is not Code.UNMARKED]
+    remarks = [describe(holds)] if holds else []
+    if grade.overridden:
+        remarks += [
+            f"Overridden: {', '.join(grade.overridden)}.",
+            *dict.fromkeys(grade.reasons.values()),
+        ]
+    if slip and slip.used:
+        remarks.append(f"Slip days used: {slip.used}.")
+    if account.revisions:
+        remarks.append(f"Revised in {', '.join(handin.key for handin in account.revisions)}.")
+    if account.handin and account.work != account.key:
+        remarks.append(f"In {standing.group}, graded on the upload {account.work}.")
+    elif account.handin:
+        remarks += account.handin.student.remarks
+        if account.handin.replacement is not None:
+            remarks.append(_REPLACED)
+    return remarks

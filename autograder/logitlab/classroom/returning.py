@@ -3,24 +3,27 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from logitlab.classroom.feedback_files import feedback_file, name_for
-from logitlab.classroom.publish import Published
+from logitlab.classroom.publish import Published, refuse_unknown_entries
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.errors import UserError
 from logitlab.files import quoted
+from logitlab.people import BRIGHTSPACE, CANVAS, MOODLE, name_words
+from logitlab.sheets.table import fold
 
 PLAIN = "plain files"
-_ADDRESSED = ("Canvas", "Moodle", "Brightspace")
 
 
 @dataclass
 class Parcel:
     system: str
     files: dict[str, bytes] = field(default_factory=dict)
-    left_out: dict[str, str] = field(default_factory=dict)  # the reasons, by student
+    reached: list[Standing] = field(default_factory=list)
+    held: list[Standing] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # the other reasons, by student
     through_group: list[str] = field(default_factory=list)  # reached if the LMS knows their group
 
 
@@ -29,59 +32,101 @@ class _Undeliverable(Exception):
 
 
 def pack(room: OpenClass, published: Published, *, is_plain: bool) -> Parcel:
-    everyone = published.standings
-    systems = Counter(handin.student.system for handin in room.state.handins.values())
-    system = next((s for s, _ in systems.most_common() if s in _ADDRESSED and not is_plain), PLAIN)
-    if system == "Moodle" and room.state.roster_system != system:
+    """A file for each student whose grade is final, or one for all who would see the same file."""
+    uploads = [handin.student for handin in room.state.first_attempts.values()]
+    systems = Counter(u.system for u in uploads if u.return_to or u.system == MOODLE)
+    system = PLAIN if is_plain or not systems else systems.most_common(1)[0][0]
+    if system == MOODLE and not any(
+        kept.row.person.ids[0].issuer == MOODLE for kept in room.state.rows
+    ):
         raise UserError(
             "Moodle's download does not tell a group's number from a student's, so the feedback "
             f"needs the grading worksheet. First run: logitlab gradebook "
             f"{quoted(room.folder.root)} WORKSHEET.csv. Or add --plain."
         )
-    if published.unknown and not room.state.roster and systems.keys() - {"", "Gradescope"}:
-        raise UserError(
-            f"course.toml has an entry for {published.unknown[0]!r}, which may be an id that only "
-            "your gradebook has. Run `gradebook` first, so that the feedback has the same grades."
-        )
+    refuse_unknown_entries(published)
     parcel = Parcel(system)
-    is_by_upload = system in ("Canvas", "Brightspace")  # which pass a group's file to each member
-    readers: defaultdict[str, list[Standing]] = defaultdict(list)
-    for standing in (s for s in everyone if not s.member.is_group):
-        readers[(is_by_upload and standing.member.work) or standing.student.key].append(standing)
-    standings = {standing.student.key: standing for standing in everyone}
-    for key, own in readers.items():
+    audiences: defaultdict[object, list[Standing]] = defaultdict(list)
+    for standing in published.standings:
+        if not standing.is_group:
+            audiences[_audience(standing, system)].append(standing)
+    for readers in audiences.values():
+        parcel.held += [standing for standing in readers if not standing.is_final]
         try:
-            _refuse_unless_final(standings[key], own)
-            name = _address(standings[key], system, room.bank.assignment)
-            parcel.files[name] = feedback_file(name, room.folder, room.bank, standings[key])
-            if not standings[key].member.is_group:
-                parcel.through_group += [s.student.key for s in own if s.student.key != key]
+            parcel.files |= _files(room, readers, system)
         except _Undeliverable as reason:
-            parcel.left_out |= {s.student.key: s.withheld_because or str(reason) for s in own}
+            parcel.left_out |= {s.key: str(reason) for s in readers if s.is_final}
+            continue
+        parcel.reached += readers
+        if system in (CANVAS, BRIGHTSPACE):
+            parcel.through_group += [
+                s.key
+                for s in readers
+                if s.work != s.key and not (s.account.group and s.account.group.named)
+            ]
     return parcel
 
 
-def _refuse_unless_final(sent: Standing, readers: Sequence[Standing]) -> None:
-    def shown(standing: Standing) -> object:
-        return standing.grade.points, standing.grade.total, standing.grade.reasons
+def _audience(standing: Standing, system: str) -> object:
+    """Equal for students who would see each other's file.
 
-    if any(standing.withheld_because for standing in (sent, *readers)):
+    Canvas and Brightspace pass a group's file to each member. Where a Canvas group is graded
+    individually, its download has the one file under each member's name.
+    """
+    handin = standing.account.handin
+    if handin is None or system not in (CANVAS, BRIGHTSPACE):
+        return standing.key
+    return (handin.student.file_number, handin.own) if handin.student.file_number else handin.key
+
+
+def _files(room: OpenClass, readers: Sequence[Standing], system: str) -> dict[str, bytes]:
+    if not all(standing.is_final for standing in readers):
         raise _Undeliverable("The group gets one file, and a grade in it is held back.")
-    if any(shown(standing) != shown(sent) for standing in readers):
-        raise _Undeliverable("The group would get one file, but its members' grades differ.")
+    if len(readers) > 1 or (system in (CANVAS, BRIGHTSPACE) and _may_be_groups(readers[0])):
+        readers = [replace(standing, is_shared=True) for standing in readers]
+        if any(_shown(standing) != _shown(readers[0]) for standing in readers):
+            raise _Undeliverable("The group would get one file, but its members' grades differ.")
+        if len(readers) == 1 and _has_own_entry(readers[0]):
+            raise _Undeliverable("The upload may be a group's, and this grade is one student's.")
+    names = {_address(standing, system, room.bank.assignment): standing for standing in readers}
+    return {name: feedback_file(name, room.folder, room.bank, s) for name, s in names.items()}
+
+
+def _may_be_groups(standing: Standing) -> bool:
+    """Whether the upload is a group's, or is not named after the student whose id it has."""
+    account = standing.account
+    if account.handin is None or account.person is None or not account.person.is_enrolled:
+        return account.work not in ("", account.key)
+    on_upload = "".join(name_words(account.handin.student.name))
+    is_theirs = any(fold(word) in on_upload for word in name_words(account.person.name))
+    return account.work != account.key or bool(on_upload and not is_theirs)
+
+
+def _has_own_entry(standing: Standing) -> bool:
+    return (
+        standing.is_excused or bool(standing.grade.reasons) or "total" in standing.grade.overridden
+    )
+
+
+def _shown(standing: Standing) -> object:
+    about = [standing.about_question(name) for name in standing.grade.points]
+    marks = [(marking.comment, marking.items) for marking in standing.markings.values()]
+    return standing.headline, standing.about_total, standing.grade.points, about, marks
 
 
 def _address(standing: Standing, system: str, assignment: str) -> str:
     """The file's name in the zip."""
-    student, row = standing.student, standing.member.row
+    account = standing.account
     if system == PLAIN:
-        return f"{student.key} - {assignment} feedback.html"
-    if system == "Moodle":
-        if row is None:
+        return f"{standing.key} - {assignment} feedback.html"
+    if system == MOODLE:
+        if account.row is None:
             raise _Undeliverable("The worksheet has no row for them. Give `gradebook` a new one.")
-        name = " ".join(re.findall(r"[^\W_]+", row.name)) or "Participant"
-        return f"{name}_{row.ids[0]}_assignsubmission_file/feedback.html"
-    names = student.return_to if student.system == system else ()
-    if chosen := name_for(names, standing.result.file_name):
-        return chosen
+        name = " ".join(re.findall(r"[^\W_]+", account.row.row.person.name)) or "Participant"
+        return f"{name}_{account.row.row.id}_assignsubmission_file/feedback.html"
+    handins = [account.handin, *account.revisions] if account.handin else []
+    for handin, attempt in reversed(list(zip(handins, standing.attempts, strict=True))):
+        names = handin.student.return_to if handin.student.system == system else ()
+        if chosen := name_for(names, attempt.result.file_name):
+            return chosen
     raise _Undeliverable(f"{system} has no notebook, script or zip of theirs to attach it to.")

@@ -1,8 +1,7 @@
 """Open a class's folder: which assignment it holds, and which course.toml is in force."""
 
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,34 +9,28 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from logitlab import paths, sheets
+from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.classroom.folder import ClassFolder, ClassState, Handin
-from logitlab.classroom.members import Membership
-from logitlab.classroom.migration import from_format_1
-from logitlab.classroom.occasions import outdated_entries
+from logitlab.classroom.book import Book
+from logitlab.classroom.changes import HELD, shown_scores
+from logitlab.classroom.course import GradedClass, add_to_roster
+from logitlab.classroom.exporting import tie_rows_to_uploads
+from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.outputs import Outputs
-from logitlab.course_settings import policy_for
+from logitlab.classroom.returned import record_from_scores
+from logitlab.classroom.state import FORMAT, ClassState
+from logitlab.classroom.state_file import load_state, save_state
 from logitlab.errors import UserError
 from logitlab.files import explaining_failure, quoted
-from logitlab.intake import Upload
-from logitlab.policy import Policy, Rules
+from logitlab.policy import Rules
+from logitlab.sheets import MarkRecord
 
 
 @dataclass
-class OpenClass:
+class OpenClass(GradedClass):
     """A class folder that one command has to itself."""
 
-    folder: ClassFolder
-    state: ClassState
-    config: Path | None
-    policy: Policy
-    groups: dict[str, list[str]]
     notes: list[str] = field(default_factory=list)  # for the instructor, about this command
-
-    @cached_property
-    def rules(self) -> Rules:
-        return self.policy.for_assignment(self.state.assignment)
 
     @cached_property
     def bank(self) -> Bank:
@@ -55,8 +48,17 @@ class OpenClass:
     def outputs(self) -> Outputs:
         return Outputs(self.folder, self.state.written)
 
+    def forget_bank(self) -> None:
+        """Call this when the class gets another snapshot."""
+        for name in "bank", "is_for_credit":
+            vars(self).pop(name, None)
+
     def save(self) -> None:
-        self.folder.save_state(self.state)
+        save_state(self.folder, self.state)
+
+    def add_to_roster(self) -> None:
+        """Let the course's other classes know this one, and its people."""
+        self.notes += filter(None, [add_to_roster(self)])
 
     def refuse_target(self, out: Path, suffix: str) -> None:
         """A file that a command writes must not take the place of one that has another job."""
@@ -71,11 +73,6 @@ class OpenClass:
         if is_ours or any(out.resolve().is_relative_to(path.resolve()) for path in kept):
             raise UserError(f"{out} belongs to the class. Choose another name for the new file.")
 
-    @property
-    def is_for_credit(self) -> bool:
-        stated = self.rules.settings.for_credit
-        return not (self.bank.folder / paths.NO_CREDIT).exists() if stated is None else stated
-
     def refuse_unfinished(self) -> None:
         """Stored results are used only if the last `grade` ended, under the present settings."""
         state = self.state
@@ -84,7 +81,9 @@ class OpenClass:
             raise UserError(f"The grading of {state.unread[0]} did not finish. Grade it again.")
         if not state.is_finished:
             raise UserError(f"The last grading did not finish. Run it again, or run: {finish}")
-        if self.bank.seed != self.policy.seed or state.limits not in (None, self.policy.limits):
+        # A class of format 1 keeps its cases under any seed.
+        has_other_seed = self.bank.seed != self.policy.seed and self.bank.judge_digest
+        if has_other_seed or state.limits not in (None, self.policy.limits):
             raise UserError(f"The seed or the limits have changed since grading. Run: {finish}")
         if state.choices != self.question_settings:
             raise UserError(f"`leave_out` or `any_edition` has changed. Run: {finish}")
@@ -108,17 +107,21 @@ def open_class(
             raise UserError(f"Another command is using {folder.root}. Let it end first.") from error
     with lock:
         room = _load(folder, assignment, given, nearby)
+        if room.state.format < FORMAT:
+            _complete_migration(room)
         try:
+            if room.state.handins:
+                room.add_to_roster()
             yield room
         finally:
-            if folder.state_file.exists():
+            if room.state.serial or folder.state_file.exists():
                 room.save()
 
 
 def _load(
     folder: ClassFolder, assignment: str | None, given: Path | None, nearby: Path | None
 ) -> OpenClass:
-    state = folder.state()
+    state, note = load_state(folder)
     if state is None:
         if assignment is None:
             raise UserError(f"{folder.root} is not a folder that `logitlab grade` wrote.")
@@ -127,22 +130,35 @@ def _load(
         state = ClassState(assignment)
     if assignment not in (None, state.assignment):
         raise UserError(f"{folder.root} holds the grades of {state.assignment}. Use another --out.")
-    if is_old := state.format == 1:
-        state = from_format_1(folder, state)
-    # To drop a student, the instructor deletes their folder.
-    state.handins = {key: h for key, h in state.handins.items() if folder.student(key).is_dir()}
-
-    config = _config(folder, state, given, nearby)
-    policy = policy_for(state.assignment, config)
-    settings = policy.for_assignment(state.assignment).settings
-    groups = sheets.read_groups(Path(settings.groups)) if settings.groups else {}
-    _refuse_stray_names(folder, policy.for_assignment(state.assignment), config)
-    room = OpenClass(folder, state, config, policy, groups)
-    if is_old:  # its entries are for the uploads that it has now
-        students = [handin.student for handin in state.handins.values()]
-        members = Membership(students, dict.fromkeys(state.handins), groups, [], room.rules).members
-        outdated_entries(state, room.rules, members)
+    room = OpenClass(folder, state, _config(folder, state, given, nearby), [note] if note else [])
+    _refuse_stray_names(folder, room.rules, room.config)
+    room.listed_groups  # noqa: B018 (a faulty list is refused before anything is written)
     return room
+
+
+def _complete_migration(room: OpenClass) -> None:
+    """Tie all that an earlier format stored to the uploads that the class has now.
+
+    It did not record which grades had gone out. Once there was an export or a feedback zip, all
+    the final ones count as having done so.
+    """
+    state, folder = room.state, room.folder
+    if not folder.bank.exists():
+        return
+    book = Book(room, room.bank)
+    tie_rows_to_uploads(room, list(book.accounts.by_key.values()))
+    has_zip = any(name.endswith(".zip") for name in state.written)
+    standings = Book(room, room.bank).standings(MarkRecord(folder.mark_record))
+    for standing in standings:
+        scores = state.scores.get(standing.key, {HELD: 1})
+        is_whole = "total" in standing.grade.overridden or None not in scores.values()
+        was_final = is_whole and HELD not in scores and not standing.is_group
+        if was_final and (state.rows or has_zip or folder.upload.exists()):
+            state.returned.append(record_from_scores(standing, scores))
+    # What is shown has gained flags, which alone are no change.
+    for key, scores in shown_scores(standings, {}).items():
+        if key in state.scores and scores["total"] == state.scores[key]["total"]:
+            state.scores[key] = {n: p for n, p in scores.items() if n != HELD} | state.scores[key]
 
 
 def _config(
@@ -166,19 +182,13 @@ def _refuse_stray_names(folder: ClassFolder, rules: Rules, config: Path | None) 
     own, settings = paths.own_solutions(config), rules.settings
     if not folder.bank.exists():
         paths.assignment_folder(rules.assignment, own)
-    if named := {*settings.points, *settings.leave_out, *settings.any_edition}:
+    if named := {
+        *settings.points,
+        *settings.leave_out,
+        *settings.any_edition,
+        *settings.full_credit,
+    }:
         known = paths.course_questions(own).get(rules.assignment, [])
         if not named < set(known) and folder.bank.exists():
             known += folder.stored_bank().points
         rules.refuse_stray_names(known, config)
-
-
-def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, Handin]) -> None:
-    """A file that still has the handout's name, or that of otter's export, would be a student."""
-    key = upload.student.key
-    nameless = rf"{re.escape(assignment)}(_\d{{4}}_\d\d_\d\dT[\d_]*)?( ?\(\d+\))?"
-    if re.fullmatch(nameless, key, re.IGNORECASE) and handins.keys() - {key}:
-        raise UserError(
-            f"The file's name does not say whose it is, so it would add a student called {key!r}. "
-            "Rename it after the student's key in grades.csv, or a new student's login."
-        )

@@ -1,125 +1,122 @@
-"""Each student's grade, from their raw result, the marks for written answers and the policy."""
+"""A standing: one student's total, what it is out of, and its holds. Every output shows these."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from msgspec.structs import replace
-
-from logitlab.bank import Bank
-from logitlab.classroom.batch import conditions
-from logitlab.classroom.folder import ClassFolder, Handin, StoredResult
-from logitlab.classroom.handins import HOLDING
-from logitlab.classroom.members import Member
-from logitlab.classroom.occasions import outdated_entries
-from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.written_answers import answers_to_mark
+from logitlab.classroom.accounts import Account
+from logitlab.classroom.attempts import Try, best
+from logitlab.classroom.late_days import Lateness
+from logitlab.classroom.written_answers import Attempt
 from logitlab.grading.results import ExerciseResult, Result
+from logitlab.holds import ABOUT_LATENESS, Code, Hold
+from logitlab.people import KEY, fold_id
 from logitlab.policy import Grade, Rules
-from logitlab.policy.settings import fold_name, names_of
-from logitlab.sheets import Marking, MarkRecord
-from logitlab.submission import Submitter
+from logitlab.policy.entries import TOTAL
+from logitlab.sheets import Marking
 
 NOT_SUBMITTED = "not submitted"
 
 
 @dataclass(frozen=True)
 class Standing:
-    member: Member
-    result: Result
-    markings: dict[str, Marking]  # by written question
+    account: Account
+    rules: Rules
+    attempts: list[Attempt]  # the first, and then its revisions
+    tries: dict[str, list[Try]]  # by question
+    result: Result  # with the best try of each question
+    lateness: Lateness
     grade: Grade
-    concerns: list[str]  # what a human should look at
-
-    @property
-    def student(self) -> Submitter:
-        return self.member.student
+    holds: tuple[Hold, ...] = ()
+    is_shared: bool = False  # it is shown to a whole group, so it says nothing of one member
 
     @property
     def key(self) -> str:
-        return self.student.key
+        return self.account.key
 
     @property
     def name(self) -> str:
-        return self.student.name
+        return "your group" if self.is_shared else self.account.name
 
     @property
     def work(self) -> str:
-        """The key of the upload that `result` is for, or "" if there is none."""
-        return self.member.work
+        """The key of the first attempt, or "" if there is none."""
+        return self.account.work
 
     @property
     def is_group(self) -> bool:
-        return self.member.is_group
+        """Whether this is the row of a group's upload. Each member has a row of their own too."""
+        return self.account.person is None
 
     @property
     def group(self) -> str:
-        return min(self.member.sharing.group, default="")
+        return self.account.group.name if self.account.group else ""
 
     @property
-    def uses_own_id(self) -> bool:
-        """Whether the id that picked their data is one of theirs."""
-        row = self.member.row
-        names = names_of(self.student) | set(map(fold_name, row.ids if row else ()))
-        logins = {name.partition("@")[0] for name in names}
-        return fold_name(self.result.identity) in names | logins
+    def is_excused(self) -> bool:
+        return self.account.is_excused
 
     @property
     def is_final(self) -> bool:
-        return not self.withheld_because
-
-    @property
-    def headline(self) -> str:
-        """The total, as the student reads it."""
-        total = f"{self.grade.total:g} / {self.grade.max_total:g}"
-        return total if self.is_final else f"{total} so far"
-
-    @property
-    def about_total(self) -> list[str]:
-        """What the student is told below the headline, in plain text."""
-        grade, lines = self.grade, self.about_question("total")
-        if grade.penalty:
-            days = "1 day" if grade.days_late == 1 else f"{grade.days_late} days"
-            lines.append(f"You earned {grade.raw_total:g}, less {grade.penalty:g} for {days} late.")
-        elif grade.days_late is None and grade.remarks and "total" not in grade.overridden:
-            lines.append(
-                "This work may be late. Your instructor has yet to settle that, so a penalty may "
-                "still come off this total."
-            )
-        elif not self.is_final:
-            lines.append("This total is not final. Part of it waits for your instructor.")
-        return lines
-
-    def about_question(self, name: str) -> list[str]:
-        """Why a score is not the one that the checks or the marker gave. Empty if it is."""
-        if name not in self.grade.overridden:
-            return []
-        return [f"Your instructor set this score. {self.grade.reasons.get(name, '')}".strip()]
+        return not any(hold.blocks for hold in self.holds)
 
     @property
     def status(self) -> str:
+        if self.is_excused:
+            return "excused"
         has_fault = any(exercise.state == "grader fault" for exercise in self.result.exercises)
         return "grader fault" if has_fault else self.result.status
 
     @property
-    def withheld_because(self) -> str:
-        """Why the total may not go into a gradebook yet, or "" if it may."""
-        if self.result.status != "graded" and "total" not in self.grade.overridden:
-            if self.result.status == NOT_SUBMITTED:
-                return self.member.concern or "Nothing was handed in. Override the total."
-            return f"The upload is {self.result.status}. Replace it, or override the total."
-        if self.disputed:
-            names = ", ".join(exercise.name for exercise in self.disputed)
-            return f"{names} passed in the notebook but not here. Settle it with an override."
-        return self.grade.why_incomplete
+    def concerns(self) -> list[Hold]:
+        """What a person should look at for this student, apart from routine marking."""
+        return [h for h in self.holds if h.code is not Code.UNMARKED and not h.is_of_class]
+
+    @property
+    def ids(self) -> list[str]:
+        """All that an instructor may call this student."""
+        ids = self.account.person.ids if self.account.person else []
+        return [id_.text for id_ in ids if not id_.scope and id_.issuer != KEY]
+
+    @property
+    def uses_own_id(self) -> bool:
+        """Whether the id that picked their data is one of theirs."""
+        upload = self.account.handin.student.ids if self.account.handin else ()
+        ids = [self.key, *upload, *self.ids]
+        logins = [text.partition("@")[0] for text in ids]
+        return fold_id(self.result.identity) in map(fold_id, [*ids, *logins])
+
+    @cached_property
+    def markings(self) -> dict[str, Marking]:
+        """Of the written answers in `result`, by question."""
+        found = {name: best(tries).marking for name, tries in self.tries.items()}
+        return {name: marking for name, marking in found.items() if marking is not None}
 
     @property
     def unmarked(self) -> list[str]:
-        """The written answers that its total waits for."""
-        is_settled = "total" in self.grade.overridden
+        """The written questions that its total waits for."""
+        return list(dict.fromkeys(name for name, one in self.unscored if one.marking))
+
+    @property
+    def unscored(self) -> list[tuple[str, Try]]:
+        """The tries that have no score, and whose score could change the total."""
         return [
-            name for name in self.markings if self.grade.points[name] is None and not is_settled
+            (name, one)
+            for name, tries in self.tries.items()
+            for one in tries
+            if one.score is None and self.is_open(name)
         ]
+
+    @property
+    def disputed(self) -> list[ExerciseResult]:
+        """The exercises that passed in the notebook, fail here, and have no override yet."""
+        names = {hold.question for hold in self.holds if hold.code is Code.DISPUTED}
+        results = (e for attempt in self.attempts for e in attempt.result.exercises)
+        return [exercise for exercise in results if exercise.dispute and exercise.name in names]
+
+    def is_open(self, name: str) -> bool:
+        """Whether the checks or a marker decide what this question adds to the total."""
+        is_set = {name, TOTAL} & {*self.grade.overridden} or name in self.rules.settings.full_credit
+        return bool(self.grade.max_points.get(name)) and not is_set and not self.is_excused
 
     def exercise(self, name: str) -> ExerciseResult | None:
         return next((result for result in self.result.exercises if result.name == name), None)
@@ -130,148 +127,69 @@ class Standing:
         return 0 if points is None else max(round(self.grade.max_points[name] - points, 2), 0)
 
     @property
-    def disputed(self) -> list[ExerciseResult]:
-        """The exercises that passed in the notebook, fail here, and have no override yet."""
-        return [e for e in _unsettled(self.result, self.grade) if e.dispute]
+    def headline(self) -> str:
+        """The total, as the student reads it."""
+        if self.is_excused:
+            return "Excused"
+        total = f"{self.grade.total:g} / {self.grade.max_total:g}"
+        return total if self.is_final else f"{total} so far"
 
-
-def _unsettled(result: Result, grade: Grade) -> list[ExerciseResult]:
-    """The exercises that are worth points, and whose score the instructor has not set."""
-    return [
-        exercise
-        for exercise in result.exercises
-        if grade.max_points.get(exercise.name)
-        and not {exercise.name, "total"} & {*grade.overridden}
-    ]
-
-
-def record_of(folder: ClassFolder, bank: Bank, handin: Handin) -> StoredResult:
-    """The result of the upload that counts. The result of any other upload is never used."""
-    record = folder.record(handin.student.key)
-    if record and record.upload == handin.current:
-        return record
-    reason = "There is no result for this upload, and no copy of it. Give it to `grade` again."
-    return StoredResult(Result(bank.assignment, "missing", reason), "", handin.current)
-
-
-def _standing(
-    member: Member, result: Result, bank: Bank, marks: MarkRecord, rules: Rules, holds: list[str]
-) -> Standing:
-    """`holds` are reasons, from outside the result and the policy, why the grade must wait."""
-    written = [q.name for q in bank.questions if not q.is_automatic]
-    markings = {
-        name: marks.marking(name, member.work, answer)
-        for name, answer in answers_to_mark(result).items()
-        if name in written
-    }
-    scores = {exercise.name: exercise.fraction for exercise in result.exercises}
-    scores |= {name: marking.fraction for name, marking in markings.items()}
-    student = replace(member.student, flagged_late=member.student.flagged_late or member.is_late)
-    grade = rules.grade(student, scores, bank.points, member.sharing)
-    conflicts = [
-        f"The marks for {name} disagree: {marking.conflict}. Enter one in marks.csv."
-        for name, marking in markings.items()
-        if marking.conflict and grade.points[name] is None and "total" not in grade.overridden
-    ]
-    if holds or conflicts:
-        grade = replace(grade, complete=False, remarks=(*grade.remarks, *conflicts, *holds))
-    concerns = [*_concerns(result, grade, markings), *grade.remarks]
-    concerns += [member.concern] * ("total" not in grade.overridden)
-    return Standing(member, result, markings, grade, list(filter(None, concerns)))
-
-
-def standings(
-    room: OpenClass,
-    members: Mapping[str, Member],
-    records: Mapping[str, StoredResult],
-    marks: MarkRecord,
-    confirmed: Collection[str],
-) -> list[Standing]:
-    """`records` are by the key of the upload."""
-    holds = outdated_entries(room.state, room.rules, members, confirmed)
-    bank, now = room.bank, conditions(room)
-    users_of: defaultdict[str, list[str]] = defaultdict(list)
-    for key, record in records.items():
-        users_of[record.result.identity].append(key)
-    nothing = Result(bank.assignment, NOT_SUBMITTED, "Nothing was handed in.")
-    found = []
-    for key, member in members.items():
-        result = records[member.work].result if member.work else nothing
-        standing = _standing(member, result, bank, marks, room.rules, holds.get(key, []))
-        found.append(_with_doubt(standing, room.state.handins.get(member.work)))
-        if key not in records:
-            continue
-        handin, concerns = room.state.handins[key], found[-1].concerns
-        is_settled = handin.confirmed == handin.current or "total" in standing.grade.overridden
-        if result.identity and len(sharers := users_of[result.identity]) > 1 and not is_settled:
-            others = ", ".join(other for other in sharers[:6] if other != key)
-            concerns.append(
-                f"The id {result.identity!r} was also used by {others}. {_confirming(key)}"
+    @property
+    def about_total(self) -> list[str]:
+        """What the student is told below the headline, in plain text."""
+        if self.is_excused:
+            return ["This assignment does not count towards your grade."]
+        lines = [*self.about_question(TOTAL), *self._about_revision(), *self._about_lateness()]
+        if any(hold.code in ABOUT_LATENESS for hold in self.holds):
+            lines.append(
+                "Your instructor has yet to settle whether any late day counts here, so a penalty "
+                "may still come off this total."
             )
-        if records[key].conditions not in ("", now):
-            which = "this upload" if handin.replacement is None else "the file that you supplied"
-            concerns.append(f"Graded on earlier cases or limits. Give {which} to `grade` again.")
-    return found
+        elif not self.is_final:
+            lines.append("This total is not final. Part of it waits for your instructor.")
+        return lines
+
+    def about_question(self, name: str) -> list[str]:
+        """Why a score is not the one that the checks or the marker gave. Empty if it is."""
+        if name in self.grade.overridden:
+            return [f"Your instructor set this score. {self.grade.reasons.get(name, '')}".strip()]
+        if name in self.rules.settings.full_credit and name in self.tries:
+            return ["Everyone has full credit for this question."]
+        return []
+
+    def about_revision_of(self, name: str) -> str:
+        """How a revision went into a question's score, or "" if it did not."""
+        tries, worth = self.tries.get(name, []), self.grade.max_points[name]
+        if len(tries) < 2 or self.about_question(name) or None in (t.score for t in tries):
+            return ""
+        first, revised = (round((t.score or 0) * worth, 2) for t in (tries[0], best(tries)))
+        if revised > first:
+            return f"Your first hand-in earned {first:g}, and this revision {revised:g}."
+        if best(tries) is tries[0]:
+            return "Your revision earned less here, so your first hand-in counts, and is shown."
+        return "This is your revision, which earns the same as your first hand-in."
+
+    def _about_revision(self) -> list[str]:
+        if len(self.attempts) < 2 or TOTAL in self.grade.overridden:
+            return []
+        share = f"{100 * (self.rules.settings.recover or 0):g}%"
+        return [f"On each question, your revision wins back {share} of the points that it gains."]
+
+    def _about_lateness(self) -> list[str]:
+        grade, slip, lines = self.grade, self.lateness.slip, []
+        used, days = slip.used if slip else 0, grade.days_late or 0
+        if slip and not self.is_shared:
+            if used:
+                lines.append(f"This was {_days(days)} late, and used {_days(used, 'slip ')}.")
+            if slip.left is not None:
+                lines.append(
+                    f"Slip days: {slip.allowed - slip.left} used so far, {slip.left} left."
+                )
+        if grade.penalty:
+            charged = f"{_days(days - used, 'more ' if used and not self.is_shared else '')} late"
+            lines.append(f"You earned {grade.raw_total:g}, less {grade.penalty:g} for {charged}.")
+        return lines
 
 
-def _with_doubt(standing: Standing, handin: Handin | None) -> Standing:
-    """Holds the grade where points may have been lost to the wrong file or to the grader itself."""
-    result, grade = standing.result, standing.grade
-    if handin is None or "total" in grade.overridden:
-        return standing
-    is_confirmed = handin.confirmed == handin.current
-    remarks = [] if is_confirmed else result.remarks
-    of_exercises = [] if is_confirmed else [*_doubted_exercises(result, grade)]
-    if not (doubts := [*of_exercises, *remarks, *filter(None, [handin.concern])]):
-        return standing
-    key = handin.student.key
-    settling = f"Override the score, or let it stand by grading with --confirm {key!r}."
-    doubt = " ".join([*doubts, settling if of_exercises else _confirming(key)])
-    has_lost = any(exercise.earned < exercise.possible for exercise in result.exercises) or any(
-        map(standing.lost_on, standing.markings)
-    )
-    if handin.concern in HOLDING or of_exercises or (remarks and has_lost):
-        grade = replace(grade, complete=False, remarks=(*grade.remarks, doubt))
-    return Standing(standing.member, result, standing.markings, grade, [*standing.concerns, doubt])
-
-
-def _doubted_exercises(result: Result, grade: Grade) -> Iterator[str]:
-    """For each that lost points and met a limit or a refusal, or was never run: what happened."""
-    for exercise in _unsettled(result, grade):
-        has_score = exercise.fraction is not None and not exercise.dispute
-        if has_score and exercise.earned < exercise.possible:
-            if exercise.concern:
-                yield exercise.concern
-            elif exercise.hit_time_limit:  # a record of format 1 has no `concern` for it
-                yield f"{exercise.name} reached the time limit. Is it endless, or only slow?"
-
-
-def _confirming(key: str) -> str:
-    return f"If all is well, grade with --confirm {key!r}."
-
-
-def _concerns(result: Result, grade: Grade, markings: dict[str, Marking]) -> Iterator[str]:
-    if result.status == NOT_SUBMITTED or "total" in grade.overridden:
-        return
-    if result.status != "graded":
-        yield f"{result.status.capitalize()}: {result.reason}"
-    elif not grade.overridden and all(e.state == "not started" for e in result.exercises):
-        yield "Nothing is started. Was the notebook saved before it was handed in?"
-    if others := [e.name for e in _unsettled(result, grade) if e.state == "other edition"]:
-        yield (
-            f"The handout was another edition, which lacked or changed {', '.join(others)}. If "
-            "the whole class had it, grade with its --release. If not, do that into another --out "
-            "and give overrides. If it is the same question, use `any_edition`."
-        )
-    for exercise in _unsettled(result, grade):
-        if exercise.fault:
-            yield f"The grader failed on {exercise.name}: {exercise.fault.splitlines()[-1]}"
-        elif exercise.dispute:
-            yield exercise.concern
-    for name, marking in markings.items():
-        if name in grade.overridden:
-            continue
-        if marking.changed:
-            yield f"The answer to {name} has changed since it was marked."
-        elif marking.fraction is None and result.written[name] is None:
-            yield f"The place for the answer to {name} was deleted. Look for it in the submission."
+def _days(number: int, kind: str = "") -> str:
+    return f"{number} {kind}day" if number == 1 else f"{number} {kind}days"

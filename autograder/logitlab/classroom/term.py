@@ -1,113 +1,235 @@
 """One table over several classes: each student's totals, and the mistakes that come back."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
+from logitlab.classroom.accounts import Account
+from logitlab.classroom.late_days import SlipDays
 from logitlab.classroom.publish import Published
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
-from logitlab.policy.settings import fold_name
+from logitlab.errors import UserError
+from logitlab.files import quoted
+from logitlab.people import Id, Person, Roster, name_words
 from logitlab.sheets.table import Cell
 
 # A blamed line or a crash may be any fault at all.
 _TOO_GENERAL = {"", "line", "crash", "condition", "one_part", "factor", "offset"}
+EXCUSED = "excused"
+
+
+@dataclass(frozen=True)
+class _Line:
+    """What one class's book says of one student."""
+
+    assignment: str
+    folder: str
+    id: Id  # finds the student in the term's roster
+    key: str
+    has_grade: bool = False  # False if they are only in the export
+    total: float | str | None = None  # EXCUSED, or None while it is held back
+    has_gone_out: bool = False
+    slip: SlipDays | None = None
+    mistakes: tuple[str, ...] = ()
+    doubt: str = ""  # about whose work is whose
 
 
 @dataclass
 class TermRow:
     """One student, over all the assignments."""
 
-    key: str
-    name: str
-    ids: set[str] = field(default_factory=set)
-    totals: dict[str, float | None] = field(default_factory=dict)  # by assignment; None if held
-    mistakes: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    remarks: list[str] = field(default_factory=list)
+    person: Person
+    lines: list[_Line] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return min(self.lines, key=lambda line: not line.has_grade).key
+
+    @property
+    def assignments(self) -> set[str]:
+        """Those whose download or export has them."""
+        return {line.assignment for line in self.lines}
 
     @property
     def persisting(self) -> dict[str, list[str]]:
         """The mistakes that they made in several assignments, each with those assignments."""
-        return {mistake: where for mistake, where in self.mistakes.items() if len(where) > 1}
+        found: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for line in self.lines:
+            for mistake in line.mistakes:
+                found[mistake][line.assignment] = None
+        return {mistake: list(where) for mistake, where in found.items() if len(where) > 1}
 
 
 class Term:
-    """Students are told apart by their ids, or failing that by a name that only one of them has."""
+    """Add each class, and then ask for the rows. Only ids join students, never a name."""
 
     def __init__(self) -> None:
         self.out_of: dict[str, float] = {}
         self.for_credit: list[str] = []
-        self.students: list[TermRow] = []
-        self._by_id: dict[str, TermRow] = {}
-        self._by_name: defaultdict[str, list[TermRow]] = defaultdict(list)
+        self._roster = Roster()
+        self._lines: list[_Line] = []
+        self._has_slip_days = False
 
     def add(self, room: OpenClass, published: Published) -> None:
-        assignment = published.assignment
-        self.out_of[assignment] = published.out_of
+        """Take in one class's standings, and the students of its exports who have none."""
+        assignment, folder = published.assignment, str(room.folder.root)
+        if self.out_of.setdefault(assignment, published.out_of) != published.out_of:
+            raise UserError(
+                f"{folder} and another folder of {assignment} are out of different points."
+            )
         if room.is_for_credit and assignment not in self.for_credit:
             self.for_credit.append(assignment)
-        is_moodle = any(h.student.system == "Moodle" for h in room.state.handins.values())
-        standings = [standing for standing in published.standings if not standing.member.is_group]
-        namesakes = Counter(map(_name, standings))
-        for standing in standings:
-            ids, name = _lasting_ids(standing, is_moodle), _name(standing)
-            student = self._find(ids, name if namesakes[name] == 1 else "")
-            if student is None or assignment in student.totals:
-                remarks = [f"Has another row with {assignment}."] if student else []
-                student = TermRow(standing.student.key, standing.student.name, remarks=remarks)
-                self.students.append(student)
-                self._by_name[name].append(student)
-            if not ids and (not name or namesakes[name] > 1):
-                student.remarks.append(f"Has no id in {assignment}, and no name of their own.")
-            student.ids |= ids
-            self._by_id |= dict.fromkeys(ids, student)
-            student.totals[assignment] = None if standing.withheld_because else standing.grade.total
-            for mistake in dict.fromkeys(_mistakes(standing)):
-                student.mistakes[mistake].append(assignment)
+        self._has_slip_days |= room.rules.has_slip_days
+        matches = published.accounts.people.matches
+        may_be_theirs = {
+            person: key
+            for standing in published.standings
+            if (match := matches.get(key := standing.key)) and match.problem
+            if standing.account.person and not standing.account.person.is_enrolled
+            for person in match.people
+        }
+        added: dict[Person, Person] = {}  # this class's record of each, by the term's
+        for standing in published.standings:
+            if standing.account.person:
+                id_ = self._join(standing.account, assignment, added)
+                self._lines.append(_line(standing, folder, id_))
+        for account in published.accounts.absent:
+            upload = may_be_theirs.get(account.person) if account.person else None
+            doubt = f"The upload {upload} of {assignment} may be theirs." if upload else ""
+            own = account.terms.get("slip_days")
+            allowed = room.rules.late.slip_days if own is None else own
+            id_, slip = self._join(account, assignment, added), SlipDays(allowed, 0, allowed)
+            self._lines.append(_Line(assignment, folder, id_, account.key, slip=slip, doubt=doubt))
 
-    def _find(self, ids: set[str], name: str) -> TermRow | None:
-        if known := [self._by_id[id_] for id_ in sorted(ids) if id_ in self._by_id]:
-            return known[0]
-        named = self._by_name.get(name, []) if name else []
-        return named[0] if len(named) == 1 and not (ids and named[0].ids) else None
+    def students(self) -> list[TermRow]:
+        """In the order of their keys."""
+        rows: dict[Person, TermRow] = {}
+        for line in self._lines:
+            person = self._roster.having(line.id)[0]
+            rows.setdefault(person, TermRow(person)).lines.append(line)
+        return sorted(rows.values(), key=lambda row: row.key.casefold())
 
     def rows(self) -> list[list[Cell]]:
+        """The header, and a row for each student."""
+        students = self.students()
+        nameless = self._with_anonymous_uploads(students)
+        namesakes: defaultdict[tuple[str, ...], list[set[str]]] = defaultdict(list)
+        for student in students:
+            namesakes[name_words(student.person.name)].append(student.assignments)
         last = ["total", "out_of", "complete", "persisting_mistakes", "remarks"]
+        if self._has_slip_days:
+            last += ["slip_days_used", "slip_days_left"]
         rows: list[list[Cell]] = [["student", "name", *self.out_of, *last]]
-        for student in sorted(self.students, key=lambda student: student.key.casefold()):
-            totals = [student.totals.get(assignment) for assignment in self.out_of]
-            held = [name for name in self.for_credit if student.totals.get(name, 0) is None]
-            absent = [name for name in self.for_credit if name not in student.totals]
-            remarks = [f"Held back: {', '.join(held)}."] * bool(held)
-            remarks += [f"No work found: {', '.join(absent)}."] * bool(absent)
-            mistakes = (f"{m} ({', '.join(where)})" for m, where in student.persisting.items())
-            sums = [
-                round(sum(part.get(name) or 0 for name in self.for_credit), 2)
-                for part in (student.totals, self.out_of)
-            ]
-            rest = [
-                "no" if held else "yes",
-                "; ".join(mistakes),
-                " ".join(remarks + student.remarks),
-            ]
-            rows.append([student.key, student.name, *totals, *sums, *rest])
+        for student in students:
+            others = namesakes[name_words(student.person.name)] if student.person.name else []
+            may_be_split = any(map(student.assignments.isdisjoint, others))
+            rows.append(self._row(student, nameless, may_be_split))
         return rows
 
+    def _join(self, account: Account, assignment: str, added: dict[Person, Person]) -> Id:
+        """Put the account's person into the term's roster, and return an id that finds them."""
+        assert account.person
+        id_ = Id("line", str(len(self._lines)), "term")
+        ids = [*account.person.ids, id_]
+        if account.handin and account.work == account.key:  # it may be in two folders
+            ids.append(Id("upload", f"{account.key} {account.handin.own}", assignment))
+        # Two students of one class are never one, but one student may have two uploads in it.
+        others = (
+            {p for p in added if added[p] is not account.person} if account.other_uploads else added
+        )
+        person = self._roster.add(replace(account.person, ids=ids), others)
+        added[person] = account.person
+        if account.row:
+            self._roster.rename(person, account.person.name)
+        return id_
 
-def _name(standing: Standing) -> str:
-    row = standing.member.row
-    return fold_name((row and row.name) or standing.student.name)
+    def _with_anonymous_uploads(self, students: Sequence[TermRow]) -> set[str]:
+        """The assignments that have such uploads. A whole class of them is refused."""
+        if len(self.out_of) < 2:
+            return set()
+        lines = [
+            (line, s.person.is_anonymous) for s in students for line in s.lines if line.has_grade
+        ]
+        anonymous = {line.folder: line.assignment for line, is_anonymous in lines if is_anonymous}
+        known = {line.folder for line, is_anonymous in lines if not is_anonymous}
+        for folder in sorted(anonymous.keys() - known):
+            raise UserError(
+                f"The students of {folder} have no ids that last beyond that assignment, and a "
+                "name alone cannot tell who is who. Once any anonymous marking has ended, give it "
+                f"an export that names them: logitlab gradebook {quoted(folder)} EXPORT.csv"
+            )
+        return set(anonymous.values())
+
+    def _row(self, student: TermRow, nameless: set[str], may_be_split: bool) -> list[Cell]:
+        totals, remarks = _totals(student)
+        held = [name for name in self.for_credit if totals.get(name, 0) is None]
+        absent = [name for name in self.for_credit if name not in totals]
+        excused = [name for name in self.for_credit if totals.get(name) == EXCUSED]
+        doubts = [line.doubt for line in student.lines if line.doubt and line.assignment in absent]
+        if absent and student.person.is_anonymous:
+            doubts.append("Has no id that lasts. Give `gradebook` an export that lists them.")
+        elif unsure := [name for name in absent if name in nameless - student.assignments]:
+            doubts.append(f"An upload without a lasting id may be theirs: {', '.join(unsure)}.")
+        for title, names in ("Held back", held), ("No work found", absent), ("Excused", excused):
+            if names:
+                remarks.append(f"{title}: {', '.join(names)}.")
+        if may_be_split:
+            remarks.append("Another row has this name. If it is the same student, use `same_as`.")
+        counted = [name for name in self.for_credit if name not in excused]
+        earned = [total for name in counted if isinstance(total := totals.get(name), int | float)]
+        mistakes = (f"{m} ({', '.join(where)})" for m, where in student.persisting.items())
+        return [
+            student.key,
+            student.person.name or student.key,
+            *map(totals.get, self.out_of),
+            round(sum(earned), 2),
+            round(sum(self.out_of[name] for name in counted), 2),
+            "no" if held or doubts else "yes",
+            "; ".join(mistakes),
+            " ".join([*remarks, *doubts]),
+            *(_slip_days(student) if self._has_slip_days else ()),
+        ]
 
 
-def _lasting_ids(standing: Standing, is_moodle: bool) -> set[str]:
-    """The ids that stay the same all term. Moodle's numbers change with each assignment."""
-    row = standing.member.row
-    first = [] if is_moodle else [*standing.student.ids, *(row.ids[:1] if row else ())]
-    if standing.student.system == "Brightspace":  # its folders start with the user's own number
-        first += [f"folder {name.partition('-')[0]}" for name in standing.student.return_to]
-    # One student's number in a later column may be another's in the first.
-    others = [id_ for id_ in (row.ids[1:] if row else ()) if not id_.isdecimal()]
-    return set(map(fold_name, first + others))
+def _line(standing: Standing, folder: str, id_: Id) -> _Line:
+    total = EXCUSED if standing.is_excused else standing.grade.total
+    return _Line(
+        standing.rules.assignment,
+        folder,
+        id_,
+        standing.key,
+        has_grade=True,
+        total=total if standing.is_final else None,
+        has_gone_out=standing.account.returned is not None,
+        slip=standing.lateness.slip,
+        mistakes=tuple(dict.fromkeys(_mistakes(standing))),
+    )
+
+
+def _totals(student: TermRow) -> tuple[dict[str, float | str | None], list[str]]:
+    """By assignment, with remarks. Of two folders, the one whose grade has gone out counts."""
+    totals: dict[str, float | str | None] = {}
+    remarks = []
+    for assignment in dict.fromkeys(line.assignment for line in student.lines if line.has_grade):
+        own = [line for line in student.lines if line.has_grade and line.assignment == assignment]
+        own = [line for line in own if line.has_gone_out] or own
+        totals[assignment] = own[0].total
+        if any(line.total != own[0].total for line in own):
+            totals[assignment] = None
+            remarks.append(f"Has different grades in {' and '.join(line.folder for line in own)}.")
+    return totals, remarks
+
+
+def _slip_days(student: TermRow) -> list[Cell]:
+    """Used and left, or two empty cells while that is not known."""
+    counts = [line.slip for line in student.lines if line.slip]
+    left = [slip.left for slip in counts if slip.left is not None]
+    if not left or (len(left) < len(counts) and min(left)):
+        return [None, None]
+    return [counts[0].allowed - min(left), min(left)]
 
 
 def _mistakes(standing: Standing) -> Iterator[str]:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from logitlab import paths
 from logitlab.cli import team
 from logitlab.cli.opening import opened
 from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
@@ -19,12 +18,10 @@ commands = typer.Typer()
 def init(
     path: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path(CONFIG_NAME),
 ) -> None:
-    """Write a commented course.toml for points, due dates and the like."""
-    from logitlab.bank import read_bank
+    """Write a short course.toml, with a seed of your own, for due dates and the like."""
     from logitlab.policy import write_template
 
-    banks = {n: f / paths.BANK for n, f in paths.assignments(paths.own_solutions(path)).items()}
-    write_template(path, {n: read_bank(f).points if f.exists() else {} for n, f in banks.items()})
+    write_template(path)
     print(f"Wrote {path}.")
 
 
@@ -59,8 +56,16 @@ def grade(
     ] = None,
     confirm: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="Let this student's held grade stand as it is."),
+        typer.Option(
+            metavar="KEY", help="Let this student's held grade stand. Also takes a kind of hold."
+        ),
     ] = None,
+    drop: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Take this upload out of the class.")
+    ] = None,
+    revision: Annotated[
+        bool, typer.Option("--revision", help="Grade the download as revisions of earlier work.")
+    ] = False,
     new_cases: Annotated[
         bool, typer.Option("--new-cases", help="Grade on the course's present checks.")
     ] = False,
@@ -72,14 +77,14 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Run it again after any change: only what is new is graded."""
-    from msgspec.structs import replace
     from rich.console import Console
     from rich.progress import track
 
-    from logitlab.classroom.batch import ClassRun, take_in, uploads_to_grade
-    from logitlab.classroom.handins import Arrival, keys_named, under_known_keys
+    from logitlab.classroom import batch
+    from logitlab.classroom.book import accounts_of
+    from logitlab.classroom.handins import Arrival
+    from logitlab.classroom.naming import keys_named, refuse_nameless_file, under_known_keys
     from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.setup import refuse_nameless_file
     from logitlab.classroom.snapshots import keep_snapshot
     from logitlab.cli import summaries
     from logitlab.intake import Download, find_uploads
@@ -92,6 +97,8 @@ def grade(
         raise UserError(
             "Other checks apply to the whole class. For one student, use another --out."
         )
+    if revision and not source:
+        raise UserError("--revision needs the download that holds the revisions.")
     if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
     download = (
@@ -101,42 +108,43 @@ def grade(
         state, is_single_file = room.state, download.layout == "single file"
         if state.assignment != assignment:
             raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
-        uploads = under_known_keys(download.uploads, state.handins)
+        if revision and room.rules.settings.recover is None:
+            raise UserError(
+                "First say what share of the lost points a revision wins back: put a line like "
+                f"`recover = 0.5` under {room.rules.table()} in course.toml."
+            )
+        accounts, known = accounts_of(room), [handin.student for handin in state.handins.values()]
+        uploads = under_known_keys(download.uploads, state.handins, accounts, is_revision=revision)
         if is_single_file:
             refuse_nameless_file(assignment, uploads[0], state.handins)
-        known = [handin.student for handin in state.handins.values()]
         offered = [upload.student for upload in uploads] if source else known
-        again, confirmed = keys_named(student or [], offered), keys_named(confirm or [], known)
-        keys = again or {student.key for student in offered}
+        again = keys_named(student or [], offered, accounts)
+        dropped = keys_named(drop or [], known, accounts)
+        keys = (again or {student.key for student in offered}) - dropped
+        if revision and keys.isdisjoint(state.handins):
+            raise UserError(f"Nobody in {source} has earlier work in {out}, so none is a revision.")
 
         state.is_finished, arrived = False, {}
+        batch.drop(room, dropped)
         if source:
-            arrival = Arrival(
-                room.folder,
-                state,
-                room.own_solutions,
-                source,
-                is_single_file,
-                is_forced=bool(again),
-            )
-            arrived = take_in(room, arrival, [u for u in uploads if u.student.key in keys])
-        for key in confirmed:
-            handin = state.handins[key]
-            state.handins[key] = replace(handin, concern="", confirmed=handin.current)
+            arrival = Arrival(room, source, is_single_file, bool(again), revision)
+            arrived = batch.take_in(room, arrival, [u for u in uploads if u.student.key in keys])
         room.save()
         keep_snapshot(room, renew=new_cases, release=release)
-        to_grade = uploads_to_grade(room, arrived, again)
-        run = ClassRun(room, source, must_confine=not unconfined)
+        to_grade = batch.uploads_to_grade(room, arrived, again)
+        run = batch.ClassRun(room, source, must_confine=not unconfined)
         console = Console(stderr=True)
         done = run.grade(to_grade, jobs or usable_cores())
         hide = not console.is_terminal
         graded = set(track(done, "Grading", len(to_grade), console=console, disable=hide))
         state.limits, state.choices = room.policy.limits, room.question_settings
-        state.is_finished = True
+        state.is_finished, state.conditions = True, run.conditions
 
-        published = publish(room, confirmed=confirmed)
-        summaries.of_run(published, download.layout, keys, graded)
-        summaries.of_class(room, published, len(state.handins.keys() - {s.key for s in offered}))
+        published = publish(room, confirm=confirm or [])
+        revised = {state.handins[key].revises for key in arrived}
+        summaries.of_run(published, download.layout, (keys - revised) | arrived.keys(), graded)
+        kept = state.first_attempts.keys() - {student.key for student in offered}
+        summaries.of_class(room, published, len(kept), repeats_idle_settings=True)
         mark_as_shown(room, published)
 
 
@@ -153,32 +161,35 @@ def gradebook(
     rescale: Annotated[
         bool, typer.Option("--rescale", help="Scale totals to the column's own maximum.")
     ] = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Forget the exports that this class was given before.")
+    ] = False,
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
     from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.roster import gradebook_entries, learn_roster, refuse_out
+    from logitlab.classroom.returned import note_returned
+    from logitlab.classroom.uploading import fill, read_target, refuse_out
     from logitlab.cli import summaries
-    from logitlab.sheets import fill_gradebook
 
     with opened(graded, None, config, usage="logitlab gradebook DIR EXPORT.csv") as room:
         out = out or room.folder.upload
         refuse_out(room, out, export)
         room.refuse_unfinished()
-        book = learn_roster(room, export)
+        target = read_target(room, export, column, rescale=rescale, afresh=afresh)
+        room.add_to_roster()
         published = publish(room)  # so that the latest marks and settings count
-        if not room.is_for_credit:
+        if target is None:
             print(
                 f"{published.assignment} is practice, so there is nothing to upload. To count it, "
                 f"put `for_credit = true` under {room.rules.table()} in course.toml."
             )
             return
-        entries = gradebook_entries(published, room.rules)
-        report, data = fill_gradebook(
-            book, published.assignment, entries, published.out_of, column, rescale=rescale
-        )
-        room.outputs.write(out, data)
-        summaries.of_gradebook(report, published, out)
+        filling = fill(target, published)
+        note_returned(room.state, filling.filled, is_upload=True)
+        room.save()  # first, so that no grade goes out without being on record
+        room.outputs.write(out, filling.data)
+        summaries.of_gradebook(filling, published, out)
         mark_as_shown(room, published, out)
 
 

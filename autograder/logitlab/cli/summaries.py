@@ -1,19 +1,21 @@
 """What the instructor's commands say in the terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.marking_pages import MarkingPage
-from logitlab.classroom.publish import Published
+from logitlab.classroom.publish import Published, holds_of_class
 from logitlab.classroom.returning import Parcel
 from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.standings import Standing
 from logitlab.classroom.term import Term
+from logitlab.classroom.uploading import Filling
 from logitlab.files import quoted
+from logitlab.holds import Code, describe
 from logitlab.kit.printing import printable
 from logitlab.render.text import details, heading
-from logitlab.sheets import GradebookReport
 
 MAX_LINES = 20
 MAX_NAMES = 5
@@ -26,19 +28,22 @@ _IMPORTS = {
 
 def of_run(published: Published, layout: str, offered: set[str], graded: set[str]) -> None:
     keys = offered | graded
-    unread = sum(s.student.key in keys and s.result.status != "graded" for s in published.standings)
+    unread = sum(a.key in keys and a.result.status != "graded" for a in published.attempts.values())
     counts = f"{len(graded)} graded, {len(offered - graded)} unchanged."
     rest = f" Of these, {unread} could not be read." if unread else ""
     print(f"{published.assignment}, {layout}: {counts}{rest}")
 
 
-def of_class(room: OpenClass, published: Published, kept: int = 0) -> None:
+def of_class(
+    room: OpenClass, published: Published, kept: int = 0, *, repeats_idle_settings: bool = False
+) -> None:
     folder, everyone = room.folder, published.standings
     if kept:
-        print(f"Kept from earlier runs: {kept}. To drop one, delete its folder under students/.")
-    of_changes(published)
-    concerns = [f"{s.student.key}: {' '.join(s.concerns)}" for s in everyone if s.concerns]
-    _section("Needs a human", concerns, rest_in=folder.grades)
+        print(f"Kept from earlier runs: {kept}. To remove one, grade with --drop KEY.")
+    of_changes(published, repeats_idle_settings=repeats_idle_settings)
+    _section("Not final", _of_class(everyone))
+    _section("Needs a human", _concerns(everyone), rest_in=folder.grades)
+    _hint_at_confirming_all(everyone)
     if published.unmarked:
         how = f"in {folder.marks}, or with: logitlab share {quoted(folder.root)} MARKER..."
         print(f"Written answers to mark: {len(published.unmarked)}, {how}")
@@ -57,29 +62,34 @@ def of_notes(room: OpenClass) -> None:
     _section("Notes", notes)
 
 
-def of_gradebook(report: GradebookReport, published: Published, out: Path) -> None:
-    print(printable(f"{report.system}, column {report.column!r}: {len(report.filled)} filled."))
-    of_changes(published)
-    replaced = [f"{key}: {old:g} to {report.filled[key]:g}" for key, old in report.changed.items()]
-    _section("Replaces a grade in the export", replaced)
-    for title, students in (
-        ("Matched by name", report.matched_by_name),
-        ("Held back", report.held_back),
-        ("Unmatched", report.unmatched),
-    ):
-        _section(title, [f"{key}: {detail}" for key, detail in students.items()])
-    open_ = [s for s in published.standings if s.concerns and s.student.key in report.filled]
-    _section(
-        "Filled, but needs a human", (f"{s.student.key}: {' '.join(s.concerns)}" for s in open_)
-    )
-    _section("Not submitted", report.not_submitted)
-    if report.filled:
-        print(f"Upload: {out}")
-    else:
+def of_gradebook(filling: Filling, published: Published, out: Path) -> None:
+    system, title = filling.target.export.system, filling.target.column.title
+    print(printable(f"{system}, column {title!r}: {len(filling.filled)} filled."))
+    of_changes(published, repeats_idle_settings=True)
+    _section("Replaces a grade in the export", _by_key(filling.replaced))
+    _section("Matched by name", _by_key(filling.by_name))
+    _section("Excused", _by_key(filling.excused))
+    _section("Held back", _held(filling.held))
+    _hint_at_confirming_all(filling.held)
+    _section("Unmatched", _by_key(filling.unmatched))
+    _section("Filled, but needs a human", _concerns(filling.filled))
+    _section("Not submitted", filling.not_submitted)
+    if filling.elsewhere:
+        print(f"Not in this export, but in another that you gave: {filling.elsewhere}.")
+    if filling.may_be_skipped:
         print(
-            f"Nothing to upload: {len(report.held_back)} held back and {len(report.unmatched)} "
+            "Moodle skips rows that were graded after the worksheet was downloaded, as "
+            f"{len(filling.may_be_skipped)} of these may have been. Download it afresh and run "
+            "this again. Or, as you upload, tick “Allow updating records that have been modified "
+            "more recently in Moodle than in the spreadsheet”."
+        )
+    if filling.is_empty:
+        print(
+            f"Nothing to upload: {len(filling.held)} held back and {len(filling.unmatched)} "
             "unmatched, for the reasons above. Mend those and run this again."
         )
+    else:
+        print(f"Upload: {out}")
 
 
 def of_marking_pages(room: OpenClass, published: Published, pages: list[MarkingPage]) -> None:
@@ -100,22 +110,23 @@ def of_marking_pages(room: OpenClass, published: Published, pages: list[MarkingP
 
 def of_parcel(parcel: Parcel, published: Published) -> None:
     of_changes(published)
-    _section("Left out", (f"{key}: {why}" for key, why in parcel.left_out.items()))
+    _section("Left out", [*_held(parcel.held), *_by_key(parcel.left_out)])
     _section(f"Reached only if {parcel.system} knows their group", parcel.through_group)
 
 
 def of_feedback_zip(parcel: Parcel, out: Path) -> None:
-    counts = f"{len(parcel.files)} packed, {len(parcel.left_out)} left out"
+    counts = f"{len(parcel.files)} packed, {len(parcel.held) + len(parcel.left_out)} left out"
     print(f"Feedback for {parcel.system}: {out} ({counts})")
     if parcel.system in _IMPORTS:
         print(f"In the assignment, choose “{_IMPORTS[parcel.system]}”.")
 
 
 def of_term(term: Term, out: Path) -> None:
-    counts = Counter(mistake for student in term.students for mistake in student.persisting)
+    students = term.students()
+    counts = Counter(mistake for student in students for mistake in student.persisting)
     lines = (f"{mistake}: {count}" for mistake, count in counts.most_common())
     _section("Students who made a mistake in several assignments", lines, rest_in=out)
-    print(f"Term: {out} ({len(term.students)} students)")
+    print(f"Term: {out} ({len(students)} students)")
 
 
 def of_demo(graded: Path) -> None:
@@ -131,9 +142,40 @@ def of_demo(graded: Path) -> None:
     print(f"\nNow open {folder.report} and {folder.marking / 'ta1.html'} in a browser.")
 
 
-def of_changes(published: Published) -> None:
-    _section("Check course.toml", published.notices)
-    _section("Scores that changed", published.changes)
+def of_changes(
+    published: Published, where: str = "", *, repeats_idle_settings: bool = False
+) -> None:
+    """A notice is printed once, and stays in the report."""
+    repeated = published.idle_settings if repeats_idle_settings else []
+    _section("Check course.toml", dict.fromkeys([*repeated, *published.new_notices]))
+    _section(f"Scores that changed{where}", published.changes)
+
+
+def _by_key(details: Mapping[str, str]) -> list[str]:
+    return [f"{key}: {detail}" for key, detail in details.items()]
+
+
+def _concerns(standings: Iterable[Standing]) -> list[str]:
+    return _by_key({s.key: describe(s.concerns) for s in standings if s.concerns})
+
+
+def _held(standings: Sequence[Standing]) -> list[str]:
+    own = {s.key: [h for h in s.holds if h.blocks and not h.is_of_class] for s in standings}
+    return _of_class(standings) + _by_key({k: describe(holds) for k, holds in own.items() if holds})
+
+
+def _of_class(standings: Iterable[Standing]) -> list[str]:
+    lines = []
+    for hold, keys in holds_of_class(standings).items():
+        more = f" and {len(keys) - MAX_NAMES} more" if len(keys) > MAX_NAMES else ""
+        lines.append(f"{', '.join(keys[:MAX_NAMES])}{more}: {hold}")
+    return lines
+
+
+def _hint_at_confirming_all(standings: Iterable[Standing]) -> None:
+    lowered = sum(hold.code is Code.LOWERED for standing in standings for hold in standing.holds)
+    if lowered > 1:
+        print(f"To let all {lowered} lower grades stand, grade with --confirm {Code.LOWERED}.")
 
 
 def _section(title: str, lines: Iterable[str], rest_in: Path | None = None) -> None:

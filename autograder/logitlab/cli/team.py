@@ -1,5 +1,6 @@
 """Commands for a teaching team: mark together, send feedback back, and sum up a term."""
 
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -76,6 +77,7 @@ def feedback(
     """Pack each student's feedback, as your LMS takes it in bulk."""
     from logitlab.classroom.feedback_files import zipped
     from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.returned import note_returned
     from logitlab.classroom.returning import pack
     from logitlab.cli import summaries
 
@@ -88,6 +90,8 @@ def feedback(
         mark_as_shown(room, published)
         if not parcel.files:
             raise UserError("There is no feedback to pack yet, for the reasons above.")
+        note_returned(room.state, parcel.reached, is_upload=False)
+        room.save()  # first, so that no grade goes out without being on record
         room.outputs.write(out, zipped(parcel.files))
         summaries.of_feedback_zip(parcel, out)
 
@@ -99,21 +103,24 @@ def term(
     config: Config = None,
 ) -> None:
     """Write one table of each student's totals, and the mistakes that persist."""
-    from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.publish import mark_as_shown, publish, refuse_unknown_entries
     from logitlab.classroom.term import Term
     from logitlab.cli import summaries
     from logitlab.sheets import encode_csv
 
     given = [path for path in graded if not path.is_file()] or graded  # `graded/*` finds files too
     table, folders = Term(), list({folder.resolve(): folder for folder in given}.values())
-    for folder in folders:
-        with opened(folder, None, config) as room:
+    with ExitStack() as stack:
+        # All are opened first, since each adds to the roster and may spend slip days.
+        rooms = [stack.enter_context(opened(folder, None, config)) for folder in folders]
+        for room in rooms:
             room.refuse_target(out, ".csv")
             room.refuse_unfinished()
+        for room in rooms:
             published = publish(room)
-            table.add(room, published)
-            summaries.of_changes(published)
+            summaries.of_changes(published, where=f" in {room.folder.root}")
             mark_as_shown(room, published)
-            if folder is folders[-1]:
-                room.outputs.write(out, encode_csv(table.rows()))
-                summaries.of_term(table, out)
+            refuse_unknown_entries(published)
+            table.add(room, published)
+        rooms[-1].outputs.write(out, encode_csv(table.rows()))
+        summaries.of_term(table, out)

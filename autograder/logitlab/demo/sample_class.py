@@ -25,7 +25,7 @@ SIZE = 30
 
 _CONFIG = """\
 # Settings of the simulated class that `logitlab demo` writes.
-format = 2
+format = 3
 
 [late]
 percent_per_day = 10

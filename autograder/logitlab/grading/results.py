@@ -87,3 +87,8 @@ class Result(Struct, frozen=True):
     identity: str = ""  # the id that picked the student's own data
     remarks: list[str] = []  # for staff, about the upload: other work in it, or a damaged file
     answers: dict[str, Answer] = {}  # the written ones in full. Results of 0.2.0 lack them
+
+    @property
+    def earned(self) -> float:
+        """By the checks, in the course's own points."""
+        return round(sum(exercise.earned for exercise in self.exercises), 6)

@@ -16,6 +16,7 @@ from logitlab.files import files_in
 from logitlab.hosts import bundle
 from logitlab.hosts.requirements import pinned_requirements
 from logitlab.policy import Policy
+from logitlab.policy.settings import AssignmentLate, StudentSettings
 from logitlab.render.gradescope import not_graded
 
 _TEMPLATES = paths.PACKAGE / "hosts" / "templates"
@@ -41,15 +42,29 @@ def autograder_zip(whole: Bank, policy: Policy, names: dict[str, list[str]]) -> 
 
 
 def carried_policy(policy: Policy, bank: Bank) -> Policy:
-    """Only this assignment, and no override that would also count a mark given on Gradescope."""
-    settings = policy.for_assignment(bank.assignment).settings
-    autograded = bundle.autograded_points(bank).keys() - set(settings.leave_out)
+    """What Gradescope can apply to this assignment.
+
+    That is no override which would also count a mark given there, and no penalty which a slip day
+    might cover.
+    """
+    rules = policy.for_assignment(bank.assignment)
+    autograded = bundle.autograded_points(bank).keys() - set(rules.settings.leave_out)
     overrides = {
         student: {name: points for name, points in entry.items() if name in autograded}
-        for student, entry in settings.overrides.items()
+        for student, entry in rules.settings.overrides.items()
     }
-    settings = replace(settings, overrides=overrides, reasons={}, adjustments="", groups="")
-    return replace(policy, assignments={bank.assignment: settings})
+    settings = replace(
+        rules.settings, overrides=overrides, reasons={}, excused=(), adjustments="", groups=""
+    )
+    if rules.takes_slip_days:
+        settings = replace(settings, late=AssignmentLate(percent_per_day=0))
+    students = {
+        name: StudentSettings(own.extra_days)
+        for student, own in policy.students.items()
+        for name in (student, *own.same_as)
+        if own.extra_days
+    }
+    return replace(policy, students=students, assignments={bank.assignment: settings})
 
 
 def _engine() -> dict[str, bytes]:

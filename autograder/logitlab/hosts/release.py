@@ -17,7 +17,7 @@ from logitlab.files import write_atomically
 from logitlab.hosts.autograder_zip import autograder_zip, inside, zipped
 from logitlab.hosts.bundle import BANK, autograded_points
 from logitlab.hosts.release_folder import write_release
-from logitlab.policy import Policy
+from logitlab.policy import Policy, Rules
 
 MAX_MINUTES = 40
 FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 768 MB
@@ -82,16 +82,36 @@ def _notices(policy: Policy, bank: Bank) -> Iterator[str]:
     settings = policy.for_assignment(bank.assignment).settings
     if unpaid := [name for name in bank.points if settings.points.get(name) == 0]:
         yield f"In the handout, for no points: {', '.join(unpaid)}. To drop one, use `leave_out`."
-    overridden = {name for entry in settings.overrides.values() for name in entry}
-    if left_out := sorted(overridden - autograded_points(bank).keys()):
-        yield f"Overrides of {', '.join(left_out)} are not in the zip. Make them on Gradescope."
-    if policy.late.percent_per_day and settings.due:
-        yield "On Gradescope, late penalties come off the autograded points, not off written marks."
-    elif policy.late.percent_per_day:
-        yield f"[assignments.{bank.assignment}] has no `due`, so hand-in times cost no penalty."
+    if not policy.seed:
+        yield "With seed 0, the hidden cases are the public ones. Set a `seed` in course.toml."
+    if beyond := list(_beyond_gradescope(policy.for_assignment(bank.assignment), bank)):
+        yield "Gradescope cannot apply these. For them, give its export to `logitlab grade`:"
+        yield from (f"  {line}" for line in beyond)
     if policy.limits.time_factor > 1:
         minutes = min(10 * policy.limits.time_factor, MAX_MINUTES)
         yield f"Set Gradescope's timeout to at least {minutes:g} minutes. It allows {MAX_MINUTES}."
     if policy.limits.memory_mb > FITTING_MEMORY_MB:
         needed = 768 + policy.limits.memory_mb - FITTING_MEMORY_MB
         yield f"Give Gradescope's container {needed} MB of memory or more."
+
+
+def _beyond_gradescope(rules: Rules, bank: Bank) -> Iterator[str]:
+    """The settings that autograder.zip leaves out, or applies only in part."""
+    settings, autograded = rules.settings, autograded_points(bank).keys()
+    overridden = {name for entry in settings.overrides.values() for name in entry}
+    if names := sorted(overridden - autograded):
+        yield f"Overrides of {', '.join(names)} are not in the zip."
+    if names := sorted(set(settings.full_credit) & bank.points.keys() - autograded):
+        yield f"`full_credit` for {', '.join(names)}, which staff mark there."
+    if rules.takes_slip_days:
+        yield "Slip days, since it sees one assignment. So the zip takes off no late penalty."
+    elif rules.late.costs_points and not settings.due:
+        yield f"The late policy: {rules.table()} has no `due`, so hand-in times cost no penalty."
+    elif rules.late.costs_points:
+        yield "Late penalties on written marks. They come off the autograded points only."
+    if settings.excused:
+        yield "`excused`: those students get a score like any other."
+    if settings.recover is not None:
+        yield "`recover`: a revision replaces the first score in full."
+    if settings.groups:
+        yield "The list of `groups`: only Gradescope's own groups count."

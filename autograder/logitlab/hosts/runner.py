@@ -14,6 +14,7 @@ from logitlab.bank import Bank, read_bank
 from logitlab.files import write_atomically
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.grading.results import Result
+from logitlab.holds import describe
 from logitlab.hosts import bundle
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
 from logitlab.hosts.otter_results import pickled_for_otter
@@ -67,10 +68,10 @@ def _close_all_in(root: Path) -> list[Path]:
 
 def _results(result: Result, bank: Bank, rules: Rules, metadata: Metadata) -> dict[str, Any]:
     scores = {exercise.name: exercise.fraction for exercise in result.exercises}
-    grade = apply_rules(rules, metadata, scores, bundle.autograded_points(bank))
+    grade, doubts = apply_rules(rules, metadata, scores, bundle.autograded_points(bank))
     results = gradescope_results(result, grade.points, grade.max_points)
-    remarks = list(grade.remarks)
-    if percent := rules.late.percent_for(grade.days_late):
+    remarks = [describe([hold]) for hold in doubts]
+    if percent := grade.percent_off:
         days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
         results["output"] += f"\nHanded in {days} late, which costs {percent:g}% of the points."
         results["score"] = grade.total

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from logitlab.errors import UserError
 from logitlab.policy.rules import Rules
@@ -16,8 +16,8 @@ from logitlab.policy.settings import (
     AssignmentSettings,
     Late,
     Limits,
+    StudentSettings,
     did_you_mean,
-    fold_name,
 )
 
 
@@ -29,11 +29,16 @@ class Policy(Struct, frozen=True):
     timezone: str | None = None
     limits: Limits = field(default_factory=Limits)
     late: Late = field(default_factory=Late)
+    students: dict[str, StudentSettings] = field(default_factory=dict)
     assignments: dict[str, AssignmentSettings] = field(default_factory=dict)
 
     def for_assignment(self, name: str) -> Rules:
+        """The rules of one assignment, which need not be named in the file."""
         zone = ZoneInfo(self.timezone) if self.timezone else None
-        return Rules(name, self.assignments.get(name, AssignmentSettings()), self.late, zone)
+        settings = self.assignments.get(name, AssignmentSettings())
+        own = {key: value for key, value in asdict(settings.late).items() if value is not None}
+        late = replace(self.late, **own | {"slip_days": self.late.slip_days})
+        return Rules(name, settings, late, zone, self.students)
 
     def stray_assignments(self, known: Collection[str]) -> list[str]:
         """A message for each table that names no assignment of the course."""
@@ -51,9 +56,10 @@ class Policy(Struct, frozen=True):
         tables: dict[str, Any] = {
             name: dict(getattr(settings, name)) for name in (*STUDENT_TABLES, "reasons")
         }
-        spellings = {(name, fold_name(key)): key for name in tables for key in tables[name]}
+        spellings = {(name, key.casefold()): key for name in STUDENT_TABLES for key in tables[name]}
         for number, name, student, exercise, value in rows:
-            student = spellings.setdefault((name, fold_name(student)), student)
+            table = "overrides" if name == "reasons" else name
+            student = spellings.setdefault((table, student.casefold()), student)
             entries, key = tables[name], student
             if exercise:
                 entries[student] = dict(entries.get(student, {}))
@@ -75,7 +81,7 @@ class Policy(Struct, frozen=True):
                 f"a time in {where} has no time zone. Above the first table of course.toml, add "
                 'a line like timezone = "America/Chicago".'
             )
-        if not settings.due and any(isinstance(e, int) for e in settings.extensions.values()):
+        if not settings.due and any(isinstance(e, float) for e in settings.extensions.values()):
             raise UserError(f"{where} grants extra days, but there is no `due` to add them to.")
         if not settings.due and set(settings.handed_in) - set(settings.extensions):
             raise UserError(f"{where} gives hand-in times, but there is no `due` to compare with.")

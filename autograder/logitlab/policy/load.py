@@ -17,6 +17,7 @@ from logitlab.policy.settings import FORMAT, AssignmentSettings, did_you_mean
 
 MAX_BYTES = 1_000_000
 MAX_DOTS = 200
+_LISTS_OF_IDS = [("excused",), ("same_as",)]
 TIME_EXAMPLE = "2027-01-15 23:59:59"
 
 
@@ -99,10 +100,14 @@ def _convert(value: object, kind: Any, path: tuple[str, ...]) -> Any:
         raise UserError(f'{where} takes one value. Put a name with dots in quotes: "a.b" = ...')
     if isinstance(value, date | time | str) and datetime in (kind, *get_args(kind)):
         return _moment(str(value).strip(), where)
+    if path[-1:] in _LISTS_OF_IDS and isinstance(value, list):  # an id may be typed as a number
+        value = [str(item) if type(item) is int else item for item in value]
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
         example = " Write it like { total = 18 }." if path[-2:-1] == ("overrides",) else ""
+        if get_origin(kind) is tuple:
+            example = f' Write a list, like {path[-1]} = ["a", "b"].'
         raise UserError(f"{where} cannot be {value!r}. {error}.{example}") from error
 
 
@@ -127,6 +132,8 @@ def _refuse_unknown(table: Mapping[str, object], known: list[str], path: tuple[s
             continue
         if key in Policy.__struct_fields__:
             hint = " It applies to the whole course: move it to the top of the file."
+        elif path[:1] == ("students",) and isinstance(value, dict):
+            hint = ' Put an id with dots in quotes: [students."a.b"].'
         elif not (hint := did_you_mean(key, known)):
             hint = f" The keys here are {', '.join(known)}."
             if not path and isinstance(value, dict):

@@ -1,21 +1,20 @@
 """The tables of course.toml, with their ranges and defaults."""
 
-import unicodedata
 from datetime import datetime
 from difflib import get_close_matches
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from logitlab.submission import Submitter
-
-FORMAT = 2  # 1 lacks `adjustments`, `groups`, `leave_out`, `any_edition`, `for_credit`, reasons
+FORMAT = 3  # each version has only added keys
 STUDENT_TABLES = ("extensions", "handed_in", "days_late", "overrides")
 
 # Upper bounds also keep out TOML's inf and nan.
 Points = Annotated[float, Meta(ge=0, le=100_000)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
-Days = Annotated[int, Meta(ge=0, le=1000)]
+Minutes = Annotated[float, Meta(ge=0, le=100_000)]
+WholeDays = Annotated[int, Meta(ge=0, le=1000)]
+Days = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Limits(Struct, frozen=True):
@@ -25,41 +24,56 @@ class Limits(Struct, frozen=True):
 
 class Late(Struct, frozen=True):
     percent_per_day: Percent = 0  # of the points earned, for each started day
-    grace_minutes: Annotated[float, Meta(ge=0, le=100_000)] = 0
+    grace_minutes: Minutes = 0
     max_percent: Percent = 100
+    slip_days: WholeDays = 0  # late days that cost nothing, for the whole term
 
     @property
     def costs_points(self) -> bool:
         return bool(self.percent_per_day and self.max_percent)
 
-    def percent_for(self, days_late: int | None) -> float:
-        return min((days_late or 0) * self.percent_per_day, self.max_percent)
+    def percent_for(self, days: int) -> float:
+        """The penalty for that many days."""
+        return min(days * self.percent_per_day, self.max_percent)
+
+
+class AssignmentLate(Struct, frozen=True):
+    """Where one assignment's late policy differs from the course's."""
+
+    percent_per_day: Percent | None = None
+    grace_minutes: Minutes | None = None
+    max_percent: Percent | None = None
+    slip_days: WholeDays | None = None  # the most that a student can spend on this assignment
+
+
+class StudentSettings(Struct, frozen=True):
+    """What holds for one student all term."""
+
+    extra_days: Days | None = None  # after every deadline
+    slip_days: WholeDays | None = None  # in place of the course's
+    dropped: bool = False
+    same_as: tuple[str, ...] = ()  # other keys or ids of theirs, which no file connects
 
 
 class AssignmentSettings(Struct, frozen=True):
     """All tables but `points` are keyed by a student's key or id, as the instructor typed it."""
 
     due: datetime | None = None
+    late: AssignmentLate = field(default_factory=AssignmentLate)
     for_credit: bool | None = None  # by default, unless the assignment says that it is practice
     points: dict[str, Points] = field(default_factory=dict)
     leave_out: tuple[str, ...] = ()  # questions that are neither handed out nor graded
     any_edition: tuple[str, ...] = ()  # questions that are graded whichever handout they were on
+    full_credit: tuple[str, ...] = ()  # questions whose points all work gets
+    recover: Annotated[float, Meta(ge=0, le=1)] | None = None  # the share that a revision wins back
+    excused: tuple[str, ...] = ()
     extensions: dict[str, datetime | Days] = field(default_factory=dict)  # a deadline, or more days
     handed_in: dict[str, datetime] = field(default_factory=dict)
-    days_late: dict[str, Days] = field(default_factory=dict)
+    days_late: dict[str, WholeDays] = field(default_factory=dict)
     overrides: dict[str, dict[str, Points]] = field(default_factory=dict)  # by exercise, or "total"
     reasons: dict[str, dict[str, str]] = field(default_factory=dict)  # for each of the overrides
     adjustments: str = ""  # the path of a sheet with more entries for the tables above
     groups: str = ""  # the path of a sheet of group members
-
-
-def fold_name(name: str) -> str:
-    """A student's key or id, whatever its letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
-
-
-def names_of(student: Submitter) -> frozenset[str]:
-    return frozenset(map(fold_name, (student.key, *student.ids)))
 
 
 def did_you_mean(word: str, choices: list[str]) -> str:

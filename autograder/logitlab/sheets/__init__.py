@@ -1,7 +1,6 @@
 """Spreadsheets: marks, adjustments, groups, and the gradebook of each LMS."""
 
-from logitlab.sheets.exports import Export, read_export
-from logitlab.sheets.gradebook import GradebookEntry, GradebookReport, fill_gradebook
+from logitlab.sheets.exports import Export, ExportRow, read_export
 from logitlab.sheets.lists import read_adjustments, read_groups
 from logitlab.sheets.marks import Marking, MarkRecord
 from logitlab.sheets.marks_in import MarkSheet, read_marks
@@ -10,14 +9,12 @@ from logitlab.sheets.table import encode_csv, refilled_xlsx, write_table
 
 __all__ = [
     "Export",
-    "GradebookEntry",
-    "GradebookReport",
+    "ExportRow",
     "MarkRecord",
     "MarkSheet",
     "Marking",
     "WrittenQuestion",
     "encode_csv",
-    "fill_gradebook",
     "mark_sheet_rows",
     "read_adjustments",
     "read_export",

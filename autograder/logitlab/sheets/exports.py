@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logitlab.errors import UserError
+from logitlab.people import CANVAS, MOODLE, SCHOOL, Id, Person
 from logitlab.sheets.table import Spreadsheet, fold, parse_number, read_table
 
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.DOTALL)
@@ -19,6 +20,7 @@ BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade(?: *<(.*)>)?", re.IGNORECASE
 MOODLE_IDENTIFIER = re.compile(r"(\D+)(\d+)")
 # "Draft (not submitted)": the translations that we have seen all keep the brackets.
 MOODLE_DRAFT = re.compile(r"(?i)draft\b|(?:(?! - ).)*[(\uff08]")
+ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")  # what a spreadsheet makes of a long id
 MOODLE_TIME = re.compile(r"-|.*\d:\d\d.*")
 
 
@@ -30,21 +32,37 @@ class Column(Struct, frozen=True):
     maximum: float | None
 
 
-class Person(Struct, frozen=True):
-    row: int
-    name: str
-    ids: tuple[str, ...]
+class ExportRow(Struct, frozen=True):
+    """What a gradebook says of one student and one assignment."""
+
+    number: int  # as a spreadsheet shows it
+    person: Person
     group: str = ""
     locked: bool = False
     late_status: str = ""  # Moodle's words, if they call the work late
     draft_status: str = ""  # or if they call it a draft
+    lacks_work: bool = False  # Moodle had no upload of theirs yet
     alias: str = ""  # Moodle's word for "Participant", which names the work under blind marking
+    # The cell of the assignment's column, once that has been chosen:
+    points: float | None = None
+    is_excused: bool = False
+    words: str = ""  # any others, which were somebody's decision
+
+    @property
+    def id(self) -> str:
+        """The id by which the gradebook finds the row."""
+        return self.person.ids[0].text
+
+    @property
+    def is_test_student(self) -> bool:
+        """Canvas lists the account with which teachers view the course as a student."""
+        return self.person.ids[0].issuer == CANVAS and fold(self.person.name) == "studenttest"
 
 
 class Export(Struct, frozen=True):
     system: Literal["Canvas", "Moodle", "Blackboard", "Brightspace"]
     table: Spreadsheet
-    people: list[Person]
+    students: list[ExportRow]
     columns: list[Column]
     # The file to upload: these columns, the grades' column, then these.
     before: list[int]
@@ -101,20 +119,25 @@ def _reader(
     return None
 
 
-def _people(table: Spreadsheet, names: list[int], ids: list[int]) -> list[Person]:
+def _students(
+    table: Spreadsheet, names: list[int], ids: list[int], first_issuer: str = SCHOOL
+) -> list[ExportRow]:
     """Notes and totals, which lack an id or a name, are not students. A repeat counts once."""
     numbers = {tuple(cells): number for number, cells in table.rows.items()}
     groups = table.columns("Group", "Group Name", "Team")
-    people = [
-        Person(
-            number,
-            " ".join(cells[i] for i in names).strip(),
-            tuple(id_ for i in ids if (id_ := cells[i].removeprefix("#"))),
-            cells[groups[0]] if groups else "",
-        )
-        for cells, number in numbers.items()
-    ]
-    return [person for person in people if person.ids and (person.name or not names)]
+    students = []
+    for cells, number in numbers.items():
+        name = " ".join(cells[i] for i in names).strip()
+        own = [
+            Id(first_issuer if i == ids[0] else SCHOOL, text)
+            for i in ids
+            if (text := cells[i].removeprefix("#"))
+            and (i == ids[0] or not ROUNDED_NUMBER.fullmatch(text))
+        ]
+        if own and (name or not names):
+            group = cells[groups[0]] if groups else ""
+            students.append(ExportRow(number, Person(name, own, is_enrolled=True), group))
+    return students
 
 
 def _canvas(table: Spreadsheet) -> Export:
@@ -129,23 +152,23 @@ def _canvas(table: Spreadsheet) -> Export:
         for i, title in enumerate(table.header)
         if (match := CANVAS_COLUMN.fullmatch(title)) and fold(points[i]) != "readonly"
     ]
-    people = _people(table, names, ids)
-    for person in people:
+    students = _students(table, names, ids, CANVAS)
+    for row in students:
         # Canvas would read 1.23457E+11 as user 1.
-        if not (id_ := table.rows[person.row][ids[0]]).isdecimal():
+        if not (id_ := table.rows[row.number][ids[0]]).isdecimal():
             raise UserError(
-                f"{table.path}, row {person.row}: {id_!r} is not a Canvas ID. "
+                f"{table.path}, row {row.number}: {id_!r} is not a Canvas ID. "
                 "Export the gradebook again, and use it without saving it from a spreadsheet."
             )
     sis = table.columns("SIS User ID", "SIS Login ID")
     before = [*names, ids[0], *(sis if len(sis) == 2 else []), *table.columns("Section")]
     # Canvas compares the first header with "LastName" exactly, so no byte-order mark.
-    return Export("Canvas", table, people, columns, before, [], ids, points_rows[0], "utf-8")
+    return Export("Canvas", table, students, columns, before, [], ids, points_rows[0], "utf-8")
 
 
 def _blackboard(table: Spreadsheet) -> Export:
     ids = table.columns("Username", "Student ID")
-    people = _people(table, table.columns("First Name", "Last Name"), ids)
+    students = _students(table, table.columns("First Name", "Last Name"), ids)
     # Calculated columns say "up to"; those shown as letters or percentages do not take points.
     columns = [
         Column(i, match[1].strip(), parse_number(match[2]))
@@ -153,19 +176,19 @@ def _blackboard(table: Spreadsheet) -> Export:
         if (match := BLACKBOARD_COLUMN.fullmatch(title)) and fold(match[3]) in ("", "score")
     ]
     before = [*table.columns("Last Name", "First Name"), *ids]
-    return Export("Blackboard", table, people, columns, before, [], ids, quoting=csv.QUOTE_ALL)
+    return Export("Blackboard", table, students, columns, before, [], ids, quoting=csv.QUOTE_ALL)
 
 
 def _brightspace(table: Spreadsheet) -> Export:
     ids = table.columns("OrgDefinedId", "Username")
     names = table.columns("First Name", "Last Name")
-    people = _people(table, names, [*ids, *table.columns("Email")])
+    students = _students(table, names, [*ids, *table.columns("Email")])
     columns = []
     for i, title in enumerate(table.header):
         if match := BRIGHTSPACE_COLUMN.fullmatch(title):
             maximum = re.search(r"Max ?Points: *([\d.,]+)", match[2] or "", re.IGNORECASE)
             columns.append(Column(i, match[1], parse_number(maximum[1]) if maximum else None))
-    return Export("Brightspace", table, people, columns, ids, [], ids, encoding="utf-8")
+    return Export("Brightspace", table, students, columns, ids, [], ids, encoding="utf-8")
 
 
 def _moodle(table: Spreadsheet) -> Export:
@@ -178,8 +201,8 @@ def _moodle(table: Spreadsheet) -> Export:
     identifier, grade, maximum, modified = table.columns(*needed)
     names, status = table.columns("Full name"), table.columns("Status")
     ids = [identifier, *table.columns("Email address", "ID number", "Username")]
-    people = _participants(table, names, ids, status, table.column("Group"))
-    return _worksheet(table, people, identifier, grade, maximum, modified)
+    students = _participants(table, names, ids, status, table.column("Group"))
+    return _worksheet(table, students, identifier, grade, maximum, modified)
 
 
 def _translated_moodle(table: Spreadsheet, upload_names: Collection[str]) -> Export:
@@ -211,31 +234,32 @@ def _translated_moodle(table: Spreadsheet, upload_names: Collection[str]) -> Exp
     status = [group - 1] if group else list(last)
     names = [] if 1 in status else [1]  # blind marking has no names
     emails = [i for i in range(2, status[0]) if any("@" in cell for cell in cells[i])]
-    people = _participants(table, names, [0, *emails], status, group)
-    return _worksheet(table, people, 0, grade, maxima[0], times[-1])
+    students = _participants(table, names, [0, *emails], status, group)
+    return _worksheet(table, students, 0, grade, maxima[0], times[-1])
 
 
 def _participants(
     table: Spreadsheet, names: list[int], ids: list[int], status: list[int], group: int | None
-) -> list[Person]:
+) -> list[ExportRow]:
     changeable = table.column("Grade can be changed")
-    people = []
-    for person in _people(table, names, ids):
-        cells = table.rows[person.row]
+    students = []
+    for row in _students(table, names, ids, MOODLE):
+        cells = table.rows[row.number]
         if match := MOODLE_IDENTIFIER.fullmatch(cells[ids[0]]):
             texts = [" ".join(cells[i].split()) for i in status]
-            people.append(
+            students.append(
                 replace(
-                    person,
-                    ids=(match[2], *person.ids[1:]),
+                    row,
+                    person=replace(row.person, ids=[Id(MOODLE, match[2]), *row.person.ids[1:]]),
                     group=cells[group] if group else "",
                     locked=changeable is not None and fold(cells[changeable]) == "no",
                     late_status=next(filter(_says_late, texts), ""),
                     draft_status=next(filter(MOODLE_DRAFT.match, texts), ""),
+                    lacks_work=any(fold(text).startswith("nosubmission") for text in texts),
                     alias=match[1],
                 )
             )
-    return people
+    return students
 
 
 def _says_late(status: str) -> bool:
@@ -250,13 +274,13 @@ def _says_late(status: str) -> bool:
 
 def _worksheet(
     table: Spreadsheet,
-    people: list[Person],
+    students: list[ExportRow],
     identifier: int,
     grade: int,
     maximum: int,
     modified: int,
 ) -> Export:
-    maxima = {parse_number(table.rows[person.row][maximum]): person.row for person in people}
+    maxima = {parse_number(table.rows[row.number][maximum]): row.number for row in students}
     if len(maxima) > 1:
         raise UserError(
             f"{table.path}, rows {' and '.join(map(str, maxima.values()))} disagree on "
@@ -268,4 +292,4 @@ def _worksheet(
     feedback = table.columns("Feedback comments")
     kept = [i for i in range(max(identifier, grade, modified) + 1) if i not in feedback]
     before, after = [i for i in kept if i < grade], [i for i in kept if i > grade]
-    return Export("Moodle", table, people, [column], before, after, [identifier])
+    return Export("Moodle", table, students, [column], before, after, [identifier])

@@ -81,8 +81,7 @@ def _adjustments(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime |
     if cell["handed_in"]:
         yield "handed_in", "", parse_time(cell["handed_in"])
     if text := cell["extension"]:
-        is_days = parse_number(_without_unit(text)) is not None
-        yield "extensions", "", _days(text) if is_days else parse_time(text)
+        yield "extensions", "", _extension(text)
     if cell["days_late"]:
         yield "days_late", "", _days(cell["days_late"])
     if bool(cell["exercise"]) != bool(cell["points"]):
@@ -99,6 +98,18 @@ def _adjustments(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime |
 
 def _without_unit(text: str) -> str:
     return re.sub(r"(?i) ?days?$", "", text)
+
+
+def _extension(text: str) -> datetime | float:
+    """A number of days or of hours, or a new deadline."""
+    hours = re.fullmatch(r"(?i)([\d.,]+) ?(?:h|hrs?|hours?)", text)
+    number = parse_number(hours[1] if hours else _without_unit(text))
+    if number is None:
+        return parse_time(text)
+    days = number / 24 if hours else number
+    if not 0 <= days <= MAX_DAYS:
+        raise UserError(f"{text!r} is not a number of days from 0 to {MAX_DAYS}.")
+    return days
 
 
 def _days(text: str) -> int:

@@ -80,6 +80,7 @@ class Marking(Struct, frozen=True):
     changed: bool = False  # only an earlier answer was marked
     conflict: str = ""  # the marks that disagree
     met: str = ""
+    as_given: tuple[float, ...] = ()  # its markers' points, before any change of the rubric
 
     @property
     def items(self) -> list[tuple[str, bool]]:
@@ -138,7 +139,8 @@ class MarkRecord:
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
         if (mark := self.counting(marks)) and mark.points is not None:
-            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met)
+            points = tuple(sorted({one.points or 0 for one in given(marks)}))
+            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met, as_given=points)
         if given(marks):
             return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
         return Marking(changed=self.earlier(question, student, digest) is not None)

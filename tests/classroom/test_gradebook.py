@@ -1,12 +1,24 @@
+"""Each system's export, filled with totals. The class is given by the names on its uploads."""
+
 from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
 
 import lms_gradebooks as lms
 from lms_gradebooks import Enrolled
+from logitlab.bank import default_bank
+from logitlab.classroom.book import Book
+from logitlab.classroom.folder import ClassFolder, StoredResult
+from logitlab.classroom.setup import OpenClass
+from logitlab.classroom.state import ClassState, Handin
+from logitlab.classroom.uploading import fill as fill_export
+from logitlab.classroom.uploading import read_target
 from logitlab.errors import UserError
-from logitlab.sheets import GradebookEntry as Entry
-from logitlab.sheets import fill_gradebook, read_export
+from logitlab.grading.results import Result
+from logitlab.sheets import MarkRecord, read_export
 from logitlab.submission import Submitter
 
 UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
@@ -17,13 +29,23 @@ CLASS = [UNO, DUO, TWIN, OTHER_TWIN]
 every_system = pytest.mark.parametrize("system", lms.BUILDERS)
 
 
-def by_id(person, total, system="Canvas", reason=""):
+class Entry(NamedTuple):
+    student: Submitter
+    total: float | None
+
+
+def by_id(person, total, system="Canvas"):
     id_ = person.number if system in ("Canvas", "Moodle") else person.login
-    return Entry(Submitter(person.login, person.name, (id_,)), total, reason)
+    return Entry(Submitter(person.login, person.name, (id_,), system=system), total)
 
 
 def by_name(person, total, ids=()):
-    return Entry(Submitter(person.login, person.name, ids), total)
+    return Entry(Submitter(f"{person.login}_7", person.name, ids, system="Brightspace"), total)
+
+
+@cache
+def bank():
+    return default_bank("hw1")
 
 
 @pytest.fixture
@@ -31,11 +53,28 @@ def export(tmp_path):
     return tmp_path / "export.csv"
 
 
-def fill(export, entries, **options):
-    out = export.with_name("upload.csv")
-    report, data = fill_gradebook(read_export(export), "hw1", entries, 20, **options)
-    out.write_bytes(data)
-    return report, lms.imported(report.system, out)
+def fill(export, entries, column=None, rescale=False):
+    """Each total is given by an override, out of 20."""
+    config, out = export.with_name("course.toml"), export.with_name("upload.csv")
+    totals = (f'overrides."{s.key}".total = {total}' for s, total in entries if total is not None)
+    config.write_text(
+        "\n".join(["[assignments.hw1]\nfor_credit = true\npoints.logit = 3", *totals]), "utf-8"
+    )
+    state = ClassState("hw1", handins={s.key: Handin(s, "digest") for s, _ in entries})
+    room = OpenClass(ClassFolder(export.with_name("graded")), state, config)
+    room.bank = bank()
+    for key in state.handins:
+        room.folder.save_record(key, StoredResult(Result("hw1"), "", "digest"))
+    target = read_target(room, export, column, rescale=rescale, afresh=False)
+    book = Book(room, room.bank)
+    standings = book.standings(MarkRecord(room.folder.mark_record))
+    report = fill_export(target, SimpleNamespace(standings=standings, accounts=book.accounts))
+    out.write_bytes(report.data)
+    return report, lms.imported(target.export.system, out)
+
+
+def keys(standings):
+    return [standing.key for standing in standings]
 
 
 def edit(export, old, new):
@@ -51,21 +90,21 @@ def test_a_class_is_filled_and_everyone_is_accounted_for(export, system):
     totals = {UNO: 0, DUO: 17.25, OTHER_TWIN: 20, dropped: 5}
     report, grades = fill(export, [by_id(p, total, system) for p, total in totals.items()])
     assert grades == {"101": 0, "102": 17.25, "104": 20}
-    assert report.system == system
-    assert report.filled == {"uno": 0, "duo": 17.25, "twin2": 20}
-    assert report.changed == {"duo": 12.5}
+    assert report.target.export.system == system
+    assert keys(report.filled) == ["duo", "twin2", "uno"]
+    assert report.replaced == {"duo": "12.5 to 17.25"}
     assert list(report.unmatched) == ["gone"]
     assert [label.count("Twin") for label in report.not_submitted] == [1]
-    assert not report.matched_by_name
+    assert not report.by_name
     assert export.read_bytes() == before
 
 
 @every_system
 def test_an_incomplete_grade_is_neither_a_zero_nor_a_blank(export, system):
     lms.BUILDERS[system](export, CLASS)
-    report, grades = fill(export, [by_id(DUO, None, system, "Unmarked."), by_id(UNO, 3, system)])
+    report, grades = fill(export, [by_id(DUO, None, system), by_id(UNO, 3, system)])
     assert grades == {"101": 3}
-    assert report.held_back == {"duo": "Unmarked."}
+    assert keys(report.held) == ["duo"]
 
 
 @every_system
@@ -74,8 +113,9 @@ def test_excused_students_and_other_words_stay(export, system, word):
     lms.BUILDERS[system](export, [replace(UNO, grade=word), DUO])
     report, grades = fill(export, [by_id(UNO, 3, system), by_id(DUO, 12.5, system)])
     assert grades == {"102": 12.5}
-    assert list(report.held_back) == ["uno"]
-    assert not report.changed
+    is_excused = word not in ("N/A", "B+")
+    assert list(report.excused if is_excused else keys(report.held)) == ["uno"]
+    assert not report.replaced
 
 
 @every_system
@@ -92,7 +132,7 @@ def test_an_export_saved_again_by_a_spreadsheet_gives_the_same_grades(export, sy
     rows = [[c.replace(".", ",") if c[:1].isdigit() else c for c in row] for row in rows]
     lms.save(export, [["Grades, week 3"], [], *rows, ["Total"], ["", ""]], "utf-16", delimiter=";")
     report, grades = fill(export, [by_id(DUO, 17.25, system)])
-    assert (grades, report.changed) == ({"102": 17.25}, {"duo": 12.5})
+    assert (grades, report.replaced) == ({"102": 17.25}, {"duo": "12.5 to 17.25"})
     assert len(report.not_submitted) == 3
 
 
@@ -108,7 +148,7 @@ def test_a_name_that_is_a_formula_stays_text(export, system):
 @pytest.mark.parametrize("title", ["hw1", "HW 1", "hw_01", "Homework #1", "HW1: Likelihood"])
 def test_the_column_is_found_by_its_usual_titles(export, title):
     report, _ = fill(lms.canvas(export, CLASS, title), [by_id(UNO, 1)])
-    assert report.column == title
+    assert report.target.column.title == title
 
 
 @pytest.mark.parametrize("title", ["hw11", "HW 1.2", "HW 1-2", "HW 1b", "HW 1 quiz", "Lab 1"])
@@ -132,35 +172,36 @@ def test_a_blackboard_column_of_percentages_takes_no_points(export):
         fill(export, [])
 
 
-@pytest.mark.parametrize("ids", [(), ("5551-42",)])
+@pytest.mark.parametrize("ids", [[(), ()], [("5551-42",), ("5552-42",)]])
 def test_without_usable_ids_only_unique_names_match(export, ids):
     lms.brightspace(export, CLASS)
-    report, grades = fill(export, [by_name(UNO, 1, ids), by_name(TWIN, 2, ids)])
+    report, grades = fill(export, [by_name(UNO, 1, ids[0]), by_name(TWIN, 2, ids[1])])
     assert grades == {"101": 1}
-    assert report.matched_by_name == {"uno": "Stüdent Ünö (101)"}
-    assert "namesakes" in report.unmatched["twin1"]
+    assert report.by_name == {"uno_7": "Stüdent Ünö (101)"}
+    assert "namesakes" in report.unmatched["twin1_7"]
     assert report.not_submitted == ["Stüdent Duo (102)"]
 
 
 def test_namesakes_in_the_download_do_not_share_one_row(export):
-    lms.brightspace(export, [TWIN])
-    report, grades = fill(export, [by_name(TWIN, 1), by_name(OTHER_TWIN, 2)])
-    assert (grades, len(report.unmatched)) == ({}, 2)
+    lms.brightspace(export, [UNO, TWIN])
+    report, grades = fill(export, [by_name(UNO, 3), by_name(TWIN, 1), by_name(OTHER_TWIN, 2)])
+    assert (grades, len(report.unmatched)) == ({"101": 3}, 2)
 
 
 @pytest.mark.parametrize("system", ["Canvas", "Moodle", "Blackboard"])
 def test_a_student_who_has_left_is_not_taken_for_a_namesake(export, system):
-    lms.BUILDERS[system](export, [TWIN])
-    report, grades = fill(export, [by_id(OTHER_TWIN, 1, system)])
-    assert (grades, list(report.unmatched)) == ({}, ["twin2"])
+    lms.BUILDERS[system](export, [UNO, TWIN])
+    report, grades = fill(export, [by_id(UNO, 3, system), by_id(OTHER_TWIN, 1, system)])
+    assert (grades, list(report.unmatched)) == ({"101": 3}, ["twin2"])
 
 
 @pytest.mark.parametrize("name", ["Group A", DUO.name])
 @pytest.mark.parametrize("system", ["Moodle", "Brightspace"])
 def test_a_number_that_is_somebody_elses_id_by_chance_gives_them_nothing(export, system, name):
     lms.BUILDERS[system](export, CLASS)
-    report, grades = fill(export, [Entry(Submitter("k", name, ("101",)), 1)])
-    assert (grades, list(report.unmatched)) == ({}, ["k"])
+    twins = [by_id(TWIN, 2, system), by_id(OTHER_TWIN, 2, system)]
+    report, grades = fill(export, [Entry(Submitter("k", name, ("101",), system=system), 1), *twins])
+    assert (grades, list(report.unmatched)) == ({"103": 2, "104": 2}, ["k"])
 
 
 @pytest.mark.parametrize("stem", ["UNO", "101", "00101", "S101", "uno_student", "Stüdent Ünö"])
@@ -172,13 +213,14 @@ def test_a_file_named_by_login_id_or_name_finds_its_student(export, stem):
 def test_two_submissions_for_one_row_are_both_left_out(export):
     entries = [Entry(Submitter(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
     report, grades = fill(lms.canvas(export, CLASS), entries)
-    assert (grades, len(report.unmatched)) == ({}, 2)
+    assert (grades, keys(report.held)) == ({}, ["101", "uno"])
 
 
 def test_a_number_in_two_columns_is_settled_by_the_name_or_not_at_all(export):
     edit(lms.canvas(export, CLASS), "S102", "101")
     assert fill(export, [Entry(Submitter("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
-    assert fill(export, [Entry(Submitter("101", "101", ("101",)), 4)])[1] == {}
+    with pytest.raises(UserError, match="The ids fit"):
+        fill(export, [Entry(Submitter("101", "101", ("101",)), 4)])
 
 
 def test_an_id_that_a_spreadsheet_rounded_is_refused(export):
@@ -190,7 +232,7 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(export):
 @pytest.mark.parametrize("people", [CLASS, [replace(p, grade="20.00") for p in CLASS], [UNO]])
 def test_a_translated_worksheet_is_read_by_its_shape(export, people):
     lms.moodle(export, people, language="de")
-    assert fill(export, [by_id(UNO, 17.5)])[1] == {"101": 17.5}
+    assert fill(export, [by_id(UNO, 17.5, "Moodle")])[1] == {"101": 17.5}
 
 
 @pytest.mark.parametrize(("language", "maximum"), [("en", "20.00"), ("de", '"20,00"')])
@@ -203,8 +245,10 @@ def test_a_worksheet_graded_by_a_scale_is_refused(export, language, maximum):
 def test_moodle_keeps_locked_grades_and_its_own_feedback(export):
     rows = lms.load(lms.moodle(export, [UNO, DUO]))
     rows[1][6], rows[2][9] = "No", "- see me"
-    report, grades = fill(lms.save(export, rows), [by_id(UNO, 1), by_id(DUO, 2)])
-    assert (grades, list(report.held_back)) == ({"102": 2}, ["uno"])
+    report, grades = fill(
+        lms.save(export, rows), [by_id(UNO, 1, "Moodle"), by_id(DUO, 2, "Moodle")]
+    )
+    assert (grades, keys(report.held)) == ({"102": 2}, ["uno"])
     assert "Feedback comments" not in lms.load(export.with_name("upload.csv"))[0]
 
 
@@ -217,7 +261,7 @@ def test_blackboards_tab_separated_xls_is_read(tmp_path):
 def test_moodles_flattened_feedback_is_never_sent_back(export, language):
     rows = lms.load(lms.moodle(export, [UNO, DUO], language=language))
     rows[1][-1] = "Good workSee line 3"
-    assert fill(lms.save(export, rows), [by_id(UNO, 1)])[1] == {"101": 1}
+    assert fill(lms.save(export, rows), [by_id(UNO, 1, "Moodle")])[1] == {"101": 1}
     assert lms.load(export.with_name("upload.csv"))[0] == rows[0][:-1]
 
 
@@ -237,26 +281,21 @@ def test_moodles_flattened_feedback_is_never_sent_back(export, language):
 def test_drafts_and_late_work_are_seen_in_any_language(export, language, status, is_held, blind):
     typed = status.replace(" ", "\N{NO-BREAK SPACE}") if blind else status
     lms.moodle(export, [replace(UNO, status=typed), DUO], language=language, blind=blind)
-    book = read_export(export)
-    assert [bool(p.late_status or p.draft_status) for p in book.people] == [is_held, False]
-    entries = [  # late work comes here without a total
-        Entry(
-            Submitter(p.login, "Participant" if blind else p.name, (p.number,)),
-            None if row.late_status else 1,
-        )
-        for p, row in zip((UNO, DUO), book.people, strict=True)
+    first, second = (row.late_status or row.draft_status for row in read_export(export).students)
+    assert (first, second) == (status if is_held else "", "")
+    names = [("Participant" if blind else p.name, p) for p in (UNO, DUO)]
+    entries = [
+        Entry(Submitter(p.login, name, (p.number,), system="Moodle"), 1) for name, p in names
     ]
-    report, grades = fill(export, entries)
-    assert grades == ({"102": 1} if is_held else {"101": 1, "102": 1})
-    assert (status in report.held_back.get("uno", "")) == is_held
+    assert fill(export, entries)[1] == {"101": 1, "102": 1}
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("group", ["", "Team B"])
 def test_a_groups_number_is_no_participants_under_blind_marking(export, language, group):
     lms.moodle(export, [replace(UNO, group=group)], language=language, blind=True)
-    report, grades = fill(export, [Entry(Submitter("k", "Team A", ("101",)), 1)])
-    assert (grades, list(report.unmatched)) == ({}, ["k"])
+    with pytest.raises(UserError, match="no row for anybody"):
+        fill(export, [Entry(Submitter("k", "Team A", ("101",), system="Moodle"), 1)])
 
 
 def test_a_canvas_quiz_finds_a_student_whose_name_ends_in_a_digit(export):

@@ -1,0 +1,97 @@
+"""Which upload counts for whom, where students work in groups."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from logitlab.classroom.identifying import ClassPeople
+from logitlab.classroom.state import Grouping
+from logitlab.people import Person, fold_id
+from logitlab.sheets.table import fold
+from logitlab.submission import Submitter
+
+
+@dataclass
+class Group:
+    name: str
+    members: list[Person]
+    named: list[str]  # the keys of the uploads that carry the group's name
+    own: list[str]  # the keys of the uploads that its members handed in under their own
+    is_agreed: bool = True  # whether the uploads that could count for it earn the same
+
+    @property
+    def work(self) -> str:
+        """The key of the upload that counts for members who have none, or ""."""
+        return next(iter(self.named or self.own), "") if self.is_agreed else ""
+
+    @property
+    def differing(self) -> list[str]:
+        """The keys of its uploads, if they are not all the same work."""
+        is_mixed = bool(self.named and self.own)
+        return [*self.named, *self.own] if is_mixed or not self.is_agreed else []
+
+
+def form_groups(
+    grouping: Grouping,
+    people: ClassPeople,
+    uploads: Sequence[Submitter],
+    member_named: Callable[[str], Person],
+    outcome: Callable[[str], object],
+) -> list[Group]:
+    """`outcome` takes an upload's key, and is equal for uploads that earn the same."""
+    members = {name: [*map(member_named, typed)] for name, typed in grouping.listed.items()}
+    listed = set(map(fold, members))
+    for person, kept in people.listed():
+        name = grouping.exported.get(kept.row.id, "")
+        if name and fold(name) not in listed:
+            members.setdefault(name, []).append(person)
+    named = named_after(grouping, uploads)
+    of_groups = {key for keys in named.values() for key in keys}
+    groups = []
+    for name, theirs in members.items():
+        # An export's column may hold lab sections, so it counts only for uploads named by it.
+        if name in grouping.listed or name in named:
+            own = [key for p in theirs for key in people.uploads_of(p) if key not in of_groups]
+            group = Group(name, theirs, named.get(name, []), own)
+            first, *others = group.named or own or [""]
+            group.is_agreed = all(outcome(key) == outcome(first) for key in others)
+            groups.append(group)
+    return groups
+
+
+def named_after(grouping: Grouping, uploads: Sequence[Submitter]) -> dict[str, list[str]]:
+    """For each group, the keys of the uploads that carry its name.
+
+    Each LMS drops other characters from a name, so a name that fits exactly is tried first.
+    """
+    listed = set(map(fold, grouping.listed))
+    exported = {name for name in grouping.exported.values() if name and fold(name) not in listed}
+    spellings: defaultdict[str, list[str]] = defaultdict(list)
+    for group in [*grouping.listed, *sorted(exported)]:
+        for spelling in _spellings(group):
+            spellings[spelling].append(group)
+    typed = {fold_id(member) for members in grouping.listed.values() for member in members}
+    named: dict[str, list[str]] = {}
+    for upload in uploads if spellings else ():
+        if fold_id(upload.key) in typed:  # a group may be called after one of its members
+            continue
+        names = [upload.name, upload.name.partition(" - ")[0]]  # Brightspace adds who handed in
+        fits = (spellings[s] for name in names for s in _spellings(name) if s in spellings)
+        if len(found := next(fits, [])) == 1:
+            named.setdefault(found[0], []).append(upload.key)
+    return named
+
+
+def by_member(groups: Sequence[Group]) -> Mapping[Person, Group]:
+    """Somebody who is in the instructor's list and in an export's group is in the list's."""
+    found: dict[Person, Group] = {}
+    for group in sorted(groups, key=lambda group: not (group.named or group.own)):
+        for person in group.members:
+            found.setdefault(person, group)
+    return found
+
+
+def _spellings(name: str) -> Iterator[str]:
+    yield f"exactly {fold_id(name.replace('_', ' '))}"
+    if fold(name):
+        yield fold(name)

@@ -1,0 +1,302 @@
+"""The one place that decides whether a grade waits for a person."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from logitlab.bank import Bank
+from logitlab.classroom.attempts import MISSING, best
+from logitlab.classroom.course import GradedClass
+from logitlab.classroom.folder import StoredResult
+from logitlab.classroom.occasions import changed_occasions, old_entry
+from logitlab.classroom.returned import unasked_falls
+from logitlab.classroom.standings import NOT_SUBMITTED, Standing
+from logitlab.classroom.state import NOT_KEPT, Doubt, Handin
+from logitlab.classroom.written_answers import Attempt
+from logitlab.files import quoted
+from logitlab.holds import Code, Hold
+from logitlab.policy.entries import TOTAL
+
+_DOUBTS = {
+    Doubt.OLDER: (
+        Code.OLDER_UPLOAD,
+        "This upload seems older than the one that it replaces. Was an old download graded?",
+        "Grade the latest download again.",
+    ),
+    Doubt.ORDER_UNKNOWN: (
+        Code.OLDER_UPLOAD,
+        "This upload earns less than the one that it replaces, and nothing shows that it is newer. "
+        "Was an old download graded?",
+        "Grade the latest download again.",
+    ),
+    Doubt.SUPPLIED_FIRST: (
+        Code.SUPPLIED_FIRST,
+        "This upload came after the file that you supplied, and has taken its place.",
+        "To have your file count, grade it again alone.",
+    ),
+    Doubt.LATER_UNUSABLE: (
+        Code.SUPPLIED_FILE,
+        "A later upload cannot be graded, so the file that you supplied still counts.",
+        "",
+    ),
+    Doubt.MAY_BE_LATER: (
+        Code.SUPPLIED_FILE,
+        "The file that you supplied still counts. It is from before uploads were kept.",
+        "Check that the student has not handed in again since.",
+    ),
+    Doubt.MAY_BE_REVISION: (
+        Code.REVISION,
+        "This upload came after the grade went out, and has replaced the first in full.",
+        "If it is a revision, grade the download again with --revision.",
+    ),
+    Doubt.NOTHING_TO_REVISE: (
+        Code.REVISION,
+        "This came as a revision, but no earlier work could be graded, so it counts in full.",
+        "To give less, override the total.",
+    ),
+}
+ABOUT_THE_HANDIN = {code for code, _, _ in _DOUBTS.values()}
+
+
+class Holding:
+    """Knows what holds depend on beyond one standing: the class's state, and all its results."""
+
+    def __init__(self, graded: GradedClass, bank: Bank, records: Mapping[str, StoredResult]):
+        self.graded, self.bank, self.records = graded, bank, records
+        self.confirmed = set(graded.state.confirmed)
+        self.users_of: defaultdict[str, list[str]] = defaultdict(list)
+        for key in graded.state.first_attempts:
+            if key in records and (identity := records[key].result.identity):
+                self.users_of[identity].append(key)
+
+    def holds_of(self, standing: Standing) -> tuple[Hold, ...]:
+        """All that stands between this grade and the gradebook, and all that is worth a look."""
+        if standing.is_excused:
+            return tuple(self._of_excusal(standing))
+        found = [*self._of_settings(standing), *self._of_gradebook(standing)]
+        if TOTAL not in standing.grade.overridden:  # which settles all doubts about the work
+            found += [*self._of_work(standing), *self._of_lateness(standing)]
+        found += self._of_fall(standing)
+        return tuple(
+            _with_way_to_confirm(hold, standing)
+            for hold in dict.fromkeys(found)
+            if hold.subject is None or hold.confirmation not in self.confirmed
+        )
+
+    def _of_excusal(self, standing: Standing) -> Iterator[Hold]:
+        terms = standing.account.terms
+        if terms.get("excused") and (entry := terms.overrides.get(TOTAL)):
+            why = f"They are excused, but {entry.name!r} in {entry.place} gives them a total."
+            yield Hold(Code.BAD_ENTRY, why, "Keep one.")
+
+    def _of_settings(self, standing: Standing) -> Iterator[Hold]:
+        account, rules = standing.account, standing.rules
+        yield from (hold for hold in account.terms.conflicts if hold.code is Code.BAD_ENTRY)
+        yield from rules.bad_overrides(account.terms, self.bank.points)
+        for entry, then, now in changed_occasions(self.graded, account):
+            if (then.upload, then.lateness) != (now.upload, now.lateness):
+                if entry.table == "overrides" or rules.counts_days:
+                    yield old_entry(entry, now)
+            elif _revision_gains(standing, entry.question):
+                why = f"{entry.name!r} in {entry.place} hides the gain of a later revision."
+                subject = f"{entry.name} {now.value} {now.upload} {now.revisions}"
+                yield Hold(Code.OLD_ENTRY, why, "Change it.", subject=subject)
+        if account.other_uploads:
+            why = f"{', '.join(account.other_uploads)} is the same student's upload."
+            yield Hold(Code.SEVERAL_UPLOADS, why, "Grade with --drop and the key that should go.")
+        if account.is_regrouped:
+            why = "The groups have changed since this class was graded, which changes these grades."
+            how = "If the change is for another assignment, undo it, and give that its own list."
+            yield Hold(Code.NEW_GROUPS, why, how, subject="")
+
+    def _of_gradebook(self, standing: Standing) -> Iterator[Hold]:
+        if (kept := standing.account.row) is None:
+            return
+        row = kept.row
+        if row.words:
+            how = "Excuse the student in course.toml, or clear the cell and give `gradebook` that."
+            yield Hold(Code.GRADEBOOK_CELL, f"The gradebook says {row.words!r}.", how)
+        elif row.locked and (row.points is None or abs(row.points - standing.grade.total) > 0.011):
+            how = "Unlock it and give `gradebook` a new worksheet, or override the total to agree."
+            yield Hold(Code.GRADEBOOK_CELL, "The grade is locked in the gradebook.", how)
+
+    def _of_work(self, standing: Standing) -> Iterator[Hold]:
+        account = standing.account
+        if account.group and (keys := account.group.differing):
+            why = f"{account.group.name} has handed in different work: {', '.join(keys)}."
+            if account.handin is None:
+                yield Hold(
+                    Code.GROUP_DIFFERS, why, "Keep one: grade with --drop and each other key."
+                )
+                return
+            if account.key in keys:
+                yield Hold(Code.LOOK, why, subject=_upload(account.handin))
+        if (handin := account.handin) is None:
+            gone_out = (
+                f" A grade of {account.returned.total:g} has gone out." if account.returned else ""
+            )
+            if not account.is_regrouped:
+                yield Hold(
+                    Code.NOT_SUBMITTED, f"Nothing was handed in.{gone_out}", "Override the total."
+                )
+            return
+        yield from self._of_choice(standing, handin)
+        for attempt, own in zip(standing.attempts, [handin, *account.revisions], strict=True):
+            for hold in self._of_attempt(standing, attempt, own):
+                yield replace(hold, why=f"In {own.key}: {hold.why}") if own.revises else hold
+        if account.revisions and standing.rules.settings.recover is None:
+            why = f"There is a revision, but {standing.rules.table()} has no `recover`."
+            yield Hold(Code.BAD_ENTRY, why, "Put it back.")
+
+    def _of_choice(self, standing: Standing, handin: Handin) -> Iterator[Hold]:
+        """Doubts whether this is the upload that should count."""
+        is_worse = handin.earns_less(standing.attempts[0].result)
+        if handin.doubt and (handin.doubt is not Doubt.ORDER_UNKNOWN or is_worse):
+            yield Hold(*_DOUBTS[handin.doubt], subject="")
+        for kept in standing.account.rows:
+            if kept.is_from_other_term and kept.upload == handin.own:
+                why = "This upload is from an earlier download, of a class that the export lacks."
+                how = f"If it is from another term, grade with --drop {_word(handin.key)}."
+                yield Hold(Code.EARLIER_TERM, why, how, subject=_upload(handin))
+            if kept.row.draft_status and not standing.account.terms.has_time:
+                why = f"The worksheet says {kept.row.draft_status!r}."
+                how = "Give its time in `handed_in`, or override the total."
+                yield Hold(Code.DRAFT, why, how, subject=_upload(handin))
+
+    def _of_attempt(self, standing: Standing, attempt: Attempt, handin: Handin) -> Iterator[Hold]:
+        result, subject = attempt.result, _upload(handin)
+        if result.status == MISSING:
+            why = f"Its result is missing from {self.graded.folder.student(handin.key)}."
+            how = "Restore that folder, or run `grade`, with the download if no copy of it is kept."
+            yield Hold(Code.UNREADABLE, why, how)
+            return
+        if result.status != "graded":
+            why = f"{result.status.capitalize()}: {result.reason}"
+            how = "Grade a better file, or override the total."
+            yield Hold(Code.UNREADABLE, why, how, subject=subject if handin.revises else None)
+            return
+        yield from self._of_conditions(handin)
+        yield from _of_questions(standing, attempt, subject)
+        if not standing.grade.overridden and all(
+            e.state == "not started" for e in result.exercises
+        ):
+            why = "Nothing is started. Was the notebook saved before it was handed in?"
+            yield Hold(Code.BLANK, why, subject=subject)
+        if result.remarks:  # other work in the upload, or a damaged file
+            has_lost = any(map(standing.lost_on, standing.grade.points))
+            has_lost = has_lost or any(e.earned < e.possible for e in result.exercises)
+            hold = Hold(Code.OTHER_FILE, " ".join(result.remarks), subject=subject)
+            if hold.confirmation not in self.confirmed:
+                yield hold if has_lost else replace(hold, code=Code.LOOK)
+        sharers = [key for key in self.users_of.get(result.identity, [])[:6] if key != handin.key]
+        if sharers and not handin.revises:
+            why = f"The id {result.identity!r} was also used by {', '.join(sharers)}."
+            yield Hold(Code.SHARED_ID, why, subject=subject)
+
+    def _of_conditions(self, handin: Handin) -> Iterator[Hold]:
+        """Identical work must not get two grades, because one upload could not be graded again."""
+        record, conditions = self.records[handin.key], self.graded.state.conditions
+        is_of_format_1 = record.upload == NOT_KEPT
+        which = "this upload" if handin.replacement is None else "the file that you supplied"
+        how = f"Give {which} to `grade` again."
+        if is_of_format_1 and not self.bank.judge_digest:  # the cases are still the same
+            if conditions:
+                yield Hold(
+                    Code.LOOK, "Graded by an earlier logitlab.", how, subject=_upload(handin)
+                )
+        elif is_of_format_1 or conditions not in ("", record.conditions):
+            why = "Graded on other cases, limits or versions than the rest of the class."
+            yield Hold(Code.EARLIER_CASES, why, how, subject=f"{_upload(handin)} {conditions}")
+
+    def _of_lateness(self, standing: Standing) -> Iterator[Hold]:
+        doubt = standing.lateness.doubt
+        if doubt and standing.rules.counts_days and self.graded.is_for_credit:
+            yield doubt
+
+    def _of_fall(self, standing: Standing) -> Iterator[Hold]:
+        before, grade = standing.account.returned, standing.grade
+        has_total = TOTAL in grade.overridden or (
+            standing.result.status not in (NOT_SUBMITTED, MISSING) and not standing.unscored
+        )
+        if before and has_total and (parts := unasked_falls(standing)):
+            now = f"{grade.total:g} / {grade.max_total:g}"
+            why = (
+                f"It went out as {before.total:g} / {before.out_of:g}, and would now be {now} "
+                f"({', '.join(parts)})."
+            )
+            subject = f"{before.key} {before.version} {now}"
+            yield Hold(Code.LOWERED, why, "Undo the change, or override.", subject=subject)
+
+
+def _of_questions(standing: Standing, attempt: Attempt, subject: str) -> Iterator[Hold]:
+    """Scores that are missing, or that may be too low through no fault of the student's."""
+    exercises = {exercise.name: exercise for exercise in attempt.result.exercises}
+    other_edition = []
+    for name in filter(standing.is_open, standing.grade.points):
+        own = [one for one in standing.tries.get(name, []) if one.attempt is attempt]
+        exercise, marking = exercises.get(name), own[0].marking if own else None
+        if not own:
+            if attempt is standing.attempts[0]:  # it was graded before the question was added
+                yield Hold(Code.NO_SCORE, f"No score yet for {name}.", "Override it.", name)
+        elif marking and marking.conflict:
+            why = f"The marks for {name} disagree: {marking.conflict}."
+            yield Hold(Code.MARKS_DISAGREE, why, "Enter one in marks.csv.", name)
+        elif marking and marking.fraction is None:
+            yield Hold(Code.UNMARKED, f"No score yet for {name}.", question=name)
+            if marking.changed:
+                yield Hold(Code.LOOK, f"The answer to {name} has changed since it was marked.")
+            elif attempt.result.written[name] is None:
+                why = f"The place for the answer to {name} was deleted."
+                yield Hold(Code.LOOK, why, "Look for it in the submission.")
+        elif exercise is None:
+            continue
+        elif exercise.state == "other edition":
+            other_edition.append(name)
+        elif exercise.state == "grader fault":
+            why = f"The grader failed on {name}: {exercise.fault.strip().rpartition(chr(10))[2]}"
+            yield Hold(Code.NO_SCORE, why, "Grade again, or override it.", name)
+        elif exercise.dispute:
+            yield Hold(Code.DISPUTED, exercise.concern, "Settle it with an override.", name)
+        elif exercise.earned < exercise.possible and (exercise.concern or exercise.hit_time_limit):
+            # A record of format 1 has no `concern` for a time-out.
+            why = exercise.concern or f"{name} reached the time limit. Is it endless, or only slow?"
+            yield Hold(Code.LIMIT, why, "Override the score.", name, subject)
+    if other_edition:
+        why = (
+            f"The handout was another edition, which lacked or changed {', '.join(other_edition)}."
+        )
+        how = (
+            "If the whole class had it, grade with its --release. If not, do that into another "
+            "--out and give overrides. If it is the same question, use `any_edition`."
+        )
+        yield Hold(Code.NO_SCORE, why, how, other_edition[0])
+
+
+def _revision_gains(standing: Standing, question: str) -> bool:
+    """Whether a revision does better on an overridden question, or on any under a total."""
+    for name, tries in standing.tries.items():
+        is_hidden = question == TOTAL or (name == question and standing.lost_on(name))
+        if is_hidden and len(tries) > 1:
+            scores = [one.score for one in tries]
+            if None in scores or (best(tries).score or 0) > (scores[0] or 0):
+                return True
+    return False
+
+
+def _with_way_to_confirm(hold: Hold, standing: Standing) -> Hold:
+    if hold.subject is None:
+        return hold
+    # A doubt about an upload is settled for the whole group that shares it.
+    key = standing.key if hold.code in (Code.LOWERED, Code.SLIP_DAYS) else standing.work
+    name = str(hold.code) if hold.is_of_class else _word(key or standing.key)
+    return replace(hold, confirm_with=name)
+
+
+def _upload(handin: Handin) -> str:
+    return f"{handin.key} {handin.current}"
+
+
+def _word(key: str) -> str:
+    """The key in quotes, as one word of a command."""
+    return f"'{key}'" if quoted(key) == key else quoted(key)

@@ -1,0 +1,81 @@
+"""From the names on files and on the command line to the keys that a class already has."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from logitlab.classroom.accounts import Accounts
+from logitlab.classroom.state import Handin
+from logitlab.errors import UserError
+from logitlab.intake import Upload
+from logitlab.people import MOODLE, are_unlike, fold_id
+from logitlab.submission import Submitter
+
+
+def under_known_keys(
+    uploads: Sequence[Upload],
+    handins: Mapping[str, Handin],
+    accounts: Accounts,
+    *,
+    is_revision: bool,
+) -> list[Upload]:
+    """An upload keeps the key of that student's earlier one, though their name has changed.
+
+    So a file may be named by any of their ids. Any member may hand in a group's revision.
+    """
+    namesakes = Counter(handin.student.name for handin in handins.values())
+
+    def may_be_same(new: Submitter, old: Submitter) -> bool:
+        """Moodle's numbers are also those of groups. Under blind marking, all have one name."""
+        is_by_number = new.system == MOODLE and not old.is_loose
+        return not (is_by_number and are_unlike(new.name, old.name) and namesakes[old.name] < 2)
+
+    def known_key(student: Submitter) -> str:
+        if student.key in handins:
+            return student.key
+        people = accounts.people.with_ids_of(student)
+        keys = {key for person in people for key in accounts.people.uploads_of(person)}
+        if is_revision and not keys:
+            keys = {a.work for person in people for a in accounts.of(person) if a.work}
+        keys = {key for key in keys if may_be_same(student, handins[key].student)}
+        return keys.pop() if len(keys) == 1 else student.key
+
+    wanted = [known_key(upload.student) for upload in uploads]
+    claims = Counter(wanted)
+    return [
+        replace(upload, student=replace(upload.student, key=key)) if claims[key] == 1 else upload
+        for upload, key in zip(uploads, wanted, strict=True)
+    ]
+
+
+def keys_named(wanted: Sequence[str], offered: Sequence[Submitter], accounts: Accounts) -> set[str]:
+    """The keys of those of the `offered` uploads that are named by a key or an id."""
+    keys = set()
+    for typed in wanted:
+        exact = {student.key for student in offered if student.key == typed}
+        known = {account.work for account in accounts.named(typed)}
+        # An upload that is new to the class is not in the roster yet.
+        fits = exact or {
+            student.key
+            for student in offered
+            if student.key in known or fold_id(typed) in map(fold_id, (student.key, *student.ids))
+        }
+        if not fits:
+            raise UserError(f"No student has the key or id {typed!r}. grades.csv lists the keys.")
+        if len(fits) > 1:
+            raise UserError(f"{typed!r} fits {' and '.join(sorted(fits))}. Give one of these keys.")
+        keys |= fits
+    return keys
+
+
+def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, Handin]) -> None:
+    """A file that still has the handout's name, or that of otter's export, would be a student."""
+    key = upload.student.key
+    nameless = rf"{re.escape(assignment)}(_\d{{4}}_\d\d_\d\dT[\d_]*)?( ?\(\d+\))?"
+    if re.fullmatch(nameless, key, re.IGNORECASE) and handins.keys() - {key}:
+        raise UserError(
+            f"The file's name does not say whose it is, so it would add a student called {key!r}. "
+            "Rename it after the student's key in grades.csv, or a new student's login."
+        )

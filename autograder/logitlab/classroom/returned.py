@@ -1,0 +1,108 @@
+"""The record of grades that have gone out, and whether a later, lower grade was asked for.
+
+A grade may fall through something meant for that student: their new work, a new entry that names
+them, or a new mark for their answer. Each of these accounts only for the part that it affects.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from logitlab.classroom.standings import Standing
+from logitlab.classroom.state import ClassState, Returned, Scores
+from logitlab.people import KEY
+from logitlab.policy.entries import TOTAL
+
+_LATENESS = "lateness"
+_ROUNDING = 0.004
+
+
+def note_returned(state: ClassState, standings: Iterable[Standing], *, is_upload: bool) -> None:
+    """Record these grades as having gone out, to the gradebook or else to the students."""
+    records = {record.key: record for record in state.returned}
+    for standing in standings:
+        if standing.is_excused:
+            continue
+        before, record = standing.account.returned, _record(standing)
+        if before:
+            records.pop(before.key, None)
+            version = before.version + (before.total != record.total)
+            record = replace(record, uploaded=before.uploaded, version=version)
+        records[record.key] = replace(record, uploaded=record.total) if is_upload else record
+    state.returned = [records[key] for key in sorted(records)]
+
+
+def record_from_scores(standing: Standing, scores: Scores) -> Returned:
+    """For a class of an earlier format, which stored only the scores that it last showed."""
+    record = _record(standing)
+    points = {name: scores.get(name) for name in record.points}
+    total, raw_total = scores[TOTAL] or 0, sum(filter(None, points.values()))
+    percent = 100 * (1 - total / raw_total) if raw_total else 0
+    return replace(record, total=total, points=points, percent_off=percent, uploaded=total)
+
+
+def unasked_falls(standing: Standing) -> list[str]:
+    """If the total is below the one that went out: the parts that fell with nobody asking."""
+    before, grade = standing.account.returned, standing.grade
+    if before is None or not _is_lower(grade.total, grade.max_total, before.total, before.out_of):
+        return []
+    asked = {part for part, _ in set(_facts(standing)) - set(before.facts)}
+    if any((part, "") in before.facts for part in asked):
+        asked.add(_LATENESS)
+    handin = standing.account.handin
+    if TOTAL in asked or (handin and handin.current != before.upload):
+        return []
+    if before.is_total_overridden and TOTAL not in grade.overridden:
+        return ["the override of the total is gone"]
+    if grade.max_points != before.max_points:
+        return ["the points have changed"]
+    fallen = [
+        name
+        for name, points in grade.points.items()
+        if (points or 0) < (before.points.get(name) or 0) - _ROUNDING
+    ]
+    if grade.percent_off > before.percent_off + 0.1:
+        fallen.append(_LATENESS)
+    return [part for part in fallen if part not in asked]
+
+
+def _is_lower(total: float, out_of: float, earlier: float, earlier_out_of: float) -> bool:
+    """In points, or as a share."""
+    scaled = earlier * out_of / earlier_out_of if earlier_out_of else earlier
+    return total < earlier - _ROUNDING or total < scaled - 0.05
+
+
+def _record(standing: Standing) -> Returned:
+    account, grade = standing.account, standing.grade
+    assert account.person
+    ids = [*(account.row.row.person.ids if account.row else ()), *account.person.ids]
+    lasting = list(dict.fromkeys(id_ for id_ in ids if not id_.scope and id_.issuer != KEY))
+    return Returned(
+        standing.key,
+        lasting,
+        standing.work,
+        account.handin.current if account.handin else "",
+        grade.total,
+        grade.max_total,
+        grade.points,
+        grade.max_points,
+        grade.percent_off,
+        TOTAL in grade.overridden,
+        _facts(standing),
+    )
+
+
+def _facts(standing: Standing) -> list[tuple[str, str]]:
+    """All that was meant for this student, each with the part of the grade that it affects."""
+    account = standing.account
+    facts = [(name, f"override {e.value}") for name, e in account.terms.overrides.items()]
+    facts += [
+        (name, f"mark {one.marking.as_given}")
+        for name, tries in standing.tries.items()
+        for one in tries
+        if one.marking
+    ]
+    # The empty fact notes that the assignment had a say, even if the student had no work in it.
+    for assignment, own in standing.lateness.facts.items():
+        facts += [(f"{_LATENESS} in {assignment}", fact) for fact in ("", *own)]
+    return facts

@@ -28,9 +28,9 @@ def main() -> None:
         missed, false, seconds = 0, [], []
         for number in range(options.classes if size == options.sizes[0] else 1):
             work, planted = planted_class(size, FIRST_SEED + number, published)
-            started = time.perf_counter()
+            started = time.process_time()
             found = leads(tasks.values(), work)
-            seconds.append(time.perf_counter() - started)
+            seconds.append(time.process_time() - started)
             groups = [set(lead.students) for lead in found]
             missed += sum(not any(g.issuperset(keys) for g in groups) for keys, _ in planted)
             false.append(sum(group not in [set(keys) for keys, _ in planted] for group in groups))

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logitlab.bank import Bank
-from logitlab.classroom.similarity.leads import Lead, Version, leads, side_by_side, tasks_of
-from logitlab.classroom.similarity.pairs import PUBLISHED
+from logitlab.classroom.similarity.leads import (
+    PUBLISHED,
+    Lead,
+    Version,
+    leads,
+    side_by_side,
+    tasks_of,
+)
 from logitlab.classroom.standings import Standing
+from logitlab.grading.parts import Part
 
 MAX_SHOWN = 100  # leads
 MAX_VERSIONS = 10
@@ -21,9 +28,12 @@ class Similar(NamedTuple):
     found: int
     shown: list[Comparison]
     foreign_ids: list[Standing]
+    compared: int  # uploads that could be read
+    like_published: int  # how many of them are in a lead with the published answers
 
 
 def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
+    """The leads among the uploads, each with its versions side by side."""
     tasks, work = tasks_of(bank), {s.key: _answers(s) for s in uploads}
     groups = {s.key: s.group for s in uploads if s.group}
 
@@ -41,12 +51,22 @@ def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
         Comparison(lead, {name: versions(lead, name) for name in lead.questions})
         for lead in found[:MAX_SHOWN]
     ]
-    return Similar(len(found), shown, _with_foreign_ids(uploads))
+    compared = sum(standing.result.status == "graded" for standing in uploads)
+    like_published = sum(len(lead.students) for lead in found if lead.is_published)
+    return Similar(len(found), shown, _with_foreign_ids(uploads), compared, like_published)
 
 
 def _answers(standing: Standing) -> dict[str, str]:
-    written = {name: answer or "" for name, answer in standing.result.written.items()}
-    return {exercise.name: exercise.code for exercise in standing.result.exercises} | written
+    result = standing.result
+    written = {name: answer or "" for name, answer in result.written.items()}
+    written |= {name: _as_markdown(answer.parts) for name, answer in result.answers.items()}
+    return {exercise.name: exercise.code for exercise in result.exercises} | written
+
+
+def _as_markdown(parts: Sequence[Part]) -> str:
+    """What the student typed, with code cells fenced. Right code prints alike, so outputs go."""
+    forms = {"markdown": "{}", "raw": "{}", "code": "```\n{}\n```"}
+    return "\n\n".join(forms[part.kind].format(part.text) for part in parts if part.kind in forms)
 
 
 def _with_foreign_ids(uploads: Sequence[Standing]) -> list[Standing]:

@@ -5,6 +5,8 @@ import io
 import random
 import tomllib
 import zipfile
+from collections.abc import Iterator, Sequence
+from itertools import cycle, groupby
 from pathlib import Path
 from typing import Any
 
@@ -54,13 +56,14 @@ def write_class(folder: Path) -> str:
         raise UserError(f"{folder} holds something else. Choose another --out.")
     write_atomically(config, _CONFIG.format(name).encode())
     catalogue = variants(bank := default_bank(name))
+    by_items = groupby(sample["written"], lambda written: written["met"])
+    essays = [cycle([written["answer"] for written in alike]) for _, alike in by_items]
     download = io.BytesIO()
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(1, _ABSENT):
             rng = random.Random(number - (number == _COPIED))
-            answers = _answers(bank, catalogue, sample, rng) | sample["accidents"].get(
-                str(number), {}
-            )
+            answers = _answers(bank, catalogue, essays, sample, rng)
+            answers |= sample["accidents"].get(str(number), {})
             if number in (_COPIED - 1, _COPIED):
                 written = (q.name for q in bank.questions if not q.is_automatic)
                 answers |= dict.fromkeys(written, sample["copied"]["answer"])
@@ -80,14 +83,18 @@ def write_class(folder: Path) -> str:
 
 
 def _answers(
-    bank: Bank, catalogue: list[Variant], sample: dict[str, Any], rng: random.Random
+    bank: Bank,
+    catalogue: list[Variant],
+    essays: Sequence[Iterator[str]],
+    sample: dict[str, Any],
+    rng: random.Random,
 ) -> dict[str, str]:
     skill = rng.uniform(0.35, 1)
     answers = {}
     for question in bank.questions:
         name, is_right = question.name, rng.random() < skill
         if isinstance(question.judged_by, Rubric):
-            answers[name] = rng.choices(sample["written"], [skill, 0.3, 1 - skill])[0]["answer"]
+            answers[name] = next(rng.choices(essays, [skill, 0.3, 1 - skill])[0])
         elif isinstance(question.judged_by, Options):
             guess = rng.choice(list(question.judged_by.explanations))
             answers[name] = question.model_answer if is_right else f"{name} = {guess!r}"

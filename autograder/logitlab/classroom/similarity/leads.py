@@ -1,16 +1,27 @@
 """Join the likenesses of all questions into leads, each about one pair or ring of students."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from logitlab.bank import Bank
-from logitlab.classroom.similarity.pairs import MAX_RING, PUBLISHED, Task, alike
-from logitlab.classroom.similarity.runs import Piece, marked, runs_of
+from logitlab.classroom.similarity.candidates import Pair
+from logitlab.classroom.similarity.pairs import (
+    ENOUGH,
+    MAX_RING,
+    Answers,
+    Pairs,
+    Task,
+    long_likeness,
+)
+from logitlab.classroom.similarity.runs import Piece, marked, runs_of, without_pictures
 
 Work = Mapping[str, Mapping[str, str]]  # by student's key, then by question
+Likeness = dict[str, float]  # by question
 
-WORTH_ADDING, ENOUGH = 0.35, 1.15  # of a pair's likeness on one question, and on all together
+PUBLISHED = ""  # in place of a student's key
+
+WORTH_ADDING = 0.35  # to a pair's likeness on the other questions
 MIN_WHOLE = 400  # characters of work that is the same throughout
 
 
@@ -32,41 +43,37 @@ def tasks_of(bank: Bank) -> dict[str, Task]:
     return {
         q.name: Task(q.name, False, q.model_answer, code)
         if q.is_automatic
-        else Task(q.name, True, q.model_answer, frozenset(runs_of(q.prompt, True)))
+        else Task(q.name, True, q.model_answer, runs_of(q.prompt, True))
         for q in bank.questions
     }
 
 
 def leads(
-    tasks: Iterable[Task], work: Work, may_share: Callable[[str, str], bool] = str.__eq__
+    tasks: Collection[Task], work: Work, may_share: Callable[[str, str], bool] = str.__eq__
 ) -> list[Lead]:
     """The strongest first. Two students who `may_share`, as in a group, are no lead."""
-    likeness: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for task in tasks:
-        answers = {key: own[task.name] for key, own in work.items() if own.get(task.name)}
-        for pair, score in alike(task, answers).items():
-            if score >= WORTH_ADDING:
-                likeness[pair][task.name] = score
-    linked = {pair: scores for pair, scores in likeness.items() if sum(scores.values()) >= ENOUGH}
-    with_model = {key for first, key in linked if first == PUBLISHED}
-    for pair in _same_throughout(work):
-        if not with_model.issuperset(pair):
-            answered = (name for name, answer in work[pair[0]].items() if answer)
-            linked[pair] = dict.fromkeys(answered, 1.0) | linked.get(pair, {})
-
-    scores_in: defaultdict[tuple[bool, object], Counter[str]] = defaultdict(Counter)
-    students_in: defaultdict[tuple[bool, object], set[str]] = defaultdict(set)
-    pairs = [pair for pair in linked if pair[0] != PUBLISHED and not may_share(*pair)]
-    ring_of = _rings(pairs)
-    for pair in [*pairs, *((PUBLISHED, key) for key in with_model)]:
-        is_published = pair[0] == PUBLISHED
-        lead = is_published, tuple(linked[pair]) if is_published else ring_of[pair[0]]
-        scores_in[lead] |= Counter(linked[pair])
-        students_in[lead].update(key for key in pair if key != PUBLISHED)
-    found = [
-        Lead(sorted(students_in[lead]), list(scores), lead[0], scores.total())
-        for lead, scores in scores_in.items()
+    questions = [
+        Answers(task, {key: own[task.name] for key, own in work.items() if own.get(task.name)})
+        for task in tasks
     ]
+    copiers = {key: like for key in work if (like := _like_published(questions, key))}
+    linked = _like_each_other(questions, copiers)
+    for pair in _same_throughout(work):
+        has_own_work = any(q.runs.get(pair[0], frozenset()) - q.published for q in questions)
+        if has_own_work or pair[0] not in copiers:
+            answered = (name for name, answer in work[pair[0]].items() if answer)
+            found_so_far = linked.get(pair, {})
+            linked[pair] = {name: max(found_so_far.get(name, 0), 1) for name in answered}
+
+    pairs = [pair for pair in linked if not may_share(*pair)]
+    ring_of = _rings(pairs)
+    rings: defaultdict[str, dict[Pair, Likeness]] = defaultdict(dict)
+    for pair in pairs:
+        rings[ring_of[pair[0]]][pair] = linked[pair]
+    by_questions: defaultdict[frozenset[str], dict[Pair, Likeness]] = defaultdict(dict)
+    for key, likeness in copiers.items():
+        by_questions[frozenset(likeness)][PUBLISHED, key] = likeness
+    found = [_lead(tasks, links) for links in [*rings.values(), *by_questions.values()]]
     return sorted(found, key=lambda lead: (-lead.strength, lead.students))
 
 
@@ -77,18 +84,69 @@ def side_by_side(task: Task, answers: Mapping[str, str]) -> list[Version]:
     return [Version(key, marked(answer, task.is_prose, shared)) for key, answer in answers.items()]
 
 
-def _same_throughout(work: Work) -> Iterator[tuple[str, str]]:
+def _if_enough(likeness: Likeness) -> Likeness:
+    """The questions that count, if together they make a lead. Otherwise none."""
+    counted = {name: score for name, score in likeness.items() if score >= WORTH_ADDING}
+    return counted if sum(counted.values()) >= ENOUGH else {}
+
+
+def _like_published(questions: Sequence[Answers], key: str) -> Likeness:
+    answered = [question for question in questions if key in question.runs]
+    found = _if_enough({q.task.name: q.like_published(key) for q in answered})
+    # Anyone may write one short function as the model does, but not all of them.
+    code = [question for question in questions if not question.task.is_prose]
+    own = frozenset[int]().union(*(question.runs.get(key, ()) for question in code))
+    model = frozenset[int]().union(*(question.published for question in code))
+    if together := long_likeness(own, model, is_prose=False):
+        for question in code:
+            if shared := question.runs.get(key, frozenset()) & question.published:
+                name, share = question.task.name, len(shared) / len(own & model)
+                found[name] = max(found.get(name, 0), together * share)
+    return found
+
+
+def _like_each_other(
+    questions: Sequence[Answers], copiers: Mapping[str, Likeness]
+) -> dict[Pair, Likeness]:
+    """A pair that stands out on any question is compared on them all."""
+    compared = {
+        q.task.name: Pairs(q, {key for key in copiers if q.task.name in copiers[key]})
+        for q in questions
+    }
+    suspects = {
+        pair
+        for pairs in compared.values()
+        for pair in pairs.candidates
+        if pairs.likeness(*pair) >= WORTH_ADDING
+    }
+    found = {
+        pair: _if_enough({name: pairs.likeness(*pair) for name, pairs in compared.items()})
+        for pair in suspects
+    }
+    return {pair: likeness for pair, likeness in found.items() if likeness}
+
+
+def _lead(tasks: Iterable[Task], links: Mapping[Pair, Likeness]) -> Lead:
+    """On each question, a lead is as strong as its strongest link."""
+    keys = {key for pair in links for key in pair}
+    best = {t.name: max(likeness.get(t.name, 0) for likeness in links.values()) for t in tasks}
+    questions = [name for name in best if best[name]]
+    return Lead(sorted(keys - {PUBLISHED}), questions, PUBLISHED in keys, sum(best.values()))
+
+
+def _same_throughout(work: Work) -> Iterator[Pair]:
     """Pairs whose every answer is the same to the letter, unless that is usual in this class."""
     owners = defaultdict(list)
     for key, own in sorted(work.items()):
-        if len(whole := " ".join(" ".join(own.values()).split())) >= MIN_WHOLE:
+        texts = map(without_pictures, own.values())
+        if len(whole := " ".join(" ".join(texts).split())) >= MIN_WHOLE:
             owners[whole].append(key)
     rings = [keys for keys in owners.values() if len(keys) > 1]
     if len(rings) == 1 or sum(map(len, rings)) <= max(MAX_RING, len(work) // 4):
         yield from ((first, other) for first, *others in rings for other in others)
 
 
-def _rings(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+def _rings(pairs: Sequence[Pair]) -> dict[str, str]:
     """For each student, one that stands for all who are linked to them."""
     neighbours = defaultdict(list)
     for first, second in pairs:

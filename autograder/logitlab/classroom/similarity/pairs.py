@@ -1,98 +1,107 @@
-"""Which pairs of answers to one question are unusually alike.
+"""How alike two answers to one question are, where 1 is well above what chance gives.
 
 A shared run counts for more the fewer students have it. A pair's sum is then set against what is
 usual for this question in this class, since some questions leave little room to differ.
+
+That alone would let a copy hide by being common. So where nobody is so alike by chance, a long
+likeness counts however many students have it: in prose, and with the published answer.
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from logitlab.classroom.similarity.runs import runs_of
+from logitlab.classroom.similarity.candidates import Pair, among, neighbours, with_rare_runs
+from logitlab.classroom.similarity.rarity import Rarity
+from logitlab.classroom.similarity.runs import Runs, runs_of
 
-PUBLISHED = ""  # in place of a student's key
-
-MAX_SHARERS = 12  # a run that more versions have proposes no pair, which keeps the work linear
-CANDIDATES = 8  # for each version
+ENOUGH = 1.15  # for a lead
 MAX_RING = 8  # so many students may be alike without changing what is usual
 TIMES_USUAL = 3
 LEAST_FOR_CODE, LEAST_FOR_PROSE = 40, 12  # in runs that only two students have
+LONG_CODE, LONG_PROSE = 50, 22  # in runs, whoever has them
 
 
 class Task(NamedTuple):
     name: str
     is_prose: bool
     published: str  # the model answer
-    given: frozenset[int]  # the runs of the handout's own text
+    given: Runs  # of the handout's own text
 
 
-def alike(task: Task, answers: Mapping[str, str]) -> dict[tuple[str, str], float]:
-    """The likeness of pairs of students, where 1 is well above what chance gives."""
-    own_runs = cache(lambda answer: frozenset(runs_of(answer, task.is_prose) - task.given))
-    runs = {key: own_runs(answer) for key, answer in answers.items()}
-    sharers = Counter(run for own in runs.values() for run in own)
-    # The 10 keeps a run that most of a small class has from counting for nothing.
-    size = len(answers) + 10
-    weight = {run: math.log(size / max(n, 2)) / math.log(size / 2) for run, n in sharers.items()}
+class Answers:
+    """A class's answers to one question."""
 
-    def weighed(some: frozenset[int]) -> float:
-        return math.fsum(weight.get(run, 1) for run in some)
+    def __init__(self, task: Task, answers: Mapping[str, str]) -> None:
+        own_runs = cache(lambda answer: runs_of(answer, task.is_prose) - task.given)
+        self.task = task
+        self.runs: dict[str, Runs] = {key: own_runs(answers[key]) for key in sorted(answers)}
+        self.published: Runs = own_runs(task.published)
+        self.least = LEAST_FOR_PROSE if task.is_prose else LEAST_FOR_CODE
+        self._rarity = Rarity(self.runs.values(), self.published)
 
-    whole = cache(weighed)
-    power = 1 if task.is_prose else 2  # one changed word breaks more runs than one changed line
+    def evidence(self, first: Runs, second: Runs) -> float:
+        """What two answers share, in runs that only two students have."""
+        return _by_coverage(*self._rarity.weighed(first, second), self.task.is_prose)
 
-    def evidence(first: frozenset[int], second: frozenset[int]) -> float:
-        """Scattered idioms add up too, so the sum counts in full only if it is a whole answer."""
-        shared = weighed(first & second)
-        return shared and shared * (shared / math.sqrt(whole(first) * whole(second))) ** power
-
-    least, model = LEAST_FOR_PROSE if task.is_prose else LEAST_FOR_CODE, own_runs(task.published)
-    found = {(PUBLISHED, key): evidence(own, model) / least for key, own in runs.items()}
-    # What two students both have from the published answer says nothing about the two.
-    runs |= {key: runs[key] - model for (_, key), score in found.items() if score >= 1}
-    owners: defaultdict[frozenset[int], list[str]] = defaultdict(list)
-    for key, own in sorted(runs.items()):
-        owners[own].append(key)
-    versions = {keys[0]: own for own, keys in owners.items()}  # the first owner stands for all
-    scores = {(a, b): evidence(versions[a], versions[b]) for a, b in _candidates(versions)}
-    bar = max(least, TIMES_USUAL * _usual_likeness(scores, len(versions)))
-    most = _most_owners([len(keys) for keys in owners.values() for _ in keys])
-    for own, (first, *others) in owners.items():
-        scores |= {
-            (first, other): evidence(own, own) for other in others if len(others) + 1 <= most
-        }
-    return found | {pair: score / bar for pair, score in scores.items()}
+    def like_published(self, key: str) -> float:
+        """How like the published answer this student's is."""
+        rare = self.evidence(self.runs[key], self.published) / self.least
+        return max(rare, long_likeness(self.runs[key], self.published, self.task.is_prose))
 
 
-def _candidates(versions: Mapping[str, frozenset[int]]) -> set[tuple[str, str]]:
-    sharers = Counter(run for own in versions.values() for run in own)
-    users: defaultdict[int, list[str]] = defaultdict(list)
-    for key, own in versions.items():
-        for run in own:
-            if 1 < sharers[run] <= MAX_SHARERS:
-                users[run].append(key)
+class Pairs:
+    """Classmates' answers to one question, compared with each other.
 
-    def partners(key: str) -> Iterator[str]:
-        met = Counter(other for run in sorted(versions[key]) for other in users.get(run, ()))
-        return (other for other, _ in met.most_common(CANDIDATES + 1) if other != key)
+    What the `copiers` have from the published answer says nothing about any two of them.
+    """
 
-    return {(min(a, b), max(a, b)) for a in versions for b in partners(a)}
+    def __init__(self, answers: Answers, copiers: Collection[str]) -> None:
+        self._is_prose = answers.task.is_prose
+        self._runs = answers.runs | {key: answers.runs[key] - answers.published for key in copiers}
+        self._evidence = cache(lambda a, b: answers.evidence(self._runs[a], self._runs[b]))
+        owners: defaultdict[Runs, list[str]] = defaultdict(list)
+        for key, runs in self._runs.items():
+            owners[runs].append(key)
+        versions = {keys[0]: runs for runs, keys in owners.items()}  # the first stands for all
+        near = {pair: self._evidence(*pair) for pair in with_rare_runs(versions)}
+        self._bar = max(answers.least, TIMES_USUAL * _usual_evidence(near, len(versions)))
+        self.candidates = set(near).union(*map(among, owners.values()))
+        if self._is_prose:
+            self.candidates.update(neighbours(versions))
+
+    def likeness(self, one: str, other: str) -> float:
+        """One rule for every pair, so an exact copy is no special case. 0 if one has no answer."""
+        if one not in self._runs or other not in self._runs:
+            return 0
+        rare: float = self._evidence(one, other) / self._bar
+        if not self._is_prose:  # students who work alone do write the same long code
+            return rare
+        return max(rare, long_likeness(self._runs[one], self._runs[other], is_prose=True))
 
 
-def _usual_likeness(scores: Mapping[tuple[str, str], float], versions: int) -> float:
+def long_likeness(first: Runs, second: Runs, is_prose: bool) -> float:
+    """By length alone. Short likenesses are common and must not add up, so they give 0."""
+    evidence = _by_coverage(len(first & second), len(first), len(second), is_prose)
+    likeness = evidence / (LONG_PROSE if is_prose else LONG_CODE)
+    return likeness if likeness >= ENOUGH else 0
+
+
+def _by_coverage(shared: float, first: float, second: float, is_prose: bool) -> float:
+    """Scattered idioms add up too, so what is shared counts in full only if it is all of both."""
+    if not shared:
+        return 0
+    power = 1 if is_prose else 2  # one changed word breaks more runs than one changed line
+    return shared * math.pow(shared / math.sqrt(first * second), power)
+
+
+def _usual_evidence(evidence: Mapping[Pair, float], versions: int) -> float:
     """How near a version is to the next, once the likest are set aside."""
     nearest: defaultdict[str, float] = defaultdict(float)
-    for pair, score in scores.items():
+    for pair, amount in evidence.items():
         for key in pair:
-            nearest[key] = max(nearest[key], score)
+            nearest[key] = max(nearest[key], amount)
     ranked = sorted(nearest.values(), reverse=True)
     return next(iter(ranked[max(MAX_RING, versions // 4) :]), 0.0)
-
-
-def _most_owners(owners_for_each: list[int]) -> float:
-    """Where most students have the very same as others, only a clearly rarer version is a lead."""
-    ranked = sorted(owners_for_each, reverse=True)
-    usual = next(iter(ranked[max(MAX_RING, len(ranked) // 2) :]), 1)
-    return math.inf if usual == 1 else usual - 1.8 * math.sqrt(usual)

@@ -1,6 +1,7 @@
 """Cut an answer into overlapping runs of tokens, which new names, comments and spacing leave alone.
 
-A token of code is a node of its syntax tree, and a token of prose is a word.
+A token of code is a node of its syntax tree, and a token of prose is a word. In prose, a whole
+formula, piece of code or row of a table is one token too, since right answers have those in common.
 """
 
 import ast
@@ -8,13 +9,25 @@ import re
 import warnings
 import zlib
 from collections.abc import Collection, Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from logitlab.kit.pictures import INLINE, PICTURE
 from logitlab.kit.statements import UNPARSABLE
+
+Runs = frozenset[int]  # their hashes
 
 CODE_RUN, PROSE_RUN = 12, 5  # tokens
 
-_WORD = re.compile(r"(\w+)")
+_WORD = re.compile(
+    r"""( ``` [\s\S]*? (?: ``` | \Z ) | ` [^`\n]* `
+        | \$\$ [^$]* \$\$ | \$ [^$\n]* \$ | \\begin\{ [\s\S]*? (?: \\end\{ | \Z )
+        | ^ \| .*
+        | \w+ )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_DRAWING = re.compile(r"(?is)<svg\b.*?(?:</svg>|\Z)")
+_EMPTIED = re.compile(r"!\[[^\[\]\n]*\]\( +\)?")  # a reference whose `data:` has become spaces
 
 
 class Piece(NamedTuple):
@@ -22,8 +35,16 @@ class Piece(NamedTuple):
     is_match: bool
 
 
-def runs_of(answer: str, is_prose: bool) -> set[int]:
-    return {run for run, _ in _runs(answer, is_prose)}
+def runs_of(answer: str, is_prose: bool) -> Runs:
+    """Every run in the answer. Code that cannot be parsed has none."""
+    return frozenset(run for run, _ in _runs(answer, is_prose))
+
+
+def without_pictures(prose: str) -> str:
+    """A written answer with spaces over its pictures, which an editor names alike for everyone."""
+    for pattern in (INLINE, _EMPTIED, PICTURE, _DRAWING):
+        prose = pattern.sub(lambda picture: " " * len(picture[0]), prose)
+    return prose
 
 
 def marked(answer: str, is_prose: bool, shared: Collection[int]) -> list[Piece]:
@@ -32,7 +53,7 @@ def marked(answer: str, is_prose: bool, shared: Collection[int]) -> list[Piece]:
     if is_prose:  # the words are at the odd places, and what lies between two matches is one too
         matches |= {at + 1 for at in matches if at + 2 in matches}
     pieces: list[Piece] = []
-    for at, text in enumerate(_WORD.split(answer) if is_prose else re.split("(?<=\n)", answer)):
+    for at, text in enumerate(_split_as_typed(answer) if is_prose else re.split("(?<=\n)", answer)):
         if pieces and pieces[-1].is_match == (at in matches):
             text = pieces.pop().text + text
         pieces.append(Piece(text, at in matches))
@@ -50,7 +71,14 @@ def _runs(answer: str, is_prose: bool) -> Iterator[tuple[int, tuple[int, ...]]]:
 
 
 def _words(prose: str) -> Iterator[tuple[str, int]]:
-    return ((word.casefold(), at) for at, word in enumerate(_WORD.split(prose)) if at % 2)
+    pieces = _WORD.split(without_pictures(prose))
+    return ((word.casefold(), at) for at, word in enumerate(pieces) if at % 2)
+
+
+def _split_as_typed(prose: str) -> list[str]:
+    """The pieces that `_words` numbers, with the pictures left in."""
+    ends = accumulate(map(len, _WORD.split(without_pictures(prose))), initial=0)
+    return [prose[start:end] for start, end in pairwise(ends)]
 
 
 def _nodes(source: str) -> Iterator[tuple[str, int]]:

@@ -1,28 +1,17 @@
 """What the class's grades say about what to teach again. Every figure is taken from the grades."""
 
 import statistics
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from logitlab.bank import Bank, Question
+from logitlab.classroom.losses import Loss, OptionLoss, losses, option_losses
+from logitlab.classroom.marker_findings import Marked, marked
 from logitlab.classroom.standings import Standing
-from logitlab.grading.results import ExerciseResult
+from logitlab.kit.kinds import Rubric
 
 BINS = 10
 MIN_FOR_DISCRIMINATION = 5
-
-NOT_STARTED, OVERRIDDEN = "not started", "lowered by an override"
-
-
-@dataclass(frozen=True)
-class Loss:
-    """Students who lost points on one question in the same way."""
-
-    title: str
-    example: ExerciseResult | None
-    students: list[str]
-    points: float
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,8 @@ class Item:
     lost: float
     losers: int
     losses: list[Loss]  # the costliest first
-    missed: list[tuple[str, int]]  # rubric items, with how many answers did not meet each
+    options: list[OptionLoss]  # of a choice
+    marked: Marked | None  # of a written question
 
 
 @dataclass(frozen=True)
@@ -49,7 +39,7 @@ class Findings:
 
 
 def findings(bank: Bank, everyone: Sequence[Standing]) -> Findings:
-    """A group's own row is left out, since each of its members has one."""
+    """The figures of the report. A group's own row is left out, since each member has one."""
     students = [standing for standing in everyone if not standing.is_group]
     counted = [s for s in students if s.result.status == "graded" or s.is_final]
     histogram = [0] * BINS
@@ -76,7 +66,7 @@ def _item(question: Question, students: Sequence[Standing]) -> Item | None:
     both_vary = len(set(shares)) > 1 and len(set(rest)) > 1
     is_defined = len(scored) >= MIN_FOR_DISCRIMINATION and both_vary
     losers = [standing for standing in scored if standing.lost_on(name)]
-    markings = [s.markings[name] for s in losers if name in s.markings]
+    kind = question.judged_by
     return Item(
         question,
         len(scored),
@@ -84,33 +74,7 @@ def _item(question: Question, students: Sequence[Standing]) -> Item | None:
         statistics.correlation(shares, rest) if is_defined else None,
         sum(standing.lost_on(name) for standing in losers),
         len(losers),
-        _losses(name, losers) if question.is_automatic else [],
-        Counter(text for m in markings for text, is_met in m.items if not is_met).most_common(),
+        losses(question, losers) if question.is_automatic else [],
+        option_losses(question, losers),
+        marked(name, kind, scored) if isinstance(kind, Rubric) else None,
     )
-
-
-def _losses(name: str, losers: Sequence[Standing]) -> list[Loss]:
-    alike: defaultdict[str, list[Standing]] = defaultdict(list)
-    for standing in losers:
-        alike[_kind(standing.exercise(name))].append(standing)
-    losses = []
-    for kind, own in alike.items():
-        failed = [result for s in own if (result := s.exercise(name)) and result.failure]
-        example = min(failed, key=lambda r: (bool(r.followed_through), len(r.code)), default=None)
-        title = kind
-        if example and (failure := example.failure):
-            title = failure.mistake.replace("_", " ") or f"fails “{failure.claim}”"
-        keys = [standing.key for standing in own]
-        losses.append(Loss(title, example, keys, sum(s.lost_on(name) for s in own)))
-    return sorted(losses, key=lambda loss: -loss.points)
-
-
-def _kind(result: ExerciseResult | None) -> str:
-    """The same for answers that fail in the same way."""
-    if result is None or result.failure is None:
-        return NOT_STARTED if result and result.state == "not started" else OVERRIDDEN
-    failure = result.failure
-    # A line or a crash differs from student to student. Other causes are shared.
-    is_shared = failure.cause not in ("", "line", "crash")
-    cause = (failure.advice.partition("\n")[0] or failure.cause) * is_shared
-    return failure.mistake or cause or result.behaviour or failure.claim

@@ -87,11 +87,11 @@ def judge_choice(question: Question, key: Options, answer: Value) -> ExerciseRes
         [CheckResult("is the right choice", question.points, not failure)],
         failure,
         public_failure,
-        options=[_option(question.prompt, letter) for letter in chosen] if failure else [],
+        options=[option_in(question.prompt, letter) for letter in chosen] if failure else [],
     )
 
 
-def _option(prompt: str, letter: str) -> str:
-    """With its letter and its formulas, as the lesson has it."""
+def option_in(prompt: str, letter: str) -> str:
+    """One option of a choice, with its letter and its formulas, as the lesson has it."""
     item = re.search(rf"(?im)^- (\*\*{letter}\.\*\*.*(?:\n .*)*)", prompt)
     return " ".join(item[1].split()) if item else letter

@@ -24,7 +24,7 @@ def item_text(criterion: str) -> str:
 
 def share_of(met: str, criteria: Criteria) -> float | None:
     """What the ticks earn, from 0 to 1. None if the rubric has an item that they lack."""
-    ticked = _matched(ticks_in(met), [item_text(text) for _, text in criteria])
+    ticked = matched(ticks_in(met), [item_text(text) for _, text in criteria])
     if ticked is None:
         return None
     weights = [points for points, _ in criteria]
@@ -32,7 +32,7 @@ def share_of(met: str, criteria: Criteria) -> float | None:
     return min(max(earned / sum(weights), 0), 1)
 
 
-def _matched(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
+def matched(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
     """An item is known by its words. Up to half may be reworded, if all keep their places."""
     seen = [text for text, _ in ticks]
     if len(seen) == len(items):

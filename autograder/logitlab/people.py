@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -41,16 +42,19 @@ class Person(Struct, eq=False):
         return all(id_.scope or id_.issuer == KEY for id_ in self.ids)
 
 
+@cache
 def fold_id(text: str) -> str:
     """An id without its letter case, its spacing, and the zeros that a spreadsheet would drop."""
     folded = _fold_case(text)
     return (folded.lstrip("0") or "0") if folded.isdecimal() else folded
 
 
+@cache
 def _fold_case(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split()).removeprefix("#")
 
 
+@cache
 def name_words(name: str) -> tuple[str, ...]:
     """A name without its order, letter case, accents and punctuation."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
@@ -68,6 +72,7 @@ class Roster:
 
     def __init__(self, people: Iterable[Person] = ()) -> None:
         self.people: dict[Person, None] = {}  # in the order in which they became known
+        self.assumed: set[Person] = set()  # those whom only the instructor has named
         self._by_id: defaultdict[str, dict[tuple[Id, Person], None]] = defaultdict(dict)
         self._by_name: defaultdict[tuple[str, ...], dict[Person, None]] = defaultdict(dict)
         for person in people:
@@ -119,6 +124,12 @@ class Roster:
         person = Person("", [])
         self.people[person] = None
         self._extend(person, seen)
+        return person
+
+    def assume(self, typed: str) -> Person:
+        """A person for an id that the instructor typed, and that no download or export has."""
+        person = self.add_new(Person("", [Id(SCHOOL, typed)]))
+        self.assumed.add(person)
         return person
 
     def can_join(self, person: Person, other: Person) -> bool:

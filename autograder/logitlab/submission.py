@@ -29,6 +29,11 @@ class Submitter(Struct, frozen=True):
         return self.ids == (self.name,) and not self.submitted_at
 
     @property
+    def lacks_logins(self) -> bool:
+        """Whether the student may have more ids, which only the gradebook's export shows."""
+        return self.system not in ("", "Gradescope")
+
+    @property
     def lateness(self) -> str:
         """All that the download says of when it came, to compare with another upload's."""
         return f"{self.submitted_at} {self.flagged_late}"

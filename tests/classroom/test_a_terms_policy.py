@@ -92,6 +92,20 @@ def test_late_work_waits_while_earlier_slip_days_are_unknown(term, tmp_path):
     assert term.upload() == {"101": 14.4, "102": 15}
 
 
+def test_a_partner_who_never_uploads_spends_their_slip_days_too(course):
+    course.save("groups.csv", "student,group\nuploader,Team\npartner,Team")
+    tables = (
+        f"assignments.{name}.{entry}\n"
+        for name in ("hw1", "hw2")
+        for entry in ('groups = "groups.csv"', "days_late.Team = 2")
+    )
+    course.settings(TERM + "".join(tables))
+    for name in "hw2", "hw1":
+        one = Course(course.root, name, name)
+        one.grade(one.save(f"{name}-class/uploader.ipynb", work(assignment=name)))
+    assert one.column("total") == {"partner": "14.4", "uploader": "14.4"}
+
+
 def test_another_assignments_policy_does_not_lower_this_grade_unasked(term):
     term.settings(late_by(2, 2, "assignments.hw2.late.slip_days = 1"))
     assert term.upload()["101"] == 16

@@ -96,7 +96,7 @@ class Book:
             )
             for name in names
         ]
-        graded.state.grouping = self.accounts.grouping
+        graded.state.grouping = self.accounts.owners.grouping
         note_occasions(graded, self.accounts.by_key.values())
 
     def _standing(self, account: Account, marks: MarkRecord, holding: Holding) -> Standing:
@@ -122,7 +122,7 @@ class Book:
     def _settle(self, standing: Standing, hold: Hold) -> None:
         state = self.graded.state
         if hold.code is Code.NEW_GROUPS:
-            state.grouping = self.accounts.present_grouping
+            state.grouping = self.accounts.owners.present
         elif hold.code in ABOUT_THE_HANDIN:
             state.handins[standing.work] = structs.replace(state.handins[standing.work], doubt=None)
         elif hold.confirmation not in state.confirmed:

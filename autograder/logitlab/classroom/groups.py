@@ -32,25 +32,26 @@ class Group:
 
 
 def form_groups(
-    grouping: Grouping,
+    listed: Mapping[str, list[Person]],
+    exported: Mapping[str, str],
+    named: Mapping[str, list[str]],
     people: ClassPeople,
-    uploads: Sequence[Submitter],
-    member_named: Callable[[str], Person],
     outcome: Callable[[str], object],
 ) -> list[Group]:
-    """`outcome` takes an upload's key, and is equal for uploads that earn the same."""
-    members = {name: [*map(member_named, typed)] for name, typed in grouping.listed.items()}
-    listed = set(map(fold, members))
+    """The groups of the instructor's list, and those of the export that have an upload.
+
+    `named` is from `named_after`. `outcome` is equal for the keys of uploads that earn the same.
+    """
+    members, taken = dict(listed), set(map(fold, listed))
     for person, kept in people.listed():
-        name = grouping.exported.get(kept.row.id, "")
-        if name and fold(name) not in listed:
+        name = exported.get(kept.row.id, "")
+        if name and fold(name) not in taken:
             members.setdefault(name, []).append(person)
-    named = named_after(grouping, uploads)
     of_groups = {key for keys in named.values() for key in keys}
     groups = []
     for name, theirs in members.items():
         # An export's column may hold lab sections, so it counts only for uploads named by it.
-        if name in grouping.listed or name in named:
+        if name in listed or name in named:
             own = [key for p in theirs for key in people.uploads_of(p) if key not in of_groups]
             group = Group(name, theirs, named.get(name, []), own)
             first, *others = group.named or own or [""]

@@ -134,7 +134,7 @@ class ClassPeople:
         match, ids = self.matches[upload.key], self.ids_of(upload)
         if match.problem or (match.is_by_name and not self._uses_names):
             # Two files in one folder are two students, even if they are called 0123 and 123.
-            others = {*match.people} if not upload.is_loose else {*match.people} | placed
+            others = match.people or (placed if upload.is_loose else ())
             person = self.roster.add(Person("" if upload.is_loose else upload.name, ids), others)
         else:
             person = match.people[0]
@@ -142,9 +142,8 @@ class ClassPeople:
                 if not known.is_enrolled and self.roster.can_join(person, known):
                     self.roster.join(person, known)
             if match.is_by_name or not upload.is_loose:
-                self.roster.give(
-                    person, *(i for i in ids if self.roster.can_join(person, Person("", [i])))
-                )
+                fitting = [id_ for id_ in ids if self.roster.can_join(person, Person("", [id_]))]
+                self.roster.give(person, *fitting)
         keys = [Id(_UPLOAD, upload.key, self.scope), Id(KEY, upload.key, self.scope)]
         self.roster.give(person, *keys, Id(KEY, upload.key))
         return person
@@ -237,9 +236,8 @@ class _Matcher:
         if upload.system == BRIGHTSPACE and not self.most_ids_fit:
             ids = [text for text in ids if _shape(text) != "number"]
         if upload.system == MOODLE or any(_shape(text) in self.shapes for text in ids):
-            return Match(
-                (), f"No row has the id {' or '.join(map(repr, upload.ids or [upload.key]))}."
-            )
+            listed = " or ".join(map(repr, upload.ids or [upload.key]))
+            return Match((), f"No row has the id {listed}.")
         named = tuple(self.people.roster.named(upload.name or upload.key))
         if not named:
             return Match((), "No row has this id or name.")

@@ -150,10 +150,11 @@ def _wanted_earlier(assignment: EarlierAssignment, person: Person) -> tuple[int 
     found = [(graded, a) for graded, accounts in assignment.classes for a in accounts.of(person)]
     if not found:
         may_be_theirs = any(
-            accounts.has_anonymous_uploads and not accounts.people.row_of(person)
+            accounts.has_anonymous_work and not accounts.people.row_of(person)
             for _, accounts in assignment.classes
         )
-        is_unknown = may_be_theirs or person.is_anonymous or not assignment.is_whole
+        is_anonymous = any(accounts.is_anonymous(person) for _, accounts in assignment.classes)
+        is_unknown = may_be_theirs or is_anonymous or not assignment.is_whole
         return None if is_unknown else 0, []
     counts = {_wanted(g.rules, account, _settled_days(g, account)) for g, account in found}
     facts = [fact for _, account in found for fact in _facts(account)]

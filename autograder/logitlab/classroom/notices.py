@@ -19,7 +19,7 @@ def idle_settings(graded: GradedClass, accounts: Accounts, questions: Collection
         *graded.policy.stray_assignments(known),
         *(
             f"No upload was found for the group {group.name!r}."
-            for group in accounts.groups
+            for group in accounts.owners.groups
             if not (group.named or group.own or any(map(accounts.of, group.members)))
         ),
         *_unknown_students(accounts),
@@ -55,9 +55,10 @@ def untimed_work(graded: GradedClass, accounts: Accounts) -> str:
 
 
 def _unknown_students(accounts: Accounts) -> Iterator[str]:
-    people = accounts.people.roster.people if accounts.unknown else ()
+    roster = accounts.people.roster
+    people = [p for p in roster.people if p not in roster.assumed and accounts.owners.unknown]
     ids = {fold_id(i.text) for p in people for i in p.ids if not i.scope or i.issuer == KEY}
-    for at, entry in enumerate(accounts.unknown):
+    for at, entry in enumerate(accounts.owners.unknown):
         if entry.question == TOTAL:
             yield (
                 f"{entry.name!r} in {entry.place} names no student who handed in. "

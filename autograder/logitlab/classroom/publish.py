@@ -116,10 +116,10 @@ def refuse_unknown_entries(published: Published) -> None:
         standing
         for standing in published.standings
         if (person := standing.account.person) and not person.is_enrolled
-        if (handin := standing.account.handin) and handin.student.system not in ("", "Gradescope")
+        if (handin := standing.account.handin) and handin.student.lacks_logins
     ]
     is_any_late = any(standing.grade.days_late for standing in unlisted)
-    for entry in published.accounts.unknown if unlisted else ():
+    for entry in published.accounts.owners.unknown if unlisted else ():
         if is_any_late or entry.table not in _ONLY_IF_LATE:
             raise UserError(
                 f"{entry.name!r} in {entry.place} may be an id that only your gradebook has, and "

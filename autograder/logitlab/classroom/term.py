@@ -32,6 +32,7 @@ class _Line:
     has_grade: bool = False  # False if they are only in the export
     total: float | str | None = None  # EXCUSED, or None while it is held back
     has_gone_out: bool = False
+    is_anonymous: bool = False  # this class cannot tie them to their other work
     slip: SlipDays | None = None
     mistakes: tuple[str, ...] = ()
     doubt: str = ""  # about whose work is whose
@@ -47,6 +48,10 @@ class TermRow:
     @property
     def key(self) -> str:
         return min(self.lines, key=lambda line: not line.has_grade).key
+
+    @property
+    def is_anonymous(self) -> bool:
+        return all(line.is_anonymous for line in self.lines)
 
     @property
     def assignments(self) -> set[str]:
@@ -95,7 +100,8 @@ class Term:
         for standing in published.standings:
             if standing.account.person:
                 id_ = self._join(standing.account, assignment, added)
-                self._lines.append(_line(standing, folder, id_))
+                is_anonymous = published.accounts.is_anonymous(standing.account.person)
+                self._lines.append(_line(standing, folder, id_, is_anonymous))
         for account in published.accounts.absent:
             upload = may_be_theirs.get(account.person) if account.person else None
             doubt = f"The upload {upload} of {assignment} may be theirs." if upload else ""
@@ -150,9 +156,7 @@ class Term:
         """The assignments that have such uploads. A whole class of them is refused."""
         if len(self.out_of) < 2:
             return set()
-        lines = [
-            (line, s.person.is_anonymous) for s in students for line in s.lines if line.has_grade
-        ]
+        lines = [(line, s.is_anonymous) for s in students for line in s.lines if line.has_grade]
         anonymous = {line.folder: line.assignment for line, is_anonymous in lines if is_anonymous}
         known = {line.folder for line, is_anonymous in lines if not is_anonymous}
         for folder in sorted(anonymous.keys() - known):
@@ -169,7 +173,7 @@ class Term:
         absent = [name for name in self.for_credit if name not in totals]
         excused = [name for name in self.for_credit if totals.get(name) == EXCUSED]
         doubts = [line.doubt for line in student.lines if line.doubt and line.assignment in absent]
-        if absent and student.person.is_anonymous:
+        if absent and student.is_anonymous:
             doubts.append("Has no id that lasts. Give `gradebook` an export that lists them.")
         elif unsure := [name for name in absent if name in nameless - student.assignments]:
             doubts.append(f"An upload without a lasting id may be theirs: {', '.join(unsure)}.")
@@ -194,7 +198,7 @@ class Term:
         ]
 
 
-def _line(standing: Standing, folder: str, id_: Id) -> _Line:
+def _line(standing: Standing, folder: str, id_: Id, is_anonymous: bool) -> _Line:
     total = EXCUSED if standing.is_excused else standing.grade.total
     return _Line(
         standing.rules.assignment,
@@ -204,6 +208,7 @@ def _line(standing: Standing, folder: str, id_: Id) -> _Line:
         has_grade=True,
         total=total if standing.is_final else None,
         has_gone_out=standing.account.returned is not None,
+        is_anonymous=is_anonymous,
         slip=standing.lateness.slip,
         mistakes=tuple(dict.fromkeys(_mistakes(standing))),
     )

@@ -48,27 +48,50 @@ class Tab:
         self.click_at(*middle, times, by)
 
 
-class ChromiumProfile:
-    """Has a storage of its own, which its tabs share."""
+class Profile:
+    """As a browser on one computer. Tabs are used again, since a new one is slow to start."""
 
-    def __init__(self, browser):
-        size = dict(zip(("width", "height"), WINDOW, strict=True))
-        self.context = browser.new_context(offline=True, has_touch=True, viewport=size)
+    def __init__(self):
+        self.tabs, self.spare = [], []
 
     def open(self, path):
-        return ChromiumTab(self.context.new_page(), path)
+        self.tabs.append(tab := self.spare.pop() if self.spare else self.new_tab())
+        tab.bring_to_front()
+        tab.resize(*WINDOW)
+        tab.visit(path.as_uri())
+        return tab
 
-    def close(self):
-        self.context.close()
+    def forget(self):
+        """Empties the storage. The pages that are still open can store nothing more."""
+        for tab in self.tabs:
+            tab.js("void (Storage.prototype.setItem = () => {})")
+        for tab in self.tabs:
+            tab.js("localStorage.clear()")
+        self.tabs, self.spare = [], self.spare + self.tabs
+
+
+class ChromiumProfile(Profile):
+    """All its tabs share one storage."""
+
+    def __init__(self, browser):
+        super().__init__()
+        self.context = browser.new_context(offline=True, has_touch=True)
+
+    def new_tab(self):
+        return ChromiumTab(self.context.new_page())
 
 
 class ChromiumTab(Tab):
-    def __init__(self, page, path):
-        self.page, self.errors, requests = page, [], []
+    def __init__(self, page):
+        self.page, self.errors, self.requests = page, [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+        page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def visit(self, address):
+        self.requests.clear()
+        self.page.goto(address)
+        assert [url for url in self.requests if not url.startswith("data:")] == [address]
 
     def js(self, expression):
         return self.page.evaluate(expression)
@@ -105,9 +128,6 @@ class ChromiumTab(Tab):
 
     def reload(self):
         self.page.reload()
-
-    def close(self):
-        self.page.close()
 
 
 @contextmanager
@@ -161,19 +181,17 @@ class Firefox:
         return message
 
 
-class FirefoxProfile:
-    """Has a storage of its own. Its tabs share that if they show the same file."""
+class FirefoxProfile(Profile):
+    """Its tabs share a storage if they show the same file."""
 
     def __init__(self, browser):
+        super().__init__()
         self.browser = browser
         self.id = browser.send("browser.createUserContext")["userContext"]
 
-    def open(self, path):
+    def new_tab(self):
         made = self.browser.send("browsingContext.create", type="tab", userContext=self.id)
-        return FirefoxTab(self.browser, made["context"], path)
-
-    def close(self):
-        self.browser.send("browser.removeUserContext", userContext=self.id)
+        return FirefoxTab(self.browser, made["context"])
 
 
 class FirefoxTab(Tab):
@@ -186,10 +204,11 @@ class FirefoxTab(Tab):
         "ArrowRight": "\ue014",
     }
 
-    def __init__(self, browser, context, path):
+    def __init__(self, browser, context):
         self.browser, self.context = browser, context
-        self.resize(*WINDOW)
-        self.send("browsingContext.navigate", url=path.as_uri(), wait="complete")
+
+    def visit(self, address):
+        self.send("browsingContext.navigate", url=address, wait="complete")
 
     def send(self, method, **params):
         return self.browser.send(method, context=self.context, **params)
@@ -250,6 +269,3 @@ class FirefoxTab(Tab):
 
     def reload(self):
         self.send("browsingContext.reload", wait="complete")
-
-    def close(self):
-        self.send("browsingContext.close")

@@ -1,6 +1,6 @@
 import os
 import shutil
-from functools import partial
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -19,29 +19,29 @@ def _program(name):
 def browser():
     chromium = _program("chromium")
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking"]
+        flags = ["--disable-background-networking", "--disable-gpu"]
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    with browsers.firefox(_program("firefox-esr"), tmp_path_factory.mktemp("firefox")) as running:
-        yield running
-
-
-@pytest.fixture(params=["chromium", "firefox"])
-def new_profile(request):
-    """Makes profiles, each as on another computer. A test that uses it runs in both browsers."""
-    if request.param == "firefox":
-        make = partial(browsers.FirefoxProfile, request.getfixturevalue("firefox"))
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def profiles(request, tmp_path_factory):
+    """A test that uses them runs in both browsers."""
+    if request.param == "chromium":
+        yield [browsers.ChromiumProfile(request.getfixturevalue("browser")) for _ in range(2)]
     else:
-        make = partial(browsers.ChromiumProfile, request.getfixturevalue("browser"))
-    made = []
+        folder = tmp_path_factory.mktemp("firefox")
+        with browsers.firefox(_program("firefox-esr"), folder) as firefox:
+            yield [browsers.FirefoxProfile(firefox) for _ in range(2)]
+
+
+@pytest.fixture
+def new_profile(profiles):
+    """Gives a profile that has stored nothing. A third one takes the place of the first."""
+    turns = cycle(profiles)
 
     def new():
-        made.append(make())
-        return made[-1]
+        profile = next(turns)
+        profile.forget()
+        return profile
 
-    yield new
-    for profile in made:
-        profile.close()
+    return new

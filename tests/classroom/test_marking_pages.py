@@ -1,13 +1,15 @@
 """Markers at their pages, opened as files with no network, in Chromium and in Firefox."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
+from answer_notebooks import answered, picture, prose
 from browsers import ChromiumProfile, wait_for
-from commands import edit_sheet, rows, type_marks
+from commands import edit_sheet, logitlab, rows, type_marks
 from lms_courses import ALL, WRITTEN, Course, points
 from logitlab.sheets import MarkRecord
 from markers import (
@@ -20,7 +22,9 @@ from markers import (
     marks_of,
     numbered_answers,
 )
+from random_marking import RandomMarker
 
+SEEDS = int(os.environ.get("LOGITLAB_MARKING_SEEDS", "1"))  # more, for a long run
 SAMPLES = Path(__file__).parents[1] / "data"
 MARKUP = (
     "<img src=x onerror=\"document.title='run'\"></script><script>document.title='run'</script>"
@@ -49,6 +53,18 @@ def marker(new_profile, course):
     return Marker(new_profile(), course)
 
 
+@pytest.fixture(scope="module")
+def pictured(tmp_path_factory):
+    """Two notebooks, really graded, each with a picture for its answer."""
+    course = Course(tmp_path_factory.mktemp("pictured"))
+    for colour in "red", "blue":
+        answer = prose("![](attachment:scan.png)", scan=picture(colour))
+        course.save(f"class/{colour}.ipynb", answered(answer))
+    logitlab("grade", "hw1", "class", "--out", "graded", "--jobs", 1, cwd=course.root)
+    course.run("share", "graded", "ta1")
+    return course
+
+
 def in_page_order(course, order=(2, 1, 0)):
     """The marks of the three answers, which the page shows in an order of its own."""
     return [marks_of(course)[number] for number in order]
@@ -57,20 +73,19 @@ def in_page_order(course, order=(2, 1, 0)):
 def test_three_markers_mark_200_and_every_mark_reaches_the_upload(browser, tmp_path):
     met = [[item for item in (1, 2, 3) if n >> (item - 1) & 1] for n in range(200)]
     course = course_of(tmp_path, 200, "ta1", "ta2", "ta3")
-    sheets, seen = [], []
+    profile, sheets, seen = ChromiumProfile(browser), [], []
     for name in ("ta1", "ta2", "ta3"):
-        marker = Marker(ChromiumProfile(browser), course, name)
+        marker = Marker(profile, course, name)
         total = int(marker.text("#count").split()[2])
         assert total in (66, 67)
         for done in range(total):
             if name == "ta2" and done == total // 2:
-                marker.close()
-                marker = marker.second_tab()
+                marker.reload()
             seen.append(number := marker.number())
             marker.press(*map(str, met[number]), "Enter")
         assert "All are marked" in marker.notice()
         sheets.append(marker.save())
-        marker.profile.close()
+        profile.forget()
     assert sorted(seen) == list(range(200))
     course.run("marks", "graded", *sheets)
     assert course.upload() == {str(1000 + n): points(ALL) + len(met[n]) for n in range(200)}
@@ -93,6 +108,17 @@ def test_answers_are_drawn_without_names_and_markup_stays_text(new_profile, tmp_
     assert "n1000" not in marker.text("body").lower()
     marker.click("#named")
     assert "n1000" in marker.text("#name").lower()
+
+
+def test_only_the_picture_in_view_is_in_the_page_and_it_can_be_enlarged(new_profile, pictured):
+    marker = Marker(new_profile(), pictured)
+    width = "document.querySelector('%s img').getBoundingClientRect().width"
+    assert marker.count("img") == 1
+    wait_for(lambda: marker.js(width % "#answer") == 40)
+    marker.click("#answer img")
+    assert marker.js(width % "#enlarged") > 1000
+    marker.press("Enter", "z", "z", "Escape", "Enter")
+    assert marker.marked() == 1
 
 
 def test_a_comment_is_typed_once_and_a_typed_mark_is_for_one_answer(marker, course):
@@ -162,9 +188,11 @@ def test_a_page_without_its_progress_says_so_and_resumes_from_its_sheet(new_prof
 
 
 def test_a_moved_page_has_its_marks_or_says_where_they_are(marker, course):
+    """Firefox keeps a storage for each file, and Chromium one for all."""
     marker.press("1", "Enter")
     moved = marker.second_tab(Path(shutil.copy(marker.path, course.root / "ta1 (1).html")))
-    assert (moved.marked(), "Load a sheet" in moved.notice()) in [(1, False), (0, True)]
+    expected = (1, False) if isinstance(marker.profile, ChromiumProfile) else (0, True)
+    assert (moved.marked(), "Load a sheet" in moved.notice()) == expected
 
 
 def test_corrections_made_apart_in_two_browsers_are_a_conflict(new_profile, course):
@@ -335,3 +363,13 @@ def test_stored_marks_sheets_and_unsent_progress_count(new_profile, tmp_path, sa
     elsewhere = Marker(new_profile(), course)
     assert "Loaded" in elsewhere.load(course.root / "hw1-marks-ta1.csv")
     assert elsewhere.marked() == 1
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_whenever_it_says_saved_every_mark_is_in_the_sheet(new_profile, tmp_path, seed):
+    marker = RandomMarker(new_profile, tmp_path, seed)
+    marker.run(steps=80)
+    assert marker.times_saved
+    marker.send()
+    given = {number for number, work in marker.work.items() if work.is_given}
+    assert {n for n, mark in enumerate(marks_of(marker.course)) if mark is not None} == given

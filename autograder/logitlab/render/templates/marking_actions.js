@@ -111,6 +111,12 @@ function closeEditor(newText) {
 
 const reword = () => closeEditor(oneLine($("#editor-text").value));
 
+// Handwriting may be too small to read beside the rubric.
+function enlarge(pictures) {
+  $("#enlarged").replaceChildren(...[...pictures].map(picture => picture.cloneNode()));
+  if (pictures.length) $("#enlarged").showModal();
+}
+
 function focusBox(selector) {
   $(selector).focus();
   $(selector).select();
@@ -136,6 +142,7 @@ const SHORTCUTS = {
   m: () => focusBox("#points"),
   a: () => { showPanel("list"); focusBox("#search"); },
   v: () => { $("#as-typed").open = !$("#as-typed").open; },
+  z: () => enlarge($("#answer").querySelectorAll("img")),
   escape: () => { setFilter(ALL); showPanel("answer"); },
 };
 
@@ -152,6 +159,8 @@ addEventListener("keydown", event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (key === "Enter" && event.repeat) {  // a held key must not give many zeros
     event.preventDefault();
+  } else if ($("#enlarged").open) {
+    if (key === "z") $("#enlarged").close();
   } else if ($("#editor").open) {
     if (key !== "Enter" || target.id !== "editor-text") return;
     event.preventDefault();
@@ -161,7 +170,7 @@ addEventListener("keydown", event => {
     event.preventDefault();
     act(() => keyInBox(target, key))();
   } else {
-    const isForTarget = target.matches("select") || (key === "Enter" && target.matches("button, summary"));
+    const isForTarget = target.matches("select") || (key === "Enter" && target.matches("button, summary, a"));
     const shortcut = shortcutFor(event);
     if (isForTarget || !shortcut || (event.repeat && !key.startsWith("Arrow"))) return;
     event.preventDefault();
@@ -185,6 +194,8 @@ $("#unfilter").onclick = act(() => setFilter(ALL));
 $("#load").onclick = act(() => { if (takeTyping()) $("#sheet-file").click(); });
 for (const panel of ["answer", "question", "list"]) $(`#show-${panel}`).onclick = () => showPanel(panel);
 
+$("#answer").onclick = ({ target }) => enlarge(target.matches("img") ? [target] : []);
+$("#enlarged").onclick = () => $("#enlarged").close();
 $("#listed").onclick = act(({ target }) => {
   if (target.closest("button")) jumpTo(Number(target.closest("button").dataset.at));
 });

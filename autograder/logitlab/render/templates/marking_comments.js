@@ -13,13 +13,11 @@ function listComment(question, text) {
   store(`comments/${question}`, list);
 }
 
-// The rows that count for a question: those on this page, and the marker's others.
-function rowsOfQuestion(question) {
-  const elsewhere = ownRows().filter(row => questionOf(row) === question && !answerByKey.has(keyOf(row)));
-  return [...desk.answers.filter(answer => answer.question === question).map(shownRow), ...elsewhere];
+// Those on this page, and the marker's others.
+function rowsWithComment(question, text) {
+  const rows = [...desk.answers.map(shownRow), ...ownRows().filter(row => !answerByKey.has(keyOf(row)))];
+  return rows.filter(row => questionOf(row) === question && commentsIn(row).includes(text));
 }
-
-const rowsWithComment = (question, text) => rowsOfQuestion(question).filter(row => commentsIn(row).includes(text));
 
 // Rewords a comment on the list and on every answer that carries it. With null, withdraws it.
 function replaceComment(question, text, newText) {

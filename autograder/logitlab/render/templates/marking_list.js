@@ -11,7 +11,7 @@ $("#listed").append(...desk.answers.map((_, i) => {
 }));
 
 // By name: a label, and a test of the work on an answer.
-function filters(unsaved) {
+function filters(works, unsaved) {
   const unsavedKeys = new Set(unsaved.map(keyOf)), { question } = current();
   const all = new Map([
     [ALL, ["All answers", () => true]],
@@ -24,7 +24,8 @@ function filters(unsaved) {
     add(`met/${i}`, `With item ${i + 1}`, work => work.met.includes(i));
     add(`missed/${i}`, `Marked without item ${i + 1}`, work => work.isGiven && !work.met.includes(i));
   });
-  for (const text of new Set([...commentList(question).filter(Boolean), ...rowsOfQuestion(question).flatMap(commentsIn)])) {
+  const inUse = works.filter((_, i) => desk.answers[i].question === question).flatMap(work => work.comments);
+  for (const text of new Set([...commentList(question).filter(Boolean), ...inUse])) {
     add(`comment/${text}`, `With “${text.slice(0, EXCERPT_LENGTH)}”`, work => work.comments.includes(text));
   }
   return all;
@@ -37,7 +38,7 @@ function isFound(answer, i, words) {
 }
 
 function showList(works, unsaved) {
-  const known = filters(unsaved), words = $("#search").value.trim().toLowerCase();
+  const known = filters(works, unsaved), words = $("#search").value.trim().toLowerCase();
   if (!known.has(filter)) filter = ALL;
   if ([...$("#filter").options].map(option => option.value).join("\n") !== [...known.keys()].join("\n")) {
     $("#filter").replaceChildren(...[...known].map(([value, [label]]) => element("option", { value }, label)));

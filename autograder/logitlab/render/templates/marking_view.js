@@ -27,8 +27,9 @@ function setText(node, text) {
 function show() {
   const works = desk.answers.map(workOn), unsaved = unsavedRows();
   showAnswer(works[view.at]);
-  showRubric(works);
-  showComments(works);
+  const ofQuestion = works.filter((_, i) => desk.answers[i].question === current().question);
+  showRubric(works[view.at], ofQuestion);
+  showComments(works[view.at], ofQuestion);
   showMark(works[view.at]);
   showList(works, unsaved);
   showProgress(works, unsaved);
@@ -39,7 +40,7 @@ function showAnswer(work) {
   const answer = current();
   if (view.drawn !== view.at) {
     view.drawn = view.at;
-    $("#answer").replaceChildren(storedAnswers[view.at].content.cloneNode(true));
+    $("#answer").replaceChildren(document.importNode(storedAnswers[view.at].content, true));
     $("#raw").textContent = answer.text;
     $("#answers").scrollTop = 0;
     for (const part of document.querySelectorAll("[data-question]")) part.hidden = part.dataset.question !== answer.question;
@@ -62,20 +63,18 @@ function notesOn(answer) {
   return notes.filter(Boolean);
 }
 
-const worksOfQuestion = works => works.filter((_, i) => desk.answers[i].question === current().question);
-
 function showCarriers(choice, count, name) {
   const button = choice.querySelector(".carriers");
   setText(button, count);
   button.ariaLabel = `List the ${counted(count, "answer")} with ${name}`;
 }
 
-function showRubric(works) {
+function showRubric(work, ofQuestion) {
   rubricChoices().forEach((choice, i) => {
     choice.dataset.item = i;
-    choice.querySelector("input").checked = works[view.at].met.includes(i);
+    choice.querySelector("input").checked = work.met.includes(i);
     setText(choice.querySelector("b"), Number(weightOf(current(), [i]).toFixed(2)));
-    showCarriers(choice, worksOfQuestion(works).filter(work => work.met.includes(i)).length, `item ${i + 1}`);
+    showCarriers(choice, ofQuestion.filter(other => other.met.includes(i)).length, `item ${i + 1}`);
   });
 }
 
@@ -86,10 +85,10 @@ function newCommentChoice() {
 }
 
 // The listed comments, and then any that somebody else put on this answer.
-function showComments(works) {
+function showComments(work, ofQuestion) {
   const list = commentList(current().question), box = $("#comments");
   const recorded = current().markedBy === desk.marker ? [] : commentsIn(current().recorded);
-  const others = [...recorded, ...works[view.at].comments].filter(text => !list.includes(text));
+  const others = [...recorded, ...work.comments].filter(text => !list.includes(text));
   const texts = [...list, ...new Set(others)];
   while (box.children.length < texts.length) box.append(newCommentChoice());
   while (box.children.length > texts.length) box.lastChild.remove();
@@ -97,11 +96,11 @@ function showComments(works) {
     const choice = box.children[i], key = i < list.length ? COMMENT_KEYS[i] : undefined;
     choice.hidden = text === null;
     choice.dataset.comment = text ?? "";
-    choice.querySelector("input").checked = works[view.at].comments.includes(text);
+    choice.querySelector("input").checked = work.comments.includes(text);
     choice.querySelector("kbd").hidden = !key;
     setText(choice.querySelector("kbd"), key ?? "");
     setText(choice.querySelector("span"), text ?? "");
-    showCarriers(choice, worksOfQuestion(works).filter(work => work.comments.includes(text)).length, "this comment");
+    showCarriers(choice, ofQuestion.filter(other => other.comments.includes(text)).length, "this comment");
   });
 }
 

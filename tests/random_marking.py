@@ -1,10 +1,8 @@
-"""Random clicks, keys, reloads, tabs and deals: whenever a page says "Saved", it is so.
+"""A marker who clicks, types, reloads and opens tabs at random, while the instructor deals anew.
 
-What was given is worked out here from the actions, and what was saved by `logitlab marks`.
-For a long run, set LOGITLAB_MARKING_SEEDS to the number of seeds.
+What was given is worked out here from the actions, and what was saved by logitlab's own reader.
 """
 
-import os
 import random
 import shutil
 from dataclasses import dataclass, field
@@ -14,10 +12,7 @@ import pytest
 from browsers import wait_for
 from lms_courses import WRITTEN
 from logitlab.sheets import MarkRecord, read_marks
-from markers import Marker, course_of, hand_in, key_of, marks_of, numbered_answers
-
-SEEDS = int(os.environ.get("LOGITLAB_MARKING_SEEDS", "1"))
-STEPS = 80
+from markers import Marker, course_of, hand_in, key_of, numbered_answers
 
 
 @dataclass
@@ -32,13 +27,20 @@ class Work:
         return len(self.ticks) / 3 if self.typed is None else self.typed
 
 
-class Session:
-    def __init__(self, new_profile, root, rng):
-        self.new_profile, self.rng, self.size = new_profile, rng, 4
+class RandomMarker:
+    def __init__(self, new_profile, root, seed):
+        self.new_profile, self.rng, self.size = new_profile, random.Random(seed), 4
         self.course = course_of(root, self.size, "ta1")
         self.tabs = [Marker(new_profile(), self.course)]
         self.work, self.listed, self.words, self.sheet = {}, [], 0, None
         self.times_saved = 0
+
+    def run(self, steps):
+        actions = self.rng.choices(list(ACTIONS), list(ACTIONS.values()), k=steps)
+        for action in [*actions, RandomMarker.give, RandomMarker.save]:
+            print(action.__name__)
+            action(self)
+            self.check()
 
     @property
     def tab(self):
@@ -140,8 +142,6 @@ class Session:
     def other_computer(self):
         if any(work.is_given for work in self.work.values()):
             self.save()
-            for tab in self.tabs:
-                tab.close()
             self.tabs = [Marker(self.new_profile(), self.course)]
             self.tab.load(self.sheet)
             self.listed = [t for t in self.listed if self.tab.count(f"[data-comment={t}]")]
@@ -175,32 +175,17 @@ class Session:
 
 
 ACTIONS = {
-    Session.tick: 5,
-    Session.give: 3,
-    Session.take_back: 1,
-    Session.step: 4,
-    Session.type_mark: 1,
-    Session.comment: 3,
-    Session.edit_comment: 1,
-    Session.save: 4,
-    Session.send: 1,
-    Session.deal_again: 1,
-    Session.reload: 1,
-    Session.other_tab: 2,
-    Session.other_computer: 0.3,
+    RandomMarker.tick: 5,
+    RandomMarker.give: 3,
+    RandomMarker.take_back: 1,
+    RandomMarker.step: 4,
+    RandomMarker.type_mark: 1,
+    RandomMarker.comment: 3,
+    RandomMarker.edit_comment: 1,
+    RandomMarker.save: 4,
+    RandomMarker.send: 1,
+    RandomMarker.deal_again: 1,
+    RandomMarker.reload: 1,
+    RandomMarker.other_tab: 2,
+    RandomMarker.other_computer: 0.3,
 }
-
-
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_whenever_it_says_saved_every_mark_is_in_the_sheet(new_profile, tmp_path, seed):
-    rng = random.Random(seed)
-    session = Session(new_profile, tmp_path, rng)
-    steps = rng.choices(list(ACTIONS), list(ACTIONS.values()), k=STEPS)
-    for action in [*steps, Session.give, Session.save]:
-        print(action.__name__)
-        action(session)
-        session.check()
-    assert session.times_saved
-    session.send()
-    given = {number for number, work in session.work.items() if work.is_given}
-    assert {n for n, mark in enumerate(marks_of(session.course)) if mark is not None} == given

@@ -229,6 +229,11 @@ def test_a_comment_is_reworded_or_withdrawn_everywhere_and_keys_stay(marker, cou
     marker.press(*"Second", "Enter", "q", "e", "Enter")
     marker.send()
     assert [row["comment"] for row in rows(course.sheet)] == ["Three", "Second", "Second\nThree"]
+    course.run("share", "graded", "ta1")
+    marker.reload()
+    marker.press("ArrowRight", *"we", "ArrowRight", *"we")  # a swap, which no sort has made
+    marker.send()
+    assert [row["comment"] for row in rows(course.sheet)] == ["Second", "Three", "Second\nThree"]
 
 
 @pytest.mark.parametrize("by", ["mouse", "touch"])

@@ -69,6 +69,11 @@ def test_one_questions_marks_sorted_alone_are_refused(tmp_path):
         sheet.read([0, 1, 2, 3, 2, 1, 0, 3])
 
 
+def test_full_marks_on_two_scales_count_and_marks_in_order_count_in_several_runs(tmp_path):
+    assert len(Sheet(tmp_path, [None] * 40, questions=2).read([3] * 20 + [2] * 20)) == 40
+    assert len(Sheet(tmp_path, [3] * 20 + [None] * 20).read([3] * 20 + [2] * 20)) == 20
+
+
 def test_comments_sorted_alone_beside_an_unread_one_are_refused(tmp_path):
     sheet = Sheet(tmp_path, ["Why?", "good", "Short.", None], "comment")
     with pytest.raises(UserError, match=r"the comment .* changed places"):

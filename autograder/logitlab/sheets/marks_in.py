@@ -221,7 +221,8 @@ def _shuffled_columns(rows: Sequence[_SheetRow]) -> Iterator[str]:
         place = row.number, row.id.question, row.id.student
         marks.append(Entry(*place, _points_as_written(row), row.points))
         before, now = (_words(text).casefold() for text in (row.before.comment, row.comment))
-        comments.append(Entry(*place, before or None, now or None))
+        if not row.cell["edited"]:  # what comment a marking page wrote is not known
+            comments.append(Entry(*place, before or None, now or None))
     name, displaced = "mark", set(displaced_rows(marks))
     if not displaced:
         name, displaced = "comment", set(displaced_rows(comments))

@@ -39,8 +39,7 @@ def displaced_rows(column: Sequence[Entry[Value]]) -> list[int]:
 def _parts(column: Sequence[Entry[Value]]) -> Iterator[Sequence[Entry[Value]]]:
     """What somebody may have selected: the column, one question, or the stretch that changed."""
     yield column
-    for question in dict.fromkeys(entry.question for entry in column):
-        yield [entry for entry in column if entry.question == question]
+    yield from _by_question(column)
     rows = [entry.row for entry in _changed(column)]
     yield [entry for entry in column if rows[0] <= entry.row <= rows[-1]]
 
@@ -59,7 +58,7 @@ def _was_sorted_alone(part: Sequence[Entry[Value]]) -> bool:
     if not changed:
         return False
     rows_stayed = _is_by_student(part, within=[entry.question for entry in part])
-    if rows_stayed and _chance_of_order(part) < INCREDIBLE:
+    if rows_stayed and _chance_of_order(changed) < INCREDIBLE:
         return True
     # A sort of whole rows leaves those with equal values in the order that they had.
     if not rows_stayed and _is_by_student(part, within=[(e.question, e.now) for e in part]):
@@ -79,9 +78,16 @@ def _is_by_student(part: Sequence[Entry[Value]], within: Sequence[object]) -> bo
 
 
 def _chance_of_order(part: Sequence[Entry[Value]]) -> float:
-    """That these values, shuffled, would rise or fall all the way."""
-    values = _filled(part)
-    return 2 * prod(map(factorial, Counter(values).values())) / factorial(len(values))
+    """That the values would rise or fall all the way, if each question's were shuffled."""
+    chance = 2.0
+    for values in map(_filled, _by_question(part)):
+        chance *= prod(map(factorial, Counter(values).values())) / factorial(len(values))
+    return chance
+
+
+def _by_question(part: Sequence[Entry[Value]]) -> Iterator[list[Entry[Value]]]:
+    for question in dict.fromkeys(entry.question for entry in part):
+        yield [entry for entry in part if entry.question == question]
 
 
 def _changed(part: Sequence[Entry[Value]]) -> list[Entry[Value]]:

@@ -3,6 +3,7 @@ from itertools import permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lms_gradebooks import load, save, save_workbook
 from logitlab.errors import UserError
@@ -62,7 +63,9 @@ def regrade(sheet, answers=ANSWERS, questions=QUESTIONS):
 
 
 def marking(sheet, student="007", answers=ANSWERS):
-    return read(sheet, answers)[0].marking("why_logs", student, answers[student]["why_logs"])
+    """What the student gets, whichever scale it was given on."""
+    found = read(sheet, answers)[0].marking("why_logs", student, answers[student]["why_logs"])
+    return replace(found, as_given=())
 
 
 def test_answers_are_laid_out_question_by_question_beside_the_rubric(sheet):
@@ -198,7 +201,9 @@ def test_a_format_1_row_keeps_the_mark_of_an_earlier_answer(sheet):
 
 def test_other_spacing_is_the_same_answer(sheet):
     record, _ = read(enter(sheet, 2, mark="2"))
-    assert record.marking("why_logs", "007", " Products\r\nunderflow. ") == Marking(1.0)
+    assert record.marking("why_logs", "007", " Products\r\nunderflow. ") == Marking(
+        1.0, as_given=(2,)
+    )
 
 
 def test_a_mark_keeps_its_share_when_the_points_change(sheet):

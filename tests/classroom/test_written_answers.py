@@ -15,10 +15,14 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from answer_notebooks import QUESTION, answered, code, in_base64, picture, plot, prose
-from commands import enter_marks, grades, rows
+from commands import enter_marks, grades, rows, whole_notebook
 from lms_downloads import zipped
+from logitlab import paths
+from logitlab.bank import default_bank
 from logitlab.classroom.folder import ClassFolder
 from logitlab.classroom.written_answers import answer_html
+from logitlab.grading.written import WrittenReader
+from logitlab.intake import read_document
 from logitlab.kit import pictures
 from logitlab.kit.written import START
 from logitlab.render.pictures import LIGHT_BYTES, SHOWN_PIXELS, Unshown, lightened
@@ -175,6 +179,18 @@ def test_text_elsewhere_is_offered_beside_a_full_answer_and_a_name_is_not(out):
     assert in_sheet(out, "both") == ESSAY
     assert "Student A" not in for_marker(out, "blank").get_text()
     assert in_sheet(out, "blank") == "[no answer]"
+
+
+@pytest.mark.parametrize("assignment", sorted(paths.course_questions()))
+def test_no_text_of_a_handout_is_taken_for_the_students(assignment):
+    notebook = json.loads(whole_notebook(assignment))
+    for cell in notebook["cells"]:
+        if "plt." in "".join(cell["source"]):
+            cell["outputs"] = plot(RED)["outputs"]
+    document = read_document("a.ipynb", json.dumps(notebook).encode())
+    _, answers = WrittenReader(default_bank(assignment)).read(document)
+    assert answers
+    assert all(answer.parts and not answer.asides for answer in answers.values())
 
 
 def test_nothing_of_a_students_runs_or_is_fetched_even_without_the_pages_policy(browser, out):

@@ -49,7 +49,7 @@ def test_a_formula_keeps_its_signs(formula, text):
 
 
 def test_text_in_a_formula_keeps_its_signs_and_spaces():
-    assert shown(r"$\text{93\% of # a_b}$").math.get_text().split() == ["93%", "of", "#", "a_b"]
+    assert shown(r"$\text{93\% of \# a\_b}$").math.get_text().split() == ["93%", "of", "#", "a_b"]
 
 
 @pytest.mark.parametrize("text", ["It costs $6 at $p$.", "df$lik at ($p$)", "$6 at\n$$p$$"])

@@ -16,6 +16,7 @@ RUN = 3  # words in a row that make a phrase of the lesson's
 NEW_WORDS = 4  # in a line of the lesson's, fewer are a mended typo
 WORDS_ABOVE = 8  # above the question, a shorter cell is a name or a heading
 MAX_LINES = 2_000  # of one cell that are compared
+MAX_LINE = 5_000  # characters
 
 _SOLUTION = re.compile(r"(?s)%% \[raw\]\n# # BEGIN SOLUTION.*?# # END SOLUTION")
 _POINTS_LINE = re.compile(r"\*[\d.]+ points?[^*\n]*\.\*")
@@ -49,7 +50,9 @@ class LessonText:
             source = written.MARKER.sub("", source.replace(written.PLACEHOLDER, ""))
             source = _POINTS_LINE.sub("", source).strip()
             own = self._own_part(source)
-            is_long = len(own.split()) >= WORDS_ABOVE or PICTURE.search(INLINE.sub("data:", own))
+            is_long = len(own.split(maxsplit=WORDS_ABOVE)) >= WORDS_ABOVE or PICTURE.search(
+                INLINE.sub("data:", own)
+            )
             if own and (at >= asked_at or (own == source and is_long)):
                 yield replace(cell, source=source if cell.kind == "code" else own)
 
@@ -63,7 +66,7 @@ class LessonText:
         return source if own == has_text else "\n".join(lines[own[0] : own[-1] + 1])
 
     def _is_own(self, line: str) -> bool:
-        words = _words(INLINE.sub("pasted", line))
+        words = _words(INLINE.sub("pasted", line[:MAX_LINE]))
         if words in self.lines:
             return False
         starts = [at for at, phrase in enumerate(_phrases(words)) if phrase in self.phrases]

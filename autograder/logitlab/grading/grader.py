@@ -208,7 +208,7 @@ class _Grading:
     def _result(self, question: Question) -> ExerciseResult:
         name, public = question.name, self.public
         if not self._is_attempted(name) and is_in_prose(name, self.document):
-            misplaced = Failure("is in a code cell", advice=IN_PROSE, cause="prose")
+            misplaced = Failure("must be in a code cell", advice=IN_PROSE, cause="prose")
             return unanswerable(name, question.points, misplaced)
         if not self._is_attempted(name):
             return ExerciseResult(name, "not started", question.points, notes=self._typo(name))

@@ -20,6 +20,8 @@ _BEGIN_QUESTION = "<!-- BEGIN QUESTION -->"
 _END_QUESTION = "<!-- END QUESTION -->"
 MARKER = re.compile(rf"({START.format('[A-Za-z0-9_]+')}|{END}|{_BEGIN_QUESTION}|{_END_QUESTION})")
 
+_MAX_COPIES = 50
+
 _Piece = str | NotebookCell  # a marker, or what a cell has between its markers
 
 
@@ -47,7 +49,9 @@ def between_comments(cells: Sequence[NotebookCell], name: str) -> list[NotebookC
     """
     pieces = list(_pieces(cells))
     starts = [at for at, piece in enumerate(pieces) if piece == START.format(name)]
-    copies = [copy for at in starts if (copy := _answer_from(pieces[at + 1 :])) is not None]
+    copies = [
+        copy for at in starts[-_MAX_COPIES:] if (copy := _answer_from(pieces[at + 1 :])) is not None
+    ]
     return next(filter(None, reversed(copies)), []) if copies else None
 
 

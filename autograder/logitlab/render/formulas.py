@@ -24,8 +24,7 @@ _MACROS = {"mbox": r"\text{#1}", "substack": r"\begin{matrix}#1\end{matrix}"}
 _FOR_BROWSERS = {
     "color:#000000": "color:var(--ink)",  # the page may be dark
     # With some fonts, Chromium draws a combining accent over the symbol before.
-    ">\N{COMBINING LOW LINE}</mo></mover>": ">\N{OVERLINE}</mo></mover>",
-    ">\N{COMBINING LOW LINE}</mo></munder>": ">_</mo></munder>",
+    ">\N{COMBINING LOW LINE}</mo>": ' class="line"></mo>',  # page.html draws it
     ">\N{COMBINING CIRCUMFLEX ACCENT}</mo>": ">\N{MODIFIER LETTER CIRCUMFLEX ACCENT}</mo>",
     ">\N{COMBINING TILDE}</mo>": ">\N{SMALL TILDE}</mo>",
     ">\N{COMBINING RIGHT ARROW ABOVE}</mo>": ">\N{RIGHTWARDS ARROW}</mo>",
@@ -38,7 +37,7 @@ def mathml(tex: str, is_block: bool) -> str | None:
     if len(tex) > MAX_FORMULA or _AS_TYPED.search(tex):
         return None
     tex = _ENVIRONMENT.sub(lambda name: _SAME_AS.get(name[0], name[0]), tex)
-    tex = _TEXT.sub(_with_signs_kept, tex)
+    tex = _TEXT.sub(_with_spaces_kept, tex)
     if (rows := _with_rows(tex)) is None:
         return None
     try:
@@ -50,9 +49,9 @@ def mathml(tex: str, is_block: bool) -> str | None:
     return converted
 
 
-def _with_signs_kept(text: re.Match[str]) -> str:
-    """The converter refuses a bare # or _ in a text, and drops the space after an escaped sign."""
-    return re.sub(r"\\?([#_])|\\([%&])", lambda sign: f"\\{sign[1] or sign[2]}{{}}", text[0])
+def _with_spaces_kept(text: re.Match[str]) -> str:
+    r"""The converter drops the space after an escaped sign, as in \text{93\% of}."""
+    return re.sub(r"\\[#_%&]", r"\g<0>{}", text[0])
 
 
 def _with_rows(tex: str) -> str | None:

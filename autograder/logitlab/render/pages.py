@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from logitlab.kit.display import with_code_tags
-from logitlab.render.markdown import rendered, rendered_answer, rendered_line
+from logitlab.render.markdown import rendered, rendered_line
 
 
 def render_page(name: str, **values: object) -> bytes:
@@ -38,7 +38,6 @@ def _environment(*, keeps_markdown: bool = False) -> Environment:
     environment.filters["with_code"] = lambda text: Markup(with_code_tags(str(escape(text))))
     as_typed = Markup("<markdown>{}</markdown>").format
     environment.filters["markdown"] = as_typed if keeps_markdown else rendered
-    environment.filters["answer"] = rendered_answer
     environment.filters["markdown_line"] = as_typed if keeps_markdown else rendered_line
     environment.filters["decoded"] = lambda data: data.decode(errors="replace")
     return environment

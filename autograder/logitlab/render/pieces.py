@@ -24,17 +24,18 @@ TAG = re.compile(
 )
 
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)[\s\S]){1,5000}?"
+_IN_BRACKETS = r"(?:(?!\n[ \t]*\n|\\\\\(|\\\\\[\D)[\s\S]){1,5000}?"  # which do not nest
 _NO_DOLLAR = r"(?:\\[\s\S]|(?!\n[ \t]*\n)[^\\$]){1,5000}"
 _KINDS = {
     "fenced": r"(?m:^[ >]*(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})"
     r"[\s\S]*?(?:^[ >]*(?P=fence)[`~]* *$|\Z))",
     "code": rf"(?<!`)(?P<ticks>`+)(?!`){_IN_PARAGRAPH}(?<!`)(?P=ticks)(?!`)",
-    "comment": r"<!--[\s\S]{0,5000}?-->",
+    "comment": r"<!--(?:(?!<!--)[\s\S]){0,5000}?-->",
     "picture": PICTURE.pattern,
     "allowed": TAG.pattern,
-    "display": rf"\$\${_IN_PARAGRAPH}\$\$|\\\\\[{_IN_PARAGRAPH}\\\\\]",
+    "display": rf"\$\${_IN_PARAGRAPH}\$\$|\\\\\[{_IN_BRACKETS}\\\\\]",
     "environment": rf"\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}{_IN_PARAGRAPH}\\end\{{(?P=name)\}}",
-    "inline": rf"\${_NO_DOLLAR}\$|\\\\\({_IN_PARAGRAPH}\\\\\)",
+    "inline": rf"\${_NO_DOLLAR}\$|\\\\\({_IN_BRACKETS}\\\\\)",
     "dollar": r"\\?\\?\$",
     # Jupyter would drop these: the backslashes of TeX outside a formula, and the stars of p*p*p.
     "literal": r"\\[\\()\[\]]|<|(?<=[0-9A-Za-zα-ω)\]])\*\*?(?=[-.]?[0-9A-Za-zα-ω(\[])",

@@ -37,7 +37,8 @@ def root(tmp_path_factory):
     notebook = answered("It is $\\frac{4}{7}$.", change=with_mistakes)
     rival = notebook.replace(b"math.exp(z)", b"math.exp(-z)")
     files = {"a_101_901_hw1.ipynb": notebook, "b_102_902_hw1.ipynb": notebook}
-    files |= {"c_103_903_hw1.py": WRONG_SIGN.encode()}
+    script = "# %%\ndef sigmoid(z): ...\n\n# %% [markdown]\n# <!-- answer other -->\n\n# %%\n"
+    files |= {"c_103_903_hw1.py": (script + WRONG_SIGN).encode()}
     files |= {"d_104_904_one.ipynb": notebook, "d_104_905_two.ipynb": rival}
     (root / "download.zip").write_bytes(zipped(files))
     course = OwnCourse(root)
@@ -111,10 +112,16 @@ def test_code_in_a_markdown_cell_is_not_called_not_started(root):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("sigmoid", "math.exp(z)"), ("logit", "np.log(p /"), (QUESTION, "It is")]
+    ("key", "name", "text"),
+    [
+        ("a_101", "sigmoid", "math.exp(z)"),
+        ("a_101", "logit", "np.log(p /"),
+        ("a_101", QUESTION, "It is"),
+        ("c_103", "sigmoid", "math.exp(z)"),
+    ],
 )
-def test_the_work_pages_links_lead_to_the_answers(root, name, text):
-    html = page(root, "a_101", "work")
+def test_the_work_pages_links_lead_to_the_answers(root, key, name, text):
+    html = page(root, key, "work")
     link = html.find("code", string=name).parent
     assert text in html.find(id=link["href"][1:]).get_text()
 

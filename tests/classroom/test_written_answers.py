@@ -288,6 +288,15 @@ def test_marks_of_earlier_releases_count_until_a_picture_changes(tmp_path, sampl
         assert grade("pasted.ipynb", "--student", "pasted") == unmarked
 
 
+def test_until_an_earlier_releases_class_is_graded_again_the_marker_is_told_of_pictures():
+    folder = ClassFolder(SAMPLES / "format-2-pictures/graded")
+    shown = {
+        k: answer_html(folder, folder.record(k).result, "why")
+        for k in ("pasted", "inline", "words")
+    }
+    assert {key for key in shown if "graded the class again" in shown[key]} == {"pasted", "inline"}
+
+
 def test_a_new_picture_in_the_first_upload_after_an_upgrade_is_a_change(tmp_path):
     root = shutil.copytree(SAMPLES / "format-2-pictures", tmp_path / "course")
     first = kept_notebook(root, "pasted")

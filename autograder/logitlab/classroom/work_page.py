@@ -16,6 +16,7 @@ from logitlab.intake import Upload
 from logitlab.kit import written
 from logitlab.kit.cells import NotebookCell
 from logitlab.kit.program import Program
+from logitlab.kit.statements import Code
 from logitlab.render.cells import parts_html
 from logitlab.render.pages import render_page
 from logitlab.render.pictures import Unshown, lightened
@@ -81,8 +82,10 @@ def _answer_places(bank: Bank, document: Document) -> dict[str, str]:
     prose = written.answer_cells(document.cells, names)
     places = {}
     for name in bank.points:
-        bound = {statement.code.place for statement in program.bindings(name)}
-        answered = [cell for cell in document.cells if cell.place in bound]
+        last = [statement.code for statement in program.bindings(name)[-1:]]
+        answered = [
+            cell for code in last for cell in document.cells if _holds(cell, code, document)
+        ]
         misplaced = [
             cell
             for cell in document.cells
@@ -93,3 +96,10 @@ def _answer_places(bank: Bank, document: Document) -> dict[str, str]:
         if cells := prose.get(name) or answered[-1:] or misplaced or asked:
             places[name] = cells[0].place
     return places
+
+
+def _holds(cell: NotebookCell, statement: Code, document: Document) -> bool:
+    """A script's statements know only their lines, and not their cells."""
+    if statement.place == document.file_name:
+        return cell.kind == "code" and statement.source in cell.source
+    return statement.place == cell.place

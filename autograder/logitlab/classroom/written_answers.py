@@ -11,6 +11,7 @@ from logitlab.classroom.stored_pictures import stored_picture
 from logitlab.grading.parts import Part
 from logitlab.grading.results import Result
 from logitlab.grading.written import Answer
+from logitlab.kit.pictures import INLINE, PICTURE
 from logitlab.render.cells import PictureSource, parts_html
 from logitlab.render.pictures import Unshown
 
@@ -19,6 +20,10 @@ _NOT_FOUND = "[the place for this answer was deleted: look for it in the submiss
 _ASIDES = Markup(
     '<details class="aside"><summary>More text or plots of the student\'s own, in {}</summary>'
     "{}</details>"
+)
+_GRADE_AGAIN = Markup(
+    '<p class="note">Its pictures are shown once your instructor has graded the class again, '
+    "and has shared a new page.</p>"
 )
 _UPLOAD = Markup(
     '<p class="note">The whole work is in <a href="../{}">the upload</a>. If this page is not in '
@@ -64,6 +69,9 @@ def answer_html(folder: ClassFolder, result: Result, question: str) -> str:
         places = ", ".join(aside.place for aside in answer.asides)
         others = [part for aside in answer.asides for part in aside.parts]
         shown += _ASIDES.format(places, parts_html(others, source))
+    typed = result.written[question] or ""
+    if question not in result.answers and (PICTURE.search(typed) or INLINE.search(typed)):
+        shown += _GRADE_AGAIN
     keys = [key for part in parts for key in part.pictures.values()]
     lacks_picture = any(not key or isinstance(source(key), Unshown) for key in keys)
     if answer.upload and (lacks_picture or answer.is_cut_short or not answer.parts):

@@ -247,7 +247,7 @@ class Term:
         if not one.revisions[owner]:
             one.first[owner] = self.new_work(owner)
             self.save_settings()
-            self.download(name)
+            self.download(name, "--confirm", "revision")  # it is meant to count in full
             self.asks(name, *self.members(owner))
 
     def revise(self, name):

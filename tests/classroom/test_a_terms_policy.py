@@ -183,6 +183,12 @@ def test_a_revision_that_was_graded_without_the_flag_is_held_and_put_right(retur
     assert returned.upload()["101"] == 11
 
 
+def test_a_resubmission_that_was_confirmed_stays_one(returned):
+    returned.download(canvas([by(ANN, ALL, "First.")]), "--confirm", A)
+    returned.download(canvas([by(ANN, ALL, "First."), by(BEN, 1)]), "--revision")
+    assert returned.upload() == {"101": 17, "102": 17}
+
+
 def test_a_revision_needs_its_setting_and_something_to_revise(course):
     course.download(canvas([by(ANN, 1)]))
     assert "recover = 0.5" in course.grade("download.zip", "--revision", refused=True)

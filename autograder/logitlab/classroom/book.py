@@ -124,7 +124,9 @@ class Book:
         if hold.code is Code.NEW_GROUPS:
             state.grouping = self.accounts.owners.present
         elif hold.code in ABOUT_THE_HANDIN:
-            state.handins[standing.work] = structs.replace(state.handins[standing.work], doubt=None)
+            state.handins[standing.work] = structs.replace(
+                state.handins[standing.work], doubt=None, replaced=None
+            )
         elif hold.confirmation not in state.confirmed:
             state.confirmed.append(hold.confirmation)
 

@@ -110,15 +110,14 @@ class Arrival:
         """Whether the upload is a revision. One that was taken for a resubmission is put right."""
         if (first := handins.get(key)) is None:
             return False
-        if (
-            digest == first.own
-            and first.replaced
-            and self._has_gone_out(key, first.replaced.digest)
-        ):
-            earlier = (*(d for d in first.earlier if d != first.replaced.digest), digest)
-            student, own = first.replaced.student, first.replaced.digest
-            handins[key] = replace(
-                first, student=student, own=own, earlier=earlier, doubt=None, replaced=None
+        was_unflagged = first.doubt is Doubt.MAY_BE_REVISION or first.download == self._number
+        before = first.replaced if digest == first.own and was_unflagged else None
+        if before and self._has_gone_out(key, before.digest):
+            earlier = (*(other for other in first.earlier if other != before.digest), digest)
+            first = replace(first, student=before.student, own=before.digest, earlier=earlier)
+            handins[key] = replace(first, doubt=None, replaced=None)
+            self.notes.append(
+                f"{key}: this upload had replaced the first, and is now its revision."
             )
             return True
         record = self.room.folder.record(key)

@@ -33,6 +33,7 @@ class Code(StrEnum):
     GROUP_DIFFERS = "group-differs"
     NEW_GROUPS = "new-groups"
     BAD_ENTRY = "bad-entry"
+    UNKNOWN_ID = "unknown-id"
     OLD_ENTRY = "old-entry"
     DRAFT = "draft"
     GRADEBOOK_CELL = "gradebook-cell"
@@ -50,7 +51,7 @@ class Code(StrEnum):
 
 ABOUT_LATENESS = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
 _ONLY_A_LOOK = {Code.BLANK, Code.SHARED_ID, Code.SUPPLIED_FILE, Code.LOOK}
-_OF_THE_CLASS = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS}
+_OF_THE_CLASS = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS, Code.UNKNOWN_ID}
 
 
 class Hold(Struct, frozen=True):

@@ -61,6 +61,11 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(sorted(re.findall(r"[^\W_]+", plain.casefold())))
 
 
+def name_letters(name: str) -> list[str]:
+    """Equal for a name and the same name with its words run together, as in Canvas's downloads."""
+    return sorted("".join(name_words(name)))
+
+
 def are_unlike(name: str, other: str) -> bool:
     """Whether two names have no word in common. An empty name is like any other."""
     words, others = set(name_words(name)), set(name_words(other))
@@ -105,19 +110,19 @@ class Roster:
         """Those whom an export lists under this name."""
         return list(self._by_name.get(name_words(name), ()))
 
+    def find(self, seen: Person, others: Collection[Person] = ()) -> Person | None:
+        """The person who has these ids, and is none of the `others`."""
+        return next(iter(self._fitting(seen, others)), None)
+
     def add(self, seen: Person, others: Collection[Person] = ()) -> Person:
-        """The person who has these ids, now with all of them. It is none of the `others`."""
-        lasting = [id_ for id_ in seen.ids if id_.issuer != KEY or id_.scope]
-        shared = Counter(person for id_ in lasting for person in self.having(id_))
-        fits = [p for p in shared if p not in others and self._may_be(p, seen, shared[p])]
-        if not fits:
+        """The person that `find` gives, now with all these ids, or else a new one."""
+        if not (fits := self._fitting(seen, others)):
             return self.add_new(seen)
-        person = max(fits, key=lambda p: (p.is_enrolled, shared[p], p.name == seen.name))
-        self._extend(person, seen)
-        for other in fits:
-            if not other.is_enrolled and self.can_join(person, other):
-                self.join(person, other)
-        return person
+        self._extend(fits[0], seen)
+        for other in fits[1:]:
+            if not other.is_enrolled and self.can_join(fits[0], other):
+                self.join(fits[0], other)
+        return fits[0]
 
     def add_new(self, seen: Person) -> Person:
         """Add a copy of the record as a person of their own."""
@@ -159,6 +164,13 @@ class Roster:
         person.name, person.is_enrolled = name or person.name, True
         if words := name_words(person.name):
             self._by_name[words][person] = None
+
+    def _fitting(self, seen: Person, others: Collection[Person]) -> list[Person]:
+        """The best fit first. A key from another class is no proof."""
+        ids = [id_ for id_ in seen.ids if id_.issuer != KEY or id_.scope]
+        shared = Counter(person for id_ in ids for person in self.having(id_))
+        fits = [p for p in shared if p not in others and self._may_be(p, seen, shared[p])]
+        return sorted(fits, key=lambda p: (not p.is_enrolled, -shared[p], p.name != seen.name))
 
     def _extend(self, person: Person, seen: Person) -> None:
         self.give(person, *seen.ids)

@@ -33,6 +33,13 @@ class Submitter(Struct, frozen=True):
         """Whether the student may have more ids, which only the gradebook's export shows."""
         return self.system not in ("", "Gradescope")
 
+    def is_before(self, other: "Submitter") -> bool:
+        """Whether both have a time, and this one's is the earlier."""
+        first, second = self.submitted_at, other.submitted_at
+        return bool(
+            first and second and bool(first.tzinfo) == bool(second.tzinfo) and first < second
+        )
+
     @property
     def lateness(self) -> str:
         """All that the download says of when it came, to compare with another upload's."""

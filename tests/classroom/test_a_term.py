@@ -17,7 +17,7 @@ from itertools import count
 
 import pytest
 
-from commands import edit_sheet, files_in, grades
+from commands import edit_sheet, files_in, grades, rows
 from lms_courses import REMOVED, Course, work
 from lms_gradebooks import Enrolled
 from logitlab.bank import default_bank
@@ -245,9 +245,12 @@ class Term:
     def hand_in(self, name):
         one, owner = self.all[name], self.rng.choice(self.owners(name))
         if not one.revisions[owner]:
+            is_by_number = self.system == "Canvas" or owner not in TEAMS
+            key = self.number(name, self.members(owner)[0]) if is_by_number else owner
+            in_full = ["--student", key] if owner in one.first else []
             one.first[owner] = self.new_work(owner)
             self.save_settings()
-            self.download(name, "--confirm", "revision")  # it is meant to count in full
+            self.download(name, *in_full)
             self.asks(name, *self.members(owner))
 
     def revise(self, name):
@@ -261,20 +264,20 @@ class Term:
     def mark(self, name):
         """Marks all new answers, and gives one that has a mark another."""
         owners = {f"work-of-{self.members(owner)[0]}": owner for owner in self.owners(name)}
-        again = self.rng.choice(list(owners))
+        again = self.rng.choice(rows(self.all[name].course.sheet))["answer"]
 
         def type_marks(sheet):
             typed = {}
             for row in sheet:
                 whose = row["answer"].split()[0]
-                if not row["mark"] or whose == again:
+                if not row["mark"] or row["answer"] == again:
                     answer = name, owners[whose], row["answer"]
                     self.marks[answer] = typed.setdefault(answer, self.rng.choice([0, 0.5, 1]))
                     row["mark"] = f"{typed[answer] * float(row['out_of']):g}"
                     row["comment"] = f"On {whose}, {next(self.serial)}."
 
         edit_sheet(self.all[name].course.sheet, type_marks)
-        self.all[name].may_fall |= set(self.members(owners[again]))
+        self.all[name].may_fall |= set(self.members(owners[again.split()[0]]))
 
     def change_name(self, name):
         student = self.rng.choice(STUDENTS)
@@ -390,15 +393,15 @@ class Term:
             self.send_out(name)
         table = self.term_table() if stale else table
         for name, one in self.all.items():
-            final, rows = self.final_totals(name), self.rows(name)
+            final, listed = self.final_totals(name), self.rows(name)
             for n in STUDENTS:
                 assert final.get(n) in (None, self.total(name, n)), (name, n)
-                shown = {None: "", "EX": "excused"}.get(final.get(n)) or rows.get(n, {}).get(
+                shown = {None: "", "EX": "excused"}.get(final.get(n)) or listed.get(n, {}).get(
                     "total"
                 )
                 assert table[n][name] == (shown if n in final else "")
-                if n in rows:
-                    pages = files_in(one.course.out / "students" / rows[n]["student"])
+                if n in listed:
+                    pages = files_in(one.course.out / "students" / listed[n]["student"])
                     self.check_page(name, [n], pages["feedback.html"].decode(), final.get(n))
                     self.check_privacy(name, [n], pages["results.json"].decode())
         for n in STUDENTS:

@@ -92,6 +92,16 @@ def test_late_work_waits_while_earlier_slip_days_are_unknown(term, tmp_path):
     assert term.upload() == {"101": 14.4, "102": 15}
 
 
+def test_slip_days_are_not_spent_twice_when_the_roster_is_lost(term):
+    term.settings(
+        late_by(3, 2).replace("assignments.hw2.due", "# ").replace("assignments.hw1.due", "# ")
+    )
+    (term.root / "roster.json").unlink()
+    second = Course(term.root, "hw2", "hw2")
+    second.grade()
+    assert "Slip days used: 1." in second.column("remarks")[A]
+
+
 def test_a_partner_who_never_uploads_spends_their_slip_days_too(course):
     course.save("groups.csv", "student,group\nuploader,Team\npartner,Team")
     tables = (
@@ -183,8 +193,9 @@ def test_a_revision_that_was_graded_without_the_flag_is_held_and_put_right(retur
     assert returned.upload()["101"] == 11
 
 
-def test_a_resubmission_that_was_confirmed_stays_one(returned):
-    returned.download(canvas([by(ANN, ALL, "First.")]), "--confirm", A)
+def test_new_work_that_should_count_in_full_stays_so(returned):
+    returned.download(canvas([by(ANN, ALL, "First.")]))
+    returned.grade("download.zip", "--student", A)
     returned.download(canvas([by(ANN, ALL, "First."), by(BEN, 1)]), "--revision")
     assert returned.upload() == {"101": 17, "102": 17}
 
@@ -217,3 +228,44 @@ def test_moodles_worksheet_may_call_a_revision_late(course):
     course.download(moodle([by(ANN)]), "--revision")
     course.export("Moodle", [replace(ANN, status="Submitted for grading - 9 days late")])
     assert course.upload() == {"101": 11}
+
+
+def test_a_revision_from_before_recover_was_set_is_put_right(course):
+    course.download(canvas([by(ANN, 2)]))
+    enter_marks(course.out, "1")
+    course.download(canvas([by(ANN)]))
+    assert course.upload() == {"101": 17}
+    course.settings(RECOVER)
+    assert "It went out as 17 / 19, and would now be 11" in course.grade(
+        "download.zip", "--revision"
+    )
+
+
+def test_grading_one_student_again_keeps_their_revision_a_revision(returned):
+    returned.download(canvas([by(ANN, ALL, "First.")]), "--revision")
+    assert "2 graded" in returned.grade("download.zip", "--student", A)
+    assert returned.upload()["101"] == 11
+
+
+def test_an_emailed_revision_waits_until_it_is_called_one(returned):
+    returned.grade(file := returned.save("s_101.ipynb", work(ALL, "First.")))
+    assert "101" not in returned.upload()
+    returned.grade(file, "--confirm", A)
+    assert returned.upload()["101"] == 11
+
+
+def test_handing_in_the_same_file_again_does_not_make_it_late(returned):
+    returned.settings("late.percent_per_day = 10\n" + RECOVER)
+    returned.download(canvas([by(ANN, 2, "First.", late=True), by(BEN, 1)]), "--revision")
+    assert returned.upload() == {"101": 5, "102": 17}
+
+
+def test_a_partner_may_hand_in_the_groups_revision(course):
+    course.save("groups.csv", "student,group\n101,Team\n102,Team")
+    course.settings(RECOVER + 'groups = "groups.csv"')
+    course.download(canvas([by(ANN, 2)]))
+    enter_marks(course.out, "1")
+    course.upload()
+    for more in ["--revision"], []:
+        course.download(canvas([by(ANN, 2), by(BEN)]), *more)
+        assert course.upload() == {"101": 11, "102": 11}

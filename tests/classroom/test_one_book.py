@@ -60,8 +60,24 @@ def test_an_override_by_login_outlasts_the_other_sections_export(course):
 def test_totals_wait_for_the_export_that_may_know_an_entrys_id(course):
     course.settings("assignments.hw1.overrides.s_102.sigmoid = 0")
     graded(course, canvas([by(ANN), by(BEN)]), people=[ANN])
-    for command in ["term", "graded"], ["feedback", "graded", "--out", "back.zip"]:
-        assert "export of each section" in course.run(*command, refused=True)
+    assert [row["complete"] for row in course.term().values()] == ["yes", "no"]
+    assert [name[:12] for name in feedback_zip(course)] == [A]
+    assert "export of each section" in course.said
+
+
+@pytest.mark.parametrize("blind", [False, True])
+def test_an_entry_by_email_is_waited_for_until_moodle_says_whose_upload_is_whose(course, blind):
+    graded(Course(course.root, out="earlier"), moodle([by(ANN)]), "Moodle")
+    course.settings('assignments.hw1.overrides."s_101@example.edu".total = 4')
+    course.download(moodle([replace(by(ANN), name="Participant") if blind else by(ANN)]))
+    enter_marks(course.out, "3")
+    assert list(course.column("complete").values()) == ["no"]
+    course.export("Moodle", [ANN], blind=blind)
+    if blind:
+        assert course.upload() == {}
+        with (course.root / "course.toml").open("a") as file:
+            file.write('\nstudents."s_101@example.edu".same_as = ["Participant_101"]')
+    assert course.upload() == {"101": 4}
 
 
 def test_one_assignments_export_gives_the_next_its_logins(course):
@@ -197,11 +213,12 @@ def test_a_canvas_group_that_is_graded_individually_gets_no_members_own_page(cou
     assert course.said.count("grades differ") == 2
 
 
-def test_an_unlisted_canvas_groups_file_never_has_one_members_reason(course):
+@pytest.mark.parametrize("group", ["team7", "thestudents"])
+def test_an_unlisted_canvas_groups_file_never_has_one_members_reason(course, group):
     course.settings('assignments.hw1.overrides.101 = { total = 3, reason = "Private matter." }')
     graded(
         course,
-        {"team7_101_901_a.ipynb": work(), f"{C}_902_a.ipynb": work()},
+        {f"{group}_101_901_a.ipynb": work(), f"{C}_902_a.ipynb": work()},
         people=[replace(ANN, last="Z"), CAT],
     )
     assert [name[:12] for name in feedback_zip(course)] == [C]
@@ -416,3 +433,69 @@ def test_the_report_finds_a_student_by_the_exports_name_and_login(course):
     graded(course, canvas([by(ANN)]))
     names = (course.out / "report.html").read_text("utf-8").partition('data-names="')[2]
     assert names.startswith(f"{A} A, Student 101 S101 s_101")
+
+
+def test_a_changed_login_with_the_same_student_number_is_the_same_student(course):
+    graded(course, blackboard([by(ANN)]), "Blackboard", [ANN])
+    course.export("Blackboard", [replace(ANN, login="other")])
+    assert course.upload() == {"101": 19}
+    assert len(course.term()) == 1
+
+
+def test_afresh_forgets_a_wrong_exports_logins(course):
+    swapped = [replace(ANN, login="s_102"), replace(BEN, login="s_101")]
+    graded(course, canvas([by(ANN), by(BEN)]), people=swapped)
+    course.settings("assignments.hw1.overrides.s_101.total = 4")
+    course.export("Canvas", PEOPLE)
+    course.run("gradebook", "graded", "export.csv", "--afresh")
+    assert course.column("total") == {A: "4", B: "19"}
+
+
+def test_an_older_plain_folder_does_not_undo_newer_work(course):
+    for day, right in ("monday", 1), ("tuesday", 8):
+        for name in "abc":
+            course.save(f"{day}/{name}.ipynb", work(right if name == "a" else 2))
+        course.grade(day)
+    assert "a: This upload earns less" in course.grade("monday")
+
+
+@pytest.mark.parametrize("members", ["102,T\n101,T", "101,T\n102,T"])
+def test_of_a_groups_equal_uploads_the_earliest_counts_for_the_others(course, members):
+    course.save("groups.csv", f"student,group\n{members}\n103,T")
+    course.settings(LATE_POLICY + GROUPS + "days_late.101 = 2")
+    same = {"answer": "Ours."}
+    upload = graded(course, canvas([by(ANN, late=True, **same), by(BEN, **same)]))
+    assert upload == {"101": 15.2, "102": 19, "103": 19}
+    assert "no upload of their own" in course.grade("--drop", "103", refused=True)
+
+
+def test_an_older_worksheet_does_not_lift_a_hold_for_lateness(course):
+    course.settings(LATE_POLICY)
+    graded(course, moodle([by(ANN), by(BEN)]), "Moodle", [ANN, BEN])
+    for first in replace(ANN, status=LATE), ANN, replace(ANN, status="No submission"):
+        course.export("Moodle", [first, BEN])
+        assert course.upload() == {"102": 19}
+
+
+@pytest.mark.parametrize(
+    ("system", "absent", "complete"),
+    [
+        ("Canvas", replace(BEN, grade="0.00"), "yes"),
+        ("Canvas", replace(BEN, grade="17.00"), "no"),
+        ("Canvas", replace(BEN, grade="N/A"), "no"),
+        ("Moodle", replace(BEN, status="No submission"), "yes"),
+        ("Moodle", BEN, "no"),
+    ],
+)
+def test_a_zero_for_missing_work_is_not_final_if_the_export_says_otherwise(
+    course, system, absent, complete
+):
+    graded(course, {"Canvas": canvas, "Moodle": moodle}[system]([by(ANN)]), system, [ANN, absent])
+    assert [row["complete"] for row in course.term().values()] == ["yes", complete]
+
+
+def test_a_missing_bank_is_named(course):
+    graded(course, canvas([by(ANN)]))
+    (course.out / "state/cases.bank").unlink()
+    for command in ["term", "graded"], ["grade", "hw1", "--out", "graded"]:
+        assert "cases.bank is missing" in course.run(*command, refused=True)

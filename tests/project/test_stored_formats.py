@@ -121,6 +121,14 @@ def test_what_an_earlier_format_uploaded_does_not_fall_unasked(tmp_path, sample)
     assert "astudent_1017: It went out as" in course.run("marks", "graded")
 
 
+def test_a_student_whom_format_2_did_not_upload_waits_for_the_export(tmp_path):
+    course = course_from("format-2", tmp_path / "course")
+    upload = (course.out / "upload.csv").read_text("utf-8").splitlines(keepends=True)
+    course.save("graded/upload.csv", "".join(line for line in upload if "1017" not in line))
+    assert course.term()["astudent_1017"]["complete"] == "no"
+    assert "1017" in course.upload()
+
+
 def test_a_copied_course_of_format_1_uses_its_own_settings(tmp_path):
     original = course_from("format-1-canvas", tmp_path / "original")
     state = json.loads((original.out / "state/class.json").read_bytes())

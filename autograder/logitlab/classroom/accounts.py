@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 
 from logitlab.classroom.course import GradedClass
@@ -11,7 +12,7 @@ from logitlab.classroom.owners import Owners
 from logitlab.classroom.state import Handin, KeptRow, Returned
 from logitlab.intake.uploads import safe_key
 from logitlab.people import KEY, Id, Person
-from logitlab.policy import Terms, terms_for
+from logitlab.policy import Entry, Terms, terms_for
 from logitlab.policy.entries import NO_TERMS, TOTAL
 
 
@@ -69,6 +70,19 @@ class Accounts:
         self._open_for_others()
         self._finish()
 
+    @cached_property
+    def unplaced(self) -> list[Entry]:
+        """Entries whose student is not found here, but may be behind one of the uploads."""
+        elsewhere = [
+            entry
+            for owner, entries in self.owners.entries.items()
+            if isinstance(owner, Person) and self.has_anonymous_work
+            if owner not in self._by_person and not self.people.row_of(owner)
+            for entry in entries
+            if entry.table != "dropped"
+        ]
+        return list(dict.fromkeys([*self.owners.unknown, *elsewhere]))
+
     def of(self, person: Person) -> list[Account]:
         """A person has one account at most, unless several uploads are theirs."""
         return self._by_person.get(person, [])
@@ -83,6 +97,10 @@ class Accounts:
             for account in self.by_key.values()
             if account.person in owners or (account.group and account.group.name in owners)
         ]
+
+    def has_upload(self, typed: str) -> bool:
+        """Whether a key, an id or a group's name is that of one of the class's uploads."""
+        return typed in self._state.handins or any(a.work == a.key for a in self.named(typed))
 
     def is_anonymous(self, person: Person) -> bool:
         """Whether nothing ties this student to their work on other assignments."""

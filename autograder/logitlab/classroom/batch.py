@@ -20,7 +20,7 @@ from logitlab.classroom.state import NOT_KEPT, Doubt
 from logitlab.classroom.stored_pictures import with_pictures_stored
 from logitlab.classroom.work_page import write_work_page
 from logitlab.digests import digest, grading_digest
-from logitlab.files import explaining_failure, files_in
+from logitlab.files import files_in
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import Upload, read_upload
 from logitlab.kit.libraries import installed_versions
@@ -68,9 +68,7 @@ def drop(room: OpenClass, keys: Collection[str]) -> None:
     state.returned = [record for record in state.returned if record.work not in firsts]
     state.handins = {key: handin for key, handin in state.handins.items() if key not in gone}
     for key in sorted(gone):
-        for path in room.folder.record_file(key), room.folder.work_page(key):
-            with explaining_failure(path):
-                path.unlink(missing_ok=True)
+        room.folder.forget_result(key)
         room.notes.append(f"{key} is out of the class, until a download brings that upload again.")
 
 
@@ -92,7 +90,7 @@ def uploads_to_grade(
             room.state.handins[key] = replace(handin, doubt=Doubt.OLDER)
         is_current = (
             record is not None
-            and key not in again
+            and not {key, handin.revises} & {*again}
             and (record.upload, record.conditions) == (handin.current, now)
             and all(exercise.state != "grader fault" for exercise in record.result.exercises)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from msgspec import structs
 
@@ -38,7 +39,7 @@ class Book:
 
     def standings(self, marks: MarkRecord) -> list[Standing]:
         """One for each row of grades.csv."""
-        holding = Holding(self.graded, self.bank, self.records)
+        holding = Holding(self.graded, self.accounts, self.bank, self.records)
         return [
             self._standing(account, marks, holding) for account in self.accounts.by_key.values()
         ]
@@ -52,7 +53,7 @@ class Book:
         for name in names:
             keys = self._keys_named(name)
             found = [
-                (standing, hold)
+                hold
                 for standing in standings
                 for hold in standing.holds
                 if hold.subject is not None
@@ -61,8 +62,8 @@ class Book:
             if not found:
                 notes.append(f"--confirm {name}: there is no hold that this could settle.")
             settled += found
-        for standing, hold in settled:
-            self._settle(standing, hold)
+        for hold in settled:
+            self._settle(hold)
         if settled:
             self._open_accounts()
         return notes
@@ -80,7 +81,7 @@ class Book:
         graded, roster = self.graded, load_roster(self.graded.config)
         others = other_classes(graded) if graded.rules.has_slip_days else {}
         names = earlier_assignments(graded, others) if graded.rules.has_slip_days else []
-        present = [other for name in names for other in others.get(name, []) if other]
+        present = [c for name in names for c in others.get(name, []) if isinstance(c, GradedClass)]
         classes = [*present, graded]
         views = [one.people_in(roster) for one in classes]
         for people in views:
@@ -92,7 +93,7 @@ class Book:
             EarlierAssignment(
                 graded.policy.for_assignment(name),
                 [pair for pair in theirs if pair[0].state.assignment == name],
-                all(other and not other.state.unread for other in others.get(name, [None])),
+                [path for path in others.get(name, []) if isinstance(path, Path)],
             )
             for name in names
         ]
@@ -119,14 +120,12 @@ class Book:
         standing = Standing(account, rules, attempts, tries, result, lateness, grade)
         return replace(standing, holds=holding.holds_of(standing))
 
-    def _settle(self, standing: Standing, hold: Hold) -> None:
+    def _settle(self, hold: Hold) -> None:
         state = self.graded.state
         if hold.code is Code.NEW_GROUPS:
             state.grouping = self.accounts.owners.present
-        elif hold.code in ABOUT_THE_HANDIN:
-            state.handins[standing.work] = structs.replace(
-                state.handins[standing.work], doubt=None, replaced=None
-            )
+        elif hold.code in ABOUT_THE_HANDIN and (key := hold.subject):
+            state.handins[key] = structs.replace(state.handins[key], doubt=None, replaced=None)
         elif hold.confirmation not in state.confirmed:
             state.confirmed.append(hold.confirmation)
 

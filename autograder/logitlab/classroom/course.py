@@ -1,6 +1,8 @@
 """What belongs to the whole course: the roster beside course.toml, and its other classes."""
 
 import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +18,7 @@ from logitlab.classroom.state import ClassState
 from logitlab.classroom.state_file import load_state
 from logitlab.course_settings import policy_for
 from logitlab.files import explaining_failure, write_atomically
-from logitlab.people import Person, Roster
+from logitlab.people import SCHOOL, Id, Person, Roster
 from logitlab.policy import Policy, Rules
 from logitlab.stored import read_stored
 
@@ -76,7 +78,7 @@ def add_to_roster(graded: GradedClass) -> str:
         return ""
     course, assignment = graded.config.parent, graded.state.assignment
     here = Path(os.path.relpath(graded.folder.root.resolve(), course)).as_posix()
-    with explaining_failure(course / ROSTER_NAME), FileLock(course / f".{ROSTER_NAME}.lock"):
+    with _locked(course / ROSTER_NAME):
         stored = _stored(graded.config)
         roster, classes = Roster(stored.people), stored.classes
         if here not in classes:  # a folder of the same assignment that is gone has been renamed
@@ -101,21 +103,49 @@ def add_to_roster(graded: GradedClass) -> str:
     return ""
 
 
-def other_classes(graded: GradedClass) -> dict[str, list[GradedClass | None]]:
-    """The course's classes of other assignments, only to read. None is a folder that is gone."""
-    found: dict[str, list[GradedClass | None]] = {}
+def remove_from_roster(graded: GradedClass, ids: Collection[Id]) -> None:
+    """Forget logins and the like that a wrong export gave. Other classes bring theirs back."""
+    if graded.config is None:
+        return
+    path, wrong = graded.config.parent / ROSTER_NAME, {i for i in ids if i.issuer == SCHOOL}
+    with _locked(path):
+        stored = _stored(graded.config)
+        for person in stored.people:
+            person.ids = [id_ for id_ in person.ids if id_ not in wrong]
+        stored.people = [person for person in stored.people if not person.is_anonymous]
+        write_atomically(path, json.encode(stored))
+
+
+def other_classes(graded: GradedClass) -> dict[str, list[GradedClass | Path]]:
+    """The course's classes of other assignments, only to read. A path is a folder that is gone.
+
+    Those beside this one are found even if the roster lacks them.
+    """
+    found: dict[str, list[GradedClass | Path]] = {}
     if graded.config is None:
         return found
-    for path, assignment in _stored(graded.config).classes.items():
-        if assignment == graded.state.assignment:
-            continue
-        folder = ClassFolder(graded.config.parent / path)
+    listed = {graded.config.parent / p: a for p, a in _stored(graded.config).classes.items()}
+    beside = sorted(graded.folder.root.resolve().parent.glob("*/state/class.json"))
+    known = {path.resolve() for path in listed}
+    for root in [*listed, *(file.parents[1] for file in beside if file.parents[1] not in known)]:
+        folder = ClassFolder(root)
         state, _ = load_state(folder)
-        if state is None or state.assignment != assignment or not folder.bank.exists():
-            found.setdefault(assignment, []).append(None)
-        elif (folder.root / state.config).resolve() == graded.config.resolve():
-            found.setdefault(assignment, []).append(GradedClass(folder, state, graded.config))
+        if state is None or not folder.bank.exists():
+            if root in listed:
+                found.setdefault(listed[root], []).append(root)
+            continue
+        is_ours = (root / state.config).resolve() == graded.config.resolve()
+        if is_ours and (root in listed or state.assignment not in listed.values()):
+            found.setdefault(state.assignment, []).append(GradedClass(folder, state, graded.config))
+    found.pop(graded.state.assignment, None)
     return found
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Commands on two classes may run at once."""
+    with explaining_failure(path), FileLock(path.with_name(f".{path.name}.lock")):
+        yield
 
 
 def _stored(config: Path) -> _StoredRoster:

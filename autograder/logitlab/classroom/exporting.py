@@ -1,17 +1,17 @@
 """Take a gradebook's export into a class. One that is refused changes nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from logitlab.classroom.accounts import Account, Accounts
 from logitlab.classroom.book import accounts_of
-from logitlab.classroom.course import GradedClass
+from logitlab.classroom.course import GradedClass, remove_from_roster
 from logitlab.classroom.state import FROM_LMS, Grouping, KeptRow
 from logitlab.digests import digest
 from logitlab.errors import UserError
-from logitlab.people import MOODLE, fold_id
+from logitlab.people import MOODLE, Person, Roster
 from logitlab.sheets import Export, ExportRow
 
 
@@ -22,52 +22,68 @@ def take_export(
     state, source = graded.state, digest(repr(export.table.rows))
     before = state.rows, state.grouping
     if afresh:
+        remove_from_roster(graded, [id_ for kept in state.rows for id_ in kept.row.person.ids])
         state.rows, state.grouping = [], Grouping(state.grouping.listed)
-    old = {name: kept for kept in state.rows for name in _names(kept.row)}
-    new, replaced, renumbered = [], set(), 0
-    for row in rows:
-        earlier = [old[name] for name in _names(row) if name in old]
-        replaced |= {kept.row.id for kept in earlier}
-        renumbered += any(kept.row.id != row.id for kept in earlier)
-        # The very same file cannot speak of an upload that came since it was last read.
-        uploads = (kept.upload for kept in earlier if kept.export == source)
-        status = earlier[0].first_status if earlier else ("", "")
-        new.append(KeptRow(row, source, next(uploads, None), first_status=status))
-    state.rows = [*(kept for kept in state.rows if kept.row.id not in replaced), *new]
+    earlier = _earlier_rows(state.rows, rows)
+    replaced = {kept.row.id for kept in earlier.values()}
+    others = [kept for kept in state.rows if kept.row.id not in replaced]
+    state.rows = [*others, *(KeptRow(row, source) for row in rows)]
     try:
         accounts = accounts_of(graded)
         listed = [a for a in accounts.by_key.values() if a.row and a.row.export == source]
+        renumbered = sum(kept.row.id != id_ for id_, kept in earlier.items())
         _refuse_unless_it_fits(export, accounts, listed, renumbered)
     except UserError:
         state.rows, state.grouping = before
         raise
-    tie_rows_to_uploads(graded, listed, _from_other_term(graded, listed))
+    is_read_before = source in state.exports and not afresh
+    from_other_term = _from_other_term(graded, listed)
+    tied = {}
+    for account in listed:
+        if (kept := account.row) and account.handin:
+            kept = replace(kept, upload=account.handin.own)
+            old = earlier.get(kept.row.id)
+            if old and _knows_better(graded, account, old, is_read_before):
+                row = replace(
+                    kept.row, late_status=old.row.late_status, lacks_work=old.row.lacks_work
+                )
+                kept = replace(kept, row=row, upload=old.upload)
+            tied[kept.row.id] = replace(kept, is_from_other_term=account.work in from_other_term)
+    state.rows = [tied.get(kept.row.id, kept) for kept in state.rows]
+    state.exports = list(dict.fromkeys([*state.exports, source]))
     return source
 
 
-def tie_rows_to_uploads(
-    graded: GradedClass, accounts: Sequence[Account], from_other_term: Collection[str] = ()
-) -> None:
-    """Note which upload each account's row speaks of, unless that is known."""
-    tied = {}
-    for account in accounts:
-        if (kept := account.row) and account.handin:
-            upload = account.handin.own if kept.upload is None else kept.upload
-            is_first = kept.first_status[0] != upload
-            tied[kept.row.id] = replace(
-                kept,
-                upload=upload,
-                is_from_other_term=account.work in from_other_term,
-                first_status=(upload, kept.row.late_status) if is_first else kept.first_status,
-            )
-    graded.state.rows = [tied.get(kept.row.id, kept) for kept in graded.state.rows]
+def _earlier_rows(old: Sequence[KeptRow], rows: Sequence[ExportRow]) -> dict[str, KeptRow]:
+    """The row that each student had so far, by the id of their new one."""
+    roster = Roster()
+    kept_of = {roster.add_new(kept.row.person): kept for kept in old}
+    found: dict[Person, str] = {}
+    for row in rows:
+        # Moodle's worksheet for another assignment has the same students under other numbers.
+        lasting = [id_ for id_ in row.person.ids if id_.issuer != MOODLE]
+        person = roster.find(row.person, found) or roster.find(
+            Person(row.person.name, lasting), found
+        )
+        if person:
+            found[person] = row.id
+    return {id_: kept_of[person] for person, id_ in found.items()}
 
 
-def _names(row: ExportRow) -> list[str]:
-    """What makes two rows the same student's. Moodle's numbers alone would not."""
-    first, *others = row.person.ids
-    emails = [id_.text for id_ in others if "@" in id_.text and first.issuer == MOODLE]
-    return [first.text.casefold(), *map(fold_id, emails)]
+def _knows_better(
+    graded: GradedClass, account: Account, old: KeptRow, is_read_before: bool
+) -> bool:
+    """Whether the earlier row, and not the new one, tells how late the first attempt was.
+
+    The new one cannot if it is older, or if it may speak of a revision.
+    """
+    assert account.row
+    assert account.handin
+    if old.upload is None or is_read_before:
+        return old.upload is not None
+    takes_revisions = graded.rules.settings.recover is not None and account.returned is not None
+    is_unfit = bool(account.revisions) or takes_revisions or account.row.row.lacks_work
+    return is_unfit and old.upload == account.handin.own and not old.row.lacks_work
 
 
 def _refuse_unless_it_fits(

@@ -1,5 +1,6 @@
 """The folder that `grade` writes. Every file in it is replaced in one step, or not at all."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from logitlab import paths
 from logitlab.bank import Bank, read_bank
 from logitlab.classroom.state import NOT_KEPT
 from logitlab.digests import digest
-from logitlab.files import write_atomically
+from logitlab.files import explaining_failure, write_atomically
 from logitlab.grading.results import Result
 from logitlab.stored import read_stored
 
@@ -116,6 +117,14 @@ class ClassFolder:
         if not (path := self.record_file(key)).is_file():
             return None
         return read_stored(path, StoredResult, RECORD_FORMAT, "Delete it and grade again.")
+
+    def forget_result(self, key: str) -> None:
+        """Delete what grading stored under the key. The kept uploads stay."""
+        for path in self.record_file(key), self.work_page(key):
+            with explaining_failure(path):
+                path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.student(key).rmdir()
 
     def save_record(self, key: str, record: StoredResult) -> None:
         write_atomically(self.record_file(key), json.encode(record))

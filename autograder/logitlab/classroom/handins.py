@@ -6,16 +6,16 @@ the student's own upload until they hand in other work.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from logitlab import paths
 from logitlab.classroom.keeping import fingerprint, keep, kept
+from logitlab.classroom.revisions import Revisions
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.state import (
     FROM_LMS,
@@ -29,7 +29,7 @@ from logitlab.classroom.state import (
 from logitlab.digests import digest as digest_of
 from logitlab.intake import Upload, read_upload
 from logitlab.intake.entries import walk
-from logitlab.submission import Submitter, Unreadable
+from logitlab.submission import Unreadable
 
 SAMPLE_SIZE = 20  # of a plain folder's files, to recognise the folder after it was moved
 _ENDED = "The student has handed in again, so the file that you supplied no longer counts."
@@ -44,6 +44,7 @@ class Arrival:
     is_single_file: bool
     is_forced: bool  # by --student: the file counts, whatever is known of it
     is_revision: bool
+    shared: Mapping[str, str]  # see Revisions
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -62,19 +63,25 @@ class Arrival:
         contents = {upload.student.key: fingerprint(upload) for upload in uploads}
         self._read_age({key: digest for key, (digest, _) in contents.items()})
         handins, counting = dict(self.state.handins), {}
-        revisions = {(h.revises, h.own): key for key, h in handins.items() if h.revises}
+        self.revisions = Revisions(
+            self.room,
+            handins,
+            self.shared,
+            self._number,
+            is_asked=self.is_revision,
+            is_forced=self.is_forced,
+        )
         for upload in uploads:
             key = upload.student.key
             digest, files = contents[key]
             source = number if upload.student.is_loose else FROM_LMS
-            if (key, digest) in revisions and not (self.is_forced and not self.is_revision):
-                key = revisions[key, digest]
-            elif self.is_revision and self._revises(handins, key, digest):
-                first, key = key, _revision_key(key, handins)
-                student = replace(upload.student, key=key)
-                handins[key] = Handin(student, digest, source, revises=first)
+            if revision := self.revisions.take(upload.student, digest, source):
+                key = revision
             else:
                 handins[key] = self._with_upload(handins.get(key), upload, digest, source, former)
+            if source == FROM_LMS:
+                first = handins[handins[key].revises or key]
+                handins[first.key] = replace(first, download=max(first.download, self._number))
             upload = replace(upload, student=replace(upload.student, key=key))
             keep(self.room.folder, upload.student, digest, files)
             if handins[key].current == digest:
@@ -106,35 +113,6 @@ class Arrival:
             for h, digest in known
         )
 
-    def _revises(self, handins: dict[str, Handin], key: str, digest: str) -> bool:
-        """Whether the upload is a revision. One that was taken for a resubmission is put right."""
-        if (first := handins.get(key)) is None:
-            return False
-        was_unflagged = first.doubt is Doubt.MAY_BE_REVISION or first.download == self._number
-        before = first.replaced if digest == first.own and was_unflagged else None
-        if before and self._has_gone_out(key, before.digest):
-            earlier = (*(other for other in first.earlier if other != before.digest), digest)
-            first = replace(first, student=before.student, own=before.digest, earlier=earlier)
-            handins[key] = replace(first, doubt=None, replaced=None)
-            self.notes.append(
-                f"{key}: this upload had replaced the first, and is now its revision."
-            )
-            return True
-        record = self.room.folder.record(key)
-        is_graded = record is None or record.result.status == "graded"
-        return is_graded and digest not in (first.own, first.current, *first.earlier)
-
-    def _has_gone_out(self, key: str, digest: str) -> bool:
-        return digest in self._gone_out.get(key, ())
-
-    @cached_property
-    def _gone_out(self) -> dict[str, set[str]]:
-        """For each key, the uploads on which a grade has gone out."""
-        found: dict[str, set[str]] = {}
-        for record in self.state.returned:
-            found.setdefault(record.work, set()).add(record.upload)
-        return found
-
     def _with_upload(
         self, old: Handin | None, upload: Upload, digest: str, source: int, former: int | None
     ) -> Handin:
@@ -149,28 +127,35 @@ class Arrival:
             new = self._with_own(old, upload, digest, source)
         if self.is_revision and (old is None or new.current != old.current):
             new = replace(new, doubt=Doubt.NOTHING_TO_REVISE)
-        if source == FROM_LMS and new.own == digest:
-            is_same = old is not None and old.own == digest and old.file_time
-            file_time = new.file_time if is_same else _file_time(upload)
-            new = replace(new, download=max(new.download, self._number), file_time=file_time)
+        if source == FROM_LMS and new.own == digest and (old is None or old.own != digest):
+            new = replace(new, file_time=_file_time(upload))
+        if old and new.current != old.current:
+            new = replace(new, replaced=self._as_replaced(old))
         return new
+
+    def _as_replaced(self, old: Handin) -> Replaced:
+        record = self.room.folder.record(old.key)
+        earned = record.result.earned if record and record.result.status == "graded" else None
+        by = 0 if self.is_forced else self._number
+        return Replaced(old.student, old.own, old.replacement, earned, by)
 
     def _with_own(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
         key, new = old.key, replace(old, student=upload.student, own=digest, source=source)
         ended = replace(new, replacement=None, earlier=_with_earlier(old, digest), doubt=None)
-        if digest != old.own:
-            record = self.room.folder.record(key)
-            earned = record.result.earned if record else None
-            ended = replace(ended, replaced=Replaced(old.student, old.own, earned))
         if self.is_forced:
             return ended
-        if _is_before(upload.student, old.student) and not self._is_other_assignment(old):
+        if upload.student.is_before(old.student) and not self._is_other_assignment(old):
             self.notes.append(
                 f"{key}: this download is older than the upload that counts. "
                 "To go back to it, add --student."
             )
             return old
         if digest == old.own:
+            if self.revisions.are_open:  # the LMS now measures lateness against another date
+                time, flag = old.student.submitted_at, old.student.flagged_late
+                new = replace(
+                    new, student=replace(new.student, submitted_at=time, flagged_late=flag)
+                )
             return replace(new, doubt=None) if old.doubt is Doubt.LATER_UNUSABLE else new
         if old.replacement is None:
             return replace(ended, doubt=self._doubt(old, upload, digest, source))
@@ -181,7 +166,7 @@ class Arrival:
         if status:
             return replace(old, doubt=Doubt.LATER_UNUSABLE)
         self.notes.append(f"{key}: {_ENDED}")
-        return replace(ended, doubt=Doubt.MAY_BE_REVISION) if self._may_revise(old) else ended
+        return ended
 
     def _doubt(self, old: Handin, upload: Upload, digest: str, source: int) -> Doubt | None:
         """Why a student's other upload should perhaps not take the place of the `old` one."""
@@ -201,17 +186,12 @@ class Arrival:
             or (has_no_order and (is_saved_earlier or self._goes_back))
         ):
             return Doubt.OLDER
-        if self._may_revise(old):
-            return Doubt.MAY_BE_REVISION
-        return Doubt.ORDER_UNKNOWN if has_no_order and not self._adds_students else None
+        is_unordered = (has_no_order and not self._adds_students) or digest in old.earlier
+        return Doubt.ORDER_UNKNOWN if is_unordered else None
 
     def _seems_older(self, handin: Handin) -> bool:
         record = handin.doubt is Doubt.ORDER_UNKNOWN and self.room.folder.record(handin.key)
         return handin.doubt is Doubt.OLDER or bool(record and handin.earns_less(record.result))
-
-    def _may_revise(self, old: Handin) -> bool:
-        takes_revisions = self.room.rules.settings.recover is not None
-        return takes_revisions and self._has_gone_out(old.key, old.current)
 
     def _with_supplied(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
         is_explicit = self.is_single_file or self.is_forced
@@ -283,17 +263,7 @@ def _with_earlier(old: Handin, counting: str) -> tuple[str, ...]:
     return tuple(digest for digest in digests if digest not in (counting, NOT_KEPT))
 
 
-def _revision_key(key: str, handins: dict[str, Handin]) -> str:
-    names = (f"{key} (revision {n})" if n > 1 else f"{key} (revision)" for n in count(1))
-    return next(name for name in names if name not in handins)
-
-
 def _file_time(upload: Upload) -> str:
     """When the upload's newest file was saved, if it comes in a zip. Later times sort later."""
     times = [entry.info.date_time for entry in walk(upload.entries) if entry.info]
     return "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*max(times)) if times else ""
-
-
-def _is_before(new: Submitter, old: Submitter) -> bool:
-    first, second = new.submitted_at, old.submitted_at
-    return bool(first and second and bool(first.tzinfo) == bool(second.tzinfo) and first < second)

@@ -1,11 +1,12 @@
 """The one place that decides whether a grade waits for a person."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from logitlab.bank import Bank
+from logitlab.classroom.accounts import Account, Accounts
 from logitlab.classroom.attempts import MISSING, best
 from logitlab.classroom.course import GradedClass
 from logitlab.classroom.folder import StoredResult
@@ -14,9 +15,10 @@ from logitlab.classroom.returned import unasked_falls
 from logitlab.classroom.standings import NOT_SUBMITTED, Standing
 from logitlab.classroom.state import NOT_KEPT, Doubt, Handin
 from logitlab.classroom.written_answers import Attempt
+from logitlab.digests import digest
 from logitlab.files import quoted
 from logitlab.holds import Code, Hold
-from logitlab.policy.entries import TOTAL
+from logitlab.policy.entries import TOTAL, Entry
 
 _DOUBTS = {
     Doubt.OLDER: (
@@ -47,8 +49,8 @@ _DOUBTS = {
     ),
     Doubt.MAY_BE_REVISION: (
         Code.REVISION,
-        "This upload came after the grade went out, and has replaced the first in full.",
-        "If it is a revision, grade the download again with --revision.",
+        "New work came after grades had gone out, and is taken for a revision.",
+        "To have it replace the first attempt in full, grade the download with --student KEY.",
     ),
     Doubt.NOTHING_TO_REVISE: (
         Code.REVISION,
@@ -62,9 +64,17 @@ ABOUT_THE_HANDIN = {code for code, _, _ in _DOUBTS.values()}
 class Holding:
     """Knows what holds depend on beyond one standing: the class's state, and all its results."""
 
-    def __init__(self, graded: GradedClass, bank: Bank, records: Mapping[str, StoredResult]):
+    def __init__(
+        self,
+        graded: GradedClass,
+        accounts: Accounts,
+        bank: Bank,
+        records: Mapping[str, StoredResult],
+    ) -> None:
         self.graded, self.bank, self.records = graded, bank, records
         self.confirmed = set(graded.state.confirmed)
+        on_time = [entry for entry in accounts.unplaced if not entry.matters_only_if_late]
+        self._unplaced = {False: _of_unplaced(on_time), True: _of_unplaced(accounts.unplaced)}
         self.users_of: defaultdict[str, list[str]] = defaultdict(list)
         for key in graded.state.first_attempts:
             if key in records and (identity := records[key].result.identity):
@@ -105,6 +115,8 @@ class Holding:
         if account.other_uploads:
             why = f"{', '.join(account.other_uploads)} is the same student's upload."
             yield Hold(Code.SEVERAL_UPLOADS, why, "Grade with --drop and the key that should go.")
+        if _may_be_anybody(account):
+            yield from self._unplaced[bool(standing.grade.days_late)]
         if account.is_regrouped:
             why = "The groups have changed since this class was graded, which changes these grades."
             how = "If the change is for another assignment, undo it, and give that its own list."
@@ -114,7 +126,12 @@ class Holding:
         if (kept := standing.account.row) is None:
             return
         row = kept.row
-        if row.words:
+        if kept.was_left_out:
+            why = (
+                "The last upload left this student out, and an earlier logitlab did not store why."
+            )
+            yield Hold(Code.GRADEBOOK_CELL, why, "Give `gradebook` the export again.")
+        elif row.words:
             how = "Excuse the student in course.toml, or clear the cell and give `gradebook` that."
             yield Hold(Code.GRADEBOOK_CELL, f"The gradebook says {row.words!r}.", how)
         elif row.locked and (row.points is None or abs(row.points - standing.grade.total) > 0.011):
@@ -153,7 +170,10 @@ class Holding:
         """Doubts whether this is the upload that should count."""
         is_worse = handin.earns_less(standing.attempts[0].result)
         if handin.doubt and (handin.doubt is not Doubt.ORDER_UNKNOWN or is_worse):
-            yield Hold(*_DOUBTS[handin.doubt], subject="")
+            yield Hold(*_DOUBTS[handin.doubt], subject=handin.key)
+        for revision in standing.account.revisions:
+            if revision.doubt:
+                yield Hold(*_DOUBTS[revision.doubt], subject=revision.key)
         for kept in standing.account.rows:
             if kept.is_from_other_term and kept.upload == handin.own:
                 why = "This upload is from an earlier download, of a class that the export lacks."
@@ -227,6 +247,29 @@ class Holding:
             )
             subject = f"{before.key} {before.version} {now}"
             yield Hold(Code.LOWERED, why, "Undo the change, or override.", subject=subject)
+
+
+def _may_be_anybody(account: Account) -> bool:
+    """Whether this work's student may have ids that no export has shown yet."""
+    person, handin = account.person, account.handin
+    if person is None or handin is None or not handin.student.lacks_logins:
+        return False
+    return person.is_anonymous or not person.is_enrolled
+
+
+def _of_unplaced(entries: Sequence[Entry]) -> list[Hold]:
+    """One hold for all the entries whose students have not been found."""
+    if not entries:
+        return []
+    names = sorted({entry.name for entry in entries})
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    listed = ", ".join(map(repr, names[:3])) + more
+    why = f"course.toml names {listed}, and no export has shown whose upload that is."
+    how = (
+        "Give `gradebook` the export of each section, or correct the entry. Under anonymous "
+        "marking, give the student's key in `same_as`."
+    )
+    return [Hold(Code.UNKNOWN_ID, why, how, subject=digest(*names))]
 
 
 def _of_questions(standing: Standing, attempt: Attempt, subject: str) -> Iterator[Hold]:

@@ -21,6 +21,7 @@ from logitlab.people import (
     Roster,
     are_unlike,
     fold_id,
+    name_letters,
     name_words,
 )
 from logitlab.policy.settings import StudentSettings
@@ -200,7 +201,7 @@ class _Matcher:
         fits = tuple(self.fits[upload.key])
         if len(fits) > 1:
             # One number may be in two columns: a Canvas ID, and another student's SIS ID.
-            agreeing = tuple(p for p in fits if _letters(p.name) == _letters(upload.name))
+            agreeing = tuple(p for p in fits if name_letters(p.name) == name_letters(upload.name))
             if len(agreeing) == 1:
                 return Match(agreeing)
             return Match(fits, f"The ids fit {_labels(fits)}.")
@@ -217,7 +218,7 @@ class _Matcher:
         """The number of a Moodle group or a Brightspace folder may also be somebody's id."""
         if upload.system not in (MOODLE, BRIGHTSPACE) or not "".join(upload.ids).isdecimal():
             return False
-        if _name(upload) == name_words(person.name):
+        if (words := name_words(person.name)) and set(words) <= set(_name(upload)):
             return False
         row = self.listed.get(person)
         if row and row.alias and self.has_teams:
@@ -254,11 +255,6 @@ def _shape(text: str) -> str:
 
 def _name(upload: Submitter) -> tuple[str, ...]:
     return name_words(upload.name or upload.key)
-
-
-def _letters(name: str) -> list[str]:
-    """Canvas runs a name's words together in its downloads."""
-    return sorted("".join(name_words(name)))
 
 
 def _labels(people: Iterable[Person]) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC
+from pathlib import Path
 
 from logitlab import paths
 from logitlab.classroom.accounts import Account, Accounts
 from logitlab.classroom.course import GradedClass
 from logitlab.classroom.occasions import changed_occasions, old_entry
+from logitlab.classroom.state import Doubt
 from logitlab.files import quoted
 from logitlab.holds import Code, Hold
 from logitlab.people import MOODLE, Person
@@ -15,6 +17,7 @@ from logitlab.policy import Rules, days_late
 from logitlab.policy.entries import TOTAL
 
 _TIME_TABLES = ("extensions", "handed_in", "days_late", "extra_days", "slip_days")
+_ABOUT_WHICH_UPLOAD = (Doubt.OLDER, Doubt.SUPPLIED_FIRST, Doubt.NOTHING_TO_REVISE)
 _NO_LIMIT = 10**6
 
 
@@ -41,11 +44,22 @@ class EarlierAssignment:
 
     rules: Rules
     classes: list[tuple[GradedClass, Accounts]]
-    is_whole: bool  # whether all of it has been graded, and is still there
+    gone: list[Path]  # class folders of it that are no longer there
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all of it has been graded, and is still there."""
+        is_read = not any(graded.state.unread for graded, _ in self.classes)
+        return bool(self.classes) and is_read and not self.gone
+
+    @property
+    def label(self) -> str:
+        gone = "".join(f" ({path} is missing)" for path in self.gone)
+        return self.rules.assignment + gone
 
 
 def earlier_assignments(
-    graded: GradedClass, others: Mapping[str, Sequence[GradedClass | None]]
+    graded: GradedClass, others: Mapping[str, Sequence[GradedClass | Path]]
 ) -> list[str]:
     """Those that have the first call on a student's slip days, in the order of their due dates.
 
@@ -55,7 +69,7 @@ def earlier_assignments(
     folders = paths.assignments(paths.own_solutions(graded.config))
 
     def is_for_credit(name: str) -> bool:
-        if classes := [other for other in others.get(name, ()) if other]:
+        if classes := [other for other in others.get(name, ()) if isinstance(other, GradedClass)]:
             return classes[0].is_for_credit
         stated = policy.for_assignment(name).settings.for_credit
         is_practice = name not in folders or (folders[name] / paths.NO_CREDIT).exists()
@@ -94,7 +108,7 @@ def lateness_of(
         least = max(least - (_limit(assignment.rules) if wanted is None else wanted), 0)
         most = max(most - (wanted or 0), 0)
         if wanted is None:
-            unsure.append(assignment.rules.assignment)
+            unsure.append(assignment.label)
     wanted = _wanted(rules, account, days)
     used = min(wanted or 0, most)
     if used > least:
@@ -112,8 +126,7 @@ def _days(graded: GradedClass, account: Account) -> int | Hold:
     handin, terms = account.handin, account.terms
     if handin is None:
         return 0
-    said = (k.first_status[1] if account.revisions else k.row.late_status for k in account.rows)
-    statuses = list(filter(None, said))
+    statuses = [kept.row.late_status for kept in account.rows if kept.row.late_status]
     flag = f"The worksheet says {statuses[0]!r}, but gives no usable time." if statuses else ""
     if handin.student.flagged_late:
         flag = "Marked late, but the download has no time."
@@ -162,7 +175,11 @@ def _wanted_earlier(assignment: EarlierAssignment, person: Person) -> tuple[int 
 
 
 def _settled_days(graded: GradedClass, account: Account) -> int | None:
-    """None also if a time in course.toml was written for an upload that has been replaced."""
+    """None also while it is open which upload counts, or whether a stated time is for it."""
+    doubt = account.handin.doubt if account.handin else None
+    lacks_group_work = account.handin is None and account.group and account.group.differing
+    if doubt in _ABOUT_WHICH_UPLOAD or lacks_group_work or account.is_regrouped:
+        return None
     days = _days(graded, account)
     for entry, _, now in changed_occasions(graded, account):
         is_confirmed = old_entry(entry, now).confirmation in graded.state.confirmed

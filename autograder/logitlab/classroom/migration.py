@@ -1,4 +1,4 @@
-"""Read the state of a class folder of format 1 or 2. `setup.py` completes it from the book.
+"""Read the state of a class folder of format 1 or 2. migration_of_grades.py completes it.
 
 Records stay as they are until they are graded again. Format 1's marks.csv is read like any sheet.
 """

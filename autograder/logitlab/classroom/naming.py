@@ -15,15 +15,11 @@ from logitlab.submission import Submitter
 
 
 def under_known_keys(
-    uploads: Sequence[Upload],
-    handins: Mapping[str, Handin],
-    accounts: Accounts,
-    *,
-    is_revision: bool,
+    uploads: Sequence[Upload], handins: Mapping[str, Handin], accounts: Accounts
 ) -> list[Upload]:
     """An upload keeps the key of that student's earlier one, though their name has changed.
 
-    So a file may be named by any of their ids. Any member may hand in a group's revision.
+    So a file may be named by any of their ids.
     """
     namesakes = Counter(handin.student.name for handin in handins.values())
 
@@ -37,8 +33,6 @@ def under_known_keys(
             return student.key
         people = accounts.people.with_ids_of(student)
         keys = {key for person in people for key in accounts.people.uploads_of(person)}
-        if is_revision and not keys:
-            keys = {a.work for person in people for a in accounts.of(person) if a.work}
         keys = {key for key in keys if may_be_same(student, handins[key].student)}
         return keys.pop() if len(keys) == 1 else student.key
 
@@ -50,18 +44,37 @@ def under_known_keys(
     ]
 
 
+def shared_uploads(uploads: Sequence[Upload], accounts: Accounts) -> dict[str, str]:
+    """For each upload from a partner who has had none of their own: the key of the group's."""
+    shared = {}
+    for student in (upload.student for upload in uploads):
+        people = accounts.people.with_ids_of(student)
+        theirs = [account for person in people for account in accounts.of(person)]
+        if len(theirs) == 1 and theirs[0].work not in ("", theirs[0].key):
+            is_same = student.system != MOODLE or not are_unlike(student.name, theirs[0].name)
+            if is_same and student.key not in accounts.people.matches:
+                shared[student.key] = theirs[0].work
+    return shared
+
+
 def keys_named(wanted: Sequence[str], offered: Sequence[Submitter], accounts: Accounts) -> set[str]:
     """The keys of those of the `offered` uploads that are named by a key or an id."""
     keys = set()
     for typed in wanted:
         exact = {student.key for student in offered if student.key == typed}
-        known = {account.work for account in accounts.named(typed)}
+        named = accounts.named(typed)
+        known = {account.key for account in named}
         # An upload that is new to the class is not in the roster yet.
         fits = exact or {
             student.key
             for student in offered
             if student.key in known or fold_id(typed) in map(fold_id, (student.key, *student.ids))
         }
+        if not fits and named:
+            raise UserError(
+                f"{typed!r} has no upload of their own here. Give the key of an upload, as in "
+                "grades.csv. A student who has left takes `dropped` in course.toml."
+            )
         if not fits:
             raise UserError(f"No student has the key or id {typed!r}. grades.csv lists the keys.")
         if len(fits) > 1:

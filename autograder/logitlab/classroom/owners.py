@@ -72,7 +72,16 @@ class Owners:
             name: [self._member(typed, of_groups) for typed in theirs]
             for name, theirs in grouping.listed.items()
         }
-        return form_groups(members, grouping.exported, named, self._people, self._outcome)
+        groups = form_groups(members, grouping.exported, named, self._people, self._outcome)
+        for group in groups:
+            group.own.sort(key=self._arrival)
+        return groups
+
+    def _arrival(self, key: str) -> tuple[bool, float, str]:
+        """Of a group's equal uploads, the earliest counts for those who handed in none."""
+        upload = self._graded.state.handins[key].student
+        time = upload.submitted_at.timestamp() if upload.submitted_at else 0
+        return upload.flagged_late, time, key
 
     def _member(self, typed: str, of_groups: set[str]) -> Person:
         found = [p for p in self._people.resolve(typed) if self._only_a_name_on(p) not in of_groups]
@@ -103,7 +112,9 @@ class Owners:
         if (record := self._graded.folder.record(key)) is None:
             return key
         result = record.result
-        return result.status, [exercise.fraction for exercise in result.exercises], result.written
+        revisions = {h.own for h in self._graded.state.handins.values() if h.revises == key}
+        fractions = [exercise.fraction for exercise in result.exercises]
+        return result.status, fractions, result.written, revisions
 
     def _bind(self, entry: Entry) -> None:
         owners = self.named(entry.name)

@@ -24,14 +24,12 @@ from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.classroom.written_answers import Attempt
 from logitlab.digests import digest
-from logitlab.errors import UserError
 from logitlab.holds import Code, describe
 from logitlab.render.gradescope import gradescope_results
 from logitlab.render.pages import render_page
 from logitlab.sheets.table import Cell
 
 _REPLACED = "A separate file replaces the download's upload. To undo that, grade with --student."
-_ONLY_IF_LATE = ("extensions", "extra_days", "slip_days")
 
 
 @dataclass(frozen=True)
@@ -108,24 +106,6 @@ def holds_of_class(standings: Iterable[Standing]) -> dict[str, list[str]]:
             if hold.is_of_class and not standing.is_group:
                 found.setdefault(describe([hold]), []).append(standing.key)
     return found
-
-
-def refuse_unknown_entries(published: Published) -> None:
-    """Totals may not leave the class while an entry could still turn out to be for an upload."""
-    unlisted = [
-        standing
-        for standing in published.standings
-        if (person := standing.account.person) and not person.is_enrolled
-        if (handin := standing.account.handin) and handin.student.lacks_logins
-    ]
-    is_any_late = any(standing.grade.days_late for standing in unlisted)
-    for entry in published.accounts.owners.unknown if unlisted else ():
-        if is_any_late or entry.table not in _ONLY_IF_LATE:
-            raise UserError(
-                f"{entry.name!r} in {entry.place} may be an id that only your gradebook has, and "
-                f"no export has listed {unlisted[0].key} of {published.assignment} yet. Give "
-                "`gradebook` the export of each section first, or correct that entry."
-            )
 
 
 def _write_report(room: OpenClass, published: Published) -> None:

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from logitlab.classroom.feedback_files import feedback_file, name_for
-from logitlab.classroom.publish import Published, refuse_unknown_entries
+from logitlab.classroom.publish import Published
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.errors import UserError
 from logitlab.files import quoted
-from logitlab.people import BRIGHTSPACE, CANVAS, MOODLE, name_words
-from logitlab.sheets.table import fold
+from logitlab.people import BRIGHTSPACE, CANVAS, MOODLE, name_letters
 
 PLAIN = "plain files"
 
@@ -44,7 +43,6 @@ def pack(room: OpenClass, published: Published, *, is_plain: bool) -> Parcel:
             f"needs the grading worksheet. First run: logitlab gradebook "
             f"{quoted(room.folder.root)} WORKSHEET.csv. Or add --plain."
         )
-    refuse_unknown_entries(published)
     parcel = Parcel(system)
     audiences: defaultdict[object, list[Standing]] = defaultdict(list)
     for standing in published.standings:
@@ -83,11 +81,13 @@ def _files(room: OpenClass, readers: Sequence[Standing], system: str) -> dict[st
     if not all(standing.is_final for standing in readers):
         raise _Undeliverable("The group gets one file, and a grade in it is held back.")
     if len(readers) > 1 or (system in (CANVAS, BRIGHTSPACE) and _may_be_groups(readers[0])):
-        readers = [replace(standing, is_shared=True) for standing in readers]
+        handin = readers[0].account.handin
+        name = "your group" if len(readers) > 1 or not handin else handin.student.name
+        readers = [replace(standing, shared_as=name or "your group") for standing in readers]
         if any(_shown(standing) != _shown(readers[0]) for standing in readers):
             raise _Undeliverable("The group would get one file, but its members' grades differ.")
         if len(readers) == 1 and _has_own_entry(readers[0]):
-            raise _Undeliverable("The upload may be a group's, and this grade is one student's.")
+            raise _Undeliverable("It may be a group's upload, and this grade is one student's.")
     names = {_address(standing, system, room.bank.assignment): standing for standing in readers}
     return {name: feedback_file(name, room.folder, room.bank, s) for name, s in names.items()}
 
@@ -97,9 +97,12 @@ def _may_be_groups(standing: Standing) -> bool:
     account = standing.account
     if account.handin is None or account.person is None or not account.person.is_enrolled:
         return account.work not in ("", account.key)
-    on_upload = "".join(name_words(account.handin.student.name))
-    is_theirs = any(fold(word) in on_upload for word in name_words(account.person.name))
-    return account.work != account.key or bool(on_upload and not is_theirs)
+    on_upload, own = account.handin.student.name, account.person.name
+    # Canvas joins a name's words, and may drop its accented letters.
+    spellings = (name_letters(own), name_letters(own.encode("ascii", "ignore").decode()))
+    return account.work != account.key or bool(
+        on_upload and name_letters(on_upload) not in spellings
+    )
 
 
 def _has_own_entry(standing: Standing) -> bool:

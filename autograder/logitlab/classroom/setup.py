@@ -11,19 +11,15 @@ from filelock import FileLock, Timeout
 
 from logitlab import paths
 from logitlab.bank import Bank
-from logitlab.classroom.book import Book
-from logitlab.classroom.changes import HELD, shown_scores
 from logitlab.classroom.course import GradedClass, add_to_roster
-from logitlab.classroom.exporting import tie_rows_to_uploads
 from logitlab.classroom.folder import ClassFolder
+from logitlab.classroom.migration_of_grades import complete_migration
 from logitlab.classroom.outputs import Outputs
-from logitlab.classroom.returned import record_from_scores
 from logitlab.classroom.state import FORMAT, ClassState
 from logitlab.classroom.state_file import load_state, save_state
 from logitlab.errors import UserError
 from logitlab.files import explaining_failure, quoted
 from logitlab.policy import Rules
-from logitlab.sheets import MarkRecord
 
 
 @dataclass
@@ -73,6 +69,13 @@ class OpenClass(GradedClass):
         if is_ours or any(out.resolve().is_relative_to(path.resolve()) for path in kept):
             raise UserError(f"{out} belongs to the class. Choose another name for the new file.")
 
+    def refuse_without_bank(self) -> None:
+        """A class that has been graded must not get other checks because a file is away."""
+        if self.state.scores and not self.folder.bank.exists():
+            raise UserError(
+                f"{self.folder.bank} is missing. Restore it, or grade with --new-cases."
+            )
+
     def refuse_unfinished(self) -> None:
         """Stored results are used only if the last `grade` ended, under the present settings."""
         state = self.state
@@ -81,6 +84,7 @@ class OpenClass(GradedClass):
             raise UserError(f"The grading of {state.unread[0]} did not finish. Grade it again.")
         if not state.is_finished:
             raise UserError(f"The last grading did not finish. Run it again, or run: {finish}")
+        self.refuse_without_bank()
         # A class of format 1 keeps its cases under any seed.
         has_other_seed = self.bank.seed != self.policy.seed and self.bank.judge_digest
         if has_other_seed or state.limits not in (None, self.policy.limits):
@@ -107,8 +111,8 @@ def open_class(
             raise UserError(f"Another command is using {folder.root}. Let it end first.") from error
     with lock:
         room = _load(folder, assignment, given, nearby)
-        if room.state.format < FORMAT:
-            _complete_migration(room)
+        if room.state.format < FORMAT and folder.bank.exists():
+            complete_migration(room, room.bank)
         try:
             if room.state.handins:
                 room.add_to_roster()
@@ -134,31 +138,6 @@ def _load(
     _refuse_stray_names(folder, room.rules, room.config)
     room.listed_groups  # noqa: B018 (a faulty list is refused before anything is written)
     return room
-
-
-def _complete_migration(room: OpenClass) -> None:
-    """Tie all that an earlier format stored to the uploads that the class has now.
-
-    It did not record which grades had gone out. Once there was an export or a feedback zip, all
-    the final ones count as having done so.
-    """
-    state, folder = room.state, room.folder
-    if not folder.bank.exists():
-        return
-    book = Book(room, room.bank)
-    tie_rows_to_uploads(room, list(book.accounts.by_key.values()))
-    has_zip = any(name.endswith(".zip") for name in state.written)
-    standings = Book(room, room.bank).standings(MarkRecord(folder.mark_record))
-    for standing in standings:
-        scores = state.scores.get(standing.key, {HELD: 1})
-        is_whole = "total" in standing.grade.overridden or None not in scores.values()
-        was_final = is_whole and HELD not in scores and not standing.is_group
-        if was_final and (state.rows or has_zip or folder.upload.exists()):
-            state.returned.append(record_from_scores(standing, scores))
-    # What is shown has gained flags, which alone are no change.
-    for key, scores in shown_scores(standings, {}).items():
-        if key in state.scores and scores["total"] == state.scores[key]["total"]:
-            state.scores[key] = {n: p for n, p in scores.items() if n != HELD} | state.scores[key]
 
 
 def _config(

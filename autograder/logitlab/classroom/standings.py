@@ -27,7 +27,7 @@ class Standing:
     lateness: Lateness
     grade: Grade
     holds: tuple[Hold, ...] = ()
-    is_shared: bool = False  # it is shown to a whole group, so it says nothing of one member
+    shared_as: str = ""  # what to call a group that would all see it. It then says nothing of one
 
     @property
     def key(self) -> str:
@@ -35,7 +35,7 @@ class Standing:
 
     @property
     def name(self) -> str:
-        return "your group" if self.is_shared else self.account.name
+        return self.shared_as or self.account.name
 
     @property
     def work(self) -> str:
@@ -178,7 +178,7 @@ class Standing:
     def _about_lateness(self) -> list[str]:
         grade, slip, lines = self.grade, self.lateness.slip, []
         used, days = slip.used if slip else 0, grade.days_late or 0
-        if slip and not self.is_shared:
+        if slip and not self.shared_as:
             if used:
                 lines.append(f"This was {_days(days)} late, and used {_days(used, 'slip ')}.")
             if slip.left is not None:
@@ -186,7 +186,7 @@ class Standing:
                     f"Slip days: {slip.allowed - slip.left} used so far, {slip.left} left."
                 )
         if grade.penalty:
-            charged = f"{_days(days - used, 'more ' if used and not self.is_shared else '')} late"
+            charged = f"{_days(days - used, 'more ' if used and not self.shared_as else '')} late"
             lines.append(f"You earned {grade.raw_total:g}, less {grade.penalty:g} for {charged}.")
         return lines
 

@@ -30,11 +30,13 @@ class Doubt(StrEnum):
 
 
 class Replaced(Struct, frozen=True):
-    """The student's own upload before the present one."""
+    """What counted for a student before their present upload."""
 
     student: Submitter
-    digest: str
-    earned: float | None  # by the checks
+    own: str
+    replacement: str | None
+    earned: float | None  # by the checks; None if it could not be graded
+    by: int  # the number of the download that replaced it, or 0 if --student did
 
 
 class Handin(Struct, frozen=True):
@@ -69,11 +71,10 @@ class KeptRow(Struct, frozen=True):
     """A student's row in the latest export that had one."""
 
     row: ExportRow
-    export: str = ""  # the digest of that file
+    export: str = ""  # the digest of that file; "" if an earlier format read it, without its cells
     upload: str | None = None  # the digest of their own upload when the row was read
     is_from_other_term: bool = False  # that upload came with students whom the export lacks
-    # A later row may speak of a revision, so the first word on each upload's lateness is kept.
-    first_status: tuple[str, str] = ("", "")  # the upload's digest, and the row's `late_status`
+    was_left_out: bool = False  # by an earlier format's upload, for a reason that it did not store
 
 
 class Grouping(Struct, frozen=True):
@@ -118,6 +119,7 @@ class ClassState(Struct):
     handins: dict[str, Handin] = field(default_factory=dict)  # by key
     sources: dict[str, int] = field(default_factory=dict)  # the numbers of plain folders, by path
     downloads: list[str] = field(default_factory=list)  # their digests, in the order of arrival
+    exports: list[str] = field(default_factory=list)  # likewise
     rows: list[KeptRow] = field(default_factory=list)
     grouping: Grouping = Grouping()
     occasions: dict[str, Occasion] = field(default_factory=dict)  # by table and entry
@@ -140,7 +142,7 @@ class ClassState(Struct):
     @property
     def facts(self) -> list[object]:
         """All that could not be worked out again."""
-        uploads = [self.handins, self.sources, self.downloads]
+        uploads = [self.handins, self.sources, self.downloads, self.exports]
         return [*uploads, self.rows, self.grouping, self.occasions, self.confirmed, self.returned]
 
     @property

@@ -104,7 +104,7 @@ class Term:
                 self._lines.append(_line(standing, folder, id_, is_anonymous))
         for account in published.accounts.absent:
             upload = may_be_theirs.get(account.person) if account.person else None
-            doubt = f"The upload {upload} of {assignment} may be theirs." if upload else ""
+            doubt = _doubt_about_absence(account, assignment, upload)
             own = account.terms.get("slip_days")
             allowed = room.rules.late.slip_days if own is None else own
             id_, slip = self._join(account, assignment, added), SlipDays(allowed, 0, allowed)
@@ -212,6 +212,21 @@ def _line(standing: Standing, folder: str, id_: Id, is_anonymous: bool) -> _Line
         slip=standing.lateness.slip,
         mistakes=tuple(dict.fromkeys(_mistakes(standing))),
     )
+
+
+def _doubt_about_absence(account: Account, assignment: str, upload: str | None) -> str:
+    """Why a zero may be wrong for somebody who has no work here. `upload` may be theirs."""
+    assert account.row
+    row = account.row.row
+    if upload:
+        return f"The upload {upload} of {assignment} may be theirs."
+    if not account.row.export:
+        return f"May be excused from {assignment}: give `gradebook` its export again."
+    if cell := row.words or (f"{row.points:g}" if row.points else ""):
+        return f"The gradebook says {cell!r} for {assignment}. Override the total, or excuse them."
+    if row.alias and not (row.lacks_work or row.draft_status):
+        return f"Moodle has work of theirs for {assignment}, which no download has brought."
+    return ""
 
 
 def _totals(student: TermRow) -> tuple[dict[str, float | str | None], list[str]]:

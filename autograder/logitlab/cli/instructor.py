@@ -83,7 +83,12 @@ def grade(
     from logitlab.classroom import batch
     from logitlab.classroom.book import accounts_of
     from logitlab.classroom.handins import Arrival
-    from logitlab.classroom.naming import keys_named, refuse_nameless_file, under_known_keys
+    from logitlab.classroom.naming import (
+        keys_named,
+        refuse_nameless_file,
+        shared_uploads,
+        under_known_keys,
+    )
     from logitlab.classroom.publish import mark_as_shown, publish
     from logitlab.classroom.snapshots import keep_snapshot
     from logitlab.cli import summaries
@@ -108,26 +113,31 @@ def grade(
         state, is_single_file = room.state, download.layout == "single file"
         if state.assignment != assignment:
             raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
+        if not (new_cases or release):
+            room.refuse_without_bank()
         if revision and room.rules.settings.recover is None:
             raise UserError(
                 "First say what share of the lost points a revision wins back: put a line like "
                 f"`recover = 0.5` under {room.rules.table()} in course.toml."
             )
         accounts, known = accounts_of(room), [handin.student for handin in state.handins.values()]
-        uploads = under_known_keys(download.uploads, state.handins, accounts, is_revision=revision)
+        uploads = under_known_keys(download.uploads, state.handins, accounts)
+        shared = shared_uploads(uploads, accounts)
         if is_single_file:
             refuse_nameless_file(assignment, uploads[0], state.handins)
         offered = [upload.student for upload in uploads] if source else known
         again = keys_named(student or [], offered, accounts)
-        dropped = keys_named(drop or [], known, accounts)
+        # An interrupted run may have dropped them already.
+        to_drop = [name for name in drop or [] if state.is_finished or accounts.has_upload(name)]
+        dropped = keys_named(to_drop, known, accounts)
         keys = (again or {student.key for student in offered}) - dropped
-        if revision and keys.isdisjoint(state.handins):
+        if revision and keys.isdisjoint({*state.handins, *shared}):
             raise UserError(f"Nobody in {source} has earlier work in {out}, so none is a revision.")
 
         state.is_finished, arrived = False, {}
         batch.drop(room, dropped)
         if source:
-            arrival = Arrival(room, source, is_single_file, bool(again), revision)
+            arrival = Arrival(room, source, is_single_file, bool(again), revision, shared)
             arrived = batch.take_in(room, arrival, [u for u in uploads if u.student.key in keys])
         room.save()
         keep_snapshot(room, renew=new_cases, release=release)

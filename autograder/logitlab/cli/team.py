@@ -103,7 +103,7 @@ def term(
     config: Config = None,
 ) -> None:
     """Write one table of each student's totals, and the mistakes that persist."""
-    from logitlab.classroom.publish import mark_as_shown, publish, refuse_unknown_entries
+    from logitlab.classroom.publish import mark_as_shown, publish
     from logitlab.classroom.term import Term
     from logitlab.cli import summaries
     from logitlab.sheets import encode_csv
@@ -120,7 +120,6 @@ def term(
             published = publish(room)
             summaries.of_changes(published, where=f" in {room.folder.root}")
             mark_as_shown(room, published)
-            refuse_unknown_entries(published)
             table.add(room, published)
         rooms[-1].outputs.write(out, encode_csv(table.rows()))
         summaries.of_term(table, out)

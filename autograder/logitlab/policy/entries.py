@@ -21,6 +21,10 @@ class Entry(NamedTuple):
     question: str = ""  # of an override
     reason: str = ""
 
+    @property
+    def matters_only_if_late(self) -> bool:
+        return self.table in ("extensions", "extra_days", "slip_days")
+
 
 class Terms(Struct, frozen=True):
     """The entries that count for one student, by table and question."""

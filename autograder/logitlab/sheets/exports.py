@@ -286,6 +286,12 @@ def _worksheet(
             f"{table.path}, rows {' and '.join(map(str, maxima.values()))} disagree on "
             f"{table.header[maximum]!r}. Download the grading worksheet again."
         )
+    # In any language, the time of a submission that has not been made is a dash.
+    submitted = table.column("Last modified (submission)") or modified - 1
+    students = [
+        replace(row, lacks_work=row.lacks_work or table.rows[row.number][submitted] == "-")
+        for row in students
+    ]
     column = Column(grade, table.header[grade], next(iter(maxima), None))
     # The feedback columns, which come last, are left out. The worksheet has them without their
     # formatting, and Moodle would import that over the feedback itself.

@@ -18,7 +18,7 @@ from logitlab.classroom.state import ClassState
 from logitlab.classroom.state_file import load_state
 from logitlab.course_settings import policy_for
 from logitlab.files import explaining_failure, write_atomically
-from logitlab.people import SCHOOL, Id, Person, Roster
+from logitlab.people import Id, Person, Roster
 from logitlab.policy import Policy, Rules
 from logitlab.stored import read_stored
 
@@ -104,15 +104,13 @@ def add_to_roster(graded: GradedClass) -> str:
 
 
 def remove_from_roster(graded: GradedClass, ids: Collection[Id]) -> None:
-    """Forget logins and the like that a wrong export gave. Other classes bring theirs back."""
+    """Forget whom a wrong export listed. Each class brings its own people back when it is used."""
     if graded.config is None:
         return
-    path, wrong = graded.config.parent / ROSTER_NAME, {i for i in ids if i.issuer == SCHOOL}
+    path, wrong = graded.config.parent / ROSTER_NAME, set(ids)
     with _locked(path):
         stored = _stored(graded.config)
-        for person in stored.people:
-            person.ids = [id_ for id_ in person.ids if id_ not in wrong]
-        stored.people = [person for person in stored.people if not person.is_anonymous]
+        stored.people = [person for person in stored.people if wrong.isdisjoint(person.ids)]
         write_atomically(path, json.encode(stored))
 
 

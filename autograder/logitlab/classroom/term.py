@@ -94,7 +94,7 @@ class Term:
             for standing in published.standings
             if (match := matches.get(key := standing.key)) and match.problem
             if standing.account.person and not standing.account.person.is_enrolled
-            for person in match.people
+            for person in match.people or published.accounts.people.roster.named(standing.name)
         }
         added: dict[Person, Person] = {}  # this class's record of each, by the term's
         for standing in published.standings:

@@ -269,3 +269,17 @@ def test_a_partner_may_hand_in_the_groups_revision(course):
     for more in ["--revision"], []:
         course.download(canvas([by(ANN, 2), by(BEN)]), *more)
         assert course.upload() == {"101": 11, "102": 11}
+
+
+def test_a_revision_by_mistake_can_be_made_the_first_attempt(returned):
+    returned.download(canvas([by(ANN, ALL, "First.")]), "--revision")
+    returned.grade("download.zip", "--drop", f"{A} (revision)", "--student", A)
+    assert returned.upload()["101"] == 17
+
+
+def test_revisers_in_one_section_are_not_taken_for_another_terms_students(returned):
+    people = [Enrolled("Student", f"N{n}", str(n), f"s_{n}") for n in range(201, 205)]
+    returned.download(canvas([by(ANN, 2, "First."), by(BEN), *(by(p, 2) for p in people)]))
+    revised = [by(ANN, ALL, "First."), by(BEN), by(people[0]), *(by(p, 2) for p in people[1:])]
+    returned.download(canvas(revised), "--revision")
+    assert returned.upload() == {"101": 11, "102": 17}

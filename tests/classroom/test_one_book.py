@@ -499,3 +499,25 @@ def test_a_missing_bank_is_named(course):
     (course.out / "state/cases.bank").unlink()
     for command in ["term", "graded"], ["grade", "hw1", "--out", "graded"]:
         assert "cases.bank is missing" in course.run(*command, refused=True)
+
+
+def test_a_canvas_groups_upload_under_another_members_id_is_the_same_upload(course):
+    course.save("groups.csv", "student,group\n101,Team\n102,Team")
+    course.settings(LATE_POLICY + GROUPS + "days_late.101 = 1")
+    before = graded(course, {"team_LATE_101_901_a.ipynb": work()})
+    assert "0 graded" in course.download({"team_LATE_102_901_a.ipynb": work()})
+    assert course.upload() == before == {"101": 17.1, "102": 17.1}
+
+
+def test_an_unusable_first_upload_does_not_replace_an_emailed_file(course):
+    course.grade(course.save(f"{A}.ipynb", work()))
+    assert graded(course, {f"{A}_901_a.pdf": b"%PDF"}) == {"101": 19}
+
+
+def test_a_moodle_team_members_override_is_not_outdated_by_their_sections_worksheet(course):
+    graded(Course(course.root, out="earlier"), moodle([by(ANN)]), "Moodle")
+    course.settings('assignments.hw1.overrides."s_102@example.edu".total = 4')
+    files = {"Team_9_assignsubmission_file/a.ipynb": work()}
+    graded(course, files, "Moodle", [replace(ANN, group="Team")])
+    course.export("Moodle", [replace(BEN, group="Team")])
+    assert course.upload() == {"102": 4}

@@ -207,6 +207,7 @@ def test_an_exercises_override_is_penalised_and_a_totals_is_final(grade):
     [
         ("overrides.17.gradiant = 1", "Did you mean 'gradient'"),
         ("overrides.17.total = 85", "above the maximum of 10"),
+        ("handed_in.17 = 2026-01-16 09:00:00", "over 180 days"),
         ("days_late = {17 = 1, uno_17 = 2}", "the same student"),
     ],
 )

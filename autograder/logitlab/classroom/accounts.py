@@ -32,6 +32,7 @@ class Account:
     other_uploads: list[str] = field(default_factory=list)  # the keys of more that are theirs
     is_regrouped: bool = False  # other groups than the class's own would change their grade
     returned: Returned | None = None
+    is_absent: bool = False  # only an export has them, so they get no row
 
     @property
     def work(self) -> str:
@@ -128,6 +129,7 @@ class Accounts:
                 if person in must_be_shown or self._has_a_grade(account, person):
                     self._add(account)
                 elif account.row and not account.row.row.is_test_student:
+                    account.is_absent = True
                     self.absent.append(account)
 
     def _finish(self) -> None:

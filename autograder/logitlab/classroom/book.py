@@ -37,12 +37,11 @@ class Book:
         self.attempts = attempts_in(graded.state, self.records)
         self._open_accounts()
 
-    def standings(self, marks: MarkRecord) -> list[Standing]:
-        """One for each row of grades.csv."""
+    def standings(self, marks: MarkRecord, *, of_absent: bool = False) -> list[Standing]:
+        """One for each row of grades.csv, or else for each student whom only an export has."""
         holding = Holding(self.graded, self.accounts, self.bank, self.records)
-        return [
-            self._standing(account, marks, holding) for account in self.accounts.by_key.values()
-        ]
+        accounts = self.accounts.absent if of_absent else self.accounts.by_key.values()
+        return [self._standing(account, marks, holding) for account in accounts]
 
     def confirm(self, names: Collection[str], marks: MarkRecord) -> list[str]:
         """Settle the holds of the students who are named, or all holds of the kinds that are.

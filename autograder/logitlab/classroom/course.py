@@ -18,7 +18,7 @@ from logitlab.classroom.state import ClassState
 from logitlab.classroom.state_file import load_state
 from logitlab.course_settings import policy_for
 from logitlab.files import explaining_failure, write_atomically
-from logitlab.people import Id, Person, Roster
+from logitlab.people import MOODLE, Id, Person, Roster
 from logitlab.policy import Policy, Rules
 from logitlab.stored import read_stored
 
@@ -59,6 +59,10 @@ class GradedClass:
         if (stated := self.rules.settings.for_credit) is not None:
             return stated
         return not (self.folder.snapshot(self.folder.bank.read_bytes()) / paths.NO_CREDIT).exists()
+
+    @property
+    def is_moodle(self) -> bool:
+        return any(handin.student.system == MOODLE for handin in self.state.handins.values())
 
     def people_in(self, roster: Roster, *, uses_names: bool = True) -> ClassPeople:
         """Add this class's exports and uploads to the roster."""

@@ -157,6 +157,8 @@ class Arrival:
                     new, student=replace(new.student, submitted_at=time, flagged_late=flag)
                 )
             return replace(new, doubt=None) if old.doubt is Doubt.LATER_UNUSABLE else new
+        if source == FROM_LMS != old.source and self._status(upload):
+            return replace(old, doubt=Doubt.LATER_UNUSABLE)
         if old.replacement is None:
             return replace(ended, doubt=self._doubt(old, upload, digest, source))
         status = self._status(upload)

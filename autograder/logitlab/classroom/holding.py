@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from logitlab.bank import Bank
 from logitlab.classroom.accounts import Account, Accounts
-from logitlab.classroom.attempts import MISSING, best
+from logitlab.classroom.attempts import MISSING
 from logitlab.classroom.course import GradedClass
 from logitlab.classroom.folder import StoredResult
 from logitlab.classroom.occasions import changed_occasions, old_entry
+from logitlab.classroom.question_holds import question_holds, revision_gains
 from logitlab.classroom.returned import unasked_falls
 from logitlab.classroom.standings import NOT_SUBMITTED, Standing
 from logitlab.classroom.state import NOT_KEPT, Doubt, Handin
@@ -18,6 +19,7 @@ from logitlab.classroom.written_answers import Attempt
 from logitlab.digests import digest
 from logitlab.files import quoted
 from logitlab.holds import Code, Hold
+from logitlab.people import Person
 from logitlab.policy.entries import TOTAL, Entry
 
 _DOUBTS = {
@@ -75,6 +77,14 @@ class Holding:
         self.confirmed = set(graded.state.confirmed)
         on_time = [entry for entry in accounts.unplaced if not entry.matters_only_if_late]
         self._unplaced = {False: _of_unplaced(on_time), True: _of_unplaced(accounts.unplaced)}
+        people = accounts.people
+        self._unmatched: dict[Person | None, str] = {  # an upload, by each student it may be from
+            person: key
+            for key, match in people.matches.items()
+            if match.problem and key in accounts.by_key and key not in accounts.owners.group_named
+            if not people.uploader(key).is_enrolled
+            for person in match.people or people.roster.named(accounts.by_key[key].name)
+        }
         self.users_of: defaultdict[str, list[str]] = defaultdict(list)
         for key in graded.state.first_attempts:
             if key in records and (identity := records[key].result.identity):
@@ -82,6 +92,8 @@ class Holding:
 
     def holds_of(self, standing: Standing) -> tuple[Hold, ...]:
         """All that stands between this grade and the gradebook, and all that is worth a look."""
+        if standing.account.is_absent:
+            return tuple(self._of_absence(standing.account))
         if standing.is_excused:
             return tuple(self._of_excusal(standing))
         found = [*self._of_settings(standing), *self._of_gradebook(standing)]
@@ -93,6 +105,23 @@ class Holding:
             for hold in dict.fromkeys(found)
             if hold.subject is None or hold.confirmation not in self.confirmed
         )
+
+    def _of_absence(self, account: Account) -> Iterator[Hold]:
+        """Why it may be wrong that the term counts a zero for somebody who has no work here."""
+        assert account.row
+        row, name = account.row.row, self.bank.assignment
+        if key := self._unmatched.get(account.person):
+            why = f"The upload {key} of {name} may be theirs."
+            yield Hold(Code.NOT_SUBMITTED, why, "If it is, say so with `same_as`.")
+        elif not account.row.export:
+            why = f"An earlier logitlab did not store whether they are excused from {name}."
+            yield Hold(Code.GRADEBOOK_CELL, why, "Give `gradebook` its export again.")
+        elif cell := row.words or (f"{row.points:g}" if row.points else ""):
+            why = f"The gradebook says {cell!r} for {name}."
+            yield Hold(Code.GRADEBOOK_CELL, why, "Override the total, or excuse them.")
+        elif row.alias and not (row.lacks_work or row.draft_status):
+            why = f"Moodle has work of theirs for {name}, which no download has brought."
+            yield Hold(Code.NOT_SUBMITTED, why, "Grade a new download.")
 
     def _of_excusal(self, standing: Standing) -> Iterator[Hold]:
         terms = standing.account.terms
@@ -108,7 +137,7 @@ class Holding:
             if (then.upload, then.lateness) != (now.upload, now.lateness):
                 if entry.table == "overrides" or rules.counts_days:
                     yield old_entry(entry, now)
-            elif _revision_gains(standing, entry.question):
+            elif revision_gains(standing, entry.question):
                 why = f"{entry.name!r} in {entry.place} hides the gain of a later revision."
                 subject = f"{entry.name} {now.value} {now.upload} {now.revisions}"
                 yield Hold(Code.OLD_ENTRY, why, "Change it.", subject=subject)
@@ -142,7 +171,7 @@ class Holding:
         account = standing.account
         if account.group and (keys := account.group.differing):
             why = f"{account.group.name} has handed in different work: {', '.join(keys)}."
-            if account.handin is None:
+            if account.handin is None or (standing.is_group and not account.group.is_agreed):
                 yield Hold(
                     Code.GROUP_DIFFERS, why, "Keep one: grade with --drop and each other key."
                 )
@@ -197,7 +226,7 @@ class Holding:
             yield Hold(Code.UNREADABLE, why, how, subject=subject if handin.revises else None)
             return
         yield from self._of_conditions(handin)
-        yield from _of_questions(standing, attempt, subject)
+        yield from question_holds(standing, attempt, subject)
         if not standing.grade.overridden and all(
             e.state == "not started" for e in result.exercises
         ):
@@ -270,61 +299,6 @@ def _of_unplaced(entries: Sequence[Entry]) -> list[Hold]:
         "marking, give the student's key in `same_as`."
     )
     return [Hold(Code.UNKNOWN_ID, why, how, subject=digest(*names))]
-
-
-def _of_questions(standing: Standing, attempt: Attempt, subject: str) -> Iterator[Hold]:
-    """Scores that are missing, or that may be too low through no fault of the student's."""
-    exercises = {exercise.name: exercise for exercise in attempt.result.exercises}
-    other_edition = []
-    for name in filter(standing.is_open, standing.grade.points):
-        own = [one for one in standing.tries.get(name, []) if one.attempt is attempt]
-        exercise, marking = exercises.get(name), own[0].marking if own else None
-        if not own:
-            if attempt is standing.attempts[0]:  # it was graded before the question was added
-                yield Hold(Code.NO_SCORE, f"No score yet for {name}.", "Override it.", name)
-        elif marking and marking.conflict:
-            why = f"The marks for {name} disagree: {marking.conflict}."
-            yield Hold(Code.MARKS_DISAGREE, why, "Enter one in marks.csv.", name)
-        elif marking and marking.fraction is None:
-            yield Hold(Code.UNMARKED, f"No score yet for {name}.", question=name)
-            if marking.changed:
-                yield Hold(Code.LOOK, f"The answer to {name} has changed since it was marked.")
-            elif attempt.result.written[name] is None:
-                why = f"The place for the answer to {name} was deleted."
-                yield Hold(Code.LOOK, why, "Look for it in the submission.")
-        elif exercise is None:
-            continue
-        elif exercise.state == "other edition":
-            other_edition.append(name)
-        elif exercise.state == "grader fault":
-            why = f"The grader failed on {name}: {exercise.fault.strip().rpartition(chr(10))[2]}"
-            yield Hold(Code.NO_SCORE, why, "Grade again, or override it.", name)
-        elif exercise.dispute:
-            yield Hold(Code.DISPUTED, exercise.concern, "Settle it with an override.", name)
-        elif exercise.earned < exercise.possible and (exercise.concern or exercise.hit_time_limit):
-            # A record of format 1 has no `concern` for a time-out.
-            why = exercise.concern or f"{name} reached the time limit. Is it endless, or only slow?"
-            yield Hold(Code.LIMIT, why, "Override the score.", name, subject)
-    if other_edition:
-        why = (
-            f"The handout was another edition, which lacked or changed {', '.join(other_edition)}."
-        )
-        how = (
-            "If the whole class had it, grade with its --release. If not, do that into another "
-            "--out and give overrides. If it is the same question, use `any_edition`."
-        )
-        yield Hold(Code.NO_SCORE, why, how, other_edition[0])
-
-
-def _revision_gains(standing: Standing, question: str) -> bool:
-    """Whether a revision does better on an overridden question, or on any under a total."""
-    for name, tries in standing.tries.items():
-        is_hidden = question == TOTAL or (name == question and standing.lost_on(name))
-        if is_hidden and len(tries) > 1:
-            scores = [one.score for one in tries]
-            if None in scores or (best(tries).score or 0) > (scores[0] or 0):
-                return True
-    return False
 
 
 def _with_way_to_confirm(hold: Hold, standing: Standing) -> Hold:

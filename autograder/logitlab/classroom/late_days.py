@@ -127,7 +127,7 @@ def _days(graded: GradedClass, account: Account) -> int | Hold:
     if handin is None:
         return 0
     statuses = [kept.row.late_status for kept in account.rows if kept.row.late_status]
-    flag = f"The worksheet says {statuses[0]!r}, but gives no usable time." if statuses else ""
+    flag = f"The worksheet says {statuses[0]!r}." if statuses else ""
     if handin.student.flagged_late:
         flag = "Marked late, but the download has no time."
     days = days_late(graded.rules, terms, account.key, handin.student.submitted_at, flag)

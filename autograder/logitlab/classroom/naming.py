@@ -10,7 +10,7 @@ from logitlab.classroom.accounts import Accounts
 from logitlab.classroom.state import Handin
 from logitlab.errors import UserError
 from logitlab.intake import Upload
-from logitlab.people import MOODLE, are_unlike, fold_id
+from logitlab.people import CANVAS, MOODLE, are_unlike, fold_id
 from logitlab.submission import Submitter
 
 
@@ -28,9 +28,13 @@ def under_known_keys(
         is_by_number = new.system == MOODLE and not old.is_loose
         return not (is_by_number and are_unlike(new.name, old.name) and namesakes[old.name] < 2)
 
+    of_groups = {handins[key].student.name: key for key in accounts.owners.group_named}
+
     def known_key(student: Submitter) -> str:
         if student.key in handins:
             return student.key
+        if student.system == CANVAS and student.name in of_groups:  # under another member's id
+            return of_groups[student.name]
         people = accounts.people.with_ids_of(student)
         keys = {key for person in people for key in accounts.people.uploads_of(person)}
         keys = {key for key in keys if may_be_same(student, handins[key].student)}
@@ -38,10 +42,13 @@ def under_known_keys(
 
     wanted = [known_key(upload.student) for upload in uploads]
     claims = Counter(wanted)
-    return [
-        replace(upload, student=replace(upload.student, key=key)) if claims[key] == 1 else upload
-        for upload, key in zip(uploads, wanted, strict=True)
-    ]
+    renamed = []
+    for upload, key in zip(uploads, wanted, strict=True):
+        student = replace(upload.student, key=key)
+        if student.system == CANVAS and key in accounts.owners.group_named:
+            student = replace(student, ids=handins[key].student.ids)  # entries may name that member
+        renamed.append(replace(upload, student=student) if claims[key] == 1 else upload)
+    return renamed
 
 
 def shared_uploads(uploads: Sequence[Upload], accounts: Accounts) -> dict[str, str]:

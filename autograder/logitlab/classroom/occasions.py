@@ -52,7 +52,9 @@ def _name(entry: Entry) -> str:
 def _present(graded: GradedClass, account: Account) -> Iterator[tuple[Entry, Occasion]]:
     """A time is tied to the student's own upload, and an override to the work that is graded."""
     handin, overrides = account.handin, account.terms.overrides
-    is_known = account.person is not None and account.person.is_enrolled
+    # On Moodle, only this assignment's worksheet can say that somebody has no work.
+    is_enrolled = account.person and account.person.is_enrolled
+    is_known = handin or account.row or (is_enrolled and not graded.is_moodle)
     upload = handin.current if handin else _ABSENT if is_known else _NOT_FOUND
     for entry in overrides.values():
         value = repr(sorted(graded.rules.settings.overrides[entry.name].items()))

@@ -37,6 +37,7 @@ class Published:
     assignment: str
     points: dict[str, float]
     standings: list[Standing]
+    absent: list[Standing]  # of those whom only an export has
     accounts: Accounts
     attempts: dict[str, Attempt]
     marks: sheets.MarkRecord
@@ -74,6 +75,7 @@ def publish(
         bank.assignment,
         room.rules.max_points(bank.points),
         standings,
+        book.standings(marks, of_absent=True),
         accounts,
         book.attempts,
         marks,

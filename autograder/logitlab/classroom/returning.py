@@ -85,7 +85,7 @@ def _files(room: OpenClass, readers: Sequence[Standing], system: str) -> dict[st
         name = "your group" if len(readers) > 1 or not handin else handin.student.name
         readers = [replace(standing, shared_as=name or "your group") for standing in readers]
         if any(_shown(standing) != _shown(readers[0]) for standing in readers):
-            raise _Undeliverable("The group would get one file, but its members' grades differ.")
+            raise _Undeliverable("The group gets one file, but members' reasons or grades differ.")
         if len(readers) == 1 and _has_own_entry(readers[0]):
             raise _Undeliverable("It may be a group's upload, and this grade is one student's.")
     names = {_address(standing, system, room.bank.assignment): standing for standing in readers}

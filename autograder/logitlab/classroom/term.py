@@ -13,6 +13,7 @@ from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.errors import UserError
 from logitlab.files import quoted
+from logitlab.holds import describe
 from logitlab.people import Id, Person, Roster, name_words
 from logitlab.sheets.table import Cell
 
@@ -29,13 +30,13 @@ class _Line:
     folder: str
     id: Id  # finds the student in the term's roster
     key: str
-    has_grade: bool = False  # False if they are only in the export
-    total: float | str | None = None  # EXCUSED, or None while it is held back
-    has_gone_out: bool = False
-    is_anonymous: bool = False  # this class cannot tie them to their other work
-    slip: SlipDays | None = None
-    mistakes: tuple[str, ...] = ()
-    doubt: str = ""  # about whose work is whose
+    has_grade: bool  # False if they are only in the export
+    total: float | str | None  # EXCUSED, or None while it is held back
+    has_gone_out: bool
+    is_anonymous: bool  # this class cannot tie them to their other work
+    slip: SlipDays | None
+    mistakes: tuple[str, ...]
+    doubt: str  # why it may be wrong that they have no work
 
 
 @dataclass
@@ -88,27 +89,12 @@ class Term:
         if room.is_for_credit and assignment not in self.for_credit:
             self.for_credit.append(assignment)
         self._has_slip_days |= room.rules.has_slip_days
-        matches = published.accounts.people.matches
-        may_be_theirs = {
-            person: key
-            for standing in published.standings
-            if (match := matches.get(key := standing.key)) and match.problem
-            if standing.account.person and not standing.account.person.is_enrolled
-            for person in match.people or published.accounts.people.roster.named(standing.name)
-        }
         added: dict[Person, Person] = {}  # this class's record of each, by the term's
-        for standing in published.standings:
-            if standing.account.person:
+        for standing in [*published.standings, *published.absent]:
+            if person := standing.account.person:
                 id_ = self._join(standing.account, assignment, added)
-                is_anonymous = published.accounts.is_anonymous(standing.account.person)
+                is_anonymous = published.accounts.is_anonymous(person)
                 self._lines.append(_line(standing, folder, id_, is_anonymous))
-        for account in published.accounts.absent:
-            upload = may_be_theirs.get(account.person) if account.person else None
-            doubt = _doubt_about_absence(account, assignment, upload)
-            own = account.terms.get("slip_days")
-            allowed = room.rules.late.slip_days if own is None else own
-            id_, slip = self._join(account, assignment, added), SlipDays(allowed, 0, allowed)
-            self._lines.append(_Line(assignment, folder, id_, account.key, slip=slip, doubt=doubt))
 
     def students(self) -> list[TermRow]:
         """In the order of their keys."""
@@ -159,7 +145,7 @@ class Term:
         lines = [(line, s.is_anonymous) for s in students for line in s.lines if line.has_grade]
         anonymous = {line.folder: line.assignment for line, is_anonymous in lines if is_anonymous}
         known = {line.folder for line, is_anonymous in lines if not is_anonymous}
-        for folder in sorted(anonymous.keys() - known):
+        if folder := min(anonymous.keys() - known, default=""):
             raise UserError(
                 f"The students of {folder} have no ids that last beyond that assignment, and a "
                 "name alone cannot tell who is who. Once any anonymous marking has ended, give it "
@@ -205,28 +191,14 @@ def _line(standing: Standing, folder: str, id_: Id, is_anonymous: bool) -> _Line
         folder,
         id_,
         standing.key,
-        has_grade=True,
+        has_grade=not standing.account.is_absent,
         total=total if standing.is_final else None,
         has_gone_out=standing.account.returned is not None,
         is_anonymous=is_anonymous,
         slip=standing.lateness.slip,
         mistakes=tuple(dict.fromkeys(_mistakes(standing))),
+        doubt=describe(standing.holds) if standing.account.is_absent else "",
     )
-
-
-def _doubt_about_absence(account: Account, assignment: str, upload: str | None) -> str:
-    """Why a zero may be wrong for somebody who has no work here. `upload` may be theirs."""
-    assert account.row
-    row = account.row.row
-    if upload:
-        return f"The upload {upload} of {assignment} may be theirs."
-    if not account.row.export:
-        return f"May be excused from {assignment}: give `gradebook` its export again."
-    if cell := row.words or (f"{row.points:g}" if row.points else ""):
-        return f"The gradebook says {cell!r} for {assignment}. Override the total, or excuse them."
-    if row.alias and not (row.lacks_work or row.draft_status):
-        return f"Moodle has work of theirs for {assignment}, which no download has brought."
-    return ""
 
 
 def _totals(student: TermRow) -> tuple[dict[str, float | str | None], list[str]]:

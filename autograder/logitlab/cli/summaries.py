@@ -72,6 +72,8 @@ def of_gradebook(filling: Filling, published: Published, out: Path) -> None:
     _section("Held back", _held(filling.held))
     _hint_at_confirming_all(filling.held)
     _section("Unmatched", _by_key(filling.unmatched))
+    if len(filling.unmatched) > MAX_NAMES:
+        print("If they are in another section, run this with its export too.")
     _section("Filled, but needs a human", _concerns(filling.filled))
     _section("Not submitted", filling.not_submitted)
     if filling.elsewhere:

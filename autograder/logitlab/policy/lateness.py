@@ -8,6 +8,8 @@ from logitlab.holds import Code, Hold
 from logitlab.policy.entries import Terms
 from logitlab.policy.rules import Rules
 
+MAX_DAYS_FROM_DUE = 180  # a typed time that is further off has the wrong year
+
 
 def days_late(
     rules: Rules, terms: Terms, key: str, submitted_at: datetime | None, late_flag: str = ""
@@ -40,6 +42,10 @@ def days_late(
         why = "The hand-in time has no time zone."
         return Hold(Code.HOW_LATE, why, "Set `timezone` in course.toml.")
 
+    if terms.get("handed_in") and all(_is_far(handed_in, due) for due, _ in deadlines):
+        why = f"The time of {key!r} is over {MAX_DAYS_FROM_DUE} days from the deadline."
+        return Hold(Code.HOW_LATE, why, f"Mend its year, or give {say_days}.")
+
     counts = min((_counts(rules, handed_in, *deadline) for deadline in deadlines), key=max)
     if len(counts) > 1 and handed_in.time() == time.max:
         return Hold(Code.HOW_LATE, "The hour decides lateness.", f"{say_time}, with its hour.")
@@ -50,6 +56,10 @@ def days_late(
         why = f"The extension of {key!r} ends before `due`."
         return Hold(Code.HOW_LATE, why, f"Mend its date, or give {say_days}.")
     return counts.pop()
+
+
+def _is_far(handed_in: datetime, due: datetime) -> bool:
+    return abs((handed_in.date() - due.date()).days) > MAX_DAYS_FROM_DUE
 
 
 def _deadlines(rules: Rules, terms: Terms) -> list[tuple[datetime, float]]:

@@ -83,7 +83,8 @@ def column_scale(book: Export, column: Column, max_points: float, rescale: bool)
         return column.maximum / max_points
     raise UserError(
         f"{column.title!r} is out of {column.maximum:g} in {book.system}, but the grades are out "
-        f"of {max_points:g}. Change it there and export again, or set the points in course.toml."
+        f"of {max_points:g}. If this is the right assignment, change it there and export again, "
+        "or set the points in course.toml."
     )
 
 

@@ -82,7 +82,8 @@ class Hold(Struct, frozen=True):
 def describe(holds: Sequence[Hold]) -> str:
     """Each reason, and then each way to settle one. No sentence is said twice."""
     names = (hold.confirm_with for hold in holds if hold.confirm_with)
-    confirming = [f"If all is well, grade with --confirm {name}." for name in names]
+    start = "Or, if all is well," if any(hold.how for hold in holds) else "If all is well,"
+    confirming = [f"{start} grade with --confirm {name}." for name in names]
     sentences = [*(hold.why for hold in holds), *(hold.how for hold in holds), *confirming]
     return " ".join(_with_full_stop(text) for text in dict.fromkeys(sentences) if text)
 

@@ -10,8 +10,8 @@ from logitlab.kit.saved_verdicts import SavedVerdict
 from logitlab.kit.statements import Code
 
 
-class Submitter(Struct, frozen=True):
-    """Whose work this is, as far as the download tells."""
+class UploadLabel(Struct, frozen=True):
+    """What a download says of one upload. Whose it is, is for the roster to say (people.py)."""
 
     key: str  # unique in the class whatever the letter case, and safe as a folder name
     name: str = ""
@@ -33,7 +33,7 @@ class Submitter(Struct, frozen=True):
         """Whether the student may have more ids, which only the gradebook's export shows."""
         return self.system not in ("", "Gradescope")
 
-    def is_before(self, other: "Submitter") -> bool:
+    def is_before(self, other: "UploadLabel") -> bool:
         """Whether both have a time, and this one's is the earlier."""
         first, second = self.submitted_at, other.submitted_at
         return bool(

@@ -19,7 +19,7 @@ from logitlab.classroom.uploading import read_target
 from logitlab.errors import UserError
 from logitlab.grading.results import Result
 from logitlab.sheets import MarkRecord, read_export
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
 DUO = Enrolled("Stüdent", "Duo", "102", "duo", grade="12.50")
@@ -30,17 +30,17 @@ every_system = pytest.mark.parametrize("system", lms.BUILDERS)
 
 
 class Entry(NamedTuple):
-    student: Submitter
+    student: UploadLabel
     total: float | None
 
 
 def by_id(person, total, system="Canvas"):
     id_ = person.number if system in ("Canvas", "Moodle") else person.login
-    return Entry(Submitter(person.login, person.name, (id_,), system=system), total)
+    return Entry(UploadLabel(person.login, person.name, (id_,), system=system), total)
 
 
 def by_name(person, total, ids=()):
-    return Entry(Submitter(f"{person.login}_7", person.name, ids, system="Brightspace"), total)
+    return Entry(UploadLabel(f"{person.login}_7", person.name, ids, system="Brightspace"), total)
 
 
 @cache
@@ -200,27 +200,29 @@ def test_a_student_who_has_left_is_not_taken_for_a_namesake(export, system):
 def test_a_number_that_is_somebody_elses_id_by_chance_gives_them_nothing(export, system, name):
     lms.BUILDERS[system](export, CLASS)
     twins = [by_id(TWIN, 2, system), by_id(OTHER_TWIN, 2, system)]
-    report, grades = fill(export, [Entry(Submitter("k", name, ("101",), system=system), 1), *twins])
+    report, grades = fill(
+        export, [Entry(UploadLabel("k", name, ("101",), system=system), 1), *twins]
+    )
     assert (grades, list(report.unmatched)) == ({"103": 2, "104": 2}, ["k"])
 
 
 @pytest.mark.parametrize("stem", ["UNO", "101", "00101", "S101", "uno_student", "Stüdent Ünö"])
 def test_a_file_named_by_login_id_or_name_finds_its_student(export, stem):
     lms.canvas(export, CLASS)
-    assert fill(export, [Entry(Submitter(stem, stem, (stem,)), 4)])[1] == {"101": 4}
+    assert fill(export, [Entry(UploadLabel(stem, stem, (stem,)), 4)])[1] == {"101": 4}
 
 
 def test_two_submissions_for_one_row_are_both_left_out(export):
-    entries = [Entry(Submitter(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
+    entries = [Entry(UploadLabel(stem, stem, (stem,)), 4) for stem in ("uno", "101")]
     report, grades = fill(lms.canvas(export, CLASS), entries)
     assert (grades, keys(report.held)) == ({}, ["101", "uno"])
 
 
 def test_a_number_in_two_columns_is_settled_by_the_name_or_not_at_all(export):
     edit(lms.canvas(export, CLASS), "S102", "101")
-    assert fill(export, [Entry(Submitter("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
+    assert fill(export, [Entry(UploadLabel("k", "ünöstüdent", ("101",)), 4)])[1] == {"101": 4}
     with pytest.raises(UserError, match="The ids fit"):
-        fill(export, [Entry(Submitter("101", "101", ("101",)), 4)])
+        fill(export, [Entry(UploadLabel("101", "101", ("101",)), 4)])
 
 
 def test_an_id_that_a_spreadsheet_rounded_is_refused(export):
@@ -285,7 +287,7 @@ def test_drafts_and_late_work_are_seen_in_any_language(export, language, status,
     assert (first, second) == (status if is_held else "", "")
     names = [("Participant" if blind else p.name, p) for p in (UNO, DUO)]
     entries = [
-        Entry(Submitter(p.login, name, (p.number,), system="Moodle"), 1) for name, p in names
+        Entry(UploadLabel(p.login, name, (p.number,), system="Moodle"), 1) for name, p in names
     ]
     assert fill(export, entries)[1] == {"101": 1, "102": 1}
 
@@ -295,12 +297,12 @@ def test_drafts_and_late_work_are_seen_in_any_language(export, language, status,
 def test_a_groups_number_is_no_participants_under_blind_marking(export, language, group):
     lms.moodle(export, [replace(UNO, group=group)], language=language, blind=True)
     with pytest.raises(UserError, match="no row for anybody"):
-        fill(export, [Entry(Submitter("k", "Team A", ("101",), system="Moodle"), 1)])
+        fill(export, [Entry(UploadLabel("k", "Team A", ("101",), system="Moodle"), 1)])
 
 
 def test_a_canvas_quiz_finds_a_student_whose_name_ends_in_a_digit(export):
     lms.canvas(export, [replace(UNO, first="017", last="Student")])
-    assert fill(export, [Entry(Submitter("student__017101", "student_", ("017101",)), 4)])[1] == {
+    assert fill(export, [Entry(UploadLabel("student__017101", "student_", ("017101",)), 4)])[1] == {
         "101": 4
     }
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec import DecodeError, Struct, field, json
 
 from logitlab.classroom.folder import ClassFolder
-from logitlab.errors import UserError
 from logitlab.files import write_atomically
 from logitlab.sheets.row_ids import parse_row_id
+from logitlab.stored import read_stored
 
 FORMAT = 1
 
@@ -58,18 +58,11 @@ def read_deal(folder: ClassFolder) -> Deal:
     """The class's deal. Where none is stored, pages of version 0.2.0 may tell it."""
     if not folder.deal.exists():
         return _from_old_pages(folder)
-    data = folder.deal.read_bytes()
-    try:
-        if (version := json.decode(data, type=_Version).format) > FORMAT:
-            raise UserError(
-                f"{folder.deal} has format {version}. Upgrade logitlab, which reads {FORMAT}."
-            )
-        return json.decode(data, type=Deal)
-    except (DecodeError, UnicodeDecodeError) as error:
-        raise UserError(
-            f"{folder.deal} is damaged ({error}). Restore it from a backup. Or read all the "
-            "markers' sheets and delete it, and the unmarked answers are dealt afresh."
-        ) from error
+    if_damaged = (
+        "Restore it from a backup. Or read all the markers' sheets and delete it, and the unmarked "
+        "answers are dealt afresh."
+    )
+    return read_stored(folder.deal, Deal, FORMAT, if_damaged)
 
 
 def save_deal(folder: ClassFolder, deal: Deal) -> None:
@@ -114,10 +107,6 @@ def _even_shares(loads: dict[str, int], count: int) -> Counter[str]:
     for _ in range(count):
         shares[min(loads, key=lambda marker: loads[marker] + shares[marker])] += 1
     return shares
-
-
-class _Version(Struct):
-    format: int
 
 
 class _OldAnswer(Struct):

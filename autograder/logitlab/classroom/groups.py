@@ -8,7 +8,7 @@ from logitlab.classroom.identifying import ClassPeople
 from logitlab.classroom.state import Grouping
 from logitlab.people import Person, fold_id
 from logitlab.sheets.table import fold
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 
 @dataclass
@@ -60,7 +60,7 @@ def form_groups(
     return groups
 
 
-def named_after(grouping: Grouping, uploads: Sequence[Submitter]) -> dict[str, list[str]]:
+def named_after(grouping: Grouping, uploads: Sequence[UploadLabel]) -> dict[str, list[str]]:
     """For each group, the keys of the uploads that carry its name.
 
     Each LMS drops other characters from a name, so a name that fits exactly is tried first.

@@ -27,7 +27,7 @@ from logitlab.people import (
 from logitlab.policy.settings import StudentSettings
 from logitlab.sheets import ExportRow
 from logitlab.sheets.table import fold
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 # Ids that tie a person to a class's own records, and that nobody types.
 _UPLOAD, _ROW = "upload", "row"
@@ -51,7 +51,7 @@ class ClassPeople:
         roster: Roster,
         scope: str,
         rows: Sequence[KeptRow],
-        uploads: Sequence[Submitter],
+        uploads: Sequence[UploadLabel],
         *,
         uses_names: bool = True,
     ) -> None:
@@ -95,7 +95,7 @@ class ClassPeople:
         """Those with an id as a class stores it, which is without a scope."""
         return self.roster.having(*self._scoped([id_]))
 
-    def with_ids_of(self, upload: Submitter) -> list[Person]:
+    def with_ids_of(self, upload: UploadLabel) -> list[Person]:
         """Everyone who has an id that the upload's name shows."""
         own = [id_ for id_ in self.ids_of(upload) if id_.issuer != SCHOOL]
         found = self.roster.having(*own)
@@ -105,7 +105,7 @@ class ClassPeople:
                 found += self.roster.resolve(text, self.scope, by_name=False)
         return list(dict.fromkeys(found))
 
-    def ids_of(self, upload: Submitter) -> list[Id]:
+    def ids_of(self, upload: UploadLabel) -> list[Id]:
         """The ids that the upload's name shows."""
         issuer = upload.system if upload.system in (CANVAS, MOODLE) else SCHOOL
         ids = [Id(issuer, text) for text in upload.ids]
@@ -131,7 +131,7 @@ class ClassPeople:
     def _scoped(self, ids: Iterable[Id]) -> list[Id]:
         return [i._replace(scope=self.scope) if i.issuer in (MOODLE, KEY) else i for i in ids]
 
-    def _place(self, upload: Submitter, placed: set[Person]) -> Person:
+    def _place(self, upload: UploadLabel, placed: set[Person]) -> Person:
         match, ids = self.matches[upload.key], self.ids_of(upload)
         if match.problem or (match.is_by_name and not self._uses_names):
             # Two files in one folder are two students, even if they are called 0123 and 123.
@@ -167,7 +167,10 @@ class _Matcher:
     """Finds an upload's student among those whom any export of the course has listed."""
 
     def __init__(
-        self, people: ClassPeople, listed: Mapping[Person, ExportRow], uploads: Sequence[Submitter]
+        self,
+        people: ClassPeople,
+        listed: Mapping[Person, ExportRow],
+        uploads: Sequence[UploadLabel],
     ) -> None:
         self.people, self.listed = people, listed
         enrolled = [person for person in people.roster.people if person.is_enrolled]
@@ -192,12 +195,12 @@ class _Matcher:
         }
         self.most_ids_fit = 2 * sum(map(bool, self.fits.values())) > len(uploads)
 
-    def match(self, upload: Submitter) -> Match:
+    def match(self, upload: UploadLabel) -> Match:
         if joined := self.by_name_and_id.get(fold(upload.key)):
             return Match((joined,))
         return self._by_id(upload) if self.fits[upload.key] else self._by_name(upload)
 
-    def _by_id(self, upload: Submitter) -> Match:
+    def _by_id(self, upload: UploadLabel) -> Match:
         fits = tuple(self.fits[upload.key])
         if len(fits) > 1:
             # One number may be in two columns: a Canvas ID, and another student's SIS ID.
@@ -214,7 +217,7 @@ class _Matcher:
             return Match(fits, problem, is_conflict=not self.has_teams)
         return Match(fits)
 
-    def _is_coincidence(self, upload: Submitter, person: Person) -> bool:
+    def _is_coincidence(self, upload: UploadLabel, person: Person) -> bool:
         """The number of a Moodle group or a Brightspace folder may also be somebody's id."""
         if upload.system not in (MOODLE, BRIGHTSPACE) or not "".join(upload.ids).isdecimal():
             return False
@@ -229,7 +232,7 @@ class _Matcher:
         is_blind = row is not None and fold(upload.name) == fold(row.alias)
         return are_unlike(upload.name, person.name) and not is_blind
 
-    def _by_name(self, upload: Submitter) -> Match:
+    def _by_name(self, upload: UploadLabel) -> Match:
         """Only for an upload with no id of a kind that an export holds."""
         name = _name(upload)
         # A file's stem comes as an id even when it is the student's name.
@@ -253,7 +256,7 @@ def _shape(text: str) -> str:
     return "number" if re.fullmatch(r"[\d-]+", fold_id(text)) else "login"
 
 
-def _name(upload: Submitter) -> tuple[str, ...]:
+def _name(upload: UploadLabel) -> tuple[str, ...]:
     return name_words(upload.name or upload.key)
 
 

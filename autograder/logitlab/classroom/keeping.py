@@ -13,10 +13,10 @@ from logitlab.files import replacing
 from logitlab.intake import Upload, limits
 from logitlab.intake.entries import Entry, list_zip, open_entry, read_bytes, walk
 from logitlab.intake.limits import Rejected
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 
-def keep(folder: ClassFolder, student: Submitter, digest: str, files: list[Entry] | None) -> None:
+def keep(folder: ClassFolder, student: UploadLabel, digest: str, files: list[Entry] | None) -> None:
     """Store what `fingerprint` found. An upload that cannot be read whole is not kept."""
     path = folder.kept_upload(student.key, digest)
     if files is not None and kept(folder, student, digest) is None:
@@ -34,7 +34,7 @@ def keep(folder: ClassFolder, student: Submitter, digest: str, files: list[Entry
                     shutil.copyfileobj(source, copy)
 
 
-def kept(folder: ClassFolder, student: Submitter, digest: str) -> Upload | None:
+def kept(folder: ClassFolder, student: UploadLabel, digest: str) -> Upload | None:
     """The kept upload with this digest, unless it is missing or damaged."""
     path = folder.kept_upload(student.key, digest)
     try:

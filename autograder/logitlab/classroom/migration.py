@@ -23,7 +23,7 @@ from logitlab.holds import Code, Hold
 from logitlab.people import CANVAS, MOODLE, SCHOOL, Id, Person, fold_id
 from logitlab.sheets import ExportRow
 from logitlab.stored import read_stored
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 _PLAIN_FOLDER = 1  # format 1 does not tell one plain folder from another
 _REPLACED = "A separate file replaces"  # the start of a remark that format 1 stored
@@ -36,7 +36,7 @@ _DOUBTS = {  # format 2 stored a sentence, which starts like this
 
 
 class _FirstRecord(Struct):
-    student: Submitter
+    student: UploadLabel
     replaced: str = ""  # not empty where the instructor supplied a file
     replaced_from: str = ""  # its path
 
@@ -126,7 +126,7 @@ def _from_format_1(folder: ClassFolder, state: ClassState) -> None:
     state.is_finished = bool(state.scores) and state.handins.keys() <= state.scores.keys()
 
 
-def _with_system(student: Submitter) -> Submitter:
+def _with_system(student: UploadLabel) -> UploadLabel:
     """Format 1 did not store the LMS. Only two give no time, and Canvas joins a name's words."""
     if student.system or student.is_loose or student.submitted_at or len(student.ids) != 1:
         return student

@@ -11,7 +11,7 @@ from logitlab.classroom.state import Handin
 from logitlab.errors import UserError
 from logitlab.intake import Upload
 from logitlab.people import CANVAS, MOODLE, are_unlike, fold_id
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 
 def under_known_keys(
@@ -23,14 +23,14 @@ def under_known_keys(
     """
     namesakes = Counter(handin.student.name for handin in handins.values())
 
-    def may_be_same(new: Submitter, old: Submitter) -> bool:
+    def may_be_same(new: UploadLabel, old: UploadLabel) -> bool:
         """Moodle's numbers are also those of groups. Under blind marking, all have one name."""
         is_by_number = new.system == MOODLE and not old.is_loose
         return not (is_by_number and are_unlike(new.name, old.name) and namesakes[old.name] < 2)
 
     of_groups = {handins[key].student.name: key for key in accounts.owners.group_named}
 
-    def known_key(student: Submitter) -> str:
+    def known_key(student: UploadLabel) -> str:
         if student.key in handins:
             return student.key
         if student.system == CANVAS and student.name in of_groups:  # under another member's id
@@ -64,7 +64,9 @@ def shared_uploads(uploads: Sequence[Upload], accounts: Accounts) -> dict[str, s
     return shared
 
 
-def keys_named(wanted: Sequence[str], offered: Sequence[Submitter], accounts: Accounts) -> set[str]:
+def keys_named(
+    wanted: Sequence[str], offered: Sequence[UploadLabel], accounts: Accounts
+) -> set[str]:
     """The keys of those of the `offered` uploads that are named by a key or an id."""
     keys = set()
     for typed in wanted:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.state import NOT_KEPT, Doubt, Handin
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 
 class Revisions:
@@ -31,7 +31,7 @@ class Revisions:
         # From then on, new work is taken for a revision even without --revision, but waits.
         self.are_open = is_asked or (room.rules.settings.recover is not None and has_begun)
 
-    def take(self, student: Submitter, digest: str, source: int) -> str | None:
+    def take(self, student: UploadLabel, digest: str, source: int) -> str | None:
         """The key under which the upload now stands, or None if it is no revision."""
         first = self.handins.get(self.shared.get(student.key, student.key))
         if first is None:
@@ -55,7 +55,7 @@ class Revisions:
             return None
         return self._add(first.key, student, digest, source)
 
-    def _add(self, first: str, student: Submitter, digest: str, source: int) -> str:
+    def _add(self, first: str, student: UploadLabel, digest: str, source: int) -> str:
         names = (f"{first} (revision {n})" if n > 1 else f"{first} (revision)" for n in count(1))
         key = self.known[first, digest] = next(name for name in names if name not in self.handins)
         doubt = None if self.is_asked else Doubt.MAY_BE_REVISION

@@ -186,7 +186,9 @@ class Standing:
                     f"Slip days: {slip.allowed - slip.left} used so far, {slip.left} left."
                 )
         if grade.penalty:
-            charged = f"{_days(days - used, 'more ' if used and not self.shared_as else '')} late"
+            charged = f"{_days(days - used)} late"
+            if used and not self.shared_as:
+                charged = f"the other {_days(days - used, 'late ')}"
             lines.append(f"You earned {grade.raw_total:g}, less {grade.penalty:g} for {charged}.")
         return lines
 

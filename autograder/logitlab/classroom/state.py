@@ -8,7 +8,7 @@ from logitlab.grading.results import Result
 from logitlab.people import Id
 from logitlab.policy import Limits
 from logitlab.sheets import ExportRow
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 FORMAT = 3
 NOT_KEPT = ""  # in place of the digest of an upload that was graded in format 1
@@ -32,7 +32,7 @@ class Doubt(StrEnum):
 class Replaced(Struct, frozen=True):
     """What counted for a student before their present upload."""
 
-    student: Submitter
+    student: UploadLabel
     own: str
     replacement: str | None
     earned: float | None  # by the checks; None if it could not be graded
@@ -42,7 +42,7 @@ class Replaced(Struct, frozen=True):
 class Handin(Struct, frozen=True):
     """What has been handed in under one key. Uploads are known by their digests."""
 
-    student: Submitter
+    student: UploadLabel
     own: str
     source: int = FROM_LMS  # the number of the plain folder that `own` came from
     replacement: str | None = None  # a file that the instructor supplied in its place

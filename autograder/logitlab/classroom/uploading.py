@@ -87,9 +87,9 @@ def fill(target: Target, published: Published) -> Filling:
         if not standing.is_final:
             filling.held.append(standing)
         elif standing.is_excused and kept.row.is_excused:
-            filling.excused[key] = "So the gradebook says."
+            filling.excused[key] = "As in the gradebook."
         elif standing.is_excused and target.export.system == CANVAS:
-            cells[kept.row.number], filling.excused[key] = EXCUSED, "The upload says so."
+            cells[kept.row.number], filling.excused[key] = EXCUSED, f"The upload has {EXCUSED}."
         elif standing.is_excused:
             filling.excused[key] = f"Excuse them in {target.export.system} yourself."
         else:

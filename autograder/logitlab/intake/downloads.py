@@ -12,7 +12,7 @@ from logitlab.intake.entries import Entry, children, clean_name, list_zip
 from logitlab.intake.gradescope_export import gradescope
 from logitlab.intake.limits import Rejected
 from logitlab.intake.uploads import Download, Upload, combine
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 _SYSTEMS = {
     "Gradescope": gradescope,
@@ -129,7 +129,7 @@ def _looks_like_a_class(entries: list[Entry], assignment: str) -> bool:
 def _by_stem(entry: Entry) -> Upload:
     stem = _stem(entry)
     inside = replace(entry, name="") if entry.kind == "folder" else entry
-    return Upload(Submitter(stem, stem, (stem,)), (inside,))
+    return Upload(UploadLabel(stem, stem, (stem,)), (inside,))
 
 
 def _stem(entry: Entry) -> str:

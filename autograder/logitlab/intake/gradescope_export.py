@@ -16,7 +16,7 @@ from logitlab.intake.entries import Entry, clean_name, open_entry
 from logitlab.intake.limits import Rejected
 from logitlab.intake.lms import Sorted
 from logitlab.intake.uploads import Upload, student_key
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 _METADATA = "submission_metadata.yml"
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # all text: the id 0123 stays 0123
@@ -50,10 +50,10 @@ def gradescope(entries: list[Entry]) -> Sorted:
     return pieces, list(by_name.values())
 
 
-def _students(folder: str, submission: _Submission) -> Iterator[Submitter]:
+def _students(folder: str, submission: _Submission) -> Iterator[UploadLabel]:
     time = _time(submission.created_at)
     if isinstance(submission.submitters, str) or not submission.submitters:
-        yield Submitter(folder, submitted_at=time, remarks=("Gradescope names no submitter",))
+        yield UploadLabel(folder, submitted_at=time, remarks=("Gradescope names no submitter",))
         return
     size = len(submission.submitters)
     remarks = (f"group of {size} in {folder}",) if size > 1 else ()
@@ -63,7 +63,7 @@ def _students(folder: str, submission: _Submission) -> Iterator[Submitter]:
             for text in (member.name, member.email, member.sid)
         )
         key = email.lower() or student_key(name, sid or folder)
-        yield Submitter(key, name, tuple(filter(None, (sid, email))), time, remarks=remarks)
+        yield UploadLabel(key, name, tuple(filter(None, (sid, email))), time, remarks=remarks)
 
 
 def _time(text: str) -> datetime | None:

@@ -15,7 +15,7 @@ from logitlab.intake.documents import decode_text
 from logitlab.intake.entries import Entry, clean_name, open_entry
 from logitlab.intake.limits import Rejected
 from logitlab.intake.uploads import Upload, student_key
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 Sorted = tuple[list[Upload], list[Entry]]
 
@@ -51,7 +51,7 @@ def canvas(entries: list[Entry]) -> Sorted:
         if entry.kind == "folder":
             return None
         if match := _CANVAS_ANONYMOUS.fullmatch(entry.name):
-            student = Submitter(f"anon_{match['id']}", remarks=("anonymous",))
+            student = UploadLabel(f"anon_{match['id']}", remarks=("anonymous",))
         elif match := next(filter(None, (form.fullmatch(entry.name) for form in forms)), None):
             student = _numbered(match)
         else:
@@ -99,7 +99,7 @@ def blackboard(entries: list[Entry]) -> Sorted:
         if not match["owner"].endswith(f"_{username}"):
             name, username = "", match["owner"][shared.rfind("_") + 1 :]
         time = _time(match["time"], "%Y-%m-%d-%H-%M-%S")
-        student = Submitter(username, name, (username,), time)
+        student = UploadLabel(username, name, (username,), time)
         return _piece(student, entry, match) if match["file"] else Upload(student, ())
 
     return _sort(entries, parse)
@@ -113,7 +113,9 @@ def brightspace(entries: list[Entry]) -> Sorted:
         remarks = () if time else (f"the date {match['date']} could not be read",)
         # The first numbers are not the gradebook's, and could equal a classmate's id there.
         name, ids = match["name"] or match["after_login"], filter(None, [match["login"]])
-        student = Submitter(student_key(name, match["id"]), name, tuple(ids), time, remarks=remarks)
+        student = UploadLabel(
+            student_key(name, match["id"]), name, tuple(ids), time, remarks=remarks
+        )
         folder = entry.name[: match.start("file")] if match["file"] else f"{entry.name}/"
         return _piece(replace(student, return_to=(f"{folder}feedback.html",)), entry, match)
 
@@ -125,12 +127,12 @@ def _sort(entries: list[Entry], parse: Callable[[Entry], Upload | None]) -> Sort
     return [piece for _, piece in parsed if piece], [entry for entry, p in parsed if not p]
 
 
-def _numbered(match: re.Match[str]) -> Submitter:
+def _numbered(match: re.Match[str]) -> UploadLabel:
     name, number = match["name"], match["id"] or ""
-    return Submitter(student_key(name, number), name, (number,) if number else ())
+    return UploadLabel(student_key(name, number), name, (number,) if number else ())
 
 
-def _piece(student: Submitter, entry: Entry, match: re.Match[str]) -> Upload:
+def _piece(student: UploadLabel, entry: Entry, match: re.Match[str]) -> Upload:
     """The entry under the name that the student gave it."""
     name = match["file"] or ("" if entry.kind == "folder" else entry.name)
     return Upload(student, (replace(entry, name=name),))

@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logitlab.intake.entries import Entry
-from logitlab.submission import Submitter
+from logitlab.submission import UploadLabel
 
 
 class Upload(Struct, frozen=True):
     """One student's files, by reference: cheap to send to a worker process."""
 
-    student: Submitter
+    student: UploadLabel
     entries: tuple[Entry, ...]
 
 

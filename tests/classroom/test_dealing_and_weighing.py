@@ -116,6 +116,13 @@ def test_new_weights_reach_every_ticked_mark_and_no_typed_one(ticked):
     assert "Only a comment." in ticked.feedback(key_of(0))
 
 
+def test_new_weights_lower_no_returned_grade_unasked_even_with_a_new_comment(ticked):
+    ticked.run("feedback", "graded", "--out", "back.zip", "--plain")
+    change_rubric(ticked, weights(2, 0.5, 0.5))
+    type_marks(ticked.sheet, {key_of(1): (0.5, "Only a comment.")})
+    assert f"{key_of(1)}: It went out as" in ticked.run("marks", "graded")
+
+
 @pytest.mark.parametrize(
     ("rubric", "marks"),
     [

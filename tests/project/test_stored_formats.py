@@ -139,6 +139,19 @@ def test_a_copied_course_of_format_1_uses_its_own_settings(tmp_path):
         assert f"Settings: {root / 'course.toml'}\n" in original.run("marks", root / "graded")
 
 
+def test_a_term_of_format_3_gives_the_upload_and_the_table_that_it_gave_before(tmp_path):
+    course = Course(
+        shutil.copytree(SAMPLES.with_name("format-3"), tmp_path / "course"), "lab2", "lab2"
+    )
+    course.system = "Canvas"
+    before = [(course.root / name).read_bytes() for name in ("lab2/upload.csv", "term.csv")]
+    assert course.upload() == {"1017": 2, "1018": 2.7, "1019": 2.7, "1020": "EX"}
+    course.term("lab1", "lab2")
+    assert [(course.root / name).read_bytes() for name in ("lab2/upload.csv", "term.csv")] == before
+    course.settings((course.root / "course.toml").read_text("utf-8").replace("0.5", "0.25"))
+    assert "It went out as 2 / 3" in course.run("marks", "lab2")
+
+
 def test_a_later_record_of_marks_is_refused(tmp_path):
     course = course_from("format-2", tmp_path / "course")
     course.save("graded/state/marks.jsonl", '{"format":99}\n')

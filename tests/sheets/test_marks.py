@@ -202,7 +202,7 @@ def test_a_format_1_row_keeps_the_mark_of_an_earlier_answer(sheet):
 def test_other_spacing_is_the_same_answer(sheet):
     record, _ = read(enter(sheet, 2, mark="2"))
     assert record.marking("why_logs", "007", " Products\r\nunderflow. ") == Marking(
-        1.0, as_given=(2,)
+        1.0, as_given=("2",)
     )
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from logitlab.classroom.standings import Standing
 from logitlab.classroom.state import ClassState, Returned, Scores
+from logitlab.digests import digest
 from logitlab.people import KEY
 from logitlab.policy.entries import TOTAL
 
@@ -97,7 +98,7 @@ def _facts(standing: Standing) -> list[tuple[str, str]]:
     account = standing.account
     facts = [(name, f"override {e.value}") for name, e in account.terms.overrides.items()]
     facts += [
-        (name, f"mark {one.marking.as_given}")
+        (name, f"mark {digest(*one.marking.as_given)}")
         for name, tries in standing.tries.items()
         for one in tries
         if one.marking

@@ -80,7 +80,7 @@ class Marking(Struct, frozen=True):
     changed: bool = False  # only an earlier answer was marked
     conflict: str = ""  # the marks that disagree
     met: str = ""
-    as_given: tuple[float, ...] = ()  # its markers' points, before any change of the rubric
+    as_given: tuple[str, ...] = ()  # changes only if a marker gives another mark
 
     @property
     def items(self) -> list[tuple[str, bool]]:
@@ -139,11 +139,17 @@ class MarkRecord:
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
         if (mark := self.counting(marks)) and mark.points is not None:
-            points = tuple(sorted({one.points or 0 for one in given(marks)}))
-            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met, as_given=points)
+            as_given = tuple(sorted(set(map(self._as_given, given(marks)))))
+            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met, as_given=as_given)
         if given(marks):
             return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
         return Marking(changed=self.earlier(question, student, digest) is not None)
+
+    def _as_given(self, mark: Mark) -> str:
+        """What the marker decided: the items that were met, or else a number of points."""
+        if self.weighed(mark).follows_ticks:
+            return "\n".join(sorted(item for item, is_met in ticks_in(mark.met) if is_met))
+        return f"{mark.points:g}"
 
     def counting(self, marks: Sequence[Mark]) -> Mark | None:
         """The one mark that these amount to now. None if they disagree, or lack points."""

@@ -289,6 +289,16 @@ def test_a_grade_that_went_out_in_the_feedback_falls_only_if_asked(course, befor
     assert f"Scores that changed:\n  {A}: {total:g} to {row['total']}" in said
 
 
+def test_an_entry_that_lowered_nothing_does_not_ask_for_a_later_fall(course):
+    late = LATE_POLICY + "handed_in.101 = 2027-01-17 09:00:00\n"
+    course.settings(late)
+    graded(course, canvas([by(ANN)]))
+    course.settings(late + "extensions.101 = 0.1\n")
+    course.grade()
+    course.settings(late + "extensions.101 = 0.1\nlate.percent_per_day = 20")
+    assert course.upload() == {}
+
+
 def test_a_corrected_mark_and_new_work_lower_a_grade_without_asking(course):
     graded(course, canvas([by(ANN), by(BEN)]))
     type_marks(course.sheet, {A: 1})

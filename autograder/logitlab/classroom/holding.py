@@ -94,12 +94,14 @@ class Holding:
         """All that stands between this grade and the gradebook, and all that is worth a look."""
         if standing.account.is_absent:
             return tuple(self._of_absence(standing.account))
+        found = list(self._of_missing_results(standing))
         if standing.is_excused:
-            return tuple(self._of_excusal(standing))
-        found = [*self._of_settings(standing), *self._of_gradebook(standing)]
-        if TOTAL not in standing.grade.overridden:  # which settles all doubts about the work
-            found += [*self._of_work(standing), *self._of_lateness(standing)]
-        found += self._of_fall(standing)
+            found += self._of_excusal(standing)
+        else:
+            found += [*self._of_settings(standing), *self._of_gradebook(standing)]
+            if TOTAL not in standing.grade.overridden:  # which settles all doubts about the work
+                found += [*self._of_work(standing), *self._of_lateness(standing)]
+            found += self._of_fall(standing)
         return tuple(
             _with_way_to_confirm(hold, standing)
             for hold in dict.fromkeys(found)
@@ -122,6 +124,15 @@ class Holding:
         elif row.alias and not (row.lacks_work or row.draft_status):
             why = f"Moodle has work of theirs for {name}, which no download has brought."
             yield Hold(Code.NOT_SUBMITTED, why, "Grade a new download.")
+
+    def _of_missing_results(self, standing: Standing) -> Iterator[Hold]:
+        """Even a total that needs no result waits, since the feedback would lack it."""
+        needs_none = standing.is_excused or TOTAL in standing.grade.overridden
+        for attempt in standing.attempts:
+            if attempt.result.status == MISSING:
+                why = f"Its result is missing from {self.graded.folder.student(attempt.key)}."
+                how = "Restore that folder, or run `grade`, with the download if no copy is kept."
+                yield Hold(Code.UNREADABLE, why, how, subject=attempt.key if needs_none else None)
 
     def _of_excusal(self, standing: Standing) -> Iterator[Hold]:
         terms = standing.account.terms
@@ -216,9 +227,6 @@ class Holding:
     def _of_attempt(self, standing: Standing, attempt: Attempt, handin: Handin) -> Iterator[Hold]:
         result, subject = attempt.result, _upload(handin)
         if result.status == MISSING:
-            why = f"Its result is missing from {self.graded.folder.student(handin.key)}."
-            how = "Restore that folder, or run `grade`, with the download if no copy of it is kept."
-            yield Hold(Code.UNREADABLE, why, how)
             return
         if result.status != "graded":
             why = f"{result.status.capitalize()}: {result.reason}"

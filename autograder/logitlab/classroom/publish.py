@@ -20,6 +20,7 @@ from logitlab.classroom.feedback_files import feedback_file
 from logitlab.classroom.findings import findings
 from logitlab.classroom.marking import update_marks
 from logitlab.classroom.notices import idle_settings, untimed_work
+from logitlab.classroom.returned import note_accepted
 from logitlab.classroom.setup import OpenClass
 from logitlab.classroom.standings import Standing
 from logitlab.classroom.written_answers import Attempt
@@ -69,6 +70,7 @@ def publish(
     marks = update_marks(room, book.attempts, more_sheets)
     room.notes += book.confirm(confirm, marks)
     standings, accounts = book.standings(marks), book.accounts
+    note_accepted(state, standings)
     idle = idle_settings(room, accounts, bank.points)
     notices = [*idle, *filter(None, [untimed_work(room, accounts)])]
     published = Published(

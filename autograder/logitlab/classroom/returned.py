@@ -33,6 +33,25 @@ def note_returned(state: ClassState, standings: Iterable[Standing], *, is_upload
     state.returned = [records[key] for key in sorted(records)]
 
 
+def note_accepted(state: ClassState, standings: Iterable[Standing]) -> None:
+    """Bring the parts and facts of each record up to those of a final grade. Its total stays.
+
+    So a fact that has lowered nothing cannot account for a later fall.
+    """
+    records = {record.key: record for record in state.returned}
+    for standing in standings:
+        if (before := standing.account.returned) and standing.is_final and not standing.is_excused:
+            records[before.key] = replace(
+                _record(standing),
+                key=before.key,
+                total=before.total,
+                out_of=before.out_of,
+                uploaded=before.uploaded,
+                version=before.version,
+            )
+    state.returned = list(records.values())
+
+
 def record_from_scores(standing: Standing, scores: Scores) -> Returned:
     """For a class of an earlier format, which stored only the scores that it last showed."""
     record = _record(standing)

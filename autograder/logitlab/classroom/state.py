@@ -94,7 +94,10 @@ class Occasion(Struct, frozen=True):
 
 
 class Returned(Struct, frozen=True):
-    """A student's grade as it last went out, in an upload or a feedback zip."""
+    """A student's total as it last went out, in an upload or a feedback zip.
+
+    The parts and the facts are those of their last final grade, with which a fall is compared.
+    """
 
     key: str
     ids: list[Id]  # of the student

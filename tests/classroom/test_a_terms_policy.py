@@ -8,6 +8,7 @@ from commands import enter_marks, grades, rows, type_marks
 from lms_courses import ALL, WRITTEN, Course, points, work
 from lms_downloads import Handin, canvas, moodle
 from lms_gradebooks import Enrolled
+from own_course import OwnCourse
 
 ANN, BEN = PEOPLE = [
     Enrolled("Student", name, str(n), f"s_{n}") for n, name in [(101, "A"), (102, "B")]
@@ -174,12 +175,28 @@ def test_a_revision_wins_back_its_share_and_an_unchanged_answer_keeps_its_mark(r
     assert returned.upload()["101"] == 11
 
 
+def test_the_report_names_a_mended_fault_and_leads_to_both_attempts(tmp_path):
+    course = OwnCourse(tmp_path)
+    course.run("new", "lab")
+    course.configure("assignments.lab.recover = 0.5")
+    course.release()
+    course.grade(ann=course.work(spread="def spread(values):\n    return values[-1] - values[0]"))
+    assert course.grade("--revision", ann=course.work())["ann"]["spread"] == "1"
+    report = (tmp_path / "out/report.html").read_text("utf-8")
+    assert "lowered by an override" not in report
+    assert "values[-1] - values[0]" in report
+    assert 'href="students/ann%20%28revision%29/work.html"' in report
+    work_page = (tmp_path / "out/students/ann (revision)/work.html").read_text("utf-8")
+    assert 'href="../ann/feedback.html"' in work_page
+
+
 def test_a_revised_answer_is_marked_again_and_no_grade_falls(returned):
     returned.download(canvas([by(ANN, 1, "Second.")]), "--revision")
     assert "101" not in returned.upload()
     assert [row["student"] for row in rows(returned.sheet)] == [A, f"{A} (revision)", B]
-    type_marks(returned.sheet, {f"{A} (revision)": 0})
+    type_marks(returned.sheet, {f"{A} (revision)": (0, "Further off.")})
     assert returned.upload()["101"] == 5
+    assert all(words in returned.feedback(A) for words in ("A start.", "Further off."))
     type_marks(returned.sheet, {f"{A} (revision)": 3})
     assert returned.upload()["101"] == 6
     returned.download(canvas([by(ANN, 3, "First.")]), "--revision")

@@ -104,6 +104,10 @@ def weights(*points, items=ITEMS):
     return list(zip(points, items, strict=True))
 
 
+def test_the_feedback_says_if_a_mark_is_not_the_sum_of_its_ticks(ticked):
+    assert ["by hand" in ticked.feedback(key_of(n)) for n in range(3)] == [False, False, True]
+
+
 def test_new_weights_reach_every_ticked_mark_and_no_typed_one(ticked):
     old_sheet = shutil.copy(ticked.sheet, ticked.root / "old.csv")
     change_rubric(ticked, weights(2, 0.5, 0.5))

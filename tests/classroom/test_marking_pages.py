@@ -255,6 +255,14 @@ def test_no_click_is_lost_after_typing_and_a_double_click_gives_one_mark(marker,
     assert [row["comment"] for row in rows(course.sheet)] == ["", "Why?\nShort.", "Why?"]
 
 
+def test_shift_and_enter_does_not_end_a_comment(marker):
+    marker.press("c", *"one")
+    keys = "{ key: 'Enter', shiftKey: true, bubbles: true }"
+    marker.js(f"document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {keys}))")
+    marker.press(*" two", "Enter")
+    assert "one two" in marker.text("#comments")
+
+
 def test_stray_keys_give_nothing_and_a_mark_can_be_taken_back(marker, course):
     marker.click("#as-typed summary")
     marker.press("Enter", "c", *"half", "Escape")

@@ -110,7 +110,7 @@ class ClassRun:
         self.conditions, own = conditions(room), room.own_solutions
         self.private = [path for path in (source, room.folder.root, own) if path and path.exists()]
         self.questions = paths.course_questions(own) | {room.bank.assignment: [*room.bank.points]}
-        self.digests = {key: handin.current for key, handin in room.state.handins.items()}
+        self.handins = room.state.handins
 
     def grade(self, uploads: Sequence[Upload], jobs: int) -> Iterator[str]:
         """Yields each student's key once their record is stored."""
@@ -135,11 +135,11 @@ class ClassRun:
     def _grade_one(self, upload: Upload) -> str:
         key = upload.student.key
         document = read_upload(upload, self.bank.assignment, self.questions)
-        result, digest = self.grader.grade(document), self.digests[key]
+        result, digest = self.grader.grade(document), self.handins[key].current
         result = with_earlier_texts(
             self.folder, self.bank, upload, result, document, self.questions
         )
         result = with_pictures_stored(self.folder, self.bank, upload, digest, result, document)
-        write_work_page(self.folder, self.bank, upload, digest, document)
+        write_work_page(self.folder, self.bank, self.handins[key], document)
         self.folder.save_record(key, StoredResult(result, self.conditions, digest))
         return key

@@ -69,7 +69,8 @@ def marked(name: str, rubric: Rubric, students: Sequence[Standing]) -> Marked:
 
 def _items_earned(marking: Marking, rubric: Rubric) -> dict[int, bool]:
     """By each item's place. A mark of nothing or of all the points needs no ticks to tell."""
-    if marking.fraction in (0, 1) and all(points > 0 for points, _ in rubric.criteria):
+    is_all_or_nothing = marking.fraction in (0, 1) and not marking.is_set_by_hand
+    if is_all_or_nothing and all(points > 0 for points, _ in rubric.criteria):
         return dict.fromkeys(range(len(rubric.criteria)), marking.fraction == 1)
     texts = [item_text(text) for _, text in rubric.criteria]
     if all_known := matched(marking.items, texts):

@@ -117,7 +117,10 @@ def _write_report(room: OpenClass, published: Published) -> None:
     for_staff = {
         "bank": bank,
         "similar": similar(bank, [s for s in everyone if s.work == s.key]),
-        "work": {s.key: s.work for s in everyone if s.work and folder.work_page(s.work).exists()},
+        "work": {
+            s.key: [one.key for one in s.attempts if folder.work_page(one.key).exists()]
+            for s in everyone
+        },
     }
     report = render_page(
         "report",

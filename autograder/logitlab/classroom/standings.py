@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from logitlab.classroom.accounts import Account
 from logitlab.classroom.attempts import Try, best
@@ -119,7 +120,16 @@ class Standing:
         return bool(self.grade.max_points.get(name)) and not is_set and not self.is_excused
 
     def exercise(self, name: str) -> ExerciseResult | None:
-        return next((result for result in self.result.exercises if result.name == name), None)
+        """The result behind the question's lost points: the first, if a revision mended it all."""
+        shown = [e for e in self.result.exercises if e.name == name and e.failure]
+        results = (e for attempt in self.attempts for e in attempt.result.exercises)
+        return next(chain(shown, (e for e in results if e.name == name)), None)
+
+    def other_markings(self, name: str) -> list[Marking]:
+        """Of revised answers to a written question that are not shown, since they earned less."""
+        tries = self.tries.get(name, [])
+        others = (one.marking for one in tries[1:] if one is not best(tries))
+        return [marking for marking in others if marking and marking.fraction is not None]
 
     def lost_on(self, name: str) -> float:
         """0 while the question has no score."""

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from logitlab import editions
 from logitlab.bank import Bank
 from logitlab.classroom.folder import ClassFolder
+from logitlab.classroom.state import Handin
 from logitlab.classroom.stored_pictures import stored_picture
 from logitlab.files import write_atomically
 from logitlab.grading.parts import MAX_PART, PartReader
-from logitlab.intake import Upload
 from logitlab.kit import written
 from logitlab.kit.cells import NotebookCell
 from logitlab.kit.program import Program
@@ -34,20 +34,21 @@ class _Shown(NamedTuple):
 
 
 def write_work_page(
-    folder: ClassFolder, bank: Bank, upload: Upload, digest: str, document: Document | Unreadable
+    folder: ClassFolder, bank: Bank, handin: Handin, document: Document | Unreadable
 ) -> None:
     """Called once each time that an upload is graded, before its record is stored."""
-    kept = folder.kept_upload(upload.student.key, digest)
+    kept = folder.kept_upload(handin.key, handin.current)
     graded = [document] if isinstance(document, Document) else []
     page = render_page(
         "work",
         bank=bank,
-        student=upload.student,
+        student=handin.student,
+        feedback_key=handin.revises or handin.key,
         works=[_shown(folder, bank, work) for work in [*graded, *document.others][:MAX_DOCUMENTS]],
         reason=document.reason if isinstance(document, Unreadable) else "",
         kept=kept.relative_to(folder.root).parts if kept.exists() else (),
     )
-    write_atomically(folder.work_page(upload.student.key), page)
+    write_atomically(folder.work_page(handin.key), page)
 
 
 def _shown(folder: ClassFolder, bank: Bank, document: Document) -> _Shown:

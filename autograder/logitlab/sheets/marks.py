@@ -80,6 +80,7 @@ class Marking(Struct, frozen=True):
     changed: bool = False  # only an earlier answer was marked
     conflict: str = ""  # the marks that disagree
     met: str = ""
+    is_set_by_hand: bool = False  # the mark is not what its ticks add up to
     as_given: tuple[str, ...] = ()  # changes only if a marker gives another mark
 
     @property
@@ -140,7 +141,16 @@ class MarkRecord:
         marks = self.current(question, student, digest)
         if (mark := self.counting(marks)) and mark.points is not None:
             as_given = tuple(sorted(set(map(self._as_given, given(marks)))))
-            return Marking(mark.points / mark.out_of, mark.comment, met=mark.met, as_given=as_given)
+            fraction, rubrics = mark.points / mark.out_of, self.rubrics.get(mark.question)
+            share = share_of(mark.met, rubrics[0]) if rubrics and mark.met else None
+            is_set_by_hand = share is not None and abs(share - fraction) > ROUNDING
+            return Marking(
+                fraction,
+                mark.comment,
+                met=mark.met,
+                is_set_by_hand=is_set_by_hand,
+                as_given=as_given,
+            )
         if given(marks):
             return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
         return Marking(changed=self.earlier(question, student, digest) is not None)

@@ -157,7 +157,8 @@ function shortcutFor(event) {
 addEventListener("keydown", event => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (key === "Enter" && event.repeat) {  // a held key must not give many zeros
+  // A held key must not give many zeros. Shift+Enter, meant as a new line, must not end a comment.
+  if (key === "Enter" && (event.repeat || event.shiftKey)) {
     event.preventDefault();
   } else if ($("#enlarged").open) {
     if (key === "z") $("#enlarged").close();

@@ -57,6 +57,7 @@ class Document(Struct, frozen=True):
     remarks: tuple[str, ...] = ()  # for staff: other work in the upload, or a damaged file
     cells: tuple[NotebookCell, ...] = ()  # prose and outputs included, for people to read
     pictures: dict[str, bytes] = {}  # the files that its prose names, by their paths like `files`
+    file_names: tuple[str, ...] = ()  # of all else in the upload, named like `pictures`
     others: "tuple[Document, ...]" = ()  # different work in the same upload, which was not graded
 
 

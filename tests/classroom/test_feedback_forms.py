@@ -13,7 +13,7 @@ from lms_downloads import zipped
 from own_course import OwnCourse
 
 WRONG_SIGN = "import math\ndef sigmoid(z):\n    return 1 / (1 + math.exp(z))"
-COMMENT = "Costs $5 and not $6; see $\\frac{4}{7}$."
+COMMENT = "> 90% is needed. Costs $5 and not $6; see $\\frac{4}{7}$."
 SETTINGS = """
 [assignments.hw1.overrides]
 102 = { sigmoid = 2, reason = "Right on paper." }
@@ -72,7 +72,7 @@ def test_questions_options_and_comments_are_rendered(root):
     assert card(html, "sigmoid").select(".prose details summary")
     assert card(html, "why_logs").find("p", recursive=False).math.get_text() == "p"
     comment = card(html, QUESTION).select_one(".advice")
-    assert comment.get_text().startswith("Costs $5 and not $6")
+    assert comment.get_text().startswith("> 90% is needed. Costs $5 and not $6")
     assert comment.mfrac.get_text() == "47"
     assert not any(raw in html.body.get_text() for raw in ("<details>", "\\frac", "\\sigma"))
 
@@ -81,6 +81,7 @@ def test_the_notebook_and_the_script_keep_their_formulas_as_tex(root):
     text = notebook_text(root, "a_101_901_feedback.ipynb")
     assert "It is $\\frac{4}{7}$." in text
     assert "Costs <code>&#36;</code>5 and not <code>&#36;</code>6; see $\\frac{4}{7}$." in text
+    assert "\n\\> 90% is needed." in text
     script = sent(root, "c_103_903_feedback.py")
     assert ast.parse(script).body == []
     assert "<details>" not in script

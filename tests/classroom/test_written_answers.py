@@ -182,11 +182,12 @@ def test_text_elsewhere_is_offered_beside_a_full_answer_and_a_name_is_not(out):
 
 
 @pytest.mark.parametrize("assignment", sorted(paths.course_questions()))
-def test_no_text_of_a_handout_is_taken_for_the_students(assignment):
+@pytest.mark.parametrize("output", [plot(RED), code("", {"text/plain": "1"})], ids=["plot", "text"])
+def test_no_text_of_a_handout_is_taken_for_the_students(assignment, output):
     notebook = json.loads(whole_notebook(assignment))
     for cell in notebook["cells"]:
-        if "plt." in "".join(cell["source"]):
-            cell["outputs"] = plot(RED)["outputs"]
+        if cell["cell_type"] == "code":
+            cell["outputs"] = output["outputs"]
     document = read_document("a.ipynb", json.dumps(notebook).encode())
     _, answers = WrittenReader(default_bank(assignment)).read(document)
     assert answers
@@ -231,6 +232,26 @@ def test_ink_on_a_clear_ground_stays_dark_on_white():
     drawing.save(saved := io.BytesIO(), "PNG")
     shown = Image.open(io.BytesIO(lightened(saved.getvalue()))).convert("L")
     assert (shown.getpixel((9, 9)), shown.getpixel((900, 900))) == (0, 255)
+
+
+@pytest.mark.parametrize("size", [(200, 100), (2000, 1500)])
+@pytest.mark.parametrize("inks", [["white"], ["white", "black"]])
+def test_light_ink_on_a_clear_ground_stands_out(size, inks):
+    drawing = Image.new("RGBA", size)
+    for at, ink in enumerate(inks):
+        drawing.paste(ink, (0, 50 * at, 40, 50 * at + 40))
+    drawing.save(saved := io.BytesIO(), "PNG")
+    shown = Image.open(io.BytesIO(lightened(saved.getvalue()))).convert("L")
+    for at in range(len(inks)):
+        assert abs(shown.getpixel((9, 50 * at + 9)) - shown.getpixel((150, 90))) > 100
+
+
+def test_a_white_plot_with_clear_margins_is_left_as_it_is():
+    figure = Image.new("RGBA", (200, 100))
+    figure.paste("black", (20, 20, 180, 80))
+    figure.paste("white", (21, 21, 179, 79))
+    figure.save(saved := io.BytesIO(), "PNG")
+    assert lightened(saved.getvalue()) == saved.getvalue()
 
 
 def test_a_picture_that_cannot_be_shown_has_its_reason():

@@ -8,11 +8,12 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from logitlab import paths
 from logitlab.kit.written import MARKER
 from logitlab.render.markdown import rendered, rendered_answer
-from logitlab.render.notebook_cells import escaped, portable
+from logitlab.render.notebook_cells import escaped, portable, portable_line
 from logitlab.render.pieces import TAGS, Lifted
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
@@ -72,6 +73,9 @@ def test_what_is_cancelled_is_struck_out():
         r"\(x_1\) is TeX elsewhere",
         "[my scan](https://example.org/scan)",
         "<!-- a thought -->",
+        '<span style="text-decoration:line-through">wrong 55</span> 93',
+        "<div style='display: none'>55</div> <b style='opacity:0'>56</b> 93",
+        "<font color=white>55</font> <p hidden>56</p> 93",
         r"$\nosuchcommand{7}$",
         "$93% of them$",
         r"$\frac{7 \\ 4}{2}$",
@@ -83,6 +87,66 @@ def test_what_is_cancelled_is_struck_out():
 )
 def test_what_would_be_altered_is_shown_as_typed(text):
     assert shown(text).get_text().strip() == text
+
+
+def test_a_struck_passage_ends_where_it_was_closed():
+    text = '<span style="opacity:0.9"><span style="text-decoration:line-through">a <span>b</span> c'
+    assert shown(f"{text}</span> d</span>").get_text().strip() == (
+        '<span style="text-decoration:line-through">a b c</span> d'
+    )
+
+
+def in_viewer(markdown):
+    return BeautifulSoup(MarkdownIt("commonmark").render(markdown), "html.parser")
+
+
+def lines_in_viewer(markdown):
+    html = in_viewer(markdown)
+    for line_break in html.select("br"):
+        line_break.replace_with("\N{PILCROW SIGN}")
+    return [" ".join(line.split()) for line in html.get_text().split("\N{PILCROW SIGN}")]
+
+
+def test_a_list_in_html_keeps_its_numbering():
+    text = '<ol start=3 type="a" onclick="x"><li>third</li></ol>'
+    for html in shown(text), in_viewer(portable(text)):
+        assert html.ol.attrs == {"start": "3", "type": "a"}
+
+
+@pytest.mark.parametrize("form", [portable_line, escaped])
+@pytest.mark.parametrize(
+    "text",
+    ["- 1 for this", " + 1 more", "* 2", "> 90% is needed", "# of tosses", "2.", "---", "[1]: 8"],
+)
+def test_a_comment_or_a_reason_keeps_its_first_sign_in_a_notebook(form, text):
+    assert lines_in_viewer(form(text)) == [text.strip()]
+    assert [tag.name for tag in in_viewer(form(text))(True)] == ["p"]
+
+
+def test_a_comment_keeps_its_lines_and_its_code_in_a_notebook():
+    assert lines_in_viewer(portable_line("- 1 here\r\n+ 1 **there**")) == ["- 1 here", "+ 1 there"]
+    html = in_viewer(portable_line("- 1 for\n```\nx = 1\n```\n> 2"))
+    assert [block.get_text() for block in html.select("p, pre")] == ["- 1 for", "x = 1\n", "> 2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[1]: 0.008",
+        "7. is the tosses\n4. is the heads",
+        "n = 7\n4/7 = 0.57",
+        "[my scan](https://example.org/scan)",
+        '<span style="text-decoration:line-through">wrong 55</span>',
+    ],
+)
+def test_a_notebook_shows_an_answer_as_the_page_does(text):
+    assert lines_in_viewer(portable(text, keeps_lines=True)) == text.split("\n")
+
+
+def test_a_notebook_gets_only_formulas_that_lose_nothing_and_lists_that_count_on():
+    assert in_viewer(portable("$93% of peak$")).code.get_text() == "$93% of peak$"
+    assert portable(r"$$n = 7 \\ 4$$") == r"$$\begin{gathered}n = 7 \\ 4\end{gathered}$$"
+    assert portable("3. a\n4. $b$", keeps_lines=True) == "3. a\n4. $b$"
 
 
 def test_code_and_lists_keep_their_shape():
@@ -124,8 +188,6 @@ def test_no_digit_is_lost_and_no_element_gets_in(text):
 @SEEDED
 @given(TEXTS)
 def test_a_notebooks_cell_has_the_same_digits_and_no_element_either(text):
-    from markdown_it import MarkdownIt
-
     viewer = MarkdownIt("commonmark")
     plain = BeautifulSoup(viewer.render(escaped(text.strip())), "html.parser").get_text()
     assert "".join(plain.split()) == "".join(text.split()) or "    " in text

@@ -18,12 +18,15 @@ from logitlab.render.pictures import Unshown
 _NO_ANSWER = "[no answer]"
 _NOT_FOUND = "[the place for this answer was deleted: look for it in the submission]"
 _ASIDES = Markup(
-    '<details class="aside"><summary>More text or plots of the student\'s own, in {}</summary>'
-    "{}</details>"
+    '<details class="aside"><summary>More text, plots or output of the student\'s own, in {}'
+    "</summary>{}</details>"
 )
 _GRADE_AGAIN = Markup(
     '<p class="note">Its pictures are shown once your instructor has graded the class again, '
     "and has shared a new page.</p>"
+)
+_OTHER_FILES = Markup(
+    '<p class="note">The upload also has pictures or documents that are not shown here: {}.</p>'
 )
 _UPLOAD = Markup(
     '<p class="note">The whole work is in <a href="../{}">the upload</a>. If this page is not in '
@@ -59,22 +62,25 @@ def answers_to_mark(result: Result) -> dict[str, str]:
 def answer_html(folder: ClassFolder, result: Result, question: str) -> str:
     """One answer for its marker, with its pictures inside it. It is safe to put into a page.
 
-    Where anything is not shown, it links to the upload from a page one folder below the class's.
+    Where more may exist than is shown, it links to the upload from a folder below the class's.
     """
     answer = _answer(result, question)
     source = picture_source(folder, result, question)
     parts = answer_parts(result, question)
     shown = parts_html(parts, source)
-    if answer.asides and not answer.is_elsewhere:
-        places = ", ".join(aside.place for aside in answer.asides)
-        others = [part for aside in answer.asides for part in aside.parts]
+    if folded := [aside for aside in answer.asides if aside.is_scratch or not answer.is_few_words]:
+        places = ", ".join(aside.place for aside in folded)
+        others = [part for aside in folded for part in aside.parts]
         shown += _ASIDES.format(places, parts_html(others, source))
     typed = result.written[question] or ""
     if question not in result.answers and (PICTURE.search(typed) or INLINE.search(typed)):
         shown += _GRADE_AGAIN
     keys = [key for part in parts for key in part.pictures.values()]
     lacks_picture = any(not key or isinstance(source(key), Unshown) for key in keys)
-    if answer.upload and (lacks_picture or answer.is_cut_short or not answer.parts):
+    if answer.other_files:
+        shown += _OTHER_FILES.format(", ".join(answer.other_files))
+    may_lack_more = answer.is_cut_short or answer.is_few_words or answer.other_files
+    if answer.upload and (lacks_picture or may_lack_more):
         shown += _UPLOAD.format(quote(answer.upload), Path(answer.upload).name)
     return shown
 
@@ -86,7 +92,7 @@ def answer_parts(result: Result, question: str) -> list[Part]:
     if not parts:
         state = "was deleted" if result.written[question] is None else "is blank"
         parts.append(Part("note", f"The place for this answer {state}."))
-    for aside in answer.asides if answer.is_elsewhere else ():
+    for aside in answer.counted_asides:
         parts += [Part("note", f"From {aside.place}, outside the answer's place:"), *aside.parts]
     return parts
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from logitlab import editions, handout_text, paths
 from logitlab.bank import Bank
+from logitlab.grading.own_code import LessonCode, has_plot, is_only_comments, without_handout_lines
 from logitlab.kit import written
 from logitlab.kit.cells import NotebookCell
 from logitlab.kit.pictures import INLINE, PICTURE
@@ -22,6 +24,11 @@ _SOLUTION = re.compile(r"(?s)%% \[raw\]\n# # BEGIN SOLUTION.*?# # END SOLUTION")
 _POINTS_LINE = re.compile(r"\*[\d.]+ points?[^*\n]*\.\*")
 
 
+class OwnCell(NamedTuple):
+    cell: NotebookCell
+    is_scratch: bool = False  # more likely a trial than an answer
+
+
 class LessonText:
     """The lines and phrases that every handout of an assignment holds."""
 
@@ -30,13 +37,14 @@ class LessonText:
         lesson = (bank.folder / paths.LESSON).read_text("utf-8-sig", errors="replace")
         texts = [_SOLUTION.sub("", lesson), *bank.handout_code, handout_text.CLOSING]
         texts += [handout_text.SUPPLIED.format(name=q.name) for q in bank.left_out]
+        self.code = LessonCode(bank, lesson)
         self.lines = {_words(line) for text in texts for line in text.splitlines()}
         self.phrases = {phrase for text in texts for phrase in _phrases(_words(text))}
 
     def own_cells(
         self, document: Document, question: str, answers: Sequence[NotebookCell]
-    ) -> Iterator[NotebookCell]:
-        """The student's text that could be meant for the question, apart from the `answers`."""
+    ) -> Iterator[OwnCell]:
+        """The student's cells that could be meant for the question, apart from the `answers`."""
         if editions.comment_start(self.assignment) not in document.text:
             return  # not a handout whose text is known
         start = written.START.format(question)
@@ -45,16 +53,37 @@ class LessonText:
             source = cell.source
             for answer in answers:
                 source = source.replace(answer.source, "") if answer.place == cell.place else source
-            if editions.IN_EVERY_HANDOUT in source or not _could_answer(cell, at >= asked_at):
+            if editions.IN_EVERY_HANDOUT in source:
                 continue
             source = written.MARKER.sub("", source.replace(written.PLACEHOLDER, ""))
-            source = _POINTS_LINE.sub("", source).strip()
-            own = self._own_part(source)
-            is_long = len(own.split(maxsplit=WORDS_ABOVE)) >= WORDS_ABOVE or PICTURE.search(
-                INLINE.sub("data:", own)
-            )
-            if own and (at >= asked_at or (own == source and is_long)):
-                yield replace(cell, source=source if cell.kind == "code" else own)
+            rest = replace(cell, source=_POINTS_LINE.sub("", source).strip())
+            find = self._own_code if cell.kind == "code" else self._own_prose
+            if own := find(rest, is_below_question=at >= asked_at):
+                yield own
+
+    def _own_prose(self, cell: NotebookCell, *, is_below_question: bool) -> OwnCell | None:
+        own = self._own_part(cell.source)
+        is_long = len(own.split(maxsplit=WORDS_ABOVE)) >= WORDS_ABOVE or PICTURE.search(
+            INLINE.sub("data:", own)
+        )
+        if own and (is_below_question or (own == cell.source and is_long)):
+            return OwnCell(replace(cell, source=own))
+        return None
+
+    def _own_code(self, cell: NotebookCell, *, is_below_question: bool) -> OwnCell | None:
+        """A plot, a cell that printed something, or comments below the question."""
+        source = without_handout_lines(cell.source).strip()
+        if is_only_comments(source):  # so any output is the grader's
+            is_own = is_below_question and self._own_part(source)
+            return OwnCell(NotebookCell(cell.place, "code", source)) if is_own else None
+        origin = self.code.origin(source)
+        if origin == "lesson" or cell.outputs() == [] or self.code.is_solution(cell):
+            return None
+        if not has_plot(cell):
+            return OwnCell(cell, is_scratch=not is_below_question) if origin == "new" else None
+        if origin == "edited" and not self._own_part(source):  # perhaps only a mended typo
+            return OwnCell(cell, is_scratch=True) if self.code.adds_lines(source) else None
+        return OwnCell(cell, is_scratch=origin != "new" and not is_below_question)
 
     def _own_part(self, source: str) -> str:
         """From the first line that is the student's to the last, or all if none is the lesson's."""
@@ -72,14 +101,6 @@ class LessonText:
         starts = [at for at, phrase in enumerate(_phrases(words)) if phrase in self.phrases]
         known = {at + step for at in starts for step in range(RUN)}
         return not known or len(words) - len(known) >= NEW_WORDS
-
-
-def _could_answer(cell: NotebookCell, is_below_question: bool) -> bool:
-    """Of code, only a plot or a cell of comments, and only below the question."""
-    if cell.kind != "code":
-        return True
-    is_comment = all(line.lstrip().startswith("#") for line in cell.source.split("\n") if line)
-    return is_below_question and (is_comment or b'"image/' in bytes(cell.stored_outputs))
 
 
 def _words(text: str) -> tuple[str, ...]:

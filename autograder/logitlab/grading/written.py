@@ -11,23 +11,26 @@ from logitlab.digests import digest
 from logitlab.grading.elsewhere import LessonText
 from logitlab.grading.parts import Part, PartReader
 from logitlab.kit.cells import NotebookCell
+from logitlab.kit.pictures import documents_named, may_hold_answer
 from logitlab.kit.written import answer_cells
 from logitlab.submission import Document
 
 MAX_TEXT = 20_000  # characters of an answer as text, which a spreadsheet's cell must hold
 MAX_CHARACTERS = 100_000  # of an answer in a page
 MAX_PICTURES = 40
+MAX_OTHER_FILES = 20  # that the marker is told of
 FEW_WORDS = 20  # an answer with fewer may only point to another place: "see the bottom"
 
 _TYPED = ("markdown", "code", "raw")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # differs from run to run
 
 
-class Aside(Struct, frozen=True):
-    """Text that is not the lesson's, and stands outside every answer's place."""
+class Aside(Struct, frozen=True, omit_defaults=True):
+    """A cell that is not the lesson's, and stands outside every answer's place."""
 
     place: str
     parts: list[Part]
+    is_scratch: bool = False  # offered to the marker, but never counted as the answer
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -36,22 +39,27 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     parts: list[Part]
     asides: list[Aside] = []
     is_cut_short: bool = False
+    other_files: list[str] = []  # the upload's documents and pictures that no answer shows
     unshown: dict[str, str] = {}  # why a picture cannot be shown, by its digest
     upload: str = ""  # the path of the kept upload within the class folder
     marked_as: str = ""  # the text that stood for this very answer under an earlier release
 
     @property
-    def is_elsewhere(self) -> bool:
-        """Whether the asides count as the answer, since its own place holds next to nothing."""
+    def is_few_words(self) -> bool:
+        """Whether its own place holds next to nothing, so that it may be somewhere else."""
         words = sum(len(part.text.split()) for part in self.parts)
-        has_picture = any(part.pictures for part in self.parts)
-        return bool(self.asides) and words < FEW_WORDS and not has_picture
+        return words < FEW_WORDS and not any(part.pictures for part in self.parts)
+
+    @property
+    def counted_asides(self) -> list[Aside]:
+        """Those that count as a part of the answer."""
+        return [aside for aside in self.asides if not aside.is_scratch] if self.is_few_words else []
 
     @property
     def text(self) -> str:
         """All of it in words, for a sheet. It differs whenever an output or a picture does."""
         blocks = list(map(_as_text, self.parts))
-        for aside in self.asides if self.is_elsewhere else ():
+        for aside in self.counted_asides:
             blocks += ["[from elsewhere in the notebook]", *map(_as_text, aside.parts)]
         text = "\n\n".join(filter(None, blocks)).strip()
         if len(text) > MAX_TEXT:
@@ -70,10 +78,12 @@ class WrittenReader:
         """What was typed in each answer's place (None if that is gone), and each answer in full."""
         typed: dict[str, str | None] = {}
         answers = {}
-        for name, (cells, answer, _) in self._answers(document).items():
+        found = self._answers(document)
+        shown = {key for _, _, reader in found.values() for key in reader.pictures}
+        for name, (cells, answer, _) in found.items():
             sources = [part.text for part in answer.parts if part.kind in _TYPED]
             typed[name] = None if cells is None else "\n\n".join(sources).strip()[:MAX_TEXT]
-            answers[name] = answer
+            answers[name] = replace(answer, other_files=self._other_files(document, answer, shown))
         return typed, answers
 
     def pictures(self, document: Document) -> dict[str, bytes]:
@@ -84,6 +94,18 @@ class WrittenReader:
     @cached_property
     def _lesson(self) -> LessonText:
         return LessonText(self.bank)
+
+    def _other_files(self, document: Document, answer: Answer, shown: set[str]) -> list[str]:
+        """`shown` has the digests of the pictures in all answers. Named files come first."""
+        prose = [part.text for part in answer.parts if part.kind in ("markdown", "raw")]
+        named = documents_named("\n".join(prose), document.file_names)
+        unnamed = [
+            name
+            for name in document.file_names
+            if may_hold_answer(name) and name not in named and name not in self.bank.data_files
+            if name not in document.pictures or digest(document.pictures[name]) not in shown
+        ]
+        return [name[-200:] for name in [*named, *unnamed][:MAX_OTHER_FILES]]
 
     def _answers(
         self, document: Document
@@ -96,8 +118,10 @@ class WrittenReader:
             parts = reader.parts(cells or ())
             answer = Answer(parts, is_cut_short=reader.is_cut_short)
             asides = []
-            for cell in self._lesson.own_cells(document, name, taken):
-                asides.append(Aside(cell.place, reader.parts([cell])))
+            own_cells = self._lesson.own_cells(document, name, taken)
+            # Scratch comes last, so that it takes no room from the rest.
+            for cell, is_scratch in sorted(own_cells, key=lambda own: own.is_scratch):
+                asides.append(Aside(cell.place, reader.parts([cell]), is_scratch))
                 if reader.is_full:
                     break
             answers[name] = cells, replace(answer, asides=asides), reader

@@ -1,7 +1,7 @@
 """Look through one upload for notebooks and scripts, within the limits."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -75,8 +75,7 @@ class Search:
 
     def pictures_beside(self, document: Document) -> dict[str, bytes]:
         """The files that its prose shows or mentions as pictures. One that is damaged is empty."""
-        folder = "".join(document.file_name.rpartition("/")[:2])
-        files = {file.name.removeprefix(folder): file for file in self._seen if file.kind == "file"}
+        files = self._files_around(document)
         for name in list(files):
             files.setdefault(_CANVAS_NUMBER.sub("", name), files[name])
         named = pictures_named(document.text, files).values()
@@ -86,6 +85,18 @@ class Search:
                 if (room := room - files[name].size) >= 0:
                     pictures[name] = read_bytes(files[name])
         return pictures
+
+    def names_beside(self, document: Document, pictures: Collection[str]) -> tuple[str, ...]:
+        """The names of all other files. One of the `pictures` has the name that it has there."""
+        files = self._files_around(document)
+        renamed = set(pictures) - set(files)
+        plain = {name: _CANVAS_NUMBER.sub("", name) for name in files}
+        return tuple(sorted({plain[name] if plain[name] in renamed else name for name in files}))
+
+    def _files_around(self, document: Document) -> dict[str, Entry]:
+        folder = "".join(document.file_name.rpartition("/")[:2])
+        others = (f for f in self._seen if f.kind == "file" and f.name != document.file_name)
+        return {file.name.removeprefix(folder): file for file in others}
 
     def levels(self, entries: Iterable[Entry]) -> Iterator[list[Candidate]]:
         """The loose files, then the files in zips, and so on, for as long as the caller asks."""

@@ -78,10 +78,12 @@ def _read(entries: Iterable[Entry], assignment: str, names: QuestionNames) -> Do
         listed = _listed([other.file_name for other in others])
         remarks.append(f"{chosen.file_name} was graded, but {listed} holds different work.")
     remarks += [f"Beside the work lies a damaged file: {u.reason}" for u, _ in damaged[:3]]
+    pictures = search.pictures_beside(chosen)
     return replace(
         chosen,
         files=search.files_beside(chosen),
-        pictures=search.pictures_beside(chosen),
+        pictures=pictures,
+        file_names=search.names_beside(chosen, pictures),
         remarks=tuple(remarks),
         others=tuple(others),
     )

@@ -1,4 +1,4 @@
-"""The pictures that a Markdown cell names: pasted into it, or files beside the notebook."""
+"""The pictures and documents that a cell names: pasted into it, or files beside the notebook."""
 
 import base64
 import posixpath
@@ -29,6 +29,8 @@ _MAX_NAMES = 1_000
 _TITLE = re.compile(r"""\s("[^"]*"|'[^']*')$""")
 _CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")
 _PICTURE_FILE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|bmp|svg|hei[cf]|tiff?)$")
+_DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex)$")
+_PLAIN_DOCUMENT = re.compile(r"(?i)\.(?:txt|md|html?)$")  # as a handout or an editor makes too
 _SIGNATURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM")
 
 
@@ -51,10 +53,21 @@ def pictures_named(markdown: str, files: Collection[str]) -> dict[str, str | Non
             found[name] = meant
     rest = _folded(PICTURE.sub("", markdown))
     for file in filter(_PICTURE_FILE.search, files):
-        mention = rf"(?<![\w-]){re.escape(_folded(posixpath.basename(file)))}"
-        if file not in found.values() and re.search(mention, rest):
+        if file not in found.values() and _is_mentioned(file, rest):
             found[file] = file
     return found
+
+
+def documents_named(text: str, files: Collection[str]) -> list[str]:
+    """Those of `files` that the text mentions or links to, and that are documents, as a PDF is."""
+    folded = _folded(unquote(INLINE.sub("data:", text)))
+    documents = (file for file in files if _DOCUMENT.search(file) or _PLAIN_DOCUMENT.search(file))
+    return [file for file in documents if _is_mentioned(file, folded)]
+
+
+def may_hold_answer(file: str) -> bool:
+    """Whether a marker should hear of this file even if no answer names it."""
+    return bool(_PICTURE_FILE.search(file) or _DOCUMENT.search(file))
 
 
 def attached(name: str, attachments: Mapping[str, Mapping[str, Any]]) -> bytes | None:
@@ -105,6 +118,11 @@ def _file_meant(name: str, files: Collection[str]) -> str | None:
     base = _folded(posixpath.basename(path))
     alike = alike or [file for file in files if _folded(posixpath.basename(file)) == base]
     return alike[0] if len(alike) == 1 else None
+
+
+def _is_mentioned(file: str, folded_text: str) -> bool:
+    name = re.escape(_folded(posixpath.basename(file)))
+    return bool(re.search(rf"(?<![\w-]){name}", folded_text))
 
 
 def _folded(text: str) -> str:

@@ -1,4 +1,4 @@
-"""What the export says of each written answer, and the picture files that it packs for them."""
+"""What the export says of each written answer, and the files that it packs for them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ _PASTE = "Paste the picture into the answer's cell, or put its file beside the n
 def written_states(
     saved: SavedNotebook, names: Sequence[str]
 ) -> tuple[list[Feedback], dict[str, bytes]]:
-    """The state of each answer, and the files that the answers name as pictures."""
+    """The state of each answer, and the files that the answers name."""
     packer = _Packer(saved)
     states = [
         _state(name, cells, packer) for name, cells in answer_cells(saved.cells, names).items()
@@ -37,7 +37,7 @@ class _Packer:
             yield _if_not_shown("A pasted picture", pictures.inline_picture(uri))
         for name, file in pictures.pictures_named(cell.source, self.beside).items():
             if file:
-                yield self._pack(file)
+                yield self._pack(file) or _if_not_shown(f"`{file}`", self.packed[file])
             elif (data := pictures.attached(name, cell.attachments())) is not None:
                 yield _if_not_shown(f"`{name}`", data)
             elif pictures.is_on_the_web(name):
@@ -45,13 +45,22 @@ class _Packer:
             else:
                 yield f"The picture `{name}` cannot be found. {_PASTE}"
 
+    def documents(self, text: str) -> Iterator[str]:
+        """Packs the documents that the text names, and yields a warning for each."""
+        for file in pictures.documents_named(text, self.beside):
+            yield self._pack(file) or (
+                f"`{file}` is in the zip, but the marker's page cannot show it, and only links to "
+                "your upload. If you can, type your answer in its cell, or paste a picture of it."
+            )
+
     def _pack(self, file: str) -> str:
+        """Gives a warning if the file does not fit."""
         if file not in self.packed:
             if (size := self.beside[file].stat().st_size) > self.room:
                 return f"`{file}` does not fit in the zip. Save a smaller copy in its place."
             self.room -= size
             self.packed[file] = self.beside[file].read_bytes()
-        return _if_not_shown(f"`{file}`", self.packed[file])
+        return ""
 
 
 def _if_not_shown(subject: str, data: bytes) -> str:
@@ -76,7 +85,7 @@ def _state(name: str, cells: list[NotebookCell] | None, packer: _Packer) -> Feed
     if words or not contents:
         ending = f", ending “{' '.join(words[-5:])}”" if words else ""
         contents.append(_counted(len(words), "word") + ending)
-    warnings = list(filter(None, troubles))
+    warnings = [*filter(None, troubles), *packer.documents(text_of(prose))]
     if code and not outputs:
         warnings.append("Its code has no saved output. Run it, so that the marker sees its result.")
     return Feedback("warning" if warnings else "form only", name, ", ".join(contents), (), warnings)

@@ -13,7 +13,15 @@ from bs4.element import PageElement
 
 from logitlab.grading.parts import Part
 from logitlab.render.cells import PictureSource
-from logitlab.render.notebook_cells import Cell, escaped, fenced, markdown_cell, part_cell, portable
+from logitlab.render.notebook_cells import (
+    Cell,
+    escaped,
+    fenced,
+    markdown_cell,
+    part_cell,
+    portable,
+    portable_line,
+)
 
 _BLOCKS = ["h1", "h3", "p", "pre", "ul", "summary", "markdown"]
 _DETAILS = re.compile(r"</?(?:details|summary)>")
@@ -113,7 +121,7 @@ def _inline(element: PageElement) -> str:
     if not isinstance(element, Tag):
         return escaped(element.get_text()).replace("\n", "<br>")
     if element.name == "markdown":
-        return portable(element.get_text(), keeps_lines=True)
+        return portable_line(element.get_text())
     inner = "".join(map(_inline, element.children))
     marks = {"em": "*{}*", "strong": "**{}**", "code": "<code>{}</code>"}
     return marks.get(element.name, "{}").format(inner)

@@ -38,7 +38,7 @@ def mathml(tex: str, is_block: bool) -> str | None:
         return None
     tex = _ENVIRONMENT.sub(lambda name: _SAME_AS.get(name[0], name[0]), tex)
     tex = _TEXT.sub(_with_spaces_kept, tex)
-    if (rows := _with_rows(tex)) is None:
+    if (rows := with_rows(tex)) is None:
         return None
     try:
         converted = _converter().convert_with_local_state(rows, displaystyle=is_block)
@@ -54,8 +54,8 @@ def _with_spaces_kept(text: re.Match[str]) -> str:
     return re.sub(r"\\[#_%&]", r"\g<0>{}", text[0])
 
 
-def _with_rows(tex: str) -> str | None:
-    r"""The converter ignores a \\ outside a table, which would run two rows together."""
+def with_rows(tex: str) -> str | None:
+    r"""Converters ignore a \\ outside a table, so it is put in one. None if that cannot be done."""
     opened: list[str] = []
     has_rows = False
     for token in _TOKEN.finditer(tex):

@@ -83,8 +83,8 @@ def _public_entry(exercise: ExerciseResult) -> dict[str, Any]:
 
 def _written_entry(name: str, result: Result) -> dict[str, Any]:
     answer, whole = result.written[name], result.answers.get(name)
-    if not answer and whole and whole.asides:
-        places = ", ".join(aside.place for aside in whole.asides)
+    if not answer and whole and whole.counted_asides:
+        places = ", ".join(aside.place for aside in whole.counted_asides)
         line = f"Nothing is in its place. The course staff are shown what you wrote in {places}."
     elif answer is None:
         line = "The comments around the answer are gone. The course staff must find it in the file."

@@ -16,7 +16,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from logitlab.render.formulas import mathml
-from logitlab.render.pieces import TAG, TAGS, Lifted, Piece
+from logitlab.render.pieces import ATTRIBUTES, TAG, TAGS, Lifted, Piece, is_kept
 
 # Any other word after an opening fence is shown, since it may begin a sentence.
 LANGUAGES = {"", "python", "python3", "py", "ipython", "r", "text", "bash", "sh", "latex", "math"}
@@ -25,8 +25,8 @@ ShowPicture = Callable[[Piece], str | None]  # gives its HTML, or None to have i
 
 _CLEANER = nh3.Cleaner(
     tags=TAGS,
-    attributes={"*": {"colspan", "rowspan", "value"}},
-    attribute_filter=lambda _, __, value: value if value.isdigit() else None,
+    attributes={"*": set(ATTRIBUTES)},
+    attribute_filter=lambda _, name, value: value if is_kept(name, value) else None,
 )
 _CODE = re.compile(r"(?s)(<(?:pre|code)>.*?</(?:pre|code)>)")
 
@@ -53,9 +53,9 @@ def rendered_html(text: str, show_picture: ShowPicture) -> Markup:
     return _rendered(text, str, show_picture)
 
 
-def blocks_of(lifted: Lifted) -> list[Token] | None:
+def blocks_of(lifted: Lifted, *, is_line: bool = False) -> list[Token] | None:
     """The parser's tokens, or None if the text would lose a word and must be shown as typed."""
-    is_whole = _whole(lifted, _parser().render) is not None
+    is_whole = _whole(lifted, _parser().renderInline if is_line else _parser().render) is not None
     return _parser().parse(lifted.text) if is_whole else None
 
 

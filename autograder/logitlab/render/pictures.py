@@ -5,7 +5,7 @@ import io
 import warnings
 from dataclasses import dataclass
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from logitlab.kit import pictures
 
@@ -16,6 +16,9 @@ LIGHT_BYTES = 150_000
 
 _QUALITIES = (80, 60, 40, 25)
 _LONGEST_SIDE = 16_000
+_DARK, _LIGHT = 80, 215  # of 255: ink that is lost on a dark ground, and on a white one
+_FAINT = 64  # of 255: a pixel that is less opaque counts as clear
+_STRAY = 0.03  # a smaller share of the ink is not writing
 _MEDIA_TYPES = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg"}
 
 
@@ -25,7 +28,7 @@ class Unshown:
 
 
 def lightened(data: bytes) -> bytes | Unshown:
-    """A small PNG or an SVG as it is, and any other picture as an upright, scaled JPEG."""
+    """An SVG or a small PNG that shows on white as it is, and any other as an upright JPEG."""
     if reason := pictures.why_not_shown(data):
         return Unshown(reason)
     if pictures.is_svg(data):
@@ -38,8 +41,8 @@ def lightened(data: bytes) -> bytes | Unshown:
             pixels = image.width * image.height
             if pixels > MAX_MEGAPIXELS * 1_000_000:
                 return too_large
-            if image.format == "PNG" and len(data) <= LIGHT_BYTES and pixels <= SHOWN_PIXELS:
-                image.verify()
+            is_small = len(data) <= LIGHT_BYTES and pixels <= SHOWN_PIXELS
+            if image.format == "PNG" and is_small and _ground_for(image) == "white":
                 return data
             return _as_jpeg(image)
     except Image.DecompressionBombError:
@@ -58,6 +61,23 @@ def data_uri(light: bytes) -> str:
     return f"data:{media_type(light)};base64,{base64.b64encode(light).decode()}"
 
 
+def _ground_for(image: Image.Image) -> str:
+    """The colour against which the ink shows that lies next to the picture's clear parts."""
+    image.load()
+    if not image.has_transparency_data:
+        return "white"
+    grey, alpha = image.convert("RGBA").convert("LA").split()
+    if alpha.getextrema() == (255, 255):
+        return "white"
+    clear = alpha.point(lambda value: 255 if value < _FAINT else 0)
+    near_clear = clear.filter(ImageFilter.BoxBlur(1)).point(lambda value: 255 if value else 0)
+    shades = grey.histogram(ImageChops.subtract(near_clear, clear))
+    light, dark = sum(shades[_LIGHT:]), sum(shades[:_DARK])
+    if light <= _STRAY * sum(shades):
+        return "white"
+    return "#222222" if dark <= _STRAY * sum(shades) else "#909090"
+
+
 def _as_jpeg(image: Image.Image) -> bytes:
     scale = min(1, (SHOWN_PIXELS / (image.width * image.height)) ** 0.5)
     longest = min(round(max(image.size) * scale), _LONGEST_SIDE)
@@ -66,7 +86,7 @@ def _as_jpeg(image: Image.Image) -> bytes:
         image = image.convert("I").point(lambda value: value / 256)
     image = ImageOps.exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((longest, longest))
-    flat = Image.new("RGB", image.size, "white")
+    flat = Image.new("RGB", image.size, _ground_for(image))
     flat.paste(image, mask=image if image.mode == "RGBA" else None)
     for quality in _QUALITIES:
         saved = io.BytesIO()

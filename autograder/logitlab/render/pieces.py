@@ -5,6 +5,7 @@ told from prose as in Jupyter, except that the dollars of `df$p` and `$5` stay d
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,10 +18,21 @@ TAGS = {
     *("h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "details", "summary"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
 }
-# An attribute needs a value, so that "a<b and c>d" is no tag.
+# Most attributes need a value, so that "a<b and c>d" is no tag.
 TAG = re.compile(
     rf"(?i:<(?P<tag>/?(?:{'|'.join(sorted(TAGS))}))"
-    r"""(?:\s+open|\s+[\w-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>=`]+)){0,20}\s*/?>)"""
+    r"""(?:\s+open|\s+hidden|\s+[\w-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>=`]+)){0,20}\s*/?>)"""
+)
+
+# The attributes that are kept, and their possible values. They number items and join cells.
+ATTRIBUTES = {"type": "[1aAiI]"} | dict.fromkeys(
+    ("colspan", "rowspan", "start", "value"), "-?[0-9]+"
+)
+# Without such a style an element would say something else, for it withdraws or renumbers words.
+_TELLING_STYLE = re.compile(
+    r"(?i)line-through|list-style|\shidden\b|display\s*:\s*none|visibility\s*:\s*(?:hidden|coll)"
+    r"|(?:opacity|font-size)\s*:\s*0*\.?0+(?![.\d])"
+    r"""|(?<!-)color\s*[:=][\s"']*(?:transparent|white|#fff(?:fff)?)\b"""
 )
 
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)[\s\S]){1,5000}?"
@@ -61,9 +73,10 @@ class Lifted:
         )
         self.word = re.compile(rf"{self._prefix}(\d+)x")
         self.pieces: list[Piece] = []
+        self._open: defaultdict[str, list[bool]] = defaultdict(list)  # by tag: is it as typed?
         kept, at = [], 0
         while found := _PIECE.search(source, at):
-            piece = _piece(found)
+            piece = self._tag(found) if found.lastgroup == "allowed" else _piece(found)
             kept += [source[at : found.start()], self._word_for(piece) if piece else found[0]]
             at = found.start() + len(piece.typed if piece else found[0])
         self.text = "".join(kept) + source[at:]
@@ -76,9 +89,24 @@ class Lifted:
         """A part of `self.text`, with its pieces back as they were typed."""
         return self.word.sub(lambda word: self.piece(word).typed, text)
 
+    def _tag(self, found: re.Match[str]) -> Piece | None:
+        """An element whose style strikes or hides its text keeps both of its tags as typed."""
+        opened = self._open[found["tag"].lower().removeprefix("/")]
+        if found["tag"].startswith("/"):
+            is_typed = opened.pop() if opened else False
+        else:
+            is_typed = bool(_TELLING_STYLE.search(found[0]))
+            opened.append(is_typed)
+        return Piece("literal", found[0], found[0]) if is_typed else None
+
     def _word_for(self, piece: Piece) -> str:
         self.pieces.append(piece)
         return f"{self._prefix}{len(self.pieces) - 1}x"
+
+
+def is_kept(attribute: str, value: str) -> bool:
+    """Whether a student's element keeps this attribute."""
+    return attribute in ATTRIBUTES and bool(re.fullmatch(ATTRIBUTES[attribute], value))
 
 
 def _piece(found: re.Match[str]) -> Piece | None:

@@ -102,6 +102,6 @@ def test_accidents_change_no_other_result_and_leave_nothing_behind(graded_apart,
         }
         written = files_in(root / "out" / "students")
         assert {name: written[name] for name in graded_apart} == graded_apart
-        uploads = max(map(len, files_in(root / "out" / "uploads").values()))
+        work = max(len(page) for name, page in graded_apart.items() if name.endswith("work.html"))
         for name, data in written.items():  # a flood of output reaches no file
-            assert len(data) < (uploads if name.endswith("work.html") else 30_000), name
+            assert len(data) <= (work if name.endswith("work.html") else 30_000), name

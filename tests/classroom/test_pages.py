@@ -51,7 +51,7 @@ def test_the_demo_does_not_write_into_a_folder_of_other_things(tmp_path):
 
 def test_the_demo_packs_feedback_and_a_terms_table(demo):
     assert len(zipfile.ZipFile(demo.parent / "feedback.zip").namelist()) == 27
-    assert len(rows(demo.parent / "term.csv")) == 29
+    assert len(rows(demo.parent / "term.csv")) == 30  # one student handed in nothing
 
 
 def test_the_report_says_what_to_reteach_and_who_needs_a_human(browser, demo):

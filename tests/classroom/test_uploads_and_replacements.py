@@ -53,7 +53,7 @@ def test_a_damaged_copy_is_never_graded_and_the_download_restores_it(course):
     whole = path.read_bytes()
     path.write_bytes(whole.replace(b"[[1|", b"[[8|"))
     (course.out / "students" / KEY / "record.json").unlink()
-    assert "no copy of it" in course.grade()
+    assert "with the download if no copy is kept" in course.grade()
     assert course.upload() == {"102": 16}
     course.grade("download.zip")
     assert (path.read_bytes(), course.upload()["101"]) == (whole, points(1))

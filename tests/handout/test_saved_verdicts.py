@@ -107,7 +107,7 @@ def test_an_override_releases_the_grade(graded):
     lms_gradebooks.canvas(graded / "export.csv", people, points=19)
     config = "[assignments.hw1.overrides]\nsyntax = { logit = 2 }\n"
     (graded / "course.toml").write_text(config, encoding="utf-8")
-    assert "forged: logit passed in the notebook" in logitlab(
+    assert "forged: logit passed its public cases in the notebook" in logitlab(
         "gradebook", "out", "export.csv", cwd=graded
     )
     assert lms_gradebooks.imported("Canvas", graded / "out/upload.csv") == {"1": 19}

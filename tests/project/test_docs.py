@@ -86,7 +86,8 @@ def test_the_instructors_page(tmp_path):
     [override] = blocks(ROOT / "docs/instructor.md", "toml")
     [folder] = (tmp_path / "graded/hw1/students").iterdir()
     override = override.replace("student004_1004", folder.name)
-    (tmp_path / "course.toml").write_text(override, "utf-8")
+    settings = tmp_path / "course.toml"
+    settings.write_text(f"{settings.read_text('utf-8')}\n{override}", "utf-8")
     assert "1 unchanged" in run(commands("docs/regrading.md"), tmp_path)
     assert "Right, but slow." in (folder / "feedback.html").read_text("utf-8")
 

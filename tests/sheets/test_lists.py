@@ -71,7 +71,7 @@ def test_adjustments_are_read_from_any_side_of_the_header(sheet):
     ]
 
 
-@pytest.mark.parametrize("text", ["1.5", '"1,5 days"', "36 hours", "36h"])
+@pytest.mark.parametrize("text", ["1.5", '"1,5 days"', "36 hours", "36\xa0hours", "36h"])
 def test_an_extension_may_be_a_part_of_a_day(sheet, text):
     assert read_adjustments(sheet(f"student,extension\na,{text}"))[0][-1] == 1.5
 

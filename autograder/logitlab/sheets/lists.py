@@ -97,12 +97,12 @@ def _adjustments(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime |
 
 
 def _without_unit(text: str) -> str:
-    return re.sub(r"(?i) ?days?$", "", text)
+    return re.sub(r"(?i)\s?days?$", "", text)
 
 
 def _extension(text: str) -> datetime | float:
     """A number of days or of hours, or a new deadline."""
-    hours = re.fullmatch(r"(?i)([\d.,]+) ?(?:h|hrs?|hours?)", text)
+    hours = re.fullmatch(r"(?i)([\d.,]+)\s?(?:h|hrs?|hours?)", text)
     number = parse_number(hours[1] if hours else _without_unit(text))
     if number is None:
         return parse_time(text)

@@ -18,6 +18,7 @@ ANN, BEN, CAT, DAN = PEOPLE = [
 A, B, C, D = (f"{name}student_{n}" for n, name in enumerate("abcd", start=101))
 LATE = "Submitted for grading - 2 days late"
 GROUPS = 'groups = "groups.csv"\n'
+TWO_DAYS_LATE = "handed_in.101 = 2027-01-17 09:00:00\n"
 
 
 def by(person, *how, late=False, **what):
@@ -290,13 +291,29 @@ def test_a_grade_that_went_out_in_the_feedback_falls_only_if_asked(course, befor
 
 
 def test_an_entry_that_lowered_nothing_does_not_ask_for_a_later_fall(course):
-    late = LATE_POLICY + "handed_in.101 = 2027-01-17 09:00:00\n"
-    course.settings(late)
+    course.settings(LATE_POLICY + TWO_DAYS_LATE + "extensions.101 = 1")
     graded(course, canvas([by(ANN)]))
-    course.settings(late + "extensions.101 = 0.1\n")
+    corrected = LATE_POLICY + TWO_DAYS_LATE.replace("09:", "10:")
+    course.settings(corrected + "extensions.101 = 1")
     course.grade()
-    course.settings(late + "extensions.101 = 0.1\nlate.percent_per_day = 20")
+    course.settings(corrected)
     assert course.upload() == {}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("days_late.101 = 3", "days_late.101 = 2\nlate.percent_per_day = 20"),
+        (TWO_DAYS_LATE, TWO_DAYS_LATE + "extensions.101 = 0.1\nlate.percent_per_day = 20"),
+        (TWO_DAYS_LATE + "extensions.101 = 2", TWO_DAYS_LATE + "[students]\n101.extra_days = 1"),
+    ],
+)
+def test_an_entry_in_a_students_favour_does_not_ask_for_a_fall_beside_it(course, before, after):
+    course.settings(LATE_POLICY + before)
+    assert "101" in graded(course, canvas([by(ANN)]))
+    course.settings(LATE_POLICY + after)
+    assert course.upload() == {}
+    assert "(lateness)" in course.said
 
 
 def test_a_corrected_mark_and_new_work_lower_a_grade_without_asking(course):

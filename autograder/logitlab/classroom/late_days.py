@@ -16,7 +16,7 @@ from logitlab.people import MOODLE, Person
 from logitlab.policy import Rules, days_late
 from logitlab.policy.entries import TOTAL
 
-_TIME_TABLES = ("extensions", "handed_in", "days_late", "extra_days", "slip_days")
+_TIME_TABLES = ("handed_in", "days_late")
 _ABOUT_WHICH_UPLOAD = (Doubt.OLDER, Doubt.SUPPLIED_FIRST, Doubt.NOTHING_TO_REVISE)
 _NO_LIMIT = 10**6
 
@@ -35,7 +35,11 @@ class Lateness:
     days: int | None  # None if it cannot be told
     slip: SlipDays | None  # None in a course that has none
     doubt: Hold | None
-    facts: dict[str, list[str]]  # all about this student that went into it, by assignment
+    facts: dict[str, list[str]]  # when this student's work came in, by assignment
+
+    @property
+    def days_charged(self) -> int:
+        return (self.days or 0) - (self.slip.used if self.slip else 0)
 
 
 @dataclass(frozen=True)
@@ -189,6 +193,7 @@ def _settled_days(graded: GradedClass, account: Account) -> int | None:
 
 
 def _facts(account: Account) -> list[str]:
+    """Extensions and slip days are left out: granting one cannot account for a lower grade."""
     entries = (account.terms.entries.get((table, "")) for table in _TIME_TABLES)
     facts = [f"{entry.table} {entry.value}" for entry in entries if entry]
     if handin := account.handin:

@@ -16,6 +16,7 @@ from logitlab.policy.entries import TOTAL
 
 _LATENESS = "lateness"
 _ROUNDING = 0.004
+_ROUNDING_OF_PERCENT = 0.1
 
 
 def note_returned(state: ClassState, standings: Iterable[Standing], *, is_upload: bool) -> None:
@@ -67,7 +68,9 @@ def unasked_falls(standing: Standing) -> list[str]:
     if before is None or not _is_lower(grade.total, grade.max_total, before.total, before.out_of):
         return []
     asked = {part for part, _ in set(_facts(standing)) - set(before.facts)}
-    if any((part, "") in before.facts for part in asked):
+    percent_limit = before.percent_off + _ROUNDING_OF_PERCENT
+    is_penalty_raised = standing.rules.late.percent_for(before.days_charged) > percent_limit
+    if any((part, "") in before.facts for part in asked) and not is_penalty_raised:
         asked.add(_LATENESS)
     handin = standing.account.handin
     if TOTAL in asked or (handin and handin.current != before.upload):
@@ -81,7 +84,7 @@ def unasked_falls(standing: Standing) -> list[str]:
         for name, points in grade.points.items()
         if (points or 0) < (before.points.get(name) or 0) - _ROUNDING
     ]
-    if grade.percent_off > before.percent_off + 0.1:
+    if grade.percent_off > percent_limit:
         fallen.append(_LATENESS)
     return [part for part in fallen if part not in asked]
 
@@ -106,6 +109,7 @@ def _record(standing: Standing) -> Returned:
         grade.max_total,
         grade.points,
         grade.max_points,
+        standing.lateness.days_charged,
         grade.percent_off,
         TOTAL in grade.overridden,
         _facts(standing),

@@ -107,6 +107,7 @@ class Returned(Struct, frozen=True):
     out_of: float
     points: Scores
     max_points: dict[str, float]
+    days_charged: int  # late days beyond extensions and slip days
     percent_off: float
     is_total_overridden: bool
     facts: list[tuple[str, str]]  # all that was meant for this student, each with what it affects

@@ -17,7 +17,7 @@ from itertools import count
 
 import pytest
 
-from commands import edit_sheet, files_in, grades, rows
+from commands import files_in, grades, rows, type_marks
 from lms_courses import REMOVED, Course, work
 from lms_gradebooks import Enrolled
 from logitlab.bank import default_bank
@@ -264,19 +264,20 @@ class Term:
     def mark(self, name):
         """Marks all new answers, and gives one that has a mark another."""
         owners = {f"work-of-{self.members(owner)[0]}": owner for owner in self.owners(name)}
-        again = self.rng.choice(rows(self.all[name].course.sheet))["answer"]
-
-        def type_marks(sheet):
-            typed = {}
-            for row in sheet:
-                whose = row["answer"].split()[0]
-                if not row["mark"] or row["answer"] == again:
-                    answer = name, owners[whose], row["answer"]
-                    self.marks[answer] = typed.setdefault(answer, self.rng.choice([0, 0.5, 1]))
-                    row["mark"] = f"{typed[answer] * float(row['out_of']):g}"
-                    row["comment"] = f"On {whose}, {next(self.serial)}."
-
-        edit_sheet(self.all[name].course.sheet, type_marks)
+        course, typed, new, corrected = self.all[name].course, {}, {}, {}
+        again = self.rng.choice(rows(course.sheet))["answer"]
+        for row in rows(course.sheet):
+            whose = row["answer"].split()[0]
+            if not row["mark"] or row["answer"] == again:
+                answer = name, owners[whose], row["answer"]
+                self.marks[answer] = typed.setdefault(answer, self.rng.choice([0, 0.5, 1]))
+                points = f"{typed[answer] * float(row['out_of']):g}"
+                comment = f"On {whose}, {next(self.serial)}."
+                (corrected if row["mark"] else new)[row["student"]] = points, comment
+        type_marks(course.sheet, new)
+        if corrected:  # in a run of its own: with new marks, it can look like a sorted column
+            course.run("marks", course.folder)
+            type_marks(course.sheet, corrected)
         self.all[name].may_fall |= set(self.members(owners[again.split()[0]]))
 
     def change_name(self, name):

@@ -52,6 +52,7 @@ class Code(StrEnum):
 ABOUT_LATENESS = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
 _ONLY_A_LOOK = {Code.BLANK, Code.SHARED_ID, Code.SUPPLIED_FILE, Code.LOOK}
 _OF_THE_CLASS = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS, Code.UNKNOWN_ID}
+_PERSONAL = {Code.LOWERED, Code.SLIP_DAYS}
 
 
 class Hold(Struct, frozen=True):
@@ -72,6 +73,11 @@ class Hold(Struct, frozen=True):
     def is_of_class(self) -> bool:
         """Whether one step settles it for everyone, so that it is said only once."""
         return self.code in _OF_THE_CLASS
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether each member of a group must be confirmed apart, and not through its upload."""
+        return self.code in _PERSONAL
 
     @property
     def confirmation(self) -> str:

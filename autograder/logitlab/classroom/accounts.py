@@ -40,6 +40,11 @@ class Account:
         return self.handin.key if self.handin else ""
 
     @property
+    def handins(self) -> list[Handin]:
+        """The first attempt, and then its revisions."""
+        return [self.handin, *self.revisions] if self.handin else []
+
+    @property
     def rows(self) -> list[KeptRow]:
         """The rows of the export that speak of this work."""
         return [row for row in (self.row, self.uploader_row) if row]

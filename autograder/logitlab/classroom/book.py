@@ -102,8 +102,7 @@ class Book:
     def _standing(self, account: Account, marks: MarkRecord, holding: Holding) -> Standing:
         """The one way from facts to a total, what it is out of, and its holds."""
         rules = self.graded.rules
-        handins = [account.handin, *account.revisions] if account.handin else []
-        attempts = [self.attempts[handin.key] for handin in handins]
+        attempts = [self.attempts[handin.key] for handin in account.handins]
         tries = tries_of(attempts, self.bank, marks)
         scores = {
             name: None
@@ -113,7 +112,7 @@ class Book:
         }
         first = attempts[0].result if attempts else Result(rules.assignment, NOT_SUBMITTED)
         lateness = lateness_of(self.graded, account, self.earlier)
-        slip_days = lateness.slip.used if lateness.slip else 0
+        slip_days = lateness.slip_days_used
         grade = rules.grade(scores, self.bank.points, account.terms, lateness.days, slip_days)
         result = best_result(first, tries)
         standing = Standing(account, rules, attempts, tries, result, lateness, grade)
@@ -131,6 +130,5 @@ class Book:
 
 def _is_for(hold: Hold, standing: Standing, keys: Collection[str]) -> bool:
     """Whether confirming these students settles the hold. New groups take the whole class."""
-    is_personal = hold.code in (Code.LOWERED, Code.SLIP_DAYS)
-    is_named = standing.key in keys or (standing.work in keys and not is_personal)
+    is_named = standing.key in keys or (standing.work in keys and not hold.is_personal)
     return is_named and hold.code is not Code.NEW_GROUPS

@@ -28,11 +28,11 @@ def changes(before: Mapping[str, Scores], after: Mapping[str, Scores]) -> Iterat
 
 
 def _scores(standing: Standing) -> Scores:
-    grade, slip = standing.grade, standing.lateness.slip
+    grade = standing.grade
     days = None if grade.days_late is None else float(grade.days_late)
     scores: Scores = {**grade.points, _DAYS: days, TOTAL: grade.total}
-    if slip and slip.used:
-        scores[_SLIP_DAYS] = float(slip.used)
+    if used := standing.lateness.slip_days_used:
+        scores[_SLIP_DAYS] = float(used)
     flags = {
         _OVERRIDE: TOTAL in grade.overridden,
         _EXCUSED: standing.is_excused,

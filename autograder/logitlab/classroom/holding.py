@@ -199,7 +199,7 @@ class Holding:
                 )
             return
         yield from self._of_choice(standing, handin)
-        for attempt, own in zip(standing.attempts, [handin, *account.revisions], strict=True):
+        for attempt, own in zip(standing.attempts, account.handins, strict=True):
             for hold in self._of_attempt(standing, attempt, own):
                 yield replace(hold, why=f"In {own.key}: {hold.why}") if own.revises else hold
         if account.revisions and standing.rules.settings.recover is None:
@@ -313,7 +313,7 @@ def _with_way_to_confirm(hold: Hold, standing: Standing) -> Hold:
     if hold.subject is None:
         return hold
     # A doubt about an upload is settled for the whole group that shares it.
-    key = standing.key if hold.code in (Code.LOWERED, Code.SLIP_DAYS) else standing.work
+    key = standing.key if hold.is_personal else standing.work
     name = str(hold.code) if hold.is_of_class else _word(key or standing.key)
     return replace(hold, confirm_with=name)
 

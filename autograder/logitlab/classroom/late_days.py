@@ -38,8 +38,12 @@ class Lateness:
     facts: dict[str, list[str]]  # when this student's work came in, by assignment
 
     @property
+    def slip_days_used(self) -> int:
+        return self.slip.used if self.slip else 0
+
+    @property
     def days_charged(self) -> int:
-        return (self.days or 0) - (self.slip.used if self.slip else 0)
+        return (self.days or 0) - self.slip_days_used
 
 
 @dataclass(frozen=True)

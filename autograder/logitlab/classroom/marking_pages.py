@@ -125,13 +125,13 @@ def _known_names(
 
 def _answers(room: OpenClass, published: Published) -> dict[Place, _Answer]:
     """Question by question."""
-    answers = {}
+    answers, unmarked = {}, published.unmarked
     for question in written_questions(room.bank, published.points):
         for key in sorted(published.attempts, key=str.casefold):
             attempt = published.attempts[key]
             if (text := attempt.answers.get(question.name)) is not None:
                 recorded = on_record(question, key, text, published.marks)
-                is_waiting = (key, question.name) in published.unmarked
+                is_waiting = (key, question.name) in unmarked
                 answers[Place(question.name, key)] = _Answer(
                     question, attempt, recorded, is_waiting
                 )

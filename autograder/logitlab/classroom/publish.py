@@ -198,7 +198,7 @@ def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[Cell]]:
 
 
 def _remarks(standing: Standing) -> list[str]:
-    account, grade, slip = standing.account, standing.grade, standing.lateness.slip
+    account, grade = standing.account, standing.grade
     holds = [hold for hold in standing.holds if hold.code is not Code.UNMARKED]
     remarks = [describe(holds)] if holds else []
     if grade.overridden:
@@ -206,8 +206,8 @@ def _remarks(standing: Standing) -> list[str]:
             f"Overridden: {', '.join(grade.overridden)}.",
             *dict.fromkeys(grade.reasons.values()),
         ]
-    if slip and slip.used:
-        remarks.append(f"Slip days used: {slip.used}.")
+    if used := standing.lateness.slip_days_used:
+        remarks.append(f"Slip days used: {used}.")
     if account.revisions:
         remarks.append(f"Revised in {', '.join(handin.key for handin in account.revisions)}.")
     if account.handin and account.work != account.key:

@@ -1,7 +1,7 @@
 """The record of grades that have gone out, and whether a later, lower grade was asked for.
 
-A grade may fall through something meant for that student: their new work, a new entry that names
-them, or a new mark for their answer. Each of these accounts only for the part that it affects.
+A grade may fall through something meant for that student: their new work, a new override or hand-in
+time, or a new mark for their answer. Each of these accounts only for the part that it affects.
 """
 
 from collections.abc import Iterable

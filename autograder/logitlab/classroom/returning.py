@@ -12,6 +12,7 @@ from logitlab.classroom.standings import Standing
 from logitlab.errors import UserError
 from logitlab.files import quoted
 from logitlab.people import BRIGHTSPACE, CANVAS, MOODLE, name_letters
+from logitlab.policy.entries import TOTAL
 
 PLAIN = "plain files"
 
@@ -106,9 +107,7 @@ def _may_be_groups(standing: Standing) -> bool:
 
 
 def _has_own_entry(standing: Standing) -> bool:
-    return (
-        standing.is_excused or bool(standing.grade.reasons) or "total" in standing.grade.overridden
-    )
+    return standing.is_excused or bool(standing.grade.reasons) or TOTAL in standing.grade.overridden
 
 
 def _shown(standing: Standing) -> object:
@@ -127,8 +126,7 @@ def _address(standing: Standing, system: str, assignment: str) -> str:
             raise _Undeliverable("The worksheet has no row for them. Give `gradebook` a new one.")
         name = " ".join(re.findall(r"[^\W_]+", account.row.row.person.name)) or "Participant"
         return f"{name}_{account.row.row.id}_assignsubmission_file/feedback.html"
-    handins = [account.handin, *account.revisions] if account.handin else []
-    for handin, attempt in reversed(list(zip(handins, standing.attempts, strict=True))):
+    for handin, attempt in reversed(list(zip(account.handins, standing.attempts, strict=True))):
         names = handin.student.return_to if handin.student.system == system else ()
         if chosen := name_for(names, attempt.result.file_name):
             return chosen

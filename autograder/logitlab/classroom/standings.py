@@ -187,7 +187,7 @@ class Standing:
 
     def _about_lateness(self) -> list[str]:
         grade, slip, lines = self.grade, self.lateness.slip, []
-        used, days = slip.used if slip else 0, grade.days_late or 0
+        used, days = self.lateness.slip_days_used, grade.days_late or 0
         if slip and not self.shared_as:
             if used:
                 lines.append(f"This was {_days(days)} late, and used {_days(used, 'slip ')}.")

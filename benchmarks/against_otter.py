@@ -18,8 +18,8 @@ from statistics import fmean
 import stock_otter
 from classes import KINDS, write_class
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 
 OTTER_NOTEBOOKS = 5
 HEADER = """\

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from classes import helpers_by_name, write_class
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.demo.notebooks import filled
 
 FIRST_RELEASE = "560f4ff"

@@ -14,7 +14,7 @@ from statistics import median
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import one_answer
 
 ROOT = Path(__file__).resolve().parents[1]

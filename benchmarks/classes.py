@@ -5,15 +5,15 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from logitlab.bank import Bank, Question, default_bank
+from logitlab.assignment.bank import Bank, Question, default_bank
 from logitlab.build.catalogue import helpers_of, variants
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.intake import read_document
+from logitlab.intake.submission import Document
 from logitlab.kit.kinds.base import Variant
 from logitlab.kit.kinds.value import Variable
-from logitlab.kit.program import Program
-from logitlab.kit.suite import Suite
-from logitlab.submission import Document
+from logitlab.kit.source.program import Program
+from logitlab.kit.suites.suite import Suite
 
 # A mistake in no catalogue, on some inputs only, so that its example has to be found and shrunk.
 _UNCATALOGUED = """

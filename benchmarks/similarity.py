@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.classroom.similarity.leads import leads, tasks_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -8,11 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.authoring import Function
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import default_bank
-from logitlab.kit.suite import Suite
+from logitlab.kit.suites.suite import Suite
 
 OTTER = str(Path(sys.executable).with_name("otter"))
 
@@ -21,11 +21,11 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from otter.test_files import test_case
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.authoring.loading import load_exercise
-from logitlab.kit.arguments import decode
-from logitlab.kit.comparing import holds
-from logitlab.kit.values import plain
+from logitlab.kit.plain_data.arguments import decode
+from logitlab.kit.suites.comparing import holds
+from logitlab.kit.plain_data.values import plain
 
 OK_FORMAT = False
 name = {name!r}

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from logitlab.classroom.batch import ClassRun
+from logitlab.classroom.uploads.batch import ClassRun
 from logitlab.cli import main
 from logitlab.intake import Upload
 

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.study.reports import WATCHING
 
 TARGET_SECONDS = 0.5

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import one_answer
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.render.text import details, heading
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.support.workers import in_parallel, usable_cores
 
 _FRESH = Path(__file__).with_name("wrong_answers.toml")
 _sandbox = cache(lambda: open_sandbox(must_confine=False))

@@ -28,9 +28,9 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import Page, sync_playwright
 
-from logitlab import paths
-from logitlab.kit.pictures import INLINE
-from logitlab.kit.written import MARKER
+from logitlab.assignment import paths
+from logitlab.kit.written.finding import MARKER
+from logitlab.kit.written.pictures import INLINE
 from logitlab.render.markdown import rendered_answer
 
 # Gives the HTML of a Markdown cell, with MathJax's own MathML in place of each drawn formula.

@@ -24,7 +24,7 @@ from pathlib import Path
 
 from podman_setup import BASE_IMAGE, podman_environment
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.container.image import BASE_VARIABLE
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -11,7 +11,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from logitlab import paths
+from logitlab.assignment import paths
 
 NAMES = {
     "site": "site",

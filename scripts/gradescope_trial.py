@@ -23,8 +23,8 @@ import msgspec
 import nbformat
 from podman_setup import BASE_IMAGE, podman_environment
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.hosts.bundle import autograded_points
 

@@ -28,9 +28,9 @@ import nbformat
 from playwright.sync_api import sync_playwright
 from uv import find_uv_bin
 
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.build.handout_pythons import TRIED
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
+from logitlab.build.handout.pythons import TRIED
 from logitlab.demo.notebooks import filled, model_answers
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -53,8 +53,9 @@ nbformat.write(notebook, sys.argv[1])"""
 # What `release` hands out, without the minutes that it spends on grading the model answers.
 WRITE_HANDOUTS = """\
 from pathlib import Path
-from logitlab import bank, files, paths
-from logitlab.build.handout import handout_files
+from logitlab.assignment import bank, paths
+from logitlab.support import files
+from logitlab.build.handout.files import handout_files
 for assignment in paths.assignments():
     for name, data in handout_files(bank.default_bank(assignment)).items():
         files.write_atomically(Path(assignment, name), data)"""

@@ -10,9 +10,9 @@ from collections import Counter
 from causes import graded
 from mutate import mutants_of
 
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
+from logitlab.support.workers import in_parallel, usable_cores
 
 
 def main() -> None:

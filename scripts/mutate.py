@@ -17,21 +17,21 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.operators.provider import OperatorProvider
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Question, default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Question, default_bank
 from logitlab.build.catalogue import one_answer, solved
 from logitlab.build.lesson import read_lesson
-from logitlab.errors import UserError
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
+from logitlab.intake.submission import Document
 from logitlab.kit.kinds.base import SAMPLE_ID
 from logitlab.kit.kinds.value import Variable
-from logitlab.kit.program import Program
 from logitlab.kit.running.public_run import job_for
 from logitlab.kit.running.run import FunctionRunner, Run
-from logitlab.kit.suite import Suite
-from logitlab.kit.trial import attempt_each
-from logitlab.submission import Document
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.kit.source.program import Program
+from logitlab.kit.suites.suite import Suite
+from logitlab.kit.suites.trial import attempt_each
+from logitlab.support.errors import UserError
+from logitlab.support.workers import in_parallel, usable_cores
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 

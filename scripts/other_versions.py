@@ -3,7 +3,7 @@
     python scripts/other_versions.py PYTHON [PYTHON ...]
 
 Each PYTHON is an interpreter with NumPy, pandas and SciPy, from the oldest that students may have
-to the newest. This rewrites kit/version_names.py.
+to the newest. This rewrites kit/environment/version_names.py.
 """
 
 import inspect
@@ -16,7 +16,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-TARGET = Path(__file__).parents[1] / "autograder/logitlab/kit/version_names.py"
+TARGET = Path(__file__).parents[1] / "autograder/logitlab/kit/environment/version_names.py"
 MODULES = """numpy numpy.linalg numpy.random pandas scipy.special scipy.stats scipy.linalg
 scipy.optimize scipy.integrate math itertools functools statistics random collections operator"""
 CLASSES = """numpy:ndarray numpy.random:Generator pandas:DataFrame pandas:Series pandas:Index

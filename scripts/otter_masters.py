@@ -26,8 +26,8 @@ import nbformat
 from otter.assign.solutions import SOLUTION_CELL_TAG, has_seed, replace_solutions
 from otter.assign.utils import has_tag
 
-from logitlab.kit.statements import python_name
-from logitlab.kit.written import PLACEHOLDER
+from logitlab.kit.source.statements import python_name
+from logitlab.kit.written.finding import PLACEHOLDER
 from logitlab.sheets import write_table
 
 Change = Callable[[str, str, random.Random], str]  # of a model answer and its stub

@@ -15,11 +15,11 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import read_document
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.support.workers import in_parallel, usable_cores
 
 sys.path.insert(0, str(paths.SOLUTIONS))
 from hw6.checks._own_data import report

@@ -25,7 +25,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/handout"))
 
 from test_leaks import bank_of, secrets, squeezed
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.kit.kinds.choice import Options
 from logitlab.render.markdown import rendered

@@ -29,7 +29,7 @@ import engine_relay
 import psutil
 from podman_setup import BASE_IMAGE, podman_environment
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.container.image import BASE_VARIABLE
 from logitlab.demo.notebooks import filled, model_answers
 

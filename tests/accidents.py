@@ -1,7 +1,7 @@
 """The notebooks of a class in which every third student hangs, crashes, floods or tampers."""
 
 from commands import notebook
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import variants
 
 ACCIDENTS = [

@@ -6,8 +6,8 @@ import json
 
 from PIL import Image
 
-from logitlab import paths
-from logitlab.kit.written import PLACEHOLDER
+from logitlab.assignment import paths
+from logitlab.kit.written.finding import PLACEHOLDER
 
 QUESTION = "likelihood_in_words"
 

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from functools import cache
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.sheets import write_table
 

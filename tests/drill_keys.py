@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.authoring.drills import load_drill
 from logitlab.kit.drills.problem import ConclusionBox
 

@@ -28,13 +28,13 @@ import nbformat
 from nbclient import NotebookClient
 
 from commands import copy_of_handout
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.demo.notebooks import filled_handout, model_answers
 from logitlab.intake import read_student_folder
+from logitlab.kit.kernel.saved_verdicts import verdicts_in
 from logitlab.kit.kinds.choice import Options
-from logitlab.kit.saved_verdicts import verdicts_in
 
 HABITS = Path(__file__).parent / "data" / "habits"
 
@@ -102,7 +102,7 @@ def in_kernel(habit, store=None):
         names = [question.name for question in questions]
         last = "import labkit.notebook, IPython.display\n"
         # What the kernel holds is wanted, even where a check would first ask to mend a cell.
-        last += "labkit.history.History.unset = property(lambda _: {}, lambda *_: None)\n"
+        last += "labkit.kernel.history.History.unset = property(lambda _: {}, lambda *_: None)\n"
         last += f"IPython.display.display(*map(labkit.notebook.Grader().check, {names}))"
         notebook.cells.append(nbformat.v4.new_code_cell(last))
         _execute(notebook, habit)

@@ -19,15 +19,17 @@ from msgspec.structs import replace
 import lms_downloads
 import lms_gradebooks
 from commands import grades, rows
-from logitlab import paths
-from logitlab.bank import default_bank, encode_bank, read_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank, encode_bank, read_bank
 from logitlab.build import assignments
-from logitlab.classroom import batch, comparing, folder, snapshots
+from logitlab.classroom.similarity import comparing
+from logitlab.classroom.storage import folder, snapshots
+from logitlab.classroom.uploads import batch
 from logitlab.cli import app
-from logitlab.errors import UserError
 from logitlab.grading.results import Result
+from logitlab.intake.submission import Unreadable
 from logitlab.kit.judging.results import CheckResult, ExerciseResult
-from logitlab.submission import Unreadable
+from logitlab.support.errors import UserError
 
 WRITTEN = "likelihood_in_words"
 AUTOMATIC = {q.name: q.points for q in default_bank("hw1").questions if q.is_automatic}

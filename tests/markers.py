@@ -9,8 +9,8 @@ from browsers import wait_for
 from lms_courses import ALL, WRITTEN, Course, work
 from lms_downloads import Handin, canvas
 from lms_gradebooks import Enrolled
-from logitlab.bank import default_bank
-from logitlab.classroom import snapshots
+from logitlab.assignment.bank import default_bank
+from logitlab.classroom.storage import snapshots
 from logitlab.kit.kinds.written import Rubric
 
 ITEMS = [

@@ -10,7 +10,7 @@ import typer
 
 from commands import grades, write_class
 from logitlab.cli import app
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 COMMAND = typer.main.get_command(app)
 RIGHT = {

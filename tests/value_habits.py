@@ -29,8 +29,8 @@ import pandas as pd
 import habits
 import histories
 from commands import copy_of_handout, files_in
-from logitlab.bank import Bank, default_bank
-from logitlab.kit.suite import Suite
+from logitlab.assignment.bank import Bank, default_bank
+from logitlab.kit.suites.suite import Suite
 from own_course import OwnCourse
 
 # As the lessons state them. Other numbers count within 0.1%.

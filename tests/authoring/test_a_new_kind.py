@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from commands import grades, logitlab, write_class
-from logitlab import paths
+from logitlab.assignment import paths
 from own_course import QUESTION, OwnCourse
 
 ORDERING = '''
@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ..judging.results import CheckResult, ExerciseResult
-from ..values import Text
-from ..verdict import Failure
+from ..plain_data.values import Text
+from ..suites.verdict import Failure
 from .base import Automatic, Exercise
 from .choice import ChoiceJudge
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from commands import logitlab, write_class
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.demo.notebooks import filled
 from own_course import OwnCourse
 

@@ -14,16 +14,16 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from otter.assign import main as otter_assign
 
 from commands import files_in, rows
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build import starting
 from logitlab.build.banks import draw_bank
 from logitlab.build.verify import model_problems
-from logitlab.errors import UserError
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake.attempts import assignment_of
 from logitlab.intake.documents import read_document
-from logitlab.kit.written import PLACEHOLDER
+from logitlab.kit.written.finding import PLACEHOLDER
+from logitlab.support.errors import UserError
 from own_course import OwnCourse
 
 PAGE = Path(__file__).parents[2] / "docs/otter.md"
@@ -206,8 +206,8 @@ def test_the_handouts_check_and_export_run_the_public_tests(imported, tmp_path):
     wrong = "def double(n):\n    return n + 1"
     (tmp_path / "lab/lab.ipynb").write_bytes(filled(imported.handout(), double=wrong))
     script = f"""\
-import labkit.notebook, labkit.saved
-labkit.saved.SECONDS_TO_SAVE = 0
+import labkit.notebook, labkit.handing_in.saved_notebook
+labkit.handing_in.saved_notebook.SECONDS_TO_SAVE = 0
 grader = labkit.notebook.Grader()
 {wrong}
 print(grader.check("q1"))

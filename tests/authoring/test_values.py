@@ -7,11 +7,11 @@ import nbformat
 import pytest
 from jupyter_client.manager import run_kernel
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import solved
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
-from logitlab.kit.statements import Code
+from logitlab.kit.source.statements import Code
 from own_course import QUESTION, OwnCourse
 
 SHOPS = "town,staff,sales\nAsh,3,10.5\nElm,5,31.25\nAsh,4,14.5\nOak,2,9.75\nElm,6,12.5\nFir,2,25\n"
@@ -249,7 +249,8 @@ def sitting(lab, sandbox):
                 for source in (*opening, *saved)
             ]
             nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "lab.ipynb")
-            run("import labkit.saved\nlabkit.saved.SECONDS_TO_SAVE = 0")  # no editor will answer
+            # No editor will answer.
+            run("import labkit.handing_in.saved_notebook as module\nmodule.SECONDS_TO_SAVE = 0")
             strict = "import warnings\nwarnings.filterwarnings('error')\n"
             [export] = run(f"{strict}grader.export('lab.ipynb')")
             document = read_document("lab.ipynb", (folder / "lab.ipynb").read_bytes())

@@ -12,16 +12,16 @@ from hypothesis import Phase, find, settings
 from msgspec import msgpack
 
 from commands import logitlab
-from logitlab import paths
-from logitlab.bank import read_bank
-from logitlab.bare_code import stripped, unparsed
+from logitlab.assignment import paths
+from logitlab.assignment.bank import read_bank
+from logitlab.assignment.bare_code import stripped, unparsed
+from logitlab.assignment.digests import CASES_VERSION, sources_digests
 from logitlab.build.banks import draw_bank
 from logitlab.build.editions import lesson_checks_digest
 from logitlab.build.lesson import read_lesson
 from logitlab.course import strategies
-from logitlab.digests import CASES_VERSION, sources_digests
-from logitlab.errors import UserError
-from logitlab.kit.suite import Suite
+from logitlab.kit.suites.suite import Suite
+from logitlab.support.errors import UserError
 from own_course import OwnCourse
 
 SAMPLE = Path(__file__).parents[1] / "data/format-2-editions"  # cases-1.bank is from 0.2.0
@@ -109,7 +109,7 @@ def test_every_python_reads_checks_alike(python):
     if not shutil.which(python) or subprocess.run(is_supported, capture_output=True).returncode:
         pytest.skip(f"{python} is not installed, or is too old")
     source = (SAMPLE / "lab/checks/_quoting.py").read_text("utf-8")
-    code = "import sys, logitlab.bare_code as b; print(b.unparsed(sys.stdin.read()))"
+    code = "import sys, logitlab.assignment.bare_code as b; print(b.unparsed(sys.stdin.read()))"
     command = [python, "-B", "-X", "utf8", "-c", code]
     said = subprocess.check_output(
         command, input=source, cwd=paths.PACKAGE.parent, encoding="utf-8"

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from own_course import OwnCourse
 
 WRONG = "def spread(values):\n    return values[-1] - values[0]"

@@ -20,7 +20,7 @@ import pytest
 from commands import files_in, grades, rows, type_marks
 from lms_courses import REMOVED, Course, work
 from lms_gradebooks import Enrolled
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 
 STUDENTS = range(101, 107)
 SECTIONS = [STUDENTS[::2], STUDENTS[1::2]]

@@ -20,9 +20,9 @@ from commands import rows
 from lms_courses import LATE_POLICY, WRITTEN, Course, Interrupted, interrupted_at, points, work
 from lms_downloads import Handin, canvas, save_zip
 from lms_gradebooks import Enrolled, save, save_workbook
-from logitlab.errors import UserError
 from logitlab.sheets import MarkRecord
-from logitlab.sheets.marks import answer_digest
+from logitlab.sheets.marks.record import answer_digest
+from logitlab.support.errors import UserError
 
 NUMBERS = [101, 102, 103]
 KEYS = {f"{n}student_{n}": n for n in NUMBERS}

@@ -7,13 +7,13 @@ from bs4 import BeautifulSoup
 
 from answer_notebooks import QUESTION, answered, code, picture, plot
 from lms_downloads import zipped
-from logitlab.bank import default_bank
-from logitlab.classroom.folder import ClassFolder
-from logitlab.classroom.written_answers import answer_html, answers_to_mark
+from logitlab.assignment.bank import default_bank
+from logitlab.classroom.marking.written_answers import answer_html, answers_to_mark
+from logitlab.classroom.storage.folder import ClassFolder
 from logitlab.grading.written import WrittenReader
 from logitlab.intake import read_document
-from logitlab.kit.saved import SavedNotebook
-from logitlab.kit.written_export import written_states
+from logitlab.kit.handing_in.saved_notebook import SavedNotebook
+from logitlab.kit.handing_in.written_export import written_states
 from own_course import OwnCourse
 
 RED = picture("red")

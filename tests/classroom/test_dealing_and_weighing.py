@@ -8,7 +8,7 @@ import pytest
 
 from commands import rows, type_marks
 from lms_courses import WRITTEN
-from logitlab.classroom.deal import Place, split_among_markers
+from logitlab.classroom.marking.assigning import Place, split_among_markers
 from logitlab.sheets import write_table
 from markers import ITEMS, change_rubric, course_of, hand_in, key_of, marks_of, numbered_answers
 

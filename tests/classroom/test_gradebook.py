@@ -9,17 +9,17 @@ import pytest
 
 import lms_gradebooks as lms
 from lms_gradebooks import Enrolled
-from logitlab.bank import default_bank
-from logitlab.classroom.book import Book
-from logitlab.classroom.folder import ClassFolder, StoredResult
-from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.state import ClassState, Handin
-from logitlab.classroom.uploading import fill as fill_export
-from logitlab.classroom.uploading import read_target
-from logitlab.errors import UserError
+from logitlab.assignment.bank import default_bank
+from logitlab.classroom.grades.book import Book
+from logitlab.classroom.lms.gradebook_upload import fill as fill_export
+from logitlab.classroom.lms.gradebook_upload import read_target
+from logitlab.classroom.storage.folder import ClassFolder, StoredResult
+from logitlab.classroom.storage.opening import OpenClass
+from logitlab.classroom.storage.state import ClassState, Handin
 from logitlab.grading.results import Result
+from logitlab.intake.submission import UploadLabel
 from logitlab.sheets import MarkRecord, read_export
-from logitlab.submission import UploadLabel
+from logitlab.support.errors import UserError
 
 UNO = Enrolled("Stüdent", "Ünö", "101", "uno")
 DUO = Enrolled("Stüdent", "Duo", "102", "duo", grade="12.50")

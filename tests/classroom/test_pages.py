@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from commands import enter_marks, grades, logitlab, notebook, rows
 from lms_courses import Course, work
 from lms_downloads import Handin, gradescope, moodle, save_zip
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.quizzes.drawing import Drills, new_quiz
 from logitlab.quizzes.stored import Sheet
 from logitlab.render.pages import render_page

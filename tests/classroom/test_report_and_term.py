@@ -10,7 +10,7 @@ from commands import enter_marks, grades, logitlab, notebook, rows, type_marks, 
 from lms_courses import ALL, LATE_POLICY, Course, work
 from lms_downloads import Handin, canvas, save_zip
 from lms_gradebooks import Enrolled
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 
 
 def report(out):

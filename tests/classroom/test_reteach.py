@@ -11,8 +11,8 @@ from PIL import Image
 
 from commands import enter_marks, logitlab, rows, type_marks
 from lms_courses import WRITTEN, Course, work
-from logitlab.bank import default_bank
-from logitlab.kit.written import END, START
+from logitlab.assignment.bank import default_bank
+from logitlab.kit.written.finding import END, START
 from logitlab.sheets import write_table
 
 ITEMS = [text for _, text in default_bank("hw1").question(WRITTEN).judged_by.criteria]

@@ -13,8 +13,8 @@ import pytest
 
 from commands import files_in, logitlab, whole_notebook, write_class
 from independent_answers import ESSAY, answers, essay_by, planted_class, renamed, reworded
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.classroom.similarity.leads import leads, side_by_side, tasks_of
 from logitlab.classroom.similarity.pairs import Answers, Pairs
 from logitlab.demo import sample_class

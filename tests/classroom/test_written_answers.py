@@ -17,14 +17,14 @@ from PIL import Image
 from answer_notebooks import QUESTION, answered, code, in_base64, picture, plot, prose
 from commands import enter_marks, grades, rows, whole_notebook
 from lms_downloads import zipped
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.classroom.folder import ClassFolder
-from logitlab.classroom.written_answers import answer_html
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
+from logitlab.classroom.marking.written_answers import answer_html
+from logitlab.classroom.storage.folder import ClassFolder
 from logitlab.grading.written import WrittenReader
 from logitlab.intake import read_document
-from logitlab.kit import pictures
-from logitlab.kit.written import START
+from logitlab.kit.written import pictures
+from logitlab.kit.written.finding import START
 from logitlab.render.pictures import LIGHT_BYTES, SHOWN_PIXELS, Unshown, lightened
 from own_course import OwnCourse
 

@@ -6,8 +6,8 @@ from statistics import fmean, median
 
 import pytest
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.kit.kinds.choice import Options, options_in
 
 QUESTIONS = [

@@ -2,8 +2,8 @@
 
 import json
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.written import WrittenReader
 from logitlab.intake import read_document
 

@@ -15,7 +15,7 @@ from statsmodels.tools import eval_measures
 
 import logitref
 from drill_keys import check_keys, column, drill_names, number
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.build.lesson import read_lesson
 
 ORACLES = {}

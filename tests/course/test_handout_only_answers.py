@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake import read_document
 

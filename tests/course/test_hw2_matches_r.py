@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.build.lesson import read_lesson
 
 TERMS = ["party", "age"]

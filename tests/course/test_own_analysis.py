@@ -5,10 +5,10 @@ The sound analyses are right answers in the checks files, which `verify` grades.
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
-from logitlab.kit.statements import Code
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.source.statements import Code
 
 ANALYSIS = """
 import numpy as np, pandas as pd, statsmodels.api as sm

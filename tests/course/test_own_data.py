@@ -16,21 +16,21 @@ from msgspec.structs import replace
 
 import logitref
 from commands import copy_of_handout, logitlab, write_class
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import default_bank
 from logitlab.build.catalogue import solved, variants
 from logitlab.build.lesson import read_lesson
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
+from logitlab.intake.submission import Document
 from logitlab.kit.judging.variables import identity_in
-from logitlab.kit.program import Program
+from logitlab.kit.kernel.saved_verdicts import verdicts_in
+from logitlab.kit.plain_data.values import plain
 from logitlab.kit.public import from_text
-from logitlab.kit.saved_verdicts import verdicts_in
-from logitlab.kit.statements import Code
-from logitlab.kit.values import plain
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
 from logitlab.render.text import details
-from logitlab.submission import Document
 
 SURVEY = pd.read_csv(paths.SOLUTIONS / "hw6/data/proposals.csv")
 SCRIPTS = paths.SOLUTIONS.parent / "scripts"

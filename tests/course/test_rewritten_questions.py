@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from commands import grades, logitlab
-from logitlab import paths
-from logitlab.bank import default_bank, read_bank
-from logitlab.editions import IN_EVERY_HANDOUT, REWRITTEN_SINCE_0_1_0, of_other_edition
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank, read_bank
+from logitlab.assignment.editions import IN_EVERY_HANDOUT, REWRITTEN_SINCE_0_1_0, of_other_edition
 from logitlab.kit.kinds.choice import Options
 from logitlab.study.lessons import lesson_text
 

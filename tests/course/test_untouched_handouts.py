@@ -1,7 +1,7 @@
 import pytest
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
 

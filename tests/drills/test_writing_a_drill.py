@@ -10,12 +10,12 @@ import pytest
 from bs4 import BeautifulSoup
 from msgspec import json
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.digests import result_digest, sources_digests
 from logitlab.authoring import Drill, Plot, Trace
 from logitlab.authoring.drill_text import filled
 from logitlab.authoring.drills import load_drill
-from logitlab.build.stress import stress
-from logitlab.digests import result_digest, sources_digests
+from logitlab.build.drill_stress import stress
 from logitlab.kit.drills.plots import svg
 from logitlab.kit.drills.problem import Problem
 

@@ -3,10 +3,10 @@ from textwrap import dedent
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
-from logitlab.kit.statements import Code
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.source.statements import Code
 
 
 class Bench:

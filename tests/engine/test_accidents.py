@@ -5,8 +5,8 @@ from textwrap import dedent
 import pytest
 
 from logitlab.intake.scripts import script_cells
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
 
 # Each counts for far longer than any limit, but not for ever.
 LONG_LOOP = "for _ in range(3 * 10**9): pass"

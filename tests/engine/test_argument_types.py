@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from logitlab.authoring import Expression, Function, equal, has_type
 from logitlab.build.cases import draw_suite
-from logitlab.kit.arguments import decode, encode
-from logitlab.kit.calling import LocalRunner
-from logitlab.kit.printing import as_code
-from logitlab.kit.trial import Trial
-from logitlab.kit.verdict import conclude
+from logitlab.kit.calling.caller import LocalRunner
+from logitlab.kit.plain_data.arguments import decode, encode
+from logitlab.kit.plain_data.printing import as_code
+from logitlab.kit.suites.trial import Trial
+from logitlab.kit.suites.verdict import conclude
 
 KEYS = st.integers() | st.text(max_size=2) | st.tuples(st.booleans())
 LEAVES = st.one_of(

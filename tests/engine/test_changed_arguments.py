@@ -5,10 +5,10 @@ import pytest
 
 from logitlab.authoring import Expression, Function, unchanged
 from logitlab.build.cases import draw_suite
-from logitlab.errors import UserError
-from logitlab.kit.calling import LocalRunner
-from logitlab.kit.trial import Trial
-from logitlab.kit.verdict import conclude
+from logitlab.kit.calling.caller import LocalRunner
+from logitlab.kit.suites.trial import Trial
+from logitlab.kit.suites.verdict import conclude
+from logitlab.support.errors import UserError
 
 IN_PLACE = """
 def ridge_gradient(beta, X, y, penalty):

@@ -12,7 +12,7 @@ import pytest
 import tqdm
 
 import logitref
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.grading.grader import open_sandbox
 from logitlab.kit.running.processes import FIXED_VARIABLES
 
@@ -152,7 +152,7 @@ def test_a_forged_reply_is_a_crash_and_never_a_pass(hw1, forged):
         import os, stat, sys
         def bernoulli_mle(y):
             globals().update(vars(sys.modules['logitlab.kit.running.child']))
-            Numbers = sys.modules['logitlab.kit.values'].Numbers
+            Numbers = sys.modules['logitlab.kit.plain_data.values'].Numbers
             for descriptor in range(3, 20):
                 try:
                     if stat.S_ISSOCK(os.fstat(descriptor).st_mode):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from logitlab.kit.arguments import decode
 from logitlab.kit.judging import suites
+from logitlab.kit.plain_data.arguments import decode
 from logitlab.render.text import details, heading
 
 

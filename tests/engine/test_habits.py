@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import habits
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader
 
 FORESEEN = {habit["name"]: habit for habit in habits.habits_in(habits.HABITS / "foreseen.toml")}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from logitlab.kit.headlines import headline
+from logitlab.kit.suites.headlines import headline
 
 
 @pytest.mark.parametrize(

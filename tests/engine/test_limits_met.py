@@ -6,8 +6,8 @@ from textwrap import indent
 import pytest
 
 from logitlab.intake import read_student_folder
-from logitlab.kit import companions
-from logitlab.kit.other_versions import has_newer_syntax
+from logitlab.kit.environment.other_versions import has_newer_syntax
+from logitlab.kit.handing_in import companions
 from logitlab.sandbox import scratch
 
 RIGHT = "np.log(p / (1 - p))"

@@ -13,12 +13,12 @@ import pytest
 from commands import LOGITLAB, grades, logitlab, notebook, write_class
 from logitlab.grading.grader import open_sandbox
 from logitlab.intake import read_student_folder
-from logitlab.kit.machine import MachineFault
+from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running import run
 from logitlab.kit.running.processes import write_files
 from logitlab.kit.running.spawned import SpawnedChild
 from logitlab.sandbox import forked
-from logitlab.workers import in_parallel
+from logitlab.support.workers import in_parallel
 
 RIGHT = "def logit(p): return np.log(p / (1 - p))"
 KEEPS_A_COPY = """

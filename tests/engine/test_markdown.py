@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from logitlab import paths
-from logitlab.kit.written import MARKER
+from logitlab.assignment import paths
+from logitlab.kit.written.finding import MARKER
 from logitlab.render.markdown import rendered, rendered_answer
 from logitlab.render.notebook_cells import escaped, portable, portable_line
 from logitlab.render.pieces import TAGS, Lifted

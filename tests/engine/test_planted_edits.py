@@ -15,20 +15,20 @@ from itertools import takewhile
 import numpy as np
 import pytest
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.authoring.loading import load_exercise
 from logitlab.authoring.sources import standalone_source
-from logitlab.bank import default_bank
-from logitlab.kit.arguments import SpecialCall, decode, is_special
-from logitlab.kit.calling import LocalRunner, Variation
+from logitlab.kit.calling.caller import LocalRunner, Variation
 from logitlab.kit.causes.edits import edits_of
 from logitlab.kit.causes.explaining import explained, for_explaining
-from logitlab.kit.comparing import agree, evaluate, holds, misfit
-from logitlab.kit.printing import viewed
-from logitlab.kit.suite import Known, Measured, Output, Part
-from logitlab.kit.trial import Trial
-from logitlab.kit.values import Raised, natural, plain
-from logitlab.kit.verdict import conclude
+from logitlab.kit.plain_data.arguments import SpecialCall, decode, is_special
+from logitlab.kit.plain_data.printing import viewed
+from logitlab.kit.plain_data.values import Raised, natural, plain
+from logitlab.kit.suites.comparing import agree, evaluate, holds, misfit
+from logitlab.kit.suites.suite import Known, Measured, Output, Part
+from logitlab.kit.suites.trial import Trial
+from logitlab.kit.suites.verdict import conclude
 
 LONG = int(os.environ.get("LOGITLAB_PLANTED", 0))
 QUICK = {

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import msgpack
 
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.kit import values
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.kit.causes.explaining import explained
+from logitlab.kit.plain_data import values
 from logitlab.kit.running.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
-from logitlab.kit.suite import Suite
-from logitlab.kit.trial import Trial
-from logitlab.kit.verdict import conclude, failure_lines, guarded_example
+from logitlab.kit.suites.suite import Suite
+from logitlab.kit.suites.trial import Trial
+from logitlab.kit.suites.verdict import conclude, failure_lines, guarded_example
 
 quick = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 SUITES = [

@@ -4,12 +4,12 @@ from textwrap import dedent, indent
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import one_answer
 from logitlab.grading.grader import SubmissionGrader
-from logitlab.kit.trial import Trial
-from logitlab.kit.values import Stopped, plain
-from logitlab.kit.verdict import failure_on
+from logitlab.kit.plain_data.values import Stopped, plain
+from logitlab.kit.suites.trial import Trial
+from logitlab.kit.suites.verdict import failure_on
 from logitlab.render.text import details
 
 SEARCH = """

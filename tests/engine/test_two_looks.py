@@ -1,6 +1,6 @@
 """A function is judged at its check cell or at the end, and never by parts of both."""
 
-from logitlab.kit.arguments import decode
+from logitlab.kit.plain_data.arguments import decode
 
 SET_UP = "import labkit.notebook\ngrader = labkit.notebook.Grader()\nright = bernoulli_mle"
 WRONG_IN_HIDDEN_CASES = """

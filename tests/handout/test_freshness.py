@@ -5,12 +5,12 @@ import json
 import pytest
 from msgspec import msgpack
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build.banks import draw_bank
-from logitlab.build.handout import handout_files
-from logitlab.files import files_in
+from logitlab.build.handout.files import handout_files
 from logitlab.kit.public import PublicCases, from_text
+from logitlab.support.files import files_in
 
 ASSIGNMENTS = list(paths.course_questions())
 

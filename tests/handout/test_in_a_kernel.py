@@ -15,10 +15,10 @@ from jupyter_client.manager import run_kernel
 
 from answer_notebooks import picture
 from commands import copy_of_handout
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.kit.saved_verdicts import verdicts_in
-from logitlab.kit.written import PLACEHOLDER, START
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
+from logitlab.kit.kernel.saved_verdicts import verdicts_in
+from logitlab.kit.written.finding import PLACEHOLDER, START
 
 RIGHT = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 WRONG = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
@@ -60,8 +60,10 @@ def run(kernel, folder):
     for file in [*folder.glob("*.ipynb"), *folder.rglob("*.zip"), *folder.glob("*.py")]:
         file.unlink()
     run("get_ipython().reset()", "import numpy as np", "".join(handout()["cells"][1]["source"]))
-    run("import labkit.saved\nlabkit.saved.SECONDS_TO_SAVE = 0")  # no editor will answer
-    run("import labkit.export\nlabkit.export.RECENT_SECONDS = 600")  # however slow the machine
+    # No editor will answer.
+    run("import labkit.handing_in.saved_notebook as module\nmodule.SECONDS_TO_SAVE = 0")
+    # However slow the machine is.
+    run("import labkit.handing_in.export as module\nmodule.RECENT_SECONDS = 600")
     return run
 
 

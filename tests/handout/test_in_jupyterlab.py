@@ -17,12 +17,12 @@ from playwright.sync_api import expect, sync_playwright
 import habits
 from commands import copy_of_handout
 from environments import new_environment
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import default_bank
+from logitlab.kit.handing_in.saved_notebook import SavedNotebook
 from logitlab.kit.kinds.written import Rubric
-from logitlab.kit.saved import SavedNotebook
-from logitlab.kit.written import END, between_comments, text_of
+from logitlab.kit.written.finding import END, between_comments, text_of
 from logitlab.study.lessons import lesson_text
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 import logitref
 from commands import copy_of_handout
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import variants
-from logitlab.build.practice import practice_files
+from logitlab.build.handout.practice import practice_files
 from logitlab.kit.kinds.choice import Options
 from logitlab.kit.kinds.written import Rubric
 from logitlab.kit.public import PublicCases, from_text, to_text
@@ -201,7 +201,7 @@ PLANTS = [
     ("model answer", lambda f: in_notebook(f, hw1("log_likelihood").model_answer)),
     ("model answer", lambda f: in_file(f / "tests/logit.py", hw1("bernoulli_mle").model_answer)),
     ("model answer", lambda f: in_cases(f, "sigmoid", answer_as_hint)),
-    ("reference code", lambda f: in_file(f / "labkit/trial.py", REFERENCE)),
+    ("reference code", lambda f: in_file(f / "labkit/suites/trial.py", REFERENCE)),
     ("hidden case", lambda f: in_cases(f, "sigmoid", lambda _: hw1("sigmoid").judged_by)),
     ("hidden case", lambda f: in_cases(f, "sigmoid", hidden_case_as_public)),
     ("concept key", lambda f: in_notebook(f, "why_logs='c'")),

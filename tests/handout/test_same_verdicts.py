@@ -7,12 +7,12 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import one_answer, variants
 from logitlab.grading.grader import SubmissionGrader
-from logitlab.kit import headlines
-from logitlab.kit.suite import Suite
+from logitlab.kit.suites import headlines
+from logitlab.kit.suites.suite import Suite
 
 IN_THE_HANDOUT = """
 import json, linecache, sys

@@ -6,9 +6,9 @@ import pytest
 import habits
 import lms_gradebooks
 from commands import enter_marks, grades, logitlab, write_class
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
-from logitlab.kit.saved_verdicts import SavedVerdict, stored
+from logitlab.kit.kernel.saved_verdicts import SavedVerdict, stored
 
 # The whole comparison is scripts/differential.py.
 SAMPLE = ["call-log-filled-by-lesson", "import-that-failed-there-too"]

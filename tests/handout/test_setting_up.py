@@ -9,11 +9,11 @@ import pytest
 from msgspec.structs import replace
 from packaging.requirements import Requirement
 
-from logitlab.bank import default_bank
-from logitlab.build.handout_pythons import HERE, TRIED, in_words, pythons_for
-from logitlab.build.handout_setup import python_notices, set_up
-from logitlab.kit.forecast import version_note
-from logitlab.paths import HANDOUTS
+from logitlab.assignment.bank import default_bank
+from logitlab.assignment.paths import HANDOUTS
+from logitlab.build.handout.pythons import HERE, TRIED, in_words, pythons_for
+from logitlab.build.handout.setup import python_notices, set_up
+from logitlab.kit.kernel.forecast import version_note
 
 OTHERS = [python for python in TRIED if python != HERE]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import solved
 
 COURSE_TOML = """\

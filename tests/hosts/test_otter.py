@@ -12,10 +12,10 @@ import otter.run
 import pytest
 from otter.grade.utils import merge_scores_to_df
 
-from logitlab import paths
-from logitlab.errors import UserError
+from logitlab.assignment import paths
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.render.gradescope import not_graded
+from logitlab.support.errors import UserError
 
 
 class MakesAFolderWhenUnpickled:

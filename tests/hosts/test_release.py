@@ -9,13 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 from commands import logitlab
-from logitlab.bank import default_bank, encode_bank
+from logitlab.assignment.bank import default_bank, encode_bank
 from logitlab.build.assignments import seeded_path
-from logitlab.errors import UserError
-from logitlab.files import files_in
 from logitlab.hosts.bundle import Settings
 from logitlab.hosts.release import make_release
 from logitlab.hosts.release_folder import RECORD, write_release
+from logitlab.support.errors import UserError
+from logitlab.support.files import files_in
 
 
 def unzipped(path):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from logitlab.hosts.requirements import pinned_requirements
-from logitlab.kit.libraries import Libraries
+from logitlab.kit.environment.libraries import Libraries
 
 WHEEL = "https://example.edu/ourlib-1.2-py3-none-any.whl"
 REPOSITORY = {

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lms_downloads import markdown, notebook, save_folder, save_zip, wrapped, zipped
 from logitlab.intake import find_uploads, read_student_folder, read_upload
 from logitlab.intake.attempts import assignment_of
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
 
 NAMES = {"hw1": ["sigmoid", "logit", "mle", "q1"], "hw2": ["gradient", "fit"]}
 

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from lms_downloads import markdown, notebook
 from logitlab.intake import read_document
-from logitlab.kit.cells import NotebookCell
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.kit.written.cells import NotebookCell
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 FUNCTION = "def double(x):\n    # Ünö’s answer\n    return 2 * x\n"

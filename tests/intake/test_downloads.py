@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import lms_downloads as lms
 from lms_downloads import BUILDERS, Handin, save_folder, save_zip, wrapped, zipped
-from logitlab.errors import UserError
 from logitlab.intake import entries, find_uploads, read_upload
+from logitlab.support.errors import UserError
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 NAMES = {"hw1": ["mark"]}

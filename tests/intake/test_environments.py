@@ -10,10 +10,10 @@ import pytest
 
 from commands import notebook
 from lms_downloads import Handin, canvas, gradescope, moodle, save_folder, save_zip, wrapped, zipped
-from logitlab.classroom.folder import ClassFolder
-from logitlab.classroom.keeping import fingerprint, keep, kept
+from logitlab.classroom.storage.folder import ClassFolder
+from logitlab.classroom.storage.kept_uploads import fingerprint, keep, kept
 from logitlab.intake import find_uploads, limits, read_student_folder, read_upload
-from logitlab.kit.companions import companions_of
+from logitlab.kit.handing_in.companions import companions_of
 
 NAMES = {"hw1": ["sigmoid"]}
 OTHER_WORK = b"def sigmoid(z):\n    return 'of a library'\n"

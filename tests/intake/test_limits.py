@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from lms_downloads import notebook, save_folder, zipped
-from logitlab.errors import UserError
 from logitlab.intake import find_uploads
+from logitlab.support.errors import UserError
 
 MB = 1_000_000
 CODE = "def sigmoid(z):\n    return z\n"

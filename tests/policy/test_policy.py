@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 from msgspec.structs import asdict
 
-from logitlab.errors import UserError
-from logitlab.holds import Code, Hold, describe
-from logitlab.people import SCHOOL, Id, Person, Roster
+from logitlab.course.people import SCHOOL, Id, Person, Roster
 from logitlab.policy import days_late, load_policy, terms_for, write_template
+from logitlab.policy.holds import Code, Hold, describe
+from logitlab.support.errors import UserError
 
 POINTS = {"gradient": 6.0, "why_logs": 4.0}
 FULL = {"gradient": 1.0, "why_logs": 1.0}

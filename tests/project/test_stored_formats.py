@@ -10,7 +10,7 @@ import lms_gradebooks
 from commands import grades, logitlab, write_class
 from lms_courses import Course, work
 from lms_downloads import Handin, canvas
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.demo.notebooks import filled, model_answers
 
 SAMPLES = Path(__file__).parents[1] / "data" / "format-1"

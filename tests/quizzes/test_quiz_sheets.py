@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 import pytest
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.quizzes.drawing import Drills
 from logitlab.quizzes.numbering import PREFIXES, free_prefix, passes_check, sheet_numbers
 from logitlab.quizzes.places import Source, dealt, pools_for

@@ -5,13 +5,13 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from logitlab.errors import UserError
 from logitlab.kit.drills.problem import ConclusionBox, Mistake, NumberBox, Problem
 from logitlab.quizzes.numbering import sheet_numbers
 from logitlab.quizzes.places import Pool, Source
 from logitlab.quizzes.scoring import score, why_unusable
 from logitlab.quizzes.stored import Quiz, Sheet
 from logitlab.sheets.quiz_answers import read_answers
+from logitlab.support.errors import UserError
 
 BOXES = [
     (NumberBox("Share", "share", 3 / 7, 0.01, (Mistake("odds", 0.75, "Odds."),)),),

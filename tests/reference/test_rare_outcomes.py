@@ -9,7 +9,7 @@ from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitref import CollinearityError, ModelError
 from logitref.diagnostics import variance_inflation
 from logitref.rare_outcomes import corrected_probabilities, precision_at, stratified_folds

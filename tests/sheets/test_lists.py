@@ -3,12 +3,12 @@ from datetime import datetime, time
 import pytest
 
 from lms_gradebooks import save_workbook
-from logitlab.bank import default_bank
-from logitlab.course_settings import policy_for
-from logitlab.errors import UserError
+from logitlab.assignment.bank import default_bank
 from logitlab.hosts.autograder_zip import carried_policy
 from logitlab.sheets import read_adjustments, read_groups
+from logitlab.sheets.course_settings import policy_for
 from logitlab.sheets.times import parse_time
+from logitlab.support.errors import UserError
 
 MORNING = datetime(2027, 1, 16, 9, 30)
 

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from lms_gradebooks import load, save, save_workbook
-from logitlab.errors import UserError
 from logitlab.sheets import (
     Marking,
     MarkRecord,
@@ -16,7 +15,8 @@ from logitlab.sheets import (
     mark_sheet_rows,
     read_marks,
 )
-from logitlab.sheets.marks import answer_digest
+from logitlab.sheets.marks.record import answer_digest
+from logitlab.support.errors import UserError
 
 QUESTIONS = [
     WrittenQuestion("why_logs", 2, 2, "1 for underflow;\n1 for sums"),

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from commands import edit_sheet
-from logitlab.errors import UserError
 from logitlab.sheets import (
     MarkRecord,
     MarkSheet,
@@ -14,6 +13,7 @@ from logitlab.sheets import (
     mark_sheet_rows,
     read_marks,
 )
+from logitlab.support.errors import UserError
 
 QUESTIONS = [WrittenQuestion(name, 3, 3, "") for name in ("why", "how")]
 

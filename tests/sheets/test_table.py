@@ -4,10 +4,10 @@ import openpyxl
 import pytest
 
 from lms_gradebooks import load, save_workbook
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
 from logitlab.sheets import write_table
 from logitlab.sheets.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, parse_number, read_table
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 HEADER = b"mark,comment,id\n"
 

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from commands import files_in
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.site import notebook
 from logitlab.site.plan import plan
 from own_course import OwnCourse

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.study.checking import Checker
 from logitlab.study.lessons import add_lessons, lesson_text
 from logitlab.study.progress import survey

@@ -5,9 +5,9 @@ import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
+from logitlab.assignment.editions import BESIDE_A_CHECK
 from logitlab.build.catalogue import one_answer
-from logitlab.editions import BESIDE_A_CHECK
 from logitlab.kit.judging.live import LiveWork
 from logitlab.study.checking import Checker
 from logitlab.study.live import LiveAnswers

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.build.catalogue import helpers_of
 from logitlab.grading.results import Result
 from logitlab.kit.drills.record import Record

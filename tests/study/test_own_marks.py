@@ -2,9 +2,9 @@
 
 import json
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.kit.drills.record import Attempt, Record, write_record
-from logitlab.kit.written import PLACEHOLDER
+from logitlab.kit.written.finding import PLACEHOLDER
 from logitlab.study.workspace import Workspace
 from own_course import OwnCourse
 

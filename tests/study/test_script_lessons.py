@@ -1,8 +1,8 @@
 import sys
 
-from logitlab.bank import default_bank
+from logitlab.assignment.bank import default_bank
 from logitlab.intake import read_document
-from logitlab.kit.program import Program
+from logitlab.kit.source.program import Program
 from logitlab.study.lessons import lesson_text
 from logitlab.study.script_form import with_script_statements
 

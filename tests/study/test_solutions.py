@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from logitlab import paths
-from logitlab.bank import default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.study.notebook import Tutor
 from logitlab.study.solutions import show_solution
 

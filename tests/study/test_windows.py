@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from commands import files_in as all_files
-from logitlab import files
 from logitlab.build.editions import checks_digest
 from logitlab.study import terminal, views
 from logitlab.study.workspace import Workspace
+from logitlab.support import files
 
 WITHOUT_TIMER = "import os, signal\ndel os.fork, signal.setitimer, signal.SIGPROF"
 WINDOWS_TEXT = """

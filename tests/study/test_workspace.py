@@ -5,9 +5,8 @@ import shutil
 import nbformat
 import pytest
 
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.errors import UserError
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.intake import read_document
 from logitlab.study.checking import Checker, recognise
 from logitlab.study.hints import find_question
@@ -15,6 +14,7 @@ from logitlab.study.lessons import lesson_text
 from logitlab.study.progress import survey
 from logitlab.study.views import show_progress
 from logitlab.study.workspace import Workspace, assignments
+from logitlab.support.errors import UserError
 
 
 def shown(learner, capsys, focus=None):

@@ -22,10 +22,10 @@ from logitlab.authoring.claims import (
 from logitlab.authoring.drills import Drill
 from logitlab.authoring.functions import Curve, Function
 from logitlab.authoring.values import Number, Personal, Value
-from logitlab.kit.arguments import Expression, Labelled
 from logitlab.kit.drills.plots import Plot, Trace
 from logitlab.kit.kinds.choice import Choice
 from logitlab.kit.kinds.written import Written
+from logitlab.kit.plain_data.arguments import Expression, Labelled
 
 __all__ = [
     "Choice",

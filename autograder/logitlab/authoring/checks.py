@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from logitlab.authoring.claims import Claim
 from logitlab.authoring.loading import errors_located_in
-from logitlab.errors import UserError
-from logitlab.kit import arguments
 from logitlab.kit.kinds.base import Exercise, Variant
-from logitlab.kit.suite import Case
+from logitlab.kit.plain_data import arguments
+from logitlab.kit.suites.suite import Case
+from logitlab.support.errors import UserError
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

@@ -13,24 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitlab.authoring.sources import standalone_source
-from logitlab.errors import UserError
-from logitlab.kit import arguments
-from logitlab.kit.arguments import SpecialCall
-from logitlab.kit.comparing import ROUGH, holds
-from logitlab.kit.printing import viewed
-from logitlab.kit.suite import (
-    Arithmetic,
-    Call,
-    Case,
-    Known,
-    Measured,
-    Output,
-    Part,
-    Relation,
-    Term,
-    Unordered,
-)
-from logitlab.kit.values import (
+from logitlab.kit.plain_data import arguments
+from logitlab.kit.plain_data.arguments import SpecialCall
+from logitlab.kit.plain_data.printing import viewed
+from logitlab.kit.plain_data.values import (
     MAX_ENTRIES_OF_A_VARIABLE,
     MAX_TEXT,
     Items,
@@ -44,6 +30,20 @@ from logitlab.kit.values import (
     plain,
     without_labels,
 )
+from logitlab.kit.suites.comparing import ROUGH, holds
+from logitlab.kit.suites.suite import (
+    Arithmetic,
+    Call,
+    Case,
+    Known,
+    Measured,
+    Output,
+    Part,
+    Relation,
+    Term,
+    Unordered,
+)
+from logitlab.support.errors import UserError
 
 
 def assume(condition: object) -> None:

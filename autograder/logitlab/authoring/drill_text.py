@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
 from logitlab.kit.drills.plain_text import FORMULA
 from logitlab.kit.drills.plots import MAX_TRACES, Plot, Style, Trace
+from logitlab.support.errors import UserError
 
 MAX_DECIMALS = 6  # of a number that a problem gives
 WORKING_DECIMALS = 4  # of a number in a solution or a mistake's sentence

@@ -11,9 +11,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar, get_args
 
+from logitlab.assignment.paths import DRILLS, drills_in
 from logitlab.authoring.drill_text import filled, plain_plot, table_text
 from logitlab.authoring.loading import errors_located_in, import_exercise
-from logitlab.errors import UserError
 from logitlab.kit.drills.plots import Plot
 from logitlab.kit.drills.problem import (
     Box,
@@ -24,7 +24,7 @@ from logitlab.kit.drills.problem import (
     Problem,
     Side,
 )
-from logitlab.paths import DRILLS, drills_in
+from logitlab.support.errors import UserError
 
 MAX_REDRAWS = 500
 MIN_TOLERANCE = 1e-6

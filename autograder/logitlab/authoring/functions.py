@@ -11,8 +11,8 @@ from logitlab.authoring.claims import Student
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.kinds.base import Asked
 from logitlab.kit.kinds.function import FunctionCases
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from logitlab.errors import UserError
 from logitlab.kit.kinds.base import BadQuestion, Exercise
+from logitlab.support.errors import UserError
 
 
 def checks_file(folder: Path, name: str) -> Path:

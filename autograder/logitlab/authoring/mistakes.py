@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from logitlab.authoring.checks import MistakeSpec
 from logitlab.authoring.loading import errors_located_in
-from logitlab.errors import UserError
-from logitlab.kit.calling import LocalRunner
-from logitlab.kit.suite import Mistake, Suite, Trace
-from logitlab.kit.trial import Trial, observe
-from logitlab.kit.values import Raised
+from logitlab.kit.calling.caller import LocalRunner
+from logitlab.kit.plain_data.values import Raised
+from logitlab.kit.suites.suite import Mistake, Suite, Trace
+from logitlab.kit.suites.trial import Trial, observe
+from logitlab.support.errors import UserError
 
 
 def with_mistakes(

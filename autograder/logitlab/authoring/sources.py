@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
-from logitlab.errors import UserError
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.support.errors import UserError
 
 _IMPORT_THAT_STUDENTS_LACK = re.compile(r"(from|import) (\.|logitlab|logitref)")
 

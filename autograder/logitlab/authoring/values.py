@@ -18,19 +18,19 @@ from logitlab.authoring.checks import CheckedExercise, CheckFunction
 from logitlab.authoring.claims import Returned, is_comparable
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
-from logitlab.errors import UserError
-from logitlab.kit import values
 from logitlab.kit.judging.work import KnownValue, RightValue
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE, SAMPLE_ID, Asked
 from logitlab.kit.kinds.value import Variable
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
-from logitlab.kit.suite import Call, Case, Check, Known, Suite
-from logitlab.kit.values import MAX_ENTRIES, MAX_ENTRIES_OF_A_VARIABLE, natural, plain
+from logitlab.kit.plain_data import values
+from logitlab.kit.plain_data.values import MAX_ENTRIES, MAX_ENTRIES_OF_A_VARIABLE, natural, plain
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.kit.suites.suite import Call, Case, Check, Known, Suite
 from logitlab.kit.variables.arranging import Arrangement
 from logitlab.kit.variables.differences import NEARLY_ZERO, USUAL_SHARE, has_labels, is_near
 from logitlab.kit.variables.outlines import columns_in, entries_in, in_brief, keys_in, outline
 from logitlab.kit.variables.scoring import parts_of
+from logitlab.support.errors import UserError
 
 ROOM_FOR_WRONG_ANSWERS = 4  # a student's value may be this many times as large as the right one
 

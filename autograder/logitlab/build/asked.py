@@ -9,13 +9,13 @@ from logitlab.authoring.functions import Function
 from logitlab.build.cases import draw_suite, reworded
 from logitlab.build.chance import may_rest_on_chance, with_other_luck
 from logitlab.build.lesson import Lesson
-from logitlab.errors import UserError
 from logitlab.grading.solved import SolvedLesson
 from logitlab.kit.kinds.base import SAMPLE_ID
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
-from logitlab.kit.suite import Suite
-from logitlab.kit.values import Value
+from logitlab.kit.plain_data.values import Value
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.kit.suites.suite import Suite
+from logitlab.support.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from logitlab import paths
-from logitlab.bank import Bank, default_bank, encode_bank, is_fresh, read_bank
-from logitlab.digests import digest
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, default_bank, encode_bank, is_fresh, read_bank
+from logitlab.assignment.digests import digest
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
+from logitlab.support.workers import in_parallel, usable_cores
 
 if TYPE_CHECKING:
     from logitlab.build.verify import Proof
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def build(folder: Path, *, redraw: bool = False) -> None:
     """Writes the bank and, for a bundled assignment in a clone, its handout in `assignments/`."""
     from logitlab.build.banks import draw_bank
-    from logitlab.build.handout import handout_files
+    from logitlab.build.handout.files import handout_files
 
     is_bundled = folder.parent.samefile(paths.SOLUTIONS)
     if is_bundled and paths.IS_WHEEL:
@@ -47,7 +47,7 @@ def verify_all(assignments: Sequence[str], own: Path, seed: int) -> Iterator["Pr
 def _verify(assignment: str, own: Path, seed: int) -> "Proof":
     from logitlab.authoring.drills import load_drills
     from logitlab.build.banks import draw_bank
-    from logitlab.build.stress import stress
+    from logitlab.build.drill_stress import stress
     from logitlab.build.verify import verify
 
     stored = default_bank(assignment, own)

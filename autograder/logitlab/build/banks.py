@@ -7,22 +7,22 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from logitlab import digests, paths
+from logitlab.assignment import digests, paths
+from logitlab.assignment.bank import Bank, Question
 from logitlab.authoring import Written
 from logitlab.authoring.loading import checks_file, errors_located_in, load_exercise
-from logitlab.bank import Bank, Question
 from logitlab.build.asked import LessonQuestion
 from logitlab.build.cases import with_uses
 from logitlab.build.editions import checks_digest, edition, lesson_checks_digest
 from logitlab.build.inferring import exercise_in
 from logitlab.build.lesson import Lesson, read_lesson
-from logitlab.errors import UserError
 from logitlab.grading.grader import open_sandbox
 from logitlab.grading.solved import SolvedLesson
+from logitlab.kit.environment.libraries import Libraries
 from logitlab.kit.kinds import Automatic
 from logitlab.kit.kinds.base import Exercise
-from logitlab.kit.libraries import Libraries
-from logitlab.kit.suite import Suite
+from logitlab.kit.suites.suite import Suite
+from logitlab.support.errors import UserError
 
 LESSON_MEMORY_MB = 2_000  # for the solved lesson. `release` tries it under the class's own limit
 

@@ -17,13 +17,13 @@ from logitlab.authoring.functions import Curve, Function
 from logitlab.authoring.loading import errors_located_in
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
-from logitlab.errors import UserError
-from logitlab.kit import arguments
-from logitlab.kit.calling import LocalRunner
+from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.causes.calls import uses_on
-from logitlab.kit.statements import names_in
-from logitlab.kit.suite import Case, Check, Picture, Suite
-from logitlab.kit.values import natural, plain
+from logitlab.kit.plain_data import arguments
+from logitlab.kit.plain_data.values import natural, plain
+from logitlab.kit.source.statements import names_in
+from logitlab.kit.suites.suite import Case, Check, Picture, Suite
+from logitlab.support.errors import UserError
 
 DRAWS_PER_CASE = 20
 CASES_WITH_USES, MAX_USES = 4, 16  # of a check's hidden cases, and of the calls on one case

@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, Question
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import Bank, Question
 from logitlab.build.lesson import Lesson, has_marked_solution, read_lesson, without_markers
+from logitlab.intake.submission import Document
 from logitlab.kit.kinds.base import SAMPLE_ID, Variant
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code, split
-from logitlab.submission import Document
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code, split
 
 
 class UngradedCell(NamedTuple):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from logitlab.kit.statements import Code
+from logitlab.kit.source.statements import Code
 
 _RANKING = ("sort_values", "nlargest", "nsmallest", "idxmax", "idxmin", "value_counts")
 _MAY_REST_ON_CHANCE = re.compile("|".join([*_RANKING, "random", "sample", r"\brvs\b", "shuffle"]))

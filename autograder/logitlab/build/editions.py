@@ -6,10 +6,10 @@ Handouts that are out hold these, so neither may ever change for a question that
 from collections.abc import Iterator
 from pathlib import Path
 
-from logitlab.bare_code import unparsed
+from logitlab.assignment.bare_code import unparsed
+from logitlab.assignment.digests import checks_files, data_digest, digest, text_of
 from logitlab.build.lesson import Lesson
-from logitlab.digests import checks_files, data_digest, digest, text_of
-from logitlab.kit.statements import UNPARSABLE, Code, split
+from logitlab.kit.source.statements import UNPARSABLE, Code, split
 
 _PROSE = ("hints", "explanations", "advice")
 _NOT_FOR_GRADING = (*_PROSE, "name", "check_cell", "export")

@@ -9,11 +9,11 @@ from msgspec import Meta, Struct, ValidationError, convert
 from logitlab.authoring import Choice, Value, Written
 from logitlab.build.asked import wrong_name
 from logitlab.build.lesson import Lesson
-from logitlab.errors import UserError
 from logitlab.kit.kinds.base import Exercise
 from logitlab.kit.kinds.choice import options_in
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.support.errors import UserError
 
 _Amount = Annotated[float, Meta(ge=0, le=1e12)]
 

@@ -12,11 +12,11 @@ import jupytext
 import msgspec
 import yaml
 
-from logitlab import paths
-from logitlab.errors import UserError
-from logitlab.kit.cells import IGNORED
+from logitlab.assignment import paths
 from logitlab.kit.kinds.otter import OtterConfig
-from logitlab.kit.statements import UNPARSABLE, Code, split
+from logitlab.kit.source.statements import UNPARSABLE, Code, split
+from logitlab.kit.written.cells import IGNORED
+from logitlab.support.errors import UserError
 
 # The settings of a question that are for logitlab. otter and the handout never see them.
 OWN_SETTINGS = ("points", "tolerance", "names", "ordered", "private", "hints", "rubric", "seconds")

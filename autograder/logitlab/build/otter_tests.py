@@ -14,12 +14,12 @@ from otter.nbmeta_config import NBMetadataConfig
 from otter.test_files import ExceptionTestFile, OKTestFile
 
 from logitlab.build.lesson import Lesson
-from logitlab.errors import UserError
-from logitlab.kit.cells import joined
 from logitlab.kit.kinds.otter import OtterTest, OtterTests, Tested
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code
-from logitlab.kit.written import defines_in_prose
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
+from logitlab.kit.written.cells import joined
+from logitlab.kit.written.finding import defines_in_prose
+from logitlab.support.errors import UserError
 
 # A lesson has no outputs, so what a test must print stands below its code, each line after `#>`.
 _OUTPUT = re.compile(r"(?m)(?:^#>.*\n?)+\s*\Z")

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from logitlab import paths
-from logitlab.errors import UserError
-from logitlab.files import explaining_failure, files_in, write_atomically
+from logitlab.assignment import paths
+from logitlab.support.errors import UserError
+from logitlab.support.files import explaining_failure, files_in, write_atomically
 
 
 def start_assignment(name: str, own: Path, original: str | None) -> tuple[Path, list[str]]:
@@ -21,7 +21,7 @@ def start_assignment(name: str, own: Path, original: str | None) -> tuple[Path, 
         files = files_in(paths.PACKAGE / "build" / "template")
         files[paths.LESSON] = files[paths.LESSON].replace(b"@NAME@", name.encode())
     elif Path(original).suffix:
-        from logitlab.build.otter_master import read_master  # otter is slow to import
+        from logitlab.build.from_otter.master import read_master  # otter is slow to import
 
         files, notes = read_master(Path(original), name)
     else:

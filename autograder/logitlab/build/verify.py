@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank
 from logitlab.authoring.functions import Function
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import Bank
 from logitlab.build.catalogue import one_answer, solved, variants
-from logitlab.errors import UserError
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.grading.solved import TIME_FACTOR, lesson_job, require_no_trouble, with_identity
-from logitlab.kit.arguments import values_in
-from logitlab.kit.calling import LocalRunner
+from logitlab.intake.submission import Document
+from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE, Variant
+from logitlab.kit.plain_data.arguments import values_in
 from logitlab.kit.running.run import Run
-from logitlab.kit.suite import Case, Suite
-from logitlab.kit.trial import attempt_each
-from logitlab.submission import Document
+from logitlab.kit.suites.suite import Case, Suite
+from logitlab.kit.suites.trial import attempt_each
+from logitlab.support.errors import UserError
 
 MAX_DEGENERATE_SHARE = 0.25
 

@@ -8,8 +8,8 @@ from io import TextIOWrapper
 import typer
 
 from logitlab.cli import author, instructor, quiz, site, student, team
-from logitlab.errors import UserError
-from logitlab.kit.machine import MachineFault, is_shortage
+from logitlab.kit.environment.machine_fault import MachineFault, is_shortage
+from logitlab.support.errors import UserError
 
 app = typer.Typer(
     help="An autograded course on logistic regression and model selection.",

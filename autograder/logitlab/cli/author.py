@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.cli.options import Assignment, Config, find_config
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 commands = typer.Typer()
 
@@ -36,7 +36,7 @@ def new(
 ) -> None:
     """Start an assignment of your own, in solutions/ beside course.toml."""
     from logitlab.build.starting import start_assignment
-    from logitlab.kit.printing import printable
+    from logitlab.kit.plain_data.printing import printable
 
     folder, notes = start_assignment(assignment, paths.own_solutions(find_config(config)), original)
     if notes:
@@ -94,7 +94,7 @@ def verify(
 def _verify_drills(folders: dict[str, Path], only: str | None, seed: int, strict: bool) -> bool:
     """Prints each drill's figures. Returns whether any failed."""
     from logitlab.authoring.drills import load_drill
-    from logitlab.build.stress import preview, stress
+    from logitlab.build.drill_stress import preview, stress
 
     chosen = [(f, n) for f in folders.values() for n in paths.drills_in(f) if only in (None, n)]
     if not chosen:

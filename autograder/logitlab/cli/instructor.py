@@ -8,8 +8,8 @@ import typer
 from logitlab.cli import quiz, team
 from logitlab.cli.opening import opened
 from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
-from logitlab.errors import UserError
-from logitlab.files import quoted
+from logitlab.support.errors import UserError
+from logitlab.support.files import quoted
 
 commands = typer.Typer()
 
@@ -86,17 +86,17 @@ def grade(
     from rich.console import Console
     from rich.progress import track
 
-    from logitlab.classroom import batch
-    from logitlab.classroom.book import accounts_of
-    from logitlab.classroom.handins import Arrival
-    from logitlab.classroom.naming import (
+    from logitlab.classroom.grades.book import accounts_of
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
+    from logitlab.classroom.storage.snapshots import keep_snapshot
+    from logitlab.classroom.students.naming import (
         keys_named,
         refuse_nameless_file,
         shared_uploads,
         under_known_keys,
     )
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.snapshots import keep_snapshot
+    from logitlab.classroom.uploads import batch
+    from logitlab.classroom.uploads.handins import Arrival
     from logitlab.cli import summaries
     from logitlab.intake import Download, find_uploads
 
@@ -191,9 +191,9 @@ def gradebook(
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.returned import note_returned
-    from logitlab.classroom.uploading import fill, read_target, refuse_out
+    from logitlab.classroom.grades.returned import note_returned
+    from logitlab.classroom.lms.gradebook_upload import fill, read_target, refuse_out
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
     with opened(graded, None, config, usage="logitlab gradebook DIR EXPORT.csv") as room:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logitlab.cli.options import find_config, settings_line
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 if TYPE_CHECKING:
-    from logitlab.classroom.setup import OpenClass
+    from logitlab.classroom.storage.opening import OpenClass
 
 
 @contextmanager
@@ -20,8 +20,8 @@ def opened(
 
     With an `assignment`, the folder may be new. `usage` is shown if `root` is a file.
     """
-    from logitlab.classroom.folder import ClassFolder
-    from logitlab.classroom.setup import open_class
+    from logitlab.classroom.storage.folder import ClassFolder
+    from logitlab.classroom.storage.opening import open_class
     from logitlab.cli import summaries
 
     if assignment is None and root.is_file():

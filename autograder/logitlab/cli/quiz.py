@@ -8,8 +8,8 @@ import typer
 
 from logitlab.cli.opening import opened
 from logitlab.cli.options import CONFIG_NAME, Config, find_config, settings_line
-from logitlab.errors import UserError
-from logitlab.files import quoted
+from logitlab.support.errors import UserError
+from logitlab.support.files import quoted
 
 if TYPE_CHECKING:
     from logitlab.quizzes.stored import Quiz
@@ -35,7 +35,7 @@ def quiz(
     config: Config = None,
 ) -> None:
     """Draw a ten-minute paper quiz: numbered sheets, each different, with a key."""
-    from logitlab import paths
+    from logitlab.assignment import paths
     from logitlab.quizzes import drawing, folder
 
     name, config = name.lower(), find_config(config)
@@ -98,9 +98,9 @@ def _describe(made: "Quiz", root: Path, unused: Sequence[str]) -> None:
 
 def is_quiz(name: str, out: Path, config: Path | None) -> bool:
     """Whether `grade` is asked for a quiz. A class that has been graded knows what it is."""
-    from logitlab.classroom.folder import ClassFolder
-    from logitlab.classroom.setup import names_a_quiz
-    from logitlab.classroom.state_file import load_state
+    from logitlab.classroom.storage.folder import ClassFolder
+    from logitlab.classroom.storage.opening import names_a_quiz
+    from logitlab.classroom.storage.state_file import load_state
 
     state, _ = load_state(ClassFolder(out))
     if state and state.assignment == name:
@@ -118,12 +118,12 @@ def grade_quiz(
     drop: Sequence[str] = (),
 ) -> None:
     """`logitlab grade` for a quiz. It runs no student's code, and so needs no confinement."""
-    from logitlab.classroom import batch
-    from logitlab.classroom.book import accounts_of
-    from logitlab.classroom.naming import keys_named
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.quiz_grading import keep_quiz, quiz_of, score_sheets
-    from logitlab.classroom.quiz_rows import RowsArrival
+    from logitlab.classroom.grades.book import accounts_of
+    from logitlab.classroom.quiz.grading import keep_quiz, quiz_of, score_sheets
+    from logitlab.classroom.quiz.rows import RowsArrival
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
+    from logitlab.classroom.students.naming import keys_named
+    from logitlab.classroom.uploads import batch
     from logitlab.cli import summaries
     from logitlab.sheets.quiz_answers import read_answers
 

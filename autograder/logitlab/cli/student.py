@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 commands = typer.Typer()
 
@@ -146,7 +146,7 @@ def drill(
     ] = False,
 ) -> None:
     """Practise on fresh problems. Misses come back until you have mastered them."""
-    from logitlab import paths
+    from logitlab.assignment import paths
     from logitlab.study import drills
 
     drills.drill(lesson, paths.own_solutions(None), only_mastery=mastery)

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from logitlab.classroom.folder import ClassFolder
-from logitlab.classroom.marking_pages import MarkingPage
-from logitlab.classroom.publish import Published, holds_of_class
-from logitlab.classroom.quiz_rows import HOW_TO_MEND
-from logitlab.classroom.returning import Parcel
-from logitlab.classroom.setup import OpenClass
-from logitlab.classroom.standings import Standing
-from logitlab.classroom.term import Term
-from logitlab.classroom.uploading import Filling
-from logitlab.files import quoted
-from logitlab.holds import Code, describe
-from logitlab.kit.printing import printable
+from logitlab.classroom.grades.standings import Standing
+from logitlab.classroom.lms.feedback_zip import Parcel
+from logitlab.classroom.lms.gradebook_upload import Filling
+from logitlab.classroom.marking.pages import MarkingPage
+from logitlab.classroom.quiz.rows import HOW_TO_MEND
+from logitlab.classroom.reports.publish import Published, holds_of_class
+from logitlab.classroom.reports.term import Term
+from logitlab.classroom.storage.folder import ClassFolder
+from logitlab.classroom.storage.opening import OpenClass
+from logitlab.kit.plain_data.printing import printable
+from logitlab.policy.holds import Code, describe
 from logitlab.render.text import details, heading
+from logitlab.support.files import quoted
 
 MAX_LINES = 20
 MAX_NAMES = 5

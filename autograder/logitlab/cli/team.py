@@ -9,7 +9,7 @@ import typer
 
 from logitlab.cli.opening import opened
 from logitlab.cli.options import Config, Graded
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 commands = typer.Typer()
 
@@ -31,8 +31,8 @@ def share(
     config: Config = None,
 ) -> None:
     """Share the unmarked written answers among markers, with a page for each."""
-    from logitlab.classroom.marking_pages import write_marking_pages
-    from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.marking.pages import write_marking_pages
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
     with opened(graded, None, config) as room:
@@ -55,7 +55,7 @@ def marks(
     config: Config = None,
 ) -> None:
     """Read mark sheets into the class's record, and bring its grades up to date."""
-    from logitlab.classroom.publish import mark_as_shown, publish
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
     with opened(graded, None, config) as room:
@@ -75,10 +75,10 @@ def feedback(
     config: Config = None,
 ) -> None:
     """Pack each student's feedback, as your LMS takes it in bulk."""
-    from logitlab.classroom.feedback_files import zipped
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.returned import note_returned
-    from logitlab.classroom.returning import pack
+    from logitlab.classroom.grades.returned import note_returned
+    from logitlab.classroom.lms.feedback_zip import pack
+    from logitlab.classroom.reports.feedback_files import zipped
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
     with opened(graded, None, config) as room:
@@ -103,8 +103,8 @@ def term(
     config: Config = None,
 ) -> None:
     """Write one table of each student's totals, and the mistakes that persist."""
-    from logitlab.classroom.publish import mark_as_shown, publish
-    from logitlab.classroom.term import Term
+    from logitlab.classroom.reports.publish import mark_as_shown, publish
+    from logitlab.classroom.reports.term import Term
     from logitlab.cli import summaries
     from logitlab.sheets import encode_csv
 

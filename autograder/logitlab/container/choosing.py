@@ -1,6 +1,6 @@
 """Decide whether a class is graded on this machine or in a container."""
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.container.engines import NoContainer, running_engine
 from logitlab.container.image import Image, image_for
 from logitlab.sandbox.pool import Sandbox

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec import DecodeError, Struct, field, json
 
-from logitlab.errors import UserError
-from logitlab.kit.printing import printable
+from logitlab.kit.plain_data.printing import printable
+from logitlab.support.errors import UserError
 
 SECONDS_TO_ANSWER = 60
 _HOW_TO_START = {

@@ -5,18 +5,18 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.container import messages
 from logitlab.container.engines import NoContainer, last_words
 from logitlab.container.image import Image
 from logitlab.container.messages import Graded, Ready, Refused, Reply, Request, Setup
-from logitlab.files import files_in
 from logitlab.grading.grader import without_scores
 from logitlab.grading.results import Result
-from logitlab.kit.machine import MachineFault
-from logitlab.kit.printing import printable
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.environment.machine_fault import MachineFault
+from logitlab.kit.plain_data.printing import printable
 from logitlab.policy.settings import Limits
-from logitlab.submission import Document, Unreadable
+from logitlab.support.files import files_in
 
 TRIES = 2  # containers that one document may be given to
 SECONDS_TO_END = 30

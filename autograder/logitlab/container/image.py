@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
+from logitlab.assignment.digests import digest
 from logitlab.container.engines import Engine, NoContainer
-from logitlab.digests import digest
-from logitlab.files import write_atomically
 from logitlab.hosts.autograder_zip import engine_files, grading_requirements, inside
+from logitlab.support.files import write_atomically
 
 BASE_VARIABLE = "LOGITLAB_BASE_IMAGE"
 NAME = "localhost/logitlab-grader"

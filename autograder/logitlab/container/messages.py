@@ -12,10 +12,10 @@ from typing import IO
 
 from msgspec import DecodeError, Struct, json
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.grading.results import Result
+from logitlab.intake.submission import Document, Unreadable
 from logitlab.policy.settings import Limits
-from logitlab.submission import Document, Unreadable
 
 MAX_REPLY_BYTES = 200_000_000
 

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from logitlab.container import messages
 from logitlab.container.messages import Graded, Ready, Refused, Request, Setup
-from logitlab.errors import UserError
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
-from logitlab.kit.machine import MachineFault
+from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running.processes import write_files
 from logitlab.sandbox.probe import require_confinement
+from logitlab.support.errors import UserError
 
 
 def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> None:

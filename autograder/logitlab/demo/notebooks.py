@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from logitlab import paths
-from logitlab.bank import Bank
-from logitlab.kit.written import PLACEHOLDER, START
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank
+from logitlab.kit.written.finding import PLACEHOLDER, START
 
 _FENCE = re.compile(r"(?m)^```\w*$")  # around the code of a written question's model answer
 

@@ -10,18 +10,18 @@ from itertools import cycle, groupby
 from pathlib import Path
 from typing import Any
 
-from logitlab import paths
-from logitlab.bank import Bank, default_bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, default_bank
 from logitlab.build.catalogue import variants
 from logitlab.demo.notebooks import filled_handout
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
 from logitlab.kit.kinds.base import Variant
 from logitlab.kit.kinds.choice import Options
 from logitlab.kit.kinds.written import Rubric
 from logitlab.sheets import write_table
+from logitlab.sheets.marks.ticks import MET, MISSED
 from logitlab.sheets.table import Cell
-from logitlab.sheets.ticks import MET, MISSED
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 DOWNLOAD = "submissions.zip"
 EXPORT = "canvas-export.csv"

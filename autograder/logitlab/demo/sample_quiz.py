@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.demo.sample_class import SIZE
 from logitlab.kit.drills.problem import Box, NumberBox
 from logitlab.quizzes import drawing, folder

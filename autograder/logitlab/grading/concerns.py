@@ -4,20 +4,20 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from logitlab.bank import Question
+from logitlab.assignment.bank import Question
 from logitlab.grading.key import BankKey
 from logitlab.grading.second_looks import LaterRuns
 from logitlab.intake.scripts import script_cells
+from logitlab.intake.submission import Document
+from logitlab.kit.environment.libraries import installed_versions, listed
 from logitlab.kit.judging.results import Dispute, ExerciseResult
 from logitlab.kit.judging.variables import VariableJudge
-from logitlab.kit.libraries import installed_versions, listed
-from logitlab.kit.printing import printable
+from logitlab.kit.kernel.saved_verdicts import MAX_CODE, SavedVerdict
+from logitlab.kit.plain_data.printing import printable
 from logitlab.kit.running.public_run import PublicRun
-from logitlab.kit.saved_verdicts import MAX_CODE, SavedVerdict
-from logitlab.kit.statements import split
-from logitlab.kit.verdict import Failure
-from logitlab.kit.written import defines_in_prose
-from logitlab.submission import Document
+from logitlab.kit.source.statements import split
+from logitlab.kit.suites.verdict import Failure
+from logitlab.kit.written.finding import defines_in_prose
 
 
 def from_other_edition(question: Question) -> ExerciseResult:

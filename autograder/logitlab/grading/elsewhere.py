@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from logitlab import editions, handout_text, paths
-from logitlab.bank import Bank
+from logitlab.assignment import editions, handout_text, paths
+from logitlab.assignment.bank import Bank
 from logitlab.grading.own_code import LessonCode, has_plot, is_only_comments, without_handout_lines
-from logitlab.kit import written
-from logitlab.kit.cells import NotebookCell
-from logitlab.kit.pictures import INLINE, PICTURE
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.written import finding
+from logitlab.kit.written.cells import NotebookCell
+from logitlab.kit.written.pictures import INLINE, PICTURE
 
 RUN = 3  # words in a row that make a phrase of the lesson's
 NEW_WORDS = 4  # in a line of the lesson's, fewer are a mended typo
@@ -49,7 +49,7 @@ class LessonText:
         """The student's cells that could be meant for the question, apart from the `answers`."""
         if editions.comment_start(self.assignment) not in document.text:
             return  # not a handout whose text is known
-        start = written.START.format(question)
+        start = finding.START.format(question)
         asked_at = next((at for at, c in enumerate(document.cells) if start in c.source), 0)
         for at, cell in enumerate(document.cells):
             source = cell.source
@@ -57,7 +57,7 @@ class LessonText:
                 source = source.replace(answer.source, "") if answer.place == cell.place else source
             if editions.IN_EVERY_HANDOUT in source:
                 continue
-            source = written.MARKER.sub("", source.replace(written.PLACEHOLDER, ""))
+            source = finding.MARKER.sub("", source.replace(finding.PLACEHOLDER, ""))
             rest = replace(cell, source=_POINTS_LINE.sub("", source).strip())
             find = self._own_code if cell.kind == "code" else self._own_prose
             if own := find(rest, is_below_question=at >= asked_at):

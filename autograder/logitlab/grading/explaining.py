@@ -10,7 +10,7 @@ from logitlab.kit.causes.explaining import can_be_explained, explained, for_expl
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.judging.suites import SuiteJudge
 from logitlab.kit.running.run import FunctionRunner
-from logitlab.kit.verdict import conclude
+from logitlab.kit.suites.verdict import conclude
 
 
 def explain_all(

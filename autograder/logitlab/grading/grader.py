@@ -9,30 +9,30 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Bank, Question
-from logitlab.editions import of_other_edition
-from logitlab.errors import UserError
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, Question
+from logitlab.assignment.editions import of_other_edition
 from logitlab.grading.concerns import from_other_edition, is_in_prose, with_concerns
 from logitlab.grading.explaining import explain_all
 from logitlab.grading.key import BankKey
 from logitlab.grading.results import Result
 from logitlab.grading.second_looks import LaterRuns
 from logitlab.grading.written import WrittenReader
-from logitlab.kit.headlines import NOT_IN_CODE
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.environment.libraries import installed_versions
 from logitlab.kit.judging.judge import prerequisites, waiting_notes
 from logitlab.kit.judging.notes import empty_helpers, misnamed
 from logitlab.kit.judging.results import ExerciseResult, unanswerable
 from logitlab.kit.judging.work import Prerequisites
-from logitlab.kit.libraries import installed_versions
-from logitlab.kit.printing import printable
-from logitlab.kit.program import Program
+from logitlab.kit.plain_data.printing import printable
 from logitlab.kit.running.public_run import job_for, run_in_public
 from logitlab.kit.running.run import Run
-from logitlab.kit.verdict import Failure
-from logitlab.kit.written import IN_PROSE
+from logitlab.kit.source.program import Program
+from logitlab.kit.suites.headlines import NOT_IN_CODE
+from logitlab.kit.suites.verdict import Failure
+from logitlab.kit.written.finding import IN_PROSE
 from logitlab.sandbox.pool import Sandbox
-from logitlab.submission import Document, Unreadable
+from logitlab.support.errors import UserError
 
 MAX_CODE_KEPT = 10_000
 MAX_NOTES = 10

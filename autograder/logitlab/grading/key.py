@@ -3,19 +3,19 @@
 from contextlib import closing
 from functools import cached_property, lru_cache
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank
 from logitlab.authoring.functions import Function
 from logitlab.authoring.loading import checks_file, load_exercise
 from logitlab.authoring.values import Value
-from logitlab.bank import Bank
-from logitlab.files import files_in
 from logitlab.grading.shrinking import shrink
 from logitlab.grading.solved import SolvedLesson
 from logitlab.kit.judging.work import RightValue
 from logitlab.kit.kinds.value import Variable
 from logitlab.kit.running.processes import ChildSource
-from logitlab.kit.suite import Suite
-from logitlab.kit.trial import Attempt, Runner
+from logitlab.kit.suites.suite import Suite
+from logitlab.kit.suites.trial import Attempt, Runner
+from logitlab.support.files import files_in
 
 MAX_SHRINKING_CALLS = 60
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from logitlab.bank import Bank
-from logitlab.handout_text import UNDER_A_CHECK
-from logitlab.kit.cells import NotebookCell
-from logitlab.kit.statements import Code, split
+from logitlab.assignment.bank import Bank
+from logitlab.assignment.handout_text import UNDER_A_CHECK
+from logitlab.kit.source.statements import Code, split
+from logitlab.kit.written.cells import NotebookCell
 
 Origin = Literal["lesson", "edited", "pieced together", "new"]
 

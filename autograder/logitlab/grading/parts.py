@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from logitlab.digests import digest
-from logitlab.kit import pictures
-from logitlab.kit.cells import NotebookCell, joined
+from logitlab.assignment.digests import digest
+from logitlab.kit.written import pictures
+from logitlab.kit.written.cells import NotebookCell, joined
 
 MAX_PART = 50_000  # characters
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Generator, Iterable
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.kit.judging.judge import Judge
 from logitlab.kit.running.public_run import PublicRun
 from logitlab.kit.running.run import Run
-from logitlab.kit.statements import Code, Statement
+from logitlab.kit.source.statements import Code, Statement
 
 SLOW_SECONDS = 0.05
 MAX_SLOW_TRACED = 200

@@ -11,10 +11,10 @@ import numpy as np
 
 from logitlab.authoring.checks import CheckSpec, Inputs
 from logitlab.authoring.functions import Function
-from logitlab.kit.arguments import decode_as_written, encode
-from logitlab.kit.comparing import misfit
-from logitlab.kit.trial import Attempt, Runner, attempt_each
-from logitlab.kit.values import Stopped
+from logitlab.kit.plain_data.arguments import decode_as_written, encode
+from logitlab.kit.plain_data.values import Stopped
+from logitlab.kit.suites.comparing import misfit
+from logitlab.kit.suites.trial import Attempt, Runner, attempt_each
 
 MAX_CANDIDATES = 400
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from logitlab import paths
-from logitlab.errors import UserError
+from logitlab.assignment import paths
+from logitlab.kit.environment.libraries import Libraries
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE
-from logitlab.kit.libraries import Libraries
-from logitlab.kit.program import Program
+from logitlab.kit.plain_data.values import MAX_ENTRIES_OF_A_VARIABLE, Value
 from logitlab.kit.running.processes import ChildSource
 from logitlab.kit.running.run import STATEMENT_SECONDS, Job, Run
-from logitlab.kit.statements import Code, split
-from logitlab.kit.values import MAX_ENTRIES_OF_A_VARIABLE, Value
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code, split
 from logitlab.kit.variables.scoring import whole_of
+from logitlab.support.errors import UserError
 
 TIME_FACTOR = 20  # the lesson and the reference get this many times the usual limits
 

@@ -6,14 +6,14 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logitlab.bank import Bank
-from logitlab.digests import digest
+from logitlab.assignment.bank import Bank
+from logitlab.assignment.digests import digest
 from logitlab.grading.elsewhere import LessonText
 from logitlab.grading.parts import Part, PartReader
-from logitlab.kit.cells import NotebookCell
-from logitlab.kit.pictures import documents_named, may_hold_answer
-from logitlab.kit.written import answer_cells
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.written.cells import NotebookCell
+from logitlab.kit.written.finding import answer_cells
+from logitlab.kit.written.pictures import documents_named, may_hold_answer
 
 MAX_TEXT = 20_000  # characters of an answer as text, which a spreadsheet's cell must hold
 MAX_CHARACTERS = 100_000  # of an answer in a page

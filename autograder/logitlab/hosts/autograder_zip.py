@@ -10,14 +10,14 @@ from pathlib import Path
 from msgspec import json
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Bank, encode_bank
-from logitlab.files import files_in
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, encode_bank
 from logitlab.hosts import bundle
 from logitlab.hosts.requirements import pinned_requirements
 from logitlab.policy import Policy
 from logitlab.policy.settings import AssignmentLate, StudentSettings
 from logitlab.render.gradescope import not_graded
+from logitlab.support.files import files_in
 
 _TEMPLATES = paths.PACKAGE / "hosts" / "templates"
 _NOT_FOR_GRADING = ("bundled/", "build/template/", "hosts/templates/")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.policy import Policy
 
 FORMAT = 1

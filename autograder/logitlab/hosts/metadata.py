@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple
 from msgspec import DecodeError, Meta, Struct, json
 from msgspec.structs import replace
 
-from logitlab.holds import Hold
-from logitlab.people import SCHOOL, Id, Person, Roster
+from logitlab.course.people import SCHOOL, Id, Person, Roster
 from logitlab.policy import Grade, Rules, days_late, terms_for
+from logitlab.policy.holds import Hold
 
 Time = Annotated[datetime, Meta(tz=True)]
 

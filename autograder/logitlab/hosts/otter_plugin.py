@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 from otter.plugins import AbstractOtterPlugin
 
-from logitlab import paths
+from logitlab.assignment import paths
 from logitlab.hosts import bundle
 from logitlab.hosts.otter_results import grading_results
 

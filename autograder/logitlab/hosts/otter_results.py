@@ -3,7 +3,7 @@
 import pickle
 from typing import Any
 
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 
 def pickled_for_otter(results: dict[str, Any]) -> bytes:

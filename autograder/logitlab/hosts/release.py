@@ -8,25 +8,25 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Bank
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank
+from logitlab.assignment.digests import digest
 from logitlab.build.assignments import course_bank
-from logitlab.build.handout import handout_files
-from logitlab.build.handout_setup import python_notices
+from logitlab.build.handout.files import handout_files
+from logitlab.build.handout.setup import python_notices
 from logitlab.build.verify import model_problems
-from logitlab.course_settings import policy_for
-from logitlab.digests import digest
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.hosts.autograder_zip import autograder_zip, inside, zipped
 from logitlab.hosts.bundle import BANK, autograded_points
 from logitlab.hosts.release_folder import write_release
 from logitlab.hosts.runner import seconds_for_all
 from logitlab.intake import read_document
-from logitlab.kit.program import Program
+from logitlab.intake.submission import Document
+from logitlab.kit.source.program import Program
 from logitlab.policy import Policy, Rules
-from logitlab.submission import Document
+from logitlab.sheets.course_settings import policy_for
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 MAX_MINUTES = 40
 FITTING_MEMORY_MB = 300  # up to this limit, grading fits Gradescope's default 768 MB

@@ -9,8 +9,8 @@ from typing import Literal
 
 from msgspec import DecodeError, Struct, json
 
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 _RECORD_OF = ".logitlab-{}.json"
 RECORD = _RECORD_OF.format("release")

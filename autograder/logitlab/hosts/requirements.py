@@ -10,9 +10,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from logitlab import paths
-from logitlab.files import files_in
-from logitlab.kit.libraries import Libraries
+from logitlab.assignment import paths
+from logitlab.kit.environment.libraries import Libraries
+from logitlab.support.files import files_in
 
 NEEDED = {
     "jinja2",  # for pandas's styled tables

@@ -9,21 +9,21 @@ from typing import Any
 
 from msgspec import json
 
-from logitlab import paths
-from logitlab.bank import Bank, read_bank
-from logitlab.files import write_atomically
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank, read_bank
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.grading.results import Result
-from logitlab.holds import describe
 from logitlab.hosts import bundle
 from logitlab.hosts.metadata import Metadata, apply_rules, read_metadata
 from logitlab.hosts.otter_results import pickled_for_otter
 from logitlab.intake import read_student_folder
-from logitlab.kit.printing import printable
+from logitlab.kit.plain_data.printing import printable
 from logitlab.policy import Rules
+from logitlab.policy.holds import describe
 from logitlab.render.gradescope import gradescope_results, not_graded
 from logitlab.sandbox.pool import Sandbox
 from logitlab.sandbox.probe import require_confinement
+from logitlab.support.files import write_atomically
 
 # Grading stops shortly before Gradescope would, since its own timeout discards every score.
 SECONDS_FOR_ALL = 550  # of its default 600, for each unit of `time_factor`

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from logitlab import editions
+from logitlab.assignment import editions
 from logitlab.intake.scripts import strings_and_comments
-from logitlab.kit.statements import python_name, split
-from logitlab.submission import Document
+from logitlab.intake.submission import Document
+from logitlab.kit.source.statements import python_name, split
 
 QuestionNames = Mapping[str, Collection[str]]  # of each assignment's questions and answers
 

@@ -11,9 +11,9 @@ from logitlab.intake import limits
 from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
 from logitlab.intake.entries import Entry, list_inner_zip, read_bytes, walk, without_installed
 from logitlab.intake.limits import Rejected, enforce
-from logitlab.kit import companions
-from logitlab.kit.pictures import pictures_named
-from logitlab.submission import Document, Unreadable
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.handing_in import companions
+from logitlab.kit.written.pictures import pictures_named
 
 _ADVICE = limits.HAND_IN_LESS
 _HANDOUT_SUPPORT = re.compile(r"(?:^|/)(?:labkit/|tests/[^/]*\.py$)")

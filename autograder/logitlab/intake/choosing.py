@@ -12,10 +12,10 @@ from logitlab.intake.candidates import Candidate, Search
 from logitlab.intake.documents import WHAT_TO_HAND_IN
 from logitlab.intake.entries import Entry
 from logitlab.intake.limits import Rejected
+from logitlab.intake.submission import Document, Unreadable
 from logitlab.intake.uploads import Upload
-from logitlab.kit.companions import is_loaded_by
-from logitlab.kit.machine import raise_if_shortage
-from logitlab.submission import Document, Unreadable
+from logitlab.kit.environment.machine_fault import raise_if_shortage
+from logitlab.kit.handing_in.companions import is_loaded_by
 
 _OTTER_EXPORT = re.compile(r"_(\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d)_\d+\.zip/")
 

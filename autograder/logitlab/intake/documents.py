@@ -10,10 +10,10 @@ from msgspec import Struct
 from logitlab.intake import limits
 from logitlab.intake.limits import Advice, Rejected, enforce, then_again
 from logitlab.intake.scripts import script_cells, with_plain_spaces
-from logitlab.kit.cells import NotebookCell, StoredCell, code_of, notebook_cell
-from logitlab.kit.saved_verdicts import verdicts_in
-from logitlab.kit.statements import Code
-from logitlab.submission import Document, Unreadable
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.kernel.saved_verdicts import verdicts_in
+from logitlab.kit.source.statements import Code
+from logitlab.kit.written.cells import NotebookCell, StoredCell, code_of, notebook_cell
 
 _FORMATS = "the notebook itself (.ipynb), or a Python script (.py)"
 WHAT_TO_HAND_IN = f"Hand in {_FORMATS}."

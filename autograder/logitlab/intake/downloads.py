@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
 from logitlab.intake import lms
 from logitlab.intake.entries import Entry, children, clean_name, list_zip, without_installed
 from logitlab.intake.gradescope_export import gradescope
 from logitlab.intake.limits import Rejected
+from logitlab.intake.submission import UploadLabel
 from logitlab.intake.uploads import Download, Upload, combine
-from logitlab.submission import UploadLabel
+from logitlab.support.errors import UserError
 
 _SYSTEMS = {
     "Gradescope": gradescope,

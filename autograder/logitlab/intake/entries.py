@@ -23,7 +23,7 @@ from msgspec.structs import replace
 
 from logitlab.intake import clutter, limits
 from logitlab.intake.limits import Rejected, enforce, enforce_file_size
-from logitlab.kit.machine import raise_if_shortage
+from logitlab.kit.environment.machine_fault import raise_if_shortage
 
 Kind = Literal["file", "folder", "link", "escape"]
 # A zip on disk is named by its path and listing, which can be pickled. Any other is held open.

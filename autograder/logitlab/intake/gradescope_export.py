@@ -11,12 +11,12 @@ import yaml
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
 from logitlab.intake.entries import Entry, clean_name, open_entry
 from logitlab.intake.limits import Rejected
 from logitlab.intake.lms import Sorted
+from logitlab.intake.submission import UploadLabel
 from logitlab.intake.uploads import Upload, student_key
-from logitlab.submission import UploadLabel
+from logitlab.support.errors import UserError
 
 _METADATA = "submission_metadata.yml"
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # all text: the id 0123 stays 0123

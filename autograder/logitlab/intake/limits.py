@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from logitlab.submission import Unreadable
+from logitlab.intake.submission import Unreadable
 
 MB = 1_000_000
 

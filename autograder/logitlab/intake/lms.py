@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from logitlab.intake.documents import decode_text
 from logitlab.intake.entries import Entry, clean_name, open_entry
 from logitlab.intake.limits import Rejected
+from logitlab.intake.submission import UploadLabel
 from logitlab.intake.uploads import Upload, student_key
-from logitlab.submission import UploadLabel
 
 Sorted = tuple[list[Upload], list[Entry]]
 

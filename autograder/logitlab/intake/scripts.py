@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, pairwise
 
-from logitlab.kit.statements import UNPARSABLE, Code, parse
+from logitlab.kit.source.statements import UNPARSABLE, Code, parse
 
 _BLOCK_START = re.compile(
     r"(def|class|import|from|if|for|while|with|try|print|pip|conda)\b|[@%!]|# ?%%|# In\[|\w+ *="

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logitlab.intake.entries import Entry
-from logitlab.submission import UploadLabel
+from logitlab.intake.submission import UploadLabel
 
 
 class Upload(Struct, frozen=True):

@@ -5,17 +5,17 @@ import warnings
 from functools import cache
 from pathlib import Path
 
-from . import check_cell
-from .calling import Namespace
-from .display import Feedback
+from .calling.caller import Namespace
 from .drills.cells import DrillCells
 from .drills.handout import handout_practice
 from .drills.practice import Practice
-from .forecast import version_note
-from .guide import Guide
 from .judging.judge import Judge
 from .judging.live import LiveWork
-from .kernel import shell_of
+from .kernel import check_cell
+from .kernel.display import Feedback
+from .kernel.forecast import version_note
+from .kernel.guide import Guide
+from .kernel.namespace import shell_of
 from .public import FILE_NAME, PublicCases, from_text
 
 KIT = Path(str(sys.modules[__package__].__file__)).parent  # in a clone, the code lies elsewhere
@@ -71,7 +71,7 @@ class Grader:
 
     def export(self, notebook: str | None = None) -> Feedback | None:
         """Zips the saved notebook. Name its file only if the wrong one is picked."""
-        from .export import export
+        from .handing_in.export import export
 
         with warnings.catch_warnings(action="ignore"):  # the student may have made them errors
             work, cases = self._work(), self._cases

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, convert, msgpack, to_builtins
 
+from .environment.libraries import Libraries
 from .kinds import AnyAutomatic
-from .libraries import Libraries
 
 FILE_NAME = "public.cases"
 _PACKED = "zlib msgpack"

@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
-from logitlab.errors import UserError
 from logitlab.policy.rules import Rules
 from logitlab.policy.settings import (
     FORMAT,
@@ -19,6 +18,7 @@ from logitlab.policy.settings import (
     StudentSettings,
     did_you_mean,
 )
+from logitlab.support.errors import UserError
 
 
 class Policy(Struct, frozen=True):

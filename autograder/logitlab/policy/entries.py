@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from logitlab.holds import Code, Hold
+from logitlab.policy.holds import Code, Hold
 
 TOTAL = "total"  # in an override, in place of a question's name
 

@@ -4,8 +4,8 @@ import math
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from logitlab.holds import Code, Hold
 from logitlab.policy.entries import Terms
+from logitlab.policy.holds import Code, Hold
 from logitlab.policy.rules import Rules
 
 MAX_DAYS_FROM_DUE = 180  # a typed time that is further off has the wrong year

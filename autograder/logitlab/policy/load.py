@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 import webencodings
 
-from logitlab.errors import UserError
 from logitlab.policy.course import Policy
 from logitlab.policy.settings import FORMAT, AssignmentSettings, did_you_mean
+from logitlab.support.errors import UserError
 
 MAX_BYTES = 1_000_000
 MAX_DOTS = 200

@@ -7,9 +7,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
-from logitlab.holds import Code, Hold
 from logitlab.policy.entries import NO_TERMS, TOTAL, Entry, Terms
+from logitlab.policy.holds import Code, Hold
 from logitlab.policy.settings import (
     STUDENT_TABLES,
     AssignmentSettings,
@@ -17,6 +16,7 @@ from logitlab.policy.settings import (
     StudentSettings,
     did_you_mean,
 )
+from logitlab.support.errors import UserError
 
 
 class Grade(Struct, frozen=True):

@@ -3,9 +3,9 @@
 import secrets
 from pathlib import Path
 
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
 from logitlab.policy.settings import FORMAT
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 TEMPLATE = """\
 # Settings for logitlab. Remove the # before a line to use it. docs/course-toml.md has every key.

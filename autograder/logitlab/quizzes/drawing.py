@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.digests import digest
 from logitlab.authoring.drills import Drill, load_drills
-from logitlab.digests import digest
-from logitlab.errors import UserError
 from logitlab.kit.drills.problem import Problem
 from logitlab.quizzes.numbering import free_prefix, sheet_numbers
 from logitlab.quizzes.places import MIN_POOL, Pool, Source, dealt, pools_for
 from logitlab.quizzes.stored import Quiz, Sheet
+from logitlab.support.errors import UserError
 
 TRIES = 8  # to draw a problem that no sheet has yet, and then a sheet that no other is like
 

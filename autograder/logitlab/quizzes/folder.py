@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from logitlab import paths
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.assignment import paths
 from logitlab.quizzes.stored import Quiz, encode_quiz, read_quiz
 from logitlab.render.pages import render_page
 from logitlab.sheets.quiz_answers import answer_columns
 from logitlab.sheets.table import Cell, encode_csv
 from logitlab.sheets.workbook import blank_for_text
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 KEY, ANSWERS, WORKBOOK = "key.csv", "answers.csv", "answers.xlsx"
 

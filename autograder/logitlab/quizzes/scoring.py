@@ -3,15 +3,15 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from logitlab.digests import digest
+from logitlab.assignment.digests import digest
 from logitlab.grading.results import Result
 from logitlab.kit.drills.judging import BoxVerdict, judge, judge_box
 from logitlab.kit.drills.problem import Box, NumberBox
 from logitlab.kit.drills.typed import readings
-from logitlab.kit.headlines import WRONG_ANSWER
 from logitlab.kit.judging.results import CheckResult, ExerciseResult
 from logitlab.kit.kinds.quiz import Answered, TypedBox
-from logitlab.kit.verdict import Failure
+from logitlab.kit.suites.headlines import WRONG_ANSWER
+from logitlab.kit.suites.verdict import Failure
 from logitlab.quizzes.numbering import passes_check
 from logitlab.quizzes.stored import Quiz, Sheet
 from logitlab.sheets.quiz_answers import TypedRow

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
-from logitlab.bank import Bank, Question
+from logitlab.assignment.bank import Bank, Question
 from logitlab.kit.drills.problem import Box, Problem
 from logitlab.kit.kinds.quiz import Place
 from logitlab.quizzes.numbering import prefix_of
 from logitlab.quizzes.places import Pool, Source
-from logitlab.stored import read_stored
+from logitlab.support.versioned_json import read_stored
 
 FORMAT = 1
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from logitlab.grading.parts import Part
-from logitlab.kit.pictures import ATTACHED, is_on_the_web
+from logitlab.kit.written.pictures import ATTACHED, is_on_the_web
 from logitlab.render.markdown import rendered_answer, rendered_html
 from logitlab.render.pictures import Unshown, data_uri
 from logitlab.render.pieces import Piece

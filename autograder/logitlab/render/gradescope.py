@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from logitlab.grading.results import Result
-from logitlab.kit.headlines import headline
 from logitlab.kit.judging.results import ExerciseResult
-from logitlab.kit.verdict import failure_lines
+from logitlab.kit.suites.headlines import headline
+from logitlab.kit.suites.verdict import failure_lines
 from logitlab.render.text import details, heading
 
 FORMAT = 1

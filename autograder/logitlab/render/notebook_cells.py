@@ -9,7 +9,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from logitlab.grading.parts import Part
-from logitlab.kit.pictures import ATTACHED, is_svg
+from logitlab.kit.written.pictures import ATTACHED, is_svg
 from logitlab.render.cells import PictureSource, why_unshown
 from logitlab.render.formulas import mathml, with_rows
 from logitlab.render.markdown import LANGUAGES, blocks_of

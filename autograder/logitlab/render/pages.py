@@ -7,9 +7,9 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from logitlab.kit.display import with_code_tags
 from logitlab.kit.drills.plots import svg
-from logitlab.kit.headlines import also_fails, headline
+from logitlab.kit.kernel.display import with_code_tags
+from logitlab.kit.suites.headlines import also_fails, headline
 from logitlab.render.markdown import rendered, rendered_line
 
 

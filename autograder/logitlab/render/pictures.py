@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
-from logitlab.kit import pictures
+from logitlab.kit.written import pictures
 
 MAX_MEGAPIXELS = 120  # a phone's photo has 12 to 50
 MAX_SVG_BYTES = 2_000_000

@@ -9,8 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from logitlab.digests import digest
-from logitlab.kit.pictures import PICTURE, name_in
+from logitlab.assignment.digests import digest
+from logitlab.kit.written.pictures import PICTURE, name_in
 
 TAGS = {
     *("b", "i", "u", "s", "em", "strong", "del", "ins", "mark", "small", "sub", "sup", "kbd"),

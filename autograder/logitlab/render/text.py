@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Sequence
 
-from logitlab.kit.display import Feedback, State
-from logitlab.kit.headlines import headline
 from logitlab.kit.judging.results import ExerciseResult
-from logitlab.kit.verdict import failure_lines
+from logitlab.kit.kernel.display import Feedback, State
+from logitlab.kit.suites.headlines import headline
+from logitlab.kit.suites.verdict import failure_lines
 
 
 def score(result: ExerciseResult, possible: float | None = None) -> str:

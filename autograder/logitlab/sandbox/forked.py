@@ -14,7 +14,7 @@ from typing import Literal
 
 from msgspec import json
 
-from logitlab.kit.machine import MachineFault
+from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running.processes import raise_if_killed, start_python
 from logitlab.sandbox.scratch import Scratch
 

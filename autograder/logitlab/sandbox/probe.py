@@ -5,15 +5,15 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.errors import UserError
-from logitlab.files import quoted
-from logitlab.kit.arguments import encode
-from logitlab.kit.program import Program
+from logitlab.kit.plain_data.arguments import encode
+from logitlab.kit.plain_data.values import Names
 from logitlab.kit.running.run import STATEMENT_SECONDS, Job, Run
 from logitlab.kit.running.wire import Batch
-from logitlab.kit.statements import Code
-from logitlab.kit.values import Names
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code
 from logitlab.sandbox.pool import Sandbox, can_fork
+from logitlab.support.errors import UserError
+from logitlab.support.files import quoted
 
 _WORDS = {
     "write": "it could write to files",

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, msgpack
 
-from logitlab.kit.machine import MachineFault, raise_if_shortage
+from logitlab.kit.environment.machine_fault import MachineFault, raise_if_shortage
 from logitlab.kit.running.processes import write_files
 from logitlab.sandbox.file_requests import MAX_REQUEST_BYTES, FileRequest
 

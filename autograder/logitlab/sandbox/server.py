@@ -26,7 +26,7 @@ from typing import NoReturn
 import numpy as np
 from msgspec import json
 
-from logitlab.kit.lacks import limit_behind
+from logitlab.kit.environment.lacks import limit_behind
 from logitlab.kit.running import child, limits_met
 from logitlab.kit.running.processes import FIXED_VARIABLES
 from logitlab.kit.running.shell import NotebookShell

@@ -2,9 +2,9 @@
 
 from logitlab.sheets.exports import Export, ExportRow, read_export
 from logitlab.sheets.lists import read_adjustments, read_groups
-from logitlab.sheets.marks import Marking, MarkRecord
-from logitlab.sheets.marks_in import MarkSheet, read_marks
-from logitlab.sheets.marks_out import WrittenQuestion, mark_sheet_rows
+from logitlab.sheets.marks.reading import MarkSheet, read_marks
+from logitlab.sheets.marks.record import Marking, MarkRecord
+from logitlab.sheets.marks.writing import WrittenQuestion, mark_sheet_rows
 from logitlab.sheets.table import encode_csv, refilled_xlsx, write_table
 
 __all__ = [

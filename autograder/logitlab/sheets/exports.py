@@ -10,9 +10,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
-from logitlab.people import CANVAS, MOODLE, SCHOOL, Id, Person
+from logitlab.course.people import CANVAS, MOODLE, SCHOOL, Id, Person
 from logitlab.sheets.table import Spreadsheet, fold, parse_number, read_table
+from logitlab.support.errors import UserError
 
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.DOTALL)
 BLACKBOARD_COLUMN = re.compile(r"(.*)\[Total Pts: *([\d.,]+) *([^\]]*)\] *\| *\d+", re.IGNORECASE)

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
 from logitlab.sheets.exports import Column, Export, ExportRow
 from logitlab.sheets.table import escape_formula, fold, parse_number
+from logitlab.support.errors import UserError
 
 # Any other words in a grade's place, such as EX or Exempt, were somebody's decision.
 AWAITING_GRADE = re.compile(r"-*|(needs grading|needs marking|in progress).*", re.IGNORECASE)

@@ -6,7 +6,6 @@ from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
-from logitlab.errors import UserError
 from logitlab.sheets.table import (
     Spreadsheet,
     fold,
@@ -16,6 +15,7 @@ from logitlab.sheets.table import (
     unescape_formula,
 )
 from logitlab.sheets.times import parse_time
+from logitlab.support.errors import UserError
 
 # Other titles for each column, folded. Of several in one file, the earliest here is used.
 _STUDENT = (

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logitlab.errors import UserError
 from logitlab.sheets.table import fold, parse_number, read_table, unescape_formula
+from logitlab.support.errors import UserError
 
 
 class TypedRow(Struct, frozen=True):

@@ -12,8 +12,8 @@ import webencodings
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 100_000

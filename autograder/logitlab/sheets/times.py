@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
-from logitlab.errors import UserError
+from logitlab.support.errors import UserError
 
 _ADVICE = "Write it like 2027-01-15 23:59."
 # dateutil fills in what is missing from a default. Two defaults show whether anything was.

@@ -13,8 +13,8 @@ from openpyxl.styles import Alignment
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
-from logitlab.errors import UserError
 from logitlab.sheets.table import MAX_CELLS, MAX_ROWS, Cell, NumberedRow, Uncalculated
+from logitlab.support.errors import UserError
 
 MAX_UNZIPPED_BYTES = 200_000_000
 EXCEL_ROWS = 1_048_576

@@ -11,8 +11,8 @@ from msgspec import Raw, json
 from PIL import Image
 
 from logitlab.grading.parts import Part, PartReader
-from logitlab.kit.cells import NotebookCell
-from logitlab.kit.pictures import ATTACHED, is_on_the_web
+from logitlab.kit.written.cells import NotebookCell
+from logitlab.kit.written.pictures import ATTACHED, is_on_the_web
 from logitlab.render.cells import parts_html
 from logitlab.render.markdown import rendered_answer, rendered_html
 from logitlab.render.pictures import Unshown, data_uri, lightened, media_type

@@ -8,15 +8,15 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from logitlab import handout_text
-from logitlab.bank import Bank
-from logitlab.build.handout import handout_files
-from logitlab.build.handout_notebook import SUPPLIED_ANSWER
+from logitlab.assignment import handout_text
+from logitlab.assignment.bank import Bank
+from logitlab.build.handout.files import handout_files
+from logitlab.build.handout.notebook import SUPPLIED_ANSWER
 from logitlab.build.lesson import read_lesson
-from logitlab.course_settings import policy_for
 from logitlab.hosts.release import bank_that_fits, refuse_unsound
-from logitlab.kit import written
+from logitlab.kit.written import finding
 from logitlab.render.pieces import Lifted
+from logitlab.sheets.course_settings import policy_for
 from logitlab.site.plan import plan
 from logitlab.site.running import outputs_of
 
@@ -65,7 +65,7 @@ def _for_reading(cell: Any) -> Any:
     if cell.cell_type == "code":
         is_check = source.startswith("grader.") and _CHECK_CELL.fullmatch(source)
         return None if is_check else new_code_cell(source)
-    source = cell.source.replace(f"{written.END}\n\n---", "").replace(written.PLACEHOLDER, "")
+    source = cell.source.replace(f"{finding.END}\n\n---", "").replace(finding.PLACEHOLDER, "")
     source = _without_comments(source).strip("\n")
     return new_markdown_cell(source, attachments=cell.get("attachments", {})) if source else None
 

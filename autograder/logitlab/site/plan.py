@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 from otter.assign.solutions import remove_ignored_lines, replace_solutions
 
-from logitlab.bank import Bank, Question
+from logitlab.assignment.bank import Bank, Question
 from logitlab.build.lesson import FAILS, Lesson, with_markers_above
-from logitlab.kit.cells import IGNORED
 from logitlab.kit.kinds import Automatic
-from logitlab.kit.program import Program
-from logitlab.kit.statements import Code, Statement, split
+from logitlab.kit.source.program import Program
+from logitlab.kit.source.statements import Code, Statement, split
+from logitlab.kit.written.cells import IGNORED
 
 NO_OUTPUT = "remove-output"  # Jupyter Book's tag for a cell whose output is not to be shown
 

@@ -16,11 +16,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from logitlab import paths
-from logitlab.bank import Bank
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Bank
 from logitlab.site.plan import Step
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 CELL_SECONDS = 600
 

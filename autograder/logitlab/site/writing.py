@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from logitlab import paths
-from logitlab.errors import UserError
-from logitlab.files import in_order
+from logitlab.assignment import paths
 from logitlab.hosts.release_folder import write_release
 from logitlab.site.pages import PAGE, Page, lesson_page, site_files
-from logitlab.workers import in_parallel, usable_cores
+from logitlab.support.errors import UserError
+from logitlab.support.files import in_order
+from logitlab.support.workers import in_parallel, usable_cores
 
 MAX_NAMED = 8  # of the other files in the folder
 

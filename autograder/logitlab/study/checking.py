@@ -8,22 +8,22 @@ from typing import Self
 from msgspec import DecodeError, Struct, msgpack
 from msgspec.structs import replace
 
-from logitlab import paths
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
+from logitlab.assignment.digests import result_digest
 from logitlab.authoring.loading import load_exercise
-from logitlab.bank import default_bank
-from logitlab.digests import result_digest
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.grading.results import Result
 from logitlab.intake import limits, read_document
 from logitlab.intake.attempts import assignment_of
-from logitlab.kit.companions import companions_of
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.handing_in.companions import companions_of
 from logitlab.kit.running.processes import libraries_named_in
 from logitlab.sandbox.pool import can_fork
 from logitlab.study.editions import for_any_lesson, in_learners_terms, with_editions
 from logitlab.study.script_form import with_script_statements
-from logitlab.submission import Document, Unreadable
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 bank_of = cache(default_bank)
 

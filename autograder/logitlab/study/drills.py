@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from logitlab import paths
-from logitlab.errors import UserError
+from logitlab.assignment import paths
 from logitlab.kit.drills import terminal, wording
 from logitlab.kit.drills.practice import Practice, Skill
 from logitlab.kit.drills.record import CannotPractise, Record
-from logitlab.kit.printing import printable
+from logitlab.kit.plain_data.printing import printable
 from logitlab.study.workspace import Workspace
+from logitlab.support.errors import UserError
 
 
 def drill(typed: str | None, own: Path, *, only_mastery: bool) -> None:

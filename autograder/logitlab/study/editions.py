@@ -4,12 +4,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from logitlab.bank import Bank, Question
-from logitlab.editions import REWRITTEN_SINCE_0_1_0, listed_in, may_be_of_0_1_0, of_other_edition
+from logitlab.assignment.bank import Bank, Question
+from logitlab.assignment.editions import (
+    REWRITTEN_SINCE_0_1_0,
+    listed_in,
+    may_be_of_0_1_0,
+    of_other_edition,
+)
 from logitlab.grading.concerns import from_other_edition
 from logitlab.intake import read_document
+from logitlab.intake.submission import Document
 from logitlab.kit.judging.results import ExerciseResult
-from logitlab.submission import Document
 
 _UNKNOWN = "00000000-00000000"
 _ADVICE = (

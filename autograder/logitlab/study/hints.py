@@ -4,14 +4,14 @@ import difflib
 
 from msgspec.structs import replace
 
-from logitlab import paths
-from logitlab.bank import Question
-from logitlab.errors import UserError
-from logitlab.kit.printing import printable
-from logitlab.kit.verdict import Failure
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Question
+from logitlab.kit.plain_data.printing import printable
+from logitlab.kit.suites.verdict import Failure
 from logitlab.study.checking import bank_of
 from logitlab.study.terminal import say
 from logitlab.study.workspace import Workspace, assignments
+from logitlab.support.errors import UserError
 
 
 def plain_name(typed: str) -> str:

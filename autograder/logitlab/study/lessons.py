@@ -6,12 +6,12 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from logitlab import paths
-from logitlab.bank import default_bank
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.assignment import paths
+from logitlab.assignment.bank import default_bank
 from logitlab.study.script_form import as_script
 from logitlab.study.workspace import Suffix, Workspace, assignments
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 _SETUP = """\
 from logitlab.study.notebook import Tutor

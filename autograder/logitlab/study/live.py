@@ -4,20 +4,20 @@ from collections.abc import Collection, Generator
 
 from msgspec.structs import replace
 
-from logitlab.bank import Bank, Question
+from logitlab.assignment.bank import Bank, Question
 from logitlab.grading.key import BankKey
 from logitlab.grading.second_looks import LaterRuns
-from logitlab.kit.calling import define
+from logitlab.kit.calling.caller import define
 from logitlab.kit.causes.explaining import explained, for_explaining
 from logitlab.kit.judging.judge import Judge, prerequisites, waiting_notes
 from logitlab.kit.judging.live import Kernel, LiveWork
 from logitlab.kit.judging.notes import empty_helpers
 from logitlab.kit.judging.results import ExerciseResult, unanswerable
 from logitlab.kit.judging.work import Prerequisites
-from logitlab.kit.program import Program
 from logitlab.kit.running.public_run import PublicRun, job_for
 from logitlab.kit.running.run import Run
 from logitlab.kit.running.spawned import Spawner
+from logitlab.kit.source.program import Program
 
 
 class LiveAnswers:

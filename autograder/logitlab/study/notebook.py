@@ -6,18 +6,17 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from logitlab.bank import Question
-from logitlab.errors import UserError
-from logitlab.kit.calling import is_started
-from logitlab.kit.check_cell import unknown_question
-from logitlab.kit.display import Feedback
+from logitlab.assignment.bank import Question
+from logitlab.kit.calling.caller import is_started
 from logitlab.kit.drills.practice import Practice
 from logitlab.kit.judging.judge import Judge
 from logitlab.kit.judging.live import LiveWork
 from logitlab.kit.judging.results import ExerciseResult
+from logitlab.kit.kernel.check_cell import unknown_question
+from logitlab.kit.kernel.display import Feedback
 from logitlab.kit.notebook import Grader, name_in
 from logitlab.kit.public import PublicCases
-from logitlab.kit.verdict import Failure
+from logitlab.kit.suites.verdict import Failure
 from logitlab.render.text import as_feedback
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import open_practice
@@ -29,6 +28,7 @@ from logitlab.study.self_marking import mark_own_answer, note_solution_seen, sho
 from logitlab.study.solutions import show_solution, show_ungraded_code
 from logitlab.study.terminal import say
 from logitlab.study.workspace import Workspace
+from logitlab.support.errors import UserError
 
 _NOTHING_TO_HAND_IN = "Save the lesson, and run `logitlab check` in a terminal for your progress."
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from logitlab.errors import UserError
-from logitlab.kit.printing import printable
+from logitlab.kit.plain_data.printing import printable
 from logitlab.study import views
 from logitlab.study.checking import Checker
 from logitlab.study.progress import LessonState, survey
 from logitlab.study.terminal import busy, clear, say
 from logitlab.study.watching import Saves
 from logitlab.study.workspace import Workspace, assignments
+from logitlab.support.errors import UserError
 
 WATCHING = "Watching for saves. Ctrl-C stops."
 

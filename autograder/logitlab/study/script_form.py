@@ -4,8 +4,8 @@ import ast
 
 from msgspec.structs import replace
 
-from logitlab.bank import Bank
-from logitlab.handout_text import UNDER_A_CHECK
+from logitlab.assignment.bank import Bank
+from logitlab.assignment.handout_text import UNDER_A_CHECK
 
 # Defined in the lesson itself, so that it also exists where a saved file is graded.
 _SHOW = '''\

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from logitlab.bank import Question
-from logitlab.digests import digest
-from logitlab.errors import UserError
+from logitlab.assignment.bank import Question
+from logitlab.assignment.digests import digest
 from logitlab.grading.own_code import without_handout_lines
 from logitlab.grading.results import Result
 from logitlab.kit.kinds.written import Rubric
@@ -12,6 +11,7 @@ from logitlab.study.checking import Checker
 from logitlab.study.progress import read_lesson_state
 from logitlab.study.terminal import say
 from logitlab.study.workspace import SelfMark, State, Workspace
+from logitlab.support.errors import UserError
 
 
 def note_solution_seen(workspace: Workspace, assignment: str, question: Question) -> None:

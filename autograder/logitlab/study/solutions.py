@@ -1,11 +1,11 @@
 """Show model answers, and the model code that a lesson leaves to the learner between questions."""
 
-from logitlab import paths
-from logitlab.bank import Question
-from logitlab.errors import UserError
+from logitlab.assignment import paths
+from logitlab.assignment.bank import Question
 from logitlab.study.checking import bank_of
 from logitlab.study.terminal import say
 from logitlab.study.workspace import assignments
+from logitlab.support.errors import UserError
 
 
 def show_solution(assignment: str, question: Question) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from logitlab.files import quoted
 from logitlab.grading.results import Result
-from logitlab.kit.printing import printable
+from logitlab.kit.plain_data.printing import printable
 from logitlab.render.text import details, heading
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import has_drills_to_master, mastery_of
@@ -16,6 +15,7 @@ from logitlab.study.progress import LessonState, Progress
 from logitlab.study.self_marking import passed_after_solution, written_standing
 from logitlab.study.terminal import nearby, say
 from logitlab.study.workspace import FORMAT, State, Workspace, assignments
+from logitlab.support.files import quoted
 
 BAR_WIDTH = 12
 

@@ -6,10 +6,10 @@ from typing import Literal, Self
 
 from msgspec import DecodeError, Struct, json
 
-from logitlab import paths
-from logitlab.errors import UserError
-from logitlab.files import write_atomically
+from logitlab.assignment import paths
 from logitlab.kit.drills.record import CannotPractise, Record, read_record
+from logitlab.support.errors import UserError
+from logitlab.support.files import write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".logitlab"

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from logitlab.bank import Bank
+from logitlab.assignment.bank import Bank
 from logitlab.classroom.similarity.candidates import Pair
 from logitlab.classroom.similarity.pairs import (
     ENOUGH,

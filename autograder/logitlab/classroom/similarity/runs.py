@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from logitlab.kit.pictures import INLINE, PICTURE
-from logitlab.kit.statements import UNPARSABLE
+from logitlab.kit.source.statements import UNPARSABLE
+from logitlab.kit.written.pictures import INLINE, PICTURE
 
 Runs = frozenset[int]  # their hashes
 

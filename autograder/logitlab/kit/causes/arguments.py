@@ -7,9 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arguments import values_in
-from ..calling import Variation, Workbench
-from ..trial import Trial, attempt_each
+from ..calling.caller import Variation, Workbench
+from ..plain_data.arguments import values_in
+from ..suites.trial import Trial, attempt_each
 from .lines import MAX_STEPS_PER_CALL, passes_everything
 from .reasons import Reason
 from .source import called_names

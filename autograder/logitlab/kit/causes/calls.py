@@ -6,12 +6,12 @@ Those are earlier exercises, and functions that it is given as arguments.
 import math
 from collections.abc import Iterator, Sequence
 
-from ..calling import Variation, Workbench
-from ..printing import printable, show_call, show_entry
-from ..suite import Case, Suite, Use
-from ..trial import Attempt, Trial
-from ..values import Items, Names, Numbers
-from ..watching import MAX_CALLS
+from ..calling.caller import Variation, Workbench
+from ..calling.watching import MAX_CALLS
+from ..plain_data.printing import printable, show_call, show_entry
+from ..plain_data.values import Items, Names, Numbers
+from ..suites.suite import Case, Suite, Use
+from ..suites.trial import Attempt, Trial
 from .reasons import Reason
 
 MAX_STEPS = 4_000_000

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..printing import printable
-from ..values import Raised
+from ..plain_data.printing import printable
+from ..plain_data.values import Raised
 
 
 class _Meaning(NamedTuple):

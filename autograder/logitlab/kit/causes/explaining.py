@@ -6,15 +6,15 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from ..arguments import is_special, values_in
-from ..calling import TooManySteps, Variation, Workbench
-from ..comparing import agree, misfit
-from ..printing import printable
-from ..statements import UNPARSABLE
-from ..suite import Suite
-from ..trial import Attempt, Trial, attempt_each
-from ..values import Other, Stopped, form, is_finite
-from ..verdict import Failure, fitting_advice
+from ..calling.caller import TooManySteps, Variation, Workbench
+from ..plain_data.arguments import is_special, values_in
+from ..plain_data.printing import printable
+from ..plain_data.values import Other, Stopped, form, is_finite
+from ..source.statements import UNPARSABLE
+from ..suites.comparing import agree, misfit
+from ..suites.suite import Suite
+from ..suites.trial import Attempt, Trial, attempt_each
+from ..suites.verdict import Failure, fitting_advice
 from .arguments import argument_reason
 from .calls import calls_reason
 from .crashes import line_of, meaning_of

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..arguments import is_special, values_in
-from ..comparing import evaluate, misfit
-from ..suite import Known, Output, Unordered
-from ..trial import Attempt, Trial
-from ..values import Names, Numbers, Table, Value
+from ..plain_data.arguments import is_special, values_in
+from ..plain_data.values import Names, Numbers, Table, Value
+from ..suites.comparing import evaluate, misfit
+from ..suites.suite import Known, Output, Unordered
+from ..suites.trial import Attempt, Trial
 from .reasons import Reason, Scope
 from .relations import MIN_CASES, sizes_of
 

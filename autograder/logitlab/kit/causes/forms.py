@@ -5,10 +5,7 @@ from contextlib import suppress
 from itertools import permutations
 from typing import NamedTuple
 
-from ..comparing import holds
-from ..suite import Case, Known, Output, Suite
-from ..trial import Attempt, Runner, Trial
-from ..values import (
+from ..plain_data.values import (
     Items,
     Names,
     Numbers,
@@ -21,6 +18,9 @@ from ..values import (
     natural,
     plain,
 )
+from ..suites.comparing import holds
+from ..suites.suite import Case, Known, Output, Suite
+from ..suites.trial import Attempt, Runner, Trial
 from .reasons import Reason
 
 SHARE = 0.75  # of a check's points, if only the form keeps an answer from passing it

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..comparing import agree
-from ..suite import Measured, Mistake, Trace
-from ..trial import Attempt, Trial, observe
-from ..values import Items, Numbers, Raised, Record, Table, Value, is_finite
+from ..plain_data.values import Items, Numbers, Raised, Record, Table, Value, is_finite
+from ..suites.comparing import agree
+from ..suites.suite import Measured, Mistake, Trace
+from ..suites.trial import Attempt, Trial, observe
 from .reasons import Reason
 
 ROUNDING = 1e-9  # relative

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..calling import Variation, Workbench
-from ..comparing import agree
-from ..suite import Case
-from ..trial import Attempt, Trial, attempt_each, observe
-from ..values import Numbers, Stopped, Value, is_finite
+from ..calling.caller import Variation, Workbench
+from ..plain_data.values import Numbers, Stopped, Value, is_finite
+from ..suites.comparing import agree
+from ..suites.suite import Case
+from ..suites.trial import Attempt, Trial, attempt_each, observe
 from .edits import Edit, edits_of
 from .forms import right_of
 from .relations import is_in_proportion

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ..arguments import is_special, values_in
-from ..comparing import evaluate, misfit
-from ..suite import Known, Measured, Output, Part
-from ..trial import Attempt, Trial
-from ..values import Numbers
+from ..plain_data.arguments import is_special, values_in
+from ..plain_data.values import Numbers
+from ..suites.comparing import evaluate, misfit
+from ..suites.suite import Known, Measured, Output, Part
+from ..suites.trial import Attempt, Trial
 from .reasons import Reason, Scope
 
 MIN_CASES = 3  # with different right values, or a pattern could be chance

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Sequence
 
-from ..calling import Variation, Workbench
-from ..comparing import misfit
-from ..printing import printable
-from ..trial import Attempt
-from ..values import Items, Numbers, Value
-from ..watching import SEEN
+from ..calling.caller import Variation, Workbench
+from ..calling.watching import SEEN
+from ..plain_data.printing import printable
+from ..plain_data.values import Items, Numbers, Value
+from ..suites.comparing import misfit
+from ..suites.trial import Attempt
 from .reasons import Reason
 
 MAX_STEPS = 200_000

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..printing import printable
-from ..statements import names_in
-from ..suite import Suite
+from ..plain_data.printing import printable
+from ..source.statements import names_in
+from ..suites.suite import Suite
 from .reasons import Reason
 
 _ONES = re.compile(r"(\w+\.)?ones(_like)?\(")

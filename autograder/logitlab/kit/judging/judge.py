@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 
-from ..display import Feedback
+from ..kernel.display import Feedback
+from ..kernel.saved_verdicts import SavedVerdict
 from ..running.run import Trouble
-from ..saved_verdicts import SavedVerdict
-from ..statements import Statement
-from ..verdict import Failure
+from ..source.statements import Statement
+from ..suites.verdict import Failure
 from .results import ExerciseResult
 from .suites import SuiteJudge
 from .work import Key, Prerequisites, SecondLooks, Work

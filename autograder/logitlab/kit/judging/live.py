@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..calling import LocalRunner, Namespace
-from ..history import History
-from ..kernel import read_variable
+from ..calling.caller import LocalRunner, Namespace
+from ..kernel.history import History
+from ..kernel.namespace import read_variable
 from ..kinds import Automatic
-from ..program import Program
-from ..suite import Suite
-from ..values import MAX_ENTRIES, Value
+from ..plain_data.values import MAX_ENTRIES, Value
+from ..source.program import Program
+from ..suites.suite import Suite
 from .judge import Judge
 from .variables import identity_in
 

@@ -3,8 +3,8 @@
 import difflib
 from collections.abc import Collection, Iterable
 
-from ..printing import printable
-from ..program import Program
+from ..plain_data.printing import printable
+from ..source.program import Program
 
 
 def empty_helpers(program: Program, names: Iterable[str], asked_for: Collection[str]) -> list[str]:

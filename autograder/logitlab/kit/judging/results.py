@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..verdict import Failure
+from ..suites.verdict import Failure
 
 
 class CheckResult(Struct, frozen=True):

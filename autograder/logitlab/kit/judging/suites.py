@@ -7,11 +7,11 @@ from itertools import chain
 from msgspec.structs import replace
 
 from ..causes.forms import SHARE, ReformedRunner, reform_of
-from ..printing import show
-from ..suite import Suite
-from ..trial import Attempt, Runner, Trial, observe
-from ..values import Raised
-from ..verdict import Failure, conclude, guarded_example
+from ..plain_data.printing import show
+from ..plain_data.values import Raised
+from ..suites.suite import Suite
+from ..suites.trial import Attempt, Runner, Trial, observe
+from ..suites.verdict import Failure, conclude, guarded_example
 from .results import CheckResult, ExerciseResult
 from .work import Key
 

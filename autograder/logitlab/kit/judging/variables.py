@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..display import Feedback
-from ..headlines import headline
-from ..saved_verdicts import SavedVerdict
-from ..values import MAX_ENTRIES, NOT_STARTED, Numbers, Text, Value
+from ..kernel.display import Feedback
+from ..kernel.saved_verdicts import SavedVerdict
+from ..plain_data.values import MAX_ENTRIES, NOT_STARTED, Numbers, Text, Value
+from ..suites.headlines import headline
+from ..suites.verdict import Failure
 from ..variables.scoring import whole_of
-from ..verdict import Failure
 from .judge import Judge
 from .results import ExerciseResult
 from .work import Key

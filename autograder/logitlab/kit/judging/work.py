@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Generator, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-from ..calling import Namespace, Workbench
-from ..program import Program
-from ..suite import Check, Suite
-from ..trial import Attempt, Runner
-from ..values import MAX_ENTRIES, Value
+from ..calling.caller import Namespace, Workbench
+from ..plain_data.values import MAX_ENTRIES, Value
+from ..source.program import Program
+from ..suites.suite import Check, Suite
+from ..suites.trial import Attempt, Runner
 
 if TYPE_CHECKING:
     from ..kinds import Automatic

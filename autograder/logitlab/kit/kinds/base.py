@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Protocol, Self
 
 from msgspec import Struct
 
-from ..headlines import headline
 from ..judging.judge import Judge
 from ..judging.work import Work
-from ..statements import Code
-from ..suite import Suite
-from ..values import Value
-from ..verdict import Failure
+from ..plain_data.values import Value
+from ..source.statements import Code
+from ..suites.headlines import headline
+from ..suites.suite import Suite
+from ..suites.verdict import Failure
 
 IDENTITY_VARIABLE = "student_id"  # of a lesson that gives each student data of their own
 SAMPLE_ID = "student-017"  # for an answer that differs by id, where any student will do

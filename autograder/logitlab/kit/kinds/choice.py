@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
-from ..headlines import NOT_AN_OPTION, WRONG_CHOICE
 from ..judging.results import CheckResult, ExerciseResult
 from ..judging.variables import Reading, VariableJudge
 from ..judging.work import Key, Prerequisites, SecondLooks, Work
-from ..saved_verdicts import SavedVerdict
-from ..values import Names, Text, Value
-from ..verdict import Failure
+from ..kernel.saved_verdicts import SavedVerdict
+from ..plain_data.values import Names, Text, Value
+from ..suites.headlines import NOT_AN_OPTION, WRONG_CHOICE
+from ..suites.verdict import Failure
 from .base import Asked, Automatic, BadQuestion, Exercise
 
 

@@ -8,20 +8,20 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from ..calling import LocalRunner
+from ..calling.caller import LocalRunner
 from ..causes.explaining import explained, for_explaining
-from ..comparing import first_difference
-from ..display import Feedback, draw
 from ..judging.judge import Judge
 from ..judging.results import ExerciseResult
 from ..judging.suites import Moment, SuiteJudge
 from ..judging.work import Key, Place, Prerequisites, SecondLooks, Work
-from ..saved_verdicts import SavedVerdict
-from ..statements import Statement
-from ..suite import Suite
-from ..trial import Trial
-from ..values import NOT_STARTED, Numbers
-from ..verdict import Failure, conclude
+from ..kernel.display import Feedback, draw
+from ..kernel.saved_verdicts import SavedVerdict
+from ..plain_data.values import NOT_STARTED, Numbers
+from ..source.statements import Statement
+from ..suites.comparing import first_difference
+from ..suites.suite import Suite
+from ..suites.trial import Trial
+from ..suites.verdict import Failure, conclude
 from .base import Automatic
 
 _VISIBLE_DIFFERENCE = 0.01  # as a share of the target's height

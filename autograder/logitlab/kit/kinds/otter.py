@@ -14,22 +14,22 @@ from typing import ClassVar, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..arguments import encode
-from ..calling import LocalRunner, is_started
-from ..clock import DRAWING_SECONDS
-from ..display import Feedback
+from ..calling.caller import LocalRunner, is_started
+from ..calling.cpu_limit import DRAWING_SECONDS
+from ..environment.lacks import Limit
 from ..judging.judge import Judge
 from ..judging.results import CheckResult, ExerciseResult
 from ..judging.work import KernelWork, Key, Prerequisites, SavedWork, SecondLooks, Work
-from ..lacks import Limit
-from ..printing import printable
+from ..kernel.display import Feedback
+from ..kernel.saved_verdicts import SavedVerdict
+from ..plain_data.arguments import encode
+from ..plain_data.printing import printable
+from ..plain_data.values import Names, Raised, Stopped, Value, plain
 from ..running.otter_test import run_otters_test
 from ..running.run import Job, Run, Trouble
 from ..running.wire import Batch
-from ..saved_verdicts import SavedVerdict
-from ..statements import Code, python_name, split
-from ..values import Names, Raised, Stopped, Value, plain
-from ..verdict import MAX_OTHERS, Failure, describe_stop
+from ..source.statements import Code, python_name, split
+from ..suites.verdict import MAX_OTHERS, Failure, describe_stop
 from .base import Asked, Automatic, Exercise
 
 MAX_LINES = 12  # that are shown of a test, and of what it gave

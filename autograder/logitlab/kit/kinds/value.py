@@ -8,18 +8,13 @@ from typing import Any, ClassVar, Self
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from ..calling import define
-from ..comparing import agree
-from ..headlines import OWN_DATA
+from ..calling.caller import define
 from ..judging.results import ExerciseResult
 from ..judging.variables import Reading, VariableJudge
 from ..judging.work import Key, Prerequisites, SecondLooks, Work
-from ..printing import printable
-from ..running.wire import read_value
-from ..saved_verdicts import SavedVerdict
-from ..statements import Code, Statement
-from ..suite import Suite
-from ..values import (
+from ..kernel.saved_verdicts import SavedVerdict
+from ..plain_data.printing import printable
+from ..plain_data.values import (
     MAX_ENTRIES,
     NOT_STARTED,
     Raised,
@@ -29,11 +24,16 @@ from ..values import (
     natural,
     without_labels,
 )
+from ..running.wire import read_value
+from ..source.statements import Code, Statement
+from ..suites.comparing import agree
+from ..suites.headlines import OWN_DATA
+from ..suites.suite import Suite
+from ..suites.verdict import Failure, describe_stop
 from ..variables.arranging import Arrangement
 from ..variables.differences import is_near
 from ..variables.outlines import in_brief, outline, outlines, sketch
 from ..variables.scoring import Score, Scorer, parts_of
-from ..verdict import Failure, describe_stop
 from .base import Automatic
 
 MAX_SAVED_BYTES = 30_000  # of a value in a check cell's verdict. Of a larger one, a sketch is saved

@@ -7,12 +7,12 @@ from typing import IO
 
 from msgspec import msgpack
 
-from ..bans import guard
-from ..calling import STUDENT_ERRORS, Caller, define
-from ..clock import Clock, OutOfTime
-from ..kernel import read_variable
-from ..lacks import Limit
-from ..values import Other, Stopped, Value
+from ..calling.bans import guard
+from ..calling.caller import STUDENT_ERRORS, Caller, define
+from ..calling.cpu_limit import Clock, OutOfTime
+from ..environment.lacks import Limit
+from ..kernel.namespace import read_variable
+from ..plain_data.values import Other, Stopped, Value
 from . import limits_met, surroundings
 from .shell import NotebookShell, close_figures
 from .wire import HEADER_BYTES, MAX_REPLY_BYTES, Batch, Execute, Read, Reply, SetUp, frame

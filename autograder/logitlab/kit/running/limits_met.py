@@ -12,7 +12,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType
 from typing import Any, TypeVar
 
-from ..lacks import Limit, limit_behind
+from ..environment.lacks import Limit, limit_behind
 
 Tree = TypeVar("Tree", bound=ast.AST)
 

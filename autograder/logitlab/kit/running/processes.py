@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from ..machine import MachineFault
+from ..environment.machine_fault import MachineFault
 
 # Only what Python needs to find its packages, and NumPy to pick its code for this processor. The
 # grader's other variables may hold secrets.

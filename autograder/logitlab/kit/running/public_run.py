@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..environment.libraries import Libraries
 from ..judging.variables import identity_in
+from ..kernel.saved_verdicts import SavedVerdict
 from ..kinds import Automatic
-from ..libraries import Libraries
-from ..program import Program
-from ..saved_verdicts import SavedVerdict
-from ..statements import Statement
+from ..source.program import Program
+from ..source.statements import Statement
 from .processes import ChildSource
 from .run import STATEMENT_SECONDS, Job, Run, Trouble
 

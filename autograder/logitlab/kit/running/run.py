@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from ..calling import Variation
-from ..clock import DRAWING_SECONDS
-from ..lacks import Limit
-from ..other_versions import has_newer_syntax
-from ..program import Cell, Program
-from ..statements import Code, Statement
-from ..suite import Suite
-from ..values import MAX_ENTRIES, Raised, Stopped, Value
-from ..verdict import describe_stop
+from ..calling.caller import Variation
+from ..calling.cpu_limit import DRAWING_SECONDS
+from ..environment.lacks import Limit
+from ..environment.other_versions import has_newer_syntax
+from ..plain_data.values import MAX_ENTRIES, Raised, Stopped, Value
+from ..source.program import Cell, Program
+from ..source.statements import Code, Statement
+from ..suites.suite import Suite
+from ..suites.verdict import describe_stop
 from .processes import Child, ChildSource, libraries_named_in
 from .wire import MAX_REPLY_BYTES, BadReply, Batch, Execute, Read, Reply, SetUp, frame, read_reply
 

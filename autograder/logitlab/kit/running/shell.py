@@ -15,7 +15,7 @@ from IPython.core.magics.script import ScriptMagics
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from ..statements import Code
+from ..source.statements import Code
 from .limits_met import with_watched_handlers
 
 # A kernel runs every cell in an event loop. Here only the statements that could tell do.

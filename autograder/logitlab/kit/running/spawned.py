@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NoReturn
 
-from ..machine import MachineFault
+from ..environment.machine_fault import MachineFault
 from .processes import raise_if_killed, start_python, write_files
 
 START_UP_SECONDS = 120  # the first import of SciPy is slow where a virus scanner reads along

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ..calling import Discard
-from ..display import Feedback
-from ..libraries import is_importable
+from ..calling.caller import Discard
+from ..environment.libraries import is_importable
+from ..kernel.display import Feedback
 from . import limits_met
 from .shell import close_figures
 

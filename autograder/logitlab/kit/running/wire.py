@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 
 from msgspec import DecodeError, Struct, msgpack
 
-from ..calling import Variation
-from ..lacks import Limit
-from ..statements import Code
-from ..values import Items, Record, Value
+from ..calling.caller import Variation
+from ..environment.lacks import Limit
+from ..plain_data.values import Items, Record, Value
+from ..source.statements import Code
 
 MAX_REPLY_BYTES = 8_000_000
 BYTES_PER_ENTRY = 40

@@ -7,8 +7,8 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from ..causes.forms import reforms
-from ..cell_values import DATE, as_label
-from ..values import (
+from ..plain_data.cell_values import DATE, as_label
+from ..plain_data.values import (
     Frame,
     Items,
     Names,

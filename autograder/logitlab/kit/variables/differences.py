@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ..cell_values import DATE
-from ..printing import show, show_entry
-from ..values import Frame, Items, Names, Numbers, Record, Text, Value, form, plain
+from ..plain_data.cell_values import DATE
+from ..plain_data.printing import show, show_entry
+from ..plain_data.values import Frame, Items, Names, Numbers, Record, Text, Value, form, plain
 
 # Without a tolerance, a number counts within this share of the right one. Among whole numbers, such
 # as counts and years, it must be exact.

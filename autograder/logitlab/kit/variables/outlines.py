@@ -6,9 +6,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from ..cell_values import DATE
-from ..printing import MAX_SHOWN, printable
-from ..values import Frame, Items, Names, Numbers, Record, Table, Text, Value, form, without_labels
+from ..plain_data.cell_values import DATE
+from ..plain_data.printing import MAX_SHOWN, printable
+from ..plain_data.values import (
+    Frame,
+    Items,
+    Names,
+    Numbers,
+    Record,
+    Table,
+    Text,
+    Value,
+    form,
+    without_labels,
+)
 from .differences import Cell, has_labels, show_cell, show_value
 
 _ENTRIES_IN_BRIEF = 4

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from ..cell_values import as_label
-from ..values import Frame
+from ..plain_data.cell_values import as_label
+from ..plain_data.values import Frame
 from .differences import has_labels
 
 

@@ -10,11 +10,11 @@ from ..causes.forms import SHARE
 from ..judging.results import CheckResult
 from ..judging.suites import behaviour_of
 from ..judging.work import RightValue
-from ..printing import printable, show
-from ..suite import Suite
-from ..trial import Trial, ValueRunner
-from ..values import NOT_STARTED, Record, Value, form, without_labels
-from ..verdict import Failure, conclude, named_mistake
+from ..plain_data.printing import printable, show
+from ..plain_data.values import NOT_STARTED, Record, Value, form, without_labels
+from ..suites.suite import Suite
+from ..suites.trial import Trial, ValueRunner
+from ..suites.verdict import Failure, conclude, named_mistake
 from .arranging import Arrangement
 from .differences import differences, is_near
 from .outlines import in_brief, outline

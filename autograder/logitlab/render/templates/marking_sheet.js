@@ -1,4 +1,4 @@
-// Saving the marker's rows as a CSV file, and loading them from one. sheets/marks_in.py reads it too.
+// Saving the marker's rows as a CSV file, and loading them from one. sheets/marks/reading.py reads it too.
 const COLUMNS = ["question", "answer", "out_of", "mark", "comment", "met", "follows_ticks", "marker", "edited", "edited_after", "id"];
 const ANSWER_LENGTH = 30000;  // what a spreadsheet's cell can show
 const MAX_SHEET_BYTES = 50e6;

@@ -32,7 +32,7 @@ function store(key, value) {
 if (!load("browser")) store("browser", `page${crypto.getRandomValues(new Uint32Array(1))[0]}`);
 const BROWSER = load("browser");
 
-// The parts of a row's id: see sheets/row_ids.py. The key is the same in every deal.
+// The parts of a row's id: see sheets/marks/row_ids.py. The key is the same in every deal.
 const keyOf = row => row.id.split("/").slice(1, 4).join("/").toLowerCase();
 const questionOf = row => decodeURIComponent(row.id.split("/")[1]);
 const scaleOf = row => Number(row.id.split("/")[4]);

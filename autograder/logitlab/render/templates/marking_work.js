@@ -18,7 +18,7 @@ function weightOf(answer, items) {
 const worthOf = (answer, items) => Math.min(Math.max(rounded(weightOf(answer, items)), 0), answer.outOf);
 const markOf = (answer, work) => work.typed ?? worthOf(answer, work.met);
 
-// The places of the ticked items in the present rubric, by the rules of sheets/ticks.py.
+// The places of the ticked items in the present rubric, by the rules of sheets/marks/ticks.py.
 // `isWhole` is false if the rubric has an item that the marker never saw.
 function ticksIn(row, answer) {
   const lines = row.met.split("\n").filter(Boolean);

@@ -1,0 +1,101 @@
+"""Tell whether a bank's cases are current, and whether a result is.
+
+Whether a handout asked the same question is for editions.py to say.
+"""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+from msgspec import msgpack
+
+from logitlab.assignment import paths
+from logitlab.assignment.bare_code import stripped
+from logitlab.assignment.outline import read_outline
+from logitlab.support.files import files_in, in_order
+
+# Each bank stores this, and unchanged checks keep their cases while it stays the same. Change it,
+# to any other text, when the same checks would give other cases. A test says when the engine does
+# that, and `verify` when the reference does.
+CASES_VERSION = "572dd4db46b2048c"
+# The rest of the engine stands between an upload and its result.
+_DECIDE_NO_RESULT = {
+    "build",
+    "classroom",
+    "cli",
+    "demo",
+    "hosts",
+    "policy",
+    "quizzes",  # a quiz's results are worked out afresh each time
+    "render",
+    "sheets",
+    "site",
+}
+
+
+def digest(*parts: str | bytes) -> str:
+    """Sixteen characters that change when any part does."""
+    hashes = (hashlib.sha256(p.encode() if isinstance(p, str) else p).digest() for p in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
+
+
+def sources_digests(folder: Path) -> dict[str, str]:
+    """What a bank is built from. It is current while these stay the same.
+
+    Each question has a digest of its cells and checks, so that git can merge two rewordings. The
+    one under "" covers the title, all the lesson's code, the data and the libraries.
+    """
+    lesson = read_outline(folder / paths.LESSON)
+    needs = text_of(folder / paths.REQUIREMENTS) if (folder / paths.REQUIREMENTS).exists() else ""
+    names = repr([[*lesson.questions], paths.checked_in(folder)])
+    shared = digest(lesson.title, *lesson.shared, names, needs, data_digest(folder), CASES_VERSION)
+    return {"": shared} | {
+        name: digest(*cells, *map(text_of, checks_files(folder, name)))
+        for name, cells in lesson.questions.items()
+    }
+
+
+def result_digest(folder: Path, *facts: object) -> str:
+    """Of the grader's code, the reference, the assignment in `folder` and `facts` such as limits.
+
+    A result is current while this stays the same.
+    """
+    files = {n: data for n, data in files_in(folder).items() if n.split("/")[0] != paths.DRILLS}
+    return digest(msgpack.encode(facts), *_grading_code(), *files, *files.values())
+
+
+def data_digest(folder: Path) -> str:
+    """Of the handout's data, and of any that lies among the checks."""
+    private = {n: data for n, data in files_in(folder / "checks").items() if n[-3:] != ".py"}
+    files = files_in(folder / "data") | private
+    for part in (paths.FILES, paths.GRADERS_FILES):
+        files |= files_in(folder / part, part)
+    return digest(*files, *files.values())
+
+
+def checks_files(folder: Path, name: str) -> list[Path]:
+    """A question's file if it has one, the helpers beside it, and others that these import."""
+    checks = folder / "checks"
+    if not (own := checks / f"{name}.py").is_file():
+        return []
+    files = [own, *in_order(checks.glob("_*.py")), *in_order(checks.glob("*/**/*.py"))]
+    for file in files:  # which grows meanwhile
+        imported = re.findall(r"\w+", " ".join(re.findall(r"from \.(.*)", text_of(file))))
+        others = (checks / f"{word}.py" for word in dict.fromkeys(imported))
+        files += [other for other in others if other not in files and other.is_file()]
+    return files
+
+
+def text_of(file: Path) -> str:
+    """The same text whichever line endings and byte order mark the file was saved with."""
+    return file.read_text("utf-8-sig", errors="replace")
+
+
+@cache
+def _grading_code() -> list[str]:
+    left_out = {*_DECIDE_NO_RESULT, "bundled"}
+    packages = [folder for folder in paths.PACKAGE.iterdir() if folder.name not in left_out]
+    files = [file for package in packages if package.is_dir() for file in package.rglob("*.py")]
+    files += [*paths.PACKAGE.glob("*.py"), *paths.reference_folder().glob("*.py")]
+    return [stripped(text_of(file)) for file in in_order(files)]

@@ -1,0 +1,1 @@
+"""Turn a master notebook of otter into an assignment."""

@@ -1,0 +1,63 @@
+"""Work out the requirements.txt of a master, which often has none or lists a whole hub's."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+from pathlib import PurePosixPath
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from logitlab.assignment import paths
+from logitlab.kit.source.statements import Code, split
+
+_IN_OTTERS_IMAGE = ("matplotlib", "numpy", "pandas", "scipy")  # so its students count on them
+_PROVIDED = {*sys.stdlib_module_names, "IPython", "otter"}
+_FOR_THE_NOTEBOOK = {"ipykernel", "ipython", "jupyter", "jupyterlab", "notebook", "otter-grader"}
+
+
+def requirements_for(
+    code: Iterable[str], files: Mapping[str, bytes], listed: Iterable[str], notes: list[str]
+) -> str:
+    """The installed libraries that are `listed`, or that the `code` and `files` import."""
+    modules = [data.decode(errors="replace") for path, data in files.items() if path[-3:] == ".py"]
+    statements = (s for source in [*code, *modules] for s in split(Code("", source)))
+    imported = {module.partition(".")[0] for s in statements for module in s.imports}
+    own = {part.removesuffix(".py") for path in files for part in PurePosixPath(path).parts}
+    imported -= {*_PROVIDED, *own, "None"}  # "None" is the package of `from . import x`
+    owners = metadata.packages_distributions()
+    names = {*_IN_OTTERS_IMAGE, *(name for module in imported for name in owners.get(module, ()))}
+    lines: dict[str, str] = {canonicalize_name(name): "" for name in names}
+    lines |= _installed(listed, notes)
+    if missing := sorted(imported - owners.keys()):
+        notes.append(
+            f"The notebook imports {', '.join(missing)}, which no installed library provides. If "
+            f"answers need it, install it and add it to {paths.REQUIREMENTS}."
+        )
+    return "".join(f"{n}{lines[n]}\n" for n in sorted(lines) if n not in _FOR_THE_NOTEBOOK)
+
+
+def _installed(listed: Iterable[str], notes: list[str]) -> dict[str, str]:
+    """The versions that are asked of each library, where the installed one is among them."""
+    found: dict[str, str] = {}
+    left_out = []
+    for line in filter(None, (line.partition("#")[0].strip() for line in listed)):
+        try:
+            library = Requirement(line)
+            if (name := canonicalize_name(library.name)) in _FOR_THE_NOTEBOOK:
+                continue
+            here = metadata.version(name)
+        except (InvalidRequirement, metadata.PackageNotFoundError):
+            left_out.append(line)
+            continue
+        found[name] = str(library.specifier)
+        if not library.specifier.contains(here, prereleases=True):
+            found[name] = ""
+            notes.append(
+                f"The master asks for {line}. It will be graded with {here}, as installed."
+            )
+    if left_out:
+        notes.append(
+            f"These are not installed, so {paths.REQUIREMENTS} lacks them: {', '.join(left_out)}."
+        )
+    return found

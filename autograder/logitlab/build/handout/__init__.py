@@ -1,0 +1,1 @@
+"""Make the files that a student receives."""

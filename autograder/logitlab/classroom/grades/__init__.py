@@ -1,0 +1,1 @@
+"""Work out each student's total and holds from the stored facts."""

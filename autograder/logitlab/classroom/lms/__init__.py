@@ -1,0 +1,1 @@
+"""What goes to and from the LMS: its gradebook, and the zip of feedback."""

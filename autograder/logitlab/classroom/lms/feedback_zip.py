@@ -1,0 +1,133 @@
+"""Pack the feedback as the LMS takes it in bulk. In doubt about whose it is, it is left out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from logitlab.classroom.grades.standings import Standing
+from logitlab.classroom.reports.feedback_files import feedback_file, name_for
+from logitlab.classroom.reports.publish import Published
+from logitlab.classroom.storage.opening import OpenClass
+from logitlab.course.people import BRIGHTSPACE, CANVAS, MOODLE, name_letters
+from logitlab.policy.entries import TOTAL
+from logitlab.support.errors import UserError
+from logitlab.support.files import quoted
+
+PLAIN = "plain files"
+
+
+@dataclass
+class Parcel:
+    system: str
+    files: dict[str, bytes] = field(default_factory=dict)
+    reached: list[Standing] = field(default_factory=list)
+    held: list[Standing] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # the other reasons, by student
+    through_group: list[str] = field(default_factory=list)  # reached if the LMS knows their group
+
+
+class _Undeliverable(Exception):
+    pass
+
+
+def pack(room: OpenClass, published: Published, *, is_plain: bool) -> Parcel:
+    """A file for each student whose grade is final, or one for all who would see the same file."""
+    uploads = [handin.student for handin in room.state.first_attempts.values()]
+    systems = Counter(u.system for u in uploads if u.return_to or u.system == MOODLE)
+    system = PLAIN if is_plain or not systems else systems.most_common(1)[0][0]
+    if system == MOODLE and not any(
+        kept.row.person.ids[0].issuer == MOODLE for kept in room.state.rows
+    ):
+        raise UserError(
+            "Moodle's download does not tell a group's number from a student's, so the feedback "
+            f"needs the grading worksheet. First run: logitlab gradebook "
+            f"{quoted(room.folder.root)} WORKSHEET.csv. Or add --plain."
+        )
+    parcel = Parcel(system)
+    audiences: defaultdict[object, list[Standing]] = defaultdict(list)
+    for standing in published.standings:
+        if not standing.is_group:
+            audiences[_audience(standing, system)].append(standing)
+    for readers in audiences.values():
+        parcel.held += [standing for standing in readers if not standing.is_final]
+        try:
+            parcel.files |= _files(room, readers, system)
+        except _Undeliverable as reason:
+            parcel.left_out |= {s.key: str(reason) for s in readers if s.is_final}
+            continue
+        parcel.reached += readers
+        if system in (CANVAS, BRIGHTSPACE):
+            parcel.through_group += [
+                s.key
+                for s in readers
+                if s.work != s.key and not (s.account.group and s.account.group.named)
+            ]
+    return parcel
+
+
+def _audience(standing: Standing, system: str) -> object:
+    """Equal for students who would see each other's file.
+
+    Canvas and Brightspace pass a group's file to each member. Where a Canvas group is graded
+    individually, its download has the one file under each member's name.
+    """
+    handin = standing.account.handin
+    if handin is None or system not in (CANVAS, BRIGHTSPACE):
+        return standing.key
+    return (handin.student.file_number, handin.own) if handin.student.file_number else handin.key
+
+
+def _files(room: OpenClass, readers: Sequence[Standing], system: str) -> dict[str, bytes]:
+    if not all(standing.is_final for standing in readers):
+        raise _Undeliverable("The group gets one file, and a grade in it is held back.")
+    if len(readers) > 1 or (system in (CANVAS, BRIGHTSPACE) and _may_be_groups(readers[0])):
+        handin = readers[0].account.handin
+        name = "your group" if len(readers) > 1 or not handin else handin.student.name
+        readers = [replace(standing, shared_as=name or "your group") for standing in readers]
+        if any(_shown(standing) != _shown(readers[0]) for standing in readers):
+            raise _Undeliverable("The group gets one file, but members' reasons or grades differ.")
+        if len(readers) == 1 and _has_own_entry(readers[0]):
+            raise _Undeliverable("It may be a group's upload, and this grade is one student's.")
+    names = {_address(standing, system, room.bank.assignment): standing for standing in readers}
+    return {name: feedback_file(name, room.folder, room.bank, s) for name, s in names.items()}
+
+
+def _may_be_groups(standing: Standing) -> bool:
+    """Whether the upload is a group's, or is not named after the student whose id it has."""
+    account = standing.account
+    if account.handin is None or account.person is None or not account.person.is_enrolled:
+        return account.work not in ("", account.key)
+    on_upload, own = account.handin.student.name, account.person.name
+    # Canvas joins a name's words, and may drop its accented letters.
+    spellings = (name_letters(own), name_letters(own.encode("ascii", "ignore").decode()))
+    return account.work != account.key or bool(
+        on_upload and name_letters(on_upload) not in spellings
+    )
+
+
+def _has_own_entry(standing: Standing) -> bool:
+    return standing.is_excused or bool(standing.grade.reasons) or TOTAL in standing.grade.overridden
+
+
+def _shown(standing: Standing) -> object:
+    about = [standing.about_question(name) for name in standing.grade.points]
+    marks = [(marking.comment, marking.items) for marking in standing.markings.values()]
+    return standing.headline, standing.about_total, standing.grade.points, about, marks
+
+
+def _address(standing: Standing, system: str, assignment: str) -> str:
+    """The file's name in the zip."""
+    account = standing.account
+    if system == PLAIN:
+        return f"{standing.key} - {assignment} feedback.html"
+    if system == MOODLE:
+        if account.row is None:
+            raise _Undeliverable("The worksheet has no row for them. Give `gradebook` a new one.")
+        name = " ".join(re.findall(r"[^\W_]+", account.row.row.person.name)) or "Participant"
+        return f"{name}_{account.row.row.id}_assignsubmission_file/feedback.html"
+    for handin, attempt in reversed(list(zip(account.handins, standing.attempts, strict=True))):
+        names = handin.student.return_to if handin.student.system == system else ()
+        if chosen := name_for(names, attempt.result.file_name):
+            return chosen
+    raise _Undeliverable(f"{system} has no notebook, script or zip of theirs to attach it to.")

@@ -1,0 +1,1 @@
+"""Written answers, their markers and their marks."""

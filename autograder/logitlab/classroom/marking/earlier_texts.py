@@ -1,0 +1,90 @@
+"""Keep the marks that were given before outputs and pictures counted as a part of an answer.
+
+A mark is tied to an answer's text. Releases up to 0.2.0 knew only what was typed between the
+comments. Where such a release has graded an answer, its text goes on standing for that answer
+until a word, an output or a picture changes.
+"""
+
+from pathlib import Path
+
+from msgspec import Struct, field, json
+from msgspec.structs import replace
+
+from logitlab.assignment.bank import Bank
+from logitlab.classroom.marking.written_answers import answers_to_mark
+from logitlab.classroom.storage.folder import ClassFolder, StoredResult
+from logitlab.classroom.storage.kept_uploads import kept
+from logitlab.grading.results import Result
+from logitlab.grading.written import MAX_TEXT, WrittenReader
+from logitlab.intake import Upload, read_upload
+from logitlab.intake.attempts import QuestionNames
+from logitlab.intake.submission import Document, Unreadable
+from logitlab.kit.written.finding import between_comments, text_of
+from logitlab.sheets.marks.record import answer_digest
+from logitlab.support.files import write_atomically
+from logitlab.support.versioned_json import read_stored
+
+FORMAT = 1
+
+
+class _EarlierTexts(Struct):
+    format: int = FORMAT
+    texts: dict[str, str] = field(default_factory=dict)  # by `_name_of` the answer in full
+
+
+def with_earlier_texts(
+    folder: ClassFolder,
+    bank: Bank,
+    upload: Upload,
+    result: Result,
+    document: Document | Unreadable,
+    names: QuestionNames,
+) -> Result:
+    """Call it before the upload's record is replaced, since that has the earlier texts."""
+    path = _path(folder, upload.student.key)
+    stored = _EarlierTexts()
+    if path.is_file():
+        stored = read_stored(path, _EarlierTexts, FORMAT, "Restore it from a backup.")
+    record = folder.record(upload.student.key)
+    if record and answers_to_mark(record.result) and not record.result.answers:
+        old_upload = kept(folder, upload.student, record.upload)
+        graded = read_upload(old_upload, bank.assignment, names) if old_upload else document
+        if isinstance(graded, Document):
+            stored.texts |= _earlier_texts(bank, record, graded, is_kept=old_upload is not None)
+        if stored.texts:
+            write_atomically(path, json.encode(stored))
+    answers = {
+        name: replace(result.answers[name], marked_as=stored.texts.get(_name_of(name, text), ""))
+        for name, text in answers_to_mark(result).items()
+        if name in result.answers
+    }
+    return replace(result, answers=answers)
+
+
+def _earlier_texts(
+    bank: Bank, record: StoredResult, document: Document, *, is_kept: bool
+) -> dict[str, str]:
+    """Without a kept upload, the document is the record's only if the same was typed in it."""
+    _, answers = WrittenReader(bank).read(document)
+    now = {name: answer.text for name, answer in answers.items() if answer.text}
+    texts = {}
+    for name, earlier in answers_to_mark(record.result).items():
+        between = text_of(between_comments(document.cells, name) or ())
+        is_typed_alike = _start(between) == _start(record.result.written[name] or "")
+        has_changed = name in now and answer_digest(now[name]) != answer_digest(earlier)
+        if has_changed and (is_kept or is_typed_alike):
+            texts[_name_of(name, now[name])] = earlier
+    return texts
+
+
+def _start(text: str) -> str:
+    """As much as survives being cut short, however the cells were spaced."""
+    return "".join(text.split())[: MAX_TEXT // 2]
+
+
+def _name_of(question: str, text: str) -> str:
+    return f"{question} {answer_digest(text)}"
+
+
+def _path(folder: ClassFolder, key: str) -> Path:
+    return folder.root / "state" / "earlier-texts" / f"{key}.json"

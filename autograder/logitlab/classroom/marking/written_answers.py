@@ -1,0 +1,110 @@
+"""A student's written answers, as the markers and the student see them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from logitlab.classroom.storage.folder import ClassFolder
+from logitlab.classroom.storage.stored_pictures import stored_picture
+from logitlab.grading.parts import Part
+from logitlab.grading.results import Result
+from logitlab.grading.written import Answer
+from logitlab.kit.written.pictures import INLINE, PICTURE
+from logitlab.render.cells import PictureSource, parts_html
+from logitlab.render.pictures import Unshown
+
+_NO_ANSWER = "[no answer]"
+_NOT_FOUND = "[the place for this answer was deleted: look for it in the submission]"
+_ASIDES = Markup(
+    '<details class="aside"><summary>More text, plots or output of the student\'s own, in {}'
+    "</summary>{}</details>"
+)
+_GRADE_AGAIN = Markup(
+    '<p class="note">Its pictures are shown once your instructor has graded the class again, '
+    "and has shared a new page.</p>"
+)
+_OTHER_FILES = Markup(
+    '<p class="note">The upload also has pictures or documents that are not shown here: {}.</p>'
+)
+_UPLOAD = Markup(
+    '<p class="note">The whole work is in <a href="../{}">the upload</a>. If this page is not in '
+    "the class's folder, ask your instructor for the file {}.</p>"
+)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One graded upload: a student's or a group's first hand-in, or its revision."""
+
+    key: str  # names its folders, and stands in the `student` column of a mark sheet
+    name: str
+    result: Result
+    answers: dict[str, str]  # those that need a mark of their own, by question
+
+
+def answers_to_mark(result: Result) -> dict[str, str]:
+    """The text that each mark is tied to. It changes with an answer's words, outputs and pictures.
+
+    A blank answer is marked like any other, since it may have been typed somewhere else.
+    """
+    if result.status != "graded":
+        return {}
+    texts = {}
+    for name, typed in result.written.items():
+        answer = result.answers.get(name)
+        text = (answer.marked_as or answer.text) if answer else typed
+        texts[name] = text or (_NOT_FOUND if typed is None else _NO_ANSWER)
+    return texts
+
+
+def answer_html(folder: ClassFolder, result: Result, question: str) -> str:
+    """One answer for its marker, with its pictures inside it. It is safe to put into a page.
+
+    Where more may exist than is shown, it links to the upload from a folder below the class's.
+    """
+    answer = _answer(result, question)
+    source = picture_source(folder, result, question)
+    parts = answer_parts(result, question)
+    shown = parts_html(parts, source)
+    if folded := [aside for aside in answer.asides if aside.is_scratch or not answer.is_few_words]:
+        places = ", ".join(aside.place for aside in folded)
+        others = [part for aside in folded for part in aside.parts]
+        shown += _ASIDES.format(places, parts_html(others, source))
+    typed = result.written[question] or ""
+    if question not in result.answers and (PICTURE.search(typed) or INLINE.search(typed)):
+        shown += _GRADE_AGAIN
+    keys = [key for part in parts for key in part.pictures.values()]
+    lacks_picture = any(not key or isinstance(source(key), Unshown) for key in keys)
+    if answer.other_files:
+        shown += _OTHER_FILES.format(", ".join(answer.other_files))
+    may_lack_more = answer.is_cut_short or answer.is_few_words or answer.other_files
+    if answer.upload and (lacks_picture or may_lack_more):
+        shown += _UPLOAD.format(quote(answer.upload), Path(answer.upload).name)
+    return shown
+
+
+def answer_parts(result: Result, question: str) -> list[Part]:
+    """All that counts as the answer, with a note where its place is blank or gone."""
+    answer = _answer(result, question)
+    parts = list(answer.parts)
+    if not parts:
+        state = "was deleted" if result.written[question] is None else "is blank"
+        parts.append(Part("note", f"The place for this answer {state}."))
+    for aside in answer.counted_asides:
+        parts += [Part("note", f"From {aside.place}, outside the answer's place:"), *aside.parts]
+    return parts
+
+
+def picture_source(folder: ClassFolder, result: Result, question: str) -> PictureSource:
+    """Gives each picture of the answer by its digest, or the reason why it cannot be shown."""
+    unshown = _answer(result, question).unshown
+    gone = "is no longer in the class's folder"
+    return lambda key: stored_picture(folder, key) or Unshown(unshown.get(key, gone))
+
+
+def _answer(result: Result, question: str) -> Answer:
+    """A result that an earlier release stored has only the text, until it is graded again."""
+    typed = result.written[question]
+    return result.answers.get(question) or Answer([Part("markdown", typed)] if typed else [])

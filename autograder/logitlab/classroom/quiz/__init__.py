@@ -1,0 +1,1 @@
+"""A paper quiz as a class."""

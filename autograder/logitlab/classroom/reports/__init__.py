@@ -1,0 +1,1 @@
+"""The pages and tables that show a class's grades."""

@@ -1,0 +1,176 @@
+"""The ways in which a class lost points on a question that is graded automatically."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from logitlab.assignment.bank import Question
+from logitlab.classroom.grades.standings import Standing
+from logitlab.kit.judging.results import ExerciseResult
+from logitlab.kit.kinds import Automatic
+from logitlab.kit.kinds.choice import Options, option_in
+from logitlab.kit.suites.verdict import Failure
+
+Member = TypeVar("Member")
+
+# For the causes whose words are about one student's lines, and so cannot name a shared fault.
+_TITLES = {
+    "crash": "raises an error",
+    "line": "a slip that a small change mends",
+    "syntax": "a syntax error",
+}
+_CHOSE, _LEFT_OUT = "chose_", "left_out_"  # start a choice's `mistake`, and its letters follow
+
+
+class Gist(NamedTuple):
+    """What is wrong, at a glance: a sentence, or a few lines of code or of a failed case."""
+
+    words: str = ""
+    lines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Way:
+    """Students whose answers fail alike."""
+
+    title: str
+    gist: Gist
+    example: ExerciseResult | None
+    students: list[str]
+    points: float
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A row of the report: one way to fail, or the rare ways that have the same title."""
+
+    ways: list[Way]  # the costliest first
+
+    @property
+    def students(self) -> list[str]:
+        """Their keys."""
+        return [key for way in self.ways for key in way.students]
+
+    @property
+    def points(self) -> float:
+        """That they lost together."""
+        return sum(way.points for way in self.ways)
+
+
+@dataclass(frozen=True)
+class OptionLoss:
+    """Students who chose a wrong option, or who lost only by leaving out right ones like this."""
+
+    letter: str
+    text: str  # in Markdown, as is the explanation
+    explanation: str
+    is_right: bool
+    students: list[str]
+
+
+def losses(question: Question, losers: Sequence[Standing]) -> list[Loss]:
+    """The costliest first. Those who picked the wrong options are left to `option_losses`."""
+    others = [standing for standing in losers if not _wrong_options(question, standing)]
+    ways = [_way(question, alike) for alike in _grouped(others, lambda s: _kind(question, s))]
+    ways.sort(key=lambda way: -way.points)
+    common = [way for way in ways if len(way.students) > 1]
+    rare = [way for way in ways if len(way.students) == 1]
+    rows = [
+        *map(Loss, _grouped(common, lambda way: (way.title, way.gist))),
+        *map(Loss, _grouped(rare, lambda way: way.title)),
+    ]
+    return sorted(rows, key=lambda loss: -loss.points)
+
+
+def option_losses(question: Question, losers: Sequence[Standing]) -> list[OptionLoss]:
+    """A row for each option that cost anyone the points, the commonest first."""
+    if not isinstance(kind := question.judged_by, Options):
+        return []
+    rows = []
+    for letter, explanation in kind.explanations.items():
+        if keys := [s.key for s in losers if letter in _wrong_options(question, s)]:
+            text = option_in(question.prompt, letter)
+            rows.append(OptionLoss(letter, text, explanation, letter in kind.key, keys))
+    return sorted(rows, key=lambda row: -len(row.students))
+
+
+def _wrong_options(question: Question, standing: Standing) -> list[str]:
+    """The wrong ones that they chose or, if there are none, the right ones that they left out."""
+    result = standing.exercise(question.name)
+    if not (isinstance(question.judged_by, Options) and result and result.failure):
+        return []
+    letters = result.failure.mistake.removeprefix(_CHOSE).removeprefix(_LEFT_OUT).split("_")
+    return [letter for letter in letters if letter in question.judged_by.explanations]
+
+
+def _grouped(members: Iterable[Member], key: Callable[[Member], Hashable]) -> list[list[Member]]:
+    groups: defaultdict[Hashable, list[Member]] = defaultdict(list)
+    for member in members:
+        groups[key(member)].append(member)
+    return list(groups.values())
+
+
+def _kind(question: Question, standing: Standing) -> Hashable:
+    """The same for answers that fail in the same way."""
+    result = standing.exercise(question.name)
+    if result and (failure := result.failure):
+        if failure.mistake:
+            return failure.mistake
+        if _has_general_cause(failure):
+            return failure.cause, _gist(result).words
+        if result.behaviour:
+            return result.behaviour
+    return _title(question, standing), _gist(result)
+
+
+def _way(question: Question, students: list[Standing]) -> Way:
+    """The shortest answer stands for all, unless a model answer had to stand in for a part."""
+
+    def obscurity(standing: Standing) -> tuple[bool, int]:
+        result = standing.exercise(question.name)
+        return (bool(result.followed_through), len(result.code)) if result else (False, 0)
+
+    plainest = min(students, key=obscurity)
+    example = plainest.exercise(question.name)
+    keys = [standing.key for standing in students]
+    lost = sum(standing.lost_on(question.name) for standing in students)
+    return Way(_title(question, plainest), _gist(example), example, keys, lost)
+
+
+def _title(question: Question, standing: Standing) -> str:
+    result, kind = standing.exercise(question.name), question.judged_by
+    if result and result.state == "not started":
+        return "not started"
+    if not (result and (failure := result.failure)):
+        return "lowered by an override"
+    assert isinstance(kind, Automatic)
+    named = failure.mistake.replace("_", " ") or _TITLES.get(failure.cause)
+    return named or kind.headline(failure, standing.result.identity)
+
+
+def _gist(result: ExerciseResult | None) -> Gist:
+    if not (result and (failure := result.failure)):
+        return Gist()
+    first_line, _, later_lines = failure.advice.partition("\n")
+    blamed = (failure.line,) if failure.line else ()
+    if failure.mistake:  # the first line only says that the mistake is a known one
+        return Gist(_statements_in(later_lines))
+    if _has_general_cause(failure):
+        return Gist(first_line, blamed)
+    if failure.cause == "crash":  # the error and its place, without the call
+        return Gist(lines=failure.example[-2:] or blamed)
+    if lines := blamed or failure.example[-3:]:
+        return Gist(lines=lines)
+    return Gist(result.notes[0] if result.notes else failure.advice)
+
+
+def _has_general_cause(failure: Failure) -> bool:
+    return bool(failure.cause) and failure.cause not in _TITLES
+
+
+def _statements_in(hint: str) -> str:
+    """A hint says what is wrong, and then asks the student a question."""
+    sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", " ".join(hint.split()))
+    return " ".join([s for s in sentences if not s.endswith("?")] or sentences)

@@ -1,0 +1,1 @@
+"""Take a download into a class, and have its uploads graded."""

@@ -1,0 +1,320 @@
+"""Call a student's function in this process, within a CPU limit and with some routines banned."""
+
+import ast
+import dis
+import linecache
+import os
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
+from importlib import import_module
+from io import TextIOBase
+from types import BuiltinMethodType, FrameType, FunctionType, MethodType
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from msgspec import Struct
+
+from ..environment.lacks import is_lack
+from ..environment.other_versions import is_name_of_other_version
+from ..plain_data.arguments import SpecialCall, decode, was_changed
+from ..plain_data.printing import viewed
+from ..plain_data.values import MAX_TEXT, Items, Raised, Stopped, Value, plain
+from ..source.statements import UNPARSABLE, Code
+from .bans import NotAllowed, banned
+from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
+from .watching import SEEN, CallLog, ShapeLog, functions_named, given_copies, replacing
+
+# What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
+STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
+_OUTDATED = (DeprecationWarning, FutureWarning)
+
+
+Namespace = dict[str, Any]
+
+
+class Variation(Struct, frozen=True):
+    """How to call an answer while looking for the cause of its failure. No score depends on it."""
+
+    source: str = ""  # a function that takes its namesake's place for these calls
+    max_steps: int = 0  # for each call, counting lines of the student's and all function calls
+    is_strict: bool = False  # NumPy raises where it would warn
+    # The functions in `names` are given copies. Or the result is replaced by a log: of the calls
+    # to them and to any of the `parameters`, or of the shapes that `source` reports.
+    watch: Literal["", "copies", "calls", "shapes"] = ""
+    names: tuple[str, ...] = ()
+    parameters: list[str] = []
+
+
+class Workbench(Protocol):
+    """A runner whose calls can be varied."""
+
+    variation: Variation
+    steps: int  # counted so far
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]: ...
+
+
+class TooManySteps(BaseException):
+    pass
+
+
+class Discard(TextIOBase):
+    encoding = "utf-8"
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+    @property
+    def buffer(self) -> "Discard":
+        return self
+
+
+def is_started(name: str, namespace: Namespace) -> bool:
+    """False for no answer, for `...`, and for a function that does nothing."""
+    answer = namespace.get(name, ...)
+    if isinstance(answer, FunctionType):
+        return len(answer.__code__.co_code) > 16 or _steps(answer) != _steps(lambda: None)
+    return answer is not ...
+
+
+def _steps(function: Callable[..., object]) -> list[tuple[str, object]]:
+    return [(s.opname, s.argval) for s in dis.get_instructions(function) if s.opname != "NOP"]
+
+
+def define(name: str, sources: Iterable[str]) -> Any:
+    """A function from the course's own source text, with globals that hold nothing else."""
+    namespace: Namespace = {}
+    exec("\n".join(sources), namespace)
+    return namespace[name]
+
+
+class Caller:
+    """Calls what is in a student's namespace, and turns whatever happens into a `Value`."""
+
+    def __init__(self, namespace: Namespace, after_call: Callable[[], object] = tuple) -> None:
+        self.namespace, self.after_call = namespace, after_call
+        self.folder = os.getcwd()
+        self.sources: dict[str, Code] = {}  # by the file name that each was compiled under
+        self.outdated: list[str] = []  # what the libraries said that they will stop supporting
+        self.steps = self._last_step = 0
+
+    def call_each(
+        self,
+        name: str,
+        batch: Sequence[bytes],
+        forbidden: Sequence[str],
+        clock: Clock,
+        variation: Variation,
+    ) -> list[Value]:
+        """One value for each call, or fewer if the last is `Stopped`."""
+        outputs: list[Value] = []
+        used_before_call, half = 0.0, clock.seconds / 2
+        with warnings.catch_warnings(record=True) as heard:
+            for category in _OUTDATED:
+                warnings.filterwarnings("default", category=category, module="__main__")
+            try:
+                with banned(forbidden, self.namespace), clock.running():
+                    for arguments in batch:
+                        used_before_call = clock.used
+                        outputs.append(self._varied_call(name, arguments, variation))
+                        self.after_call()
+            except OutOfTime:
+                return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
+            except MemoryError:
+                return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
+        self.outdated += [str(w.message) for w in heard if issubclass(w.category, _OUTDATED)][:5]
+        return outputs
+
+    def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        if variation == Variation():
+            return self._call(name, arguments)
+        errors: Any = "raise" if variation.is_strict else "ignore"
+        try:
+            with (
+                self._defining(variation.source),
+                np.errstate(all=errors, under="ignore"),
+                self._counting(variation.max_steps),
+            ):
+                return self._watched_call(name, arguments, variation)
+        except (TooManySteps, *STUDENT_ERRORS) as error:  # also from an edit that does not compile
+            return Raised(type(error).__name__)
+
+    def _watched_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        functions = functions_named(variation.names, self.namespace)
+        if variation.watch in ("", "copies"):
+            with replacing(self.namespace, {n: given_copies(f) for n, f in functions.items()}):
+                return self._call(name, arguments)
+        call = decode(arguments)
+        call = call if isinstance(call, SpecialCall) else SpecialCall(call)
+        if variation.watch == "shapes":
+            shapes, result = ShapeLog(), None
+            with replacing(self.namespace, {SEEN: shapes.seen}), suppress(*STUDENT_ERRORS):
+                result = self.namespace[name](*call.arguments, **call.keywords)
+            return shapes.report(result)
+        log = CallLog()
+        given = zip(variation.parameters, call.arguments, strict=False)
+        values = [log.watched(n, value) if callable(value) else value for n, value in given]
+        with replacing(self.namespace, {n: log.watched(n, f) for n, f in functions.items()}):
+            self.namespace[name](*values, **call.keywords)
+        return Items(log.calls)
+
+    def _defining(self, source: str) -> AbstractContextManager[None]:
+        defined: Namespace = {}
+        exec(source, self.namespace, defined)
+        return replacing(self.namespace, defined)
+
+    @contextmanager
+    def _counting(self, max_steps: int) -> Iterator[None]:
+        def count(frame: FrameType, *_: object) -> Any:
+            self.steps += 1
+            is_students = frame.f_globals is self.namespace
+            if is_students and self.steps > self._last_step:  # a library is left to finish
+                raise TooManySteps
+            return count if is_students else None
+
+        self._last_step, previous = self.steps + max_steps, sys.gettrace()
+        try:
+            sys.settrace(count if max_steps else previous)
+            yield
+        finally:
+            sys.settrace(previous)
+
+    def _call(self, name: str, arguments: bytes, is_retry: bool = False) -> Value:
+        """Without arguments, the name is read and not called."""
+        values = decode(arguments) if arguments else None
+        try:
+            if values is None:
+                return plain(self.namespace[name] if is_started(name, self.namespace) else ...)
+            if name not in self.namespace:
+                raise NameError(f"name {name!r} is not defined")
+            if isinstance(values, SpecialCall):
+                result = self.namespace[name](*values.arguments, **values.keywords)
+                if values.watched:
+                    return plain(_changed(decode(arguments), values))
+                return plain(viewed(values, result))
+            return plain(self.namespace[name](*values))
+        except MemoryError:
+            raise
+        except Warning as warning:  # a filter made it an error, but a right value is still right
+            if is_retry:
+                return self.describe(warning)
+            with warnings.catch_warnings(action="ignore"):
+                return self._call(name, arguments, is_retry=True)
+        except STUDENT_ERRORS as error:
+            return self.describe(error)
+
+    def describe(self, error: BaseException) -> Raised:
+        """The error and the student's own line that led to it, with no frame of the grader's."""
+        message = str(error).replace(self.folder + os.sep, "")[:MAX_TEXT]
+        if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
+            message = "the limit on the depth of recursion was reached"
+        elif isinstance(error, SystemExit):
+            message = "exit() was called"
+        elif isinstance(error, ImportError) and error.path:  # a path on the grader's machine
+            message = str(error).replace(f" ({error.path})", "").replace(self.folder + os.sep, "")
+            message = message[:MAX_TEXT]
+        message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses differ from run to run
+        place = details = ""
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            file = frame.f_code.co_filename
+            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
+            if is_students and (found := self._place(file, line)):
+                place, details = found, _names_on(found.partition(": ")[2], frame)
+        kind = "" if isinstance(error, NotAllowed) else f"{type(error).__name__}: "
+        text = kind + message.encode(errors="replace").decode()
+        return Raised(text, place, is_lack(error), details, self._why_missing(error))
+
+    def _why_missing(self, error: BaseException) -> Literal["", "import", "version"]:
+        if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
+            texts = ("".join(linecache.getlines(file)) for file in self.sources)
+            if error.name and any(_imports(text, error.name) for text in texts):
+                return "import"
+        return "version" if is_name_of_other_version(error, self.namespace) else ""
+
+    def _place(self, file: str, line: int) -> str:
+        if not (text := linecache.getline(file, line).strip()[:MAX_TEXT]):
+            return ""
+        if code := self.sources.get(file):
+            return f"{code.place}, line {code.first_line + line - 1}: {text}"
+        in_kernel = "ipykernel" in file or "ipython-input" in file
+        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}: {text}"
+
+
+def _imports(source: str, name: str) -> bool:
+    """Whether this code is an import that should set that name."""
+    if name not in source or "import" not in source:
+        return False
+    try:
+        imports = [s for s in ast.parse(source).body if isinstance(s, ast.Import | ast.ImportFrom)]
+    except UNPARSABLE:
+        return False
+    return any(name == (a.asname or a.name.partition(".")[0]) for s in imports for a in s.names)
+
+
+def _changed(before: SpecialCall, after: SpecialCall) -> list[str]:
+    return [
+        name
+        for name, place in after.watched.items()
+        if was_changed(before.argument(place), after.argument(place))
+    ]
+
+
+def _names_on(line: str, frame: FrameType) -> str:
+    """Such as "`X` is an array of shape (3, 2) and `n` is 3"."""
+    said = []
+    for name in dict.fromkeys(re.findall(r"(?<![\w.'\"])[^\W\d]\w*", line.partition("#")[0])):
+        is_own = name in frame.f_locals and frame.f_locals is not frame.f_globals
+        value = frame.f_locals[name] if is_own else frame.f_globals.get(name, sys)
+        kind = type(value).__name__
+        if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
+            what = f"{'an array' if kind == 'ndarray' else f'a {kind}'} of shape {value.shape}"
+        elif type(value) in (list, tuple, dict, set, range):
+            what = f"a {kind} of length {len(value)}"
+        elif isinstance(value, BuiltinMethodType | MethodType) and is_own:
+            what = f"the method `{value.__name__}`, which has not been called"
+        elif isinstance(value, float):
+            what = f"the float {float(f'{value:.6g}')}"
+        elif (
+            value is None
+            or isinstance(value, str | np.number)
+            or (isinstance(value, int) and abs(value) < 2**63)
+        ):
+            what = repr(value.item() if isinstance(value, np.number) else value)[:40]
+        else:
+            continue
+        said.append(f"`{name}` is {what}{' from outside the function' * (not is_own)}")
+    return ", ".join(said[:6]).encode(errors="replace").decode()
+
+
+class LocalRunner:
+    """Runs an answer that already lives in this process, as in a student's kernel."""
+
+    def __init__(
+        self, namespace: Namespace, name: str, seconds: float, forbidden: Sequence[str]
+    ) -> None:
+        self.caller = Caller(namespace)
+        self.name, self.forbidden = name, forbidden
+        self.seconds = self.seconds_left = seconds
+        self.variation, self.steps = Variation(), 0
+        for routine in forbidden:  # a ban takes hold only in a module that is loaded
+            with suppress(ImportError):
+                import_module(routine.split(":")[0])
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        clock = Clock(self.seconds_left, DRAWING_SECONDS)
+        with redirect_stdout(Discard()), redirect_stderr(Discard()):
+            outputs = self.caller.call_each(self.name, batch, self.forbidden, clock, self.variation)
+        self.steps, self.caller.steps = self.steps + self.caller.steps, 0
+        is_stopped = isinstance(outputs[-1], Stopped)
+        self.seconds_left = self.seconds if is_stopped else self.seconds_left - clock.used
+        return outputs

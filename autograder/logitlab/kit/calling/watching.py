@@ -1,0 +1,129 @@
+"""Watch an answer at work: the calls that it makes, and where its result gets its shape.
+
+This runs beside the student's code, and only in the search for a cause.
+"""
+
+import copy
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from ..plain_data.values import Items, Names, Numbers, Value, plain
+
+MAX_CALLS = 40
+SEEN = "__seen__"  # what the source calls on each of its expressions, when shapes are watched
+
+Function = Callable[..., Any]
+
+
+@contextmanager
+def replacing(namespace: dict[str, Any], others: Mapping[str, Any]) -> Iterator[None]:
+    """Puts these values into the namespace for a while."""
+    own = {name: namespace[name] for name in others if name in namespace}
+    try:
+        namespace.update(others)
+        yield
+    finally:
+        for name in others:
+            namespace.pop(name, None)
+        namespace.update(own)
+
+
+def functions_named(names: Sequence[str], namespace: Mapping[str, Any]) -> dict[str, Function]:
+    """Those of the names that stand for a function written in Python."""
+    return {n: namespace[n] for n in names if isinstance(namespace.get(n), FunctionType)}
+
+
+def given_copies(function: Function) -> Function:
+    """The same function, unable to change its caller's arrays, tables and lists."""
+
+    def copied(value: object) -> object:
+        is_data = isinstance(value, list | dict | set) or hasattr(value, "shape")
+        return copy.deepcopy(value) if is_data else value
+
+    return lambda *values, **named: function(
+        *map(copied, values), **{name: copied(value) for name, value in named.items()}
+    )
+
+
+class CallLog:
+    """Notes the calls that an answer itself makes to some functions."""
+
+    def __init__(self) -> None:
+        self.calls: list[Value] = []
+        self._depth = 0
+
+    def watched(self, name: str, function: Function) -> Function:
+        """A stand-in that notes each call's arguments in brief."""
+
+        def stand_in(*values: object, **named: object) -> object:
+            if not self._depth and len(self.calls) <= MAX_CALLS:
+                with suppress(TypeError, ValueError):  # then the call itself raises
+                    given = inspect.signature(function).bind(*values, **named).arguments
+                    texts, totals = zip(*map(_in_brief, given.values()), strict=True)
+                    labels = Names([name, *given])
+                    self.calls.append(Items([labels, Names([*texts]), plain(totals)]))
+            self._depth += 1
+            try:
+                return function(*values, **named)
+            finally:
+                self._depth -= 1
+
+        return stand_in
+
+
+def _in_brief(value: Any) -> tuple[str, float]:
+    """A text and a number that do not depend on the order of names or of rows."""
+    if isinstance(value, str):
+        return repr(value)[:40], 0.0
+    if hasattr(value, "columns"):
+        return f"a table of {len(value)} rows", 0.0
+    with suppress(TypeError, ValueError):
+        if all(isinstance(item, str) for item in value):
+            return repr(sorted(map(str, value)))[:200], 0.0
+    with suppress(TypeError, ValueError):
+        array = np.asarray(value, dtype=float)
+        if array.ndim:
+            return f"an array of shape {array.shape}", float(np.sum(array + np.abs(array) / 3))
+        return "", float(array)
+    return "something else", 0.0
+
+
+class ShapeLog:
+    """Follows each array back to the expression that first had its shape."""
+
+    def __init__(self) -> None:
+        self._latest: dict[int, object] = {}  # by expression
+        # By `id`. It holds on to each value, so that no other takes its id.
+        self._origins: dict[int, tuple[object, list[Value]]] = {}
+        self._spread: list[Value] = []
+
+    def seen(self, number: int, operands: Sequence[int], is_arithmetic: bool, value: Any) -> Any:
+        """Takes the value of the expression with that number, and passes it on."""
+        self._latest[number] = value
+        if not isinstance(value, np.ndarray) or id(value) in self._origins:
+            return value
+        arrays = [a for a in map(self._latest.get, operands) if isinstance(a, np.ndarray)]
+        made = [plain(number), *(_shape(array) for array in [value, *arrays])]
+        alike = (self._origins[id(array)][1] for array in arrays if array.shape == value.shape)
+        self._origins[id(value)] = value, next(alike, made)
+        size = len(value) if value.ndim == 2 else 0
+        if is_arithmetic and size > 1 and {a.shape for a in arrays} == {(size,), (size, 1)}:
+            self._spread = self._spread or made
+        return value
+
+    def report(self, result: object) -> Value:
+        """Where a column first met a row, and where the result got its shape.
+
+        Each is the expression's number, its shape and those of its operands, or is empty.
+        """
+        origin = self._origins.get(id(result), (None, []))[1]
+        return Items([Items(self._spread), Items(origin)])
+
+
+def _shape(array: Any) -> Value:
+    return Numbers((array.ndim,), [*map(float, array.shape)])

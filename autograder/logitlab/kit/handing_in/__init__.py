@@ -1,0 +1,1 @@
+"""Make the zip that a student hands in."""

@@ -1,0 +1,179 @@
+"""Zip a student's notebook for handing in, and judge the saved file as the grader will."""
+
+import sys
+import time
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import groupby
+from pathlib import Path
+
+from ..environment.machine_fault import MachineFault
+from ..kernel.display import Feedback
+from ..kernel.forecast import version_note
+from ..kernel.saved_verdicts import SavedVerdict, verdicts_in
+from ..public import PublicCases
+from ..running.public_run import PublicRun, job_for, run_in_public
+from ..running.run import Trouble
+from ..running.spawned import Spawner
+from ..source.program import Program
+from ..written.finding import IN_PROSE, defines_in_prose, text_of
+from .companions import EARLIER_EXPORTS, companions_of
+from .saved_notebook import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
+from .written_export import written_states
+
+RECENT_SECONDS = 60
+MAX_TROUBLES = 3  # told of one answer
+_DELETED = "Was its cell deleted, or not saved? Only what is in the saved file is graded."
+_UNCHECKED = "That is no fault of your answers. Run this cell again, or hand in this zip as it is."
+_ON_COLAB = (
+    "Choose Runtime > Restart session and run all, and look at every check. Then choose "
+    "File > Download > Download .ipynb, and hand in that file."
+)
+
+
+def export(
+    cases: PublicCases,
+    handout: Path,
+    folder: Path,
+    name: str | None,
+    in_kernel: Sequence[SavedVerdict],
+) -> Feedback:
+    """Zips the notebook in `folder`, whose data are in `handout`.
+
+    `in_kernel` has the values as they are now, for the questions that were never checked.
+    """
+    if "google.colab" in sys.modules:  # its notebooks are not files that the kernel can rely on
+        return Feedback("form only", cases.assignment, "on Colab", paragraphs=[_ON_COLAB])
+    just_saved = save_this_notebook(folder)
+    saved = SavedNotebook.read(folder / name) if name else just_saved or saved_last(cases, folder)
+    if saved is None:
+        advice = (
+            f"No saved notebook {name or f'of {cases.assignment}'} can be read in {folder}. "
+            "Save this one there, and run this cell again."
+        )
+        return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
+    age = 0.0 if saved == just_saved else time.time() - saved.path.stat().st_mtime
+
+    files = companions_of(saved.path, "\n".join(cell.source for cell in saved.code))
+    files = {name: data for name, data in files.items() if name not in cases.data_files}
+    written, pictures = written_states(saved, cases.written)
+    files |= pictures
+    try:
+        archive = _zip(cases.assignment, {saved.path.name: saved.data, **files}, folder)
+    except OSError as error:
+        advice = f"Hand in {saved.path.name} itself, for it cannot be zipped: {error}"
+        return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
+
+    data = {n: (handout / n).read_bytes() for n in cases.data_files if (handout / n).is_file()}
+    program = Program(saved.code, frozenset(cases.handout_code))
+    job = job_for(
+        Spawner(), program, data | files, cases.questions, cases.libraries, cases.time_factor
+    )
+    shown = list(verdicts_in(saved.data))
+    checked = {verdict.question for verdict in shown if verdict.passed}
+    shown += [v for v in in_kernel if v.question not in checked and v.is_about(program)]
+    try:
+        public = run_in_public(job, cases.questions, handout, shown)
+    except MachineFault as fault:
+        headline, why = "is zipped, but could not be checked", [str(fault), _UNCHECKED]
+        return Feedback("warning", saved.path.name, headline, (), why, download=archive)
+    public.run.close()
+    states = [*(_state(name, public, saved, shown) for name in cases.questions), *written]
+    is_fine = all(state.state in ("passed", "form only") for state in states)
+    notes = [*_notes(states, program), *version_note(cases.versions)]
+    if files:
+        notes.append(f"The zip also holds {', '.join(f'`{name}`' for name in files)}.")
+    if age:
+        notes.append(
+            f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
+            "in it. If in doubt, save and run this cell again."
+        )
+    is_ready = is_fine and (not age or (age < RECENT_SECONDS and not IS_IN_JUPYTER))
+    if is_ready:
+        notes.append("Hand in this zip. If you change anything, run this cell again.")
+    return Feedback(
+        "passed" if is_ready else "warning",
+        saved.path.name,
+        "is zipped"
+        if is_ready
+        else "is zipped, but see below. Run from the top, the saved file gives:",
+        paragraphs=notes,
+        download=archive,
+        listed=states,
+    )
+
+
+def _state(
+    name: str, public: PublicRun, saved: SavedNotebook, shown: Sequence[SavedVerdict]
+) -> Feedback:
+    troubles = _first_causes(public.troubles_of(name))
+    kind, judge, bindings = public.questions[name], public.judges[name], public.bindings(name)
+    if kind.identity_variable and not public.identity and (judge.is_started or bindings):
+        return Feedback("failed", name, "needs your id", (), _on_id(kind.identity_variable, public))
+    if not judge.is_started:
+        if bindings:
+            return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
+        text, code = text_of(saved.cells), [cell.source for cell in saved.code]
+        if any(defines_in_prose(answer, text, code) for answer in judge.names):
+            return Feedback("failed", name, "is not in a code cell", (), [IN_PROSE])
+        if any(verdict.question == name and verdict.passed for verdict in shown):
+            return Feedback("failed", name, "was checked, but no cell sets it", (), [_DELETED])
+        return Feedback("not started", name, "not started")
+    if failure := judge.public_failure:
+        places = list(dict.fromkeys(s.code.place for s in bindings if s.is_definition))
+        if len(places) > 1:
+            where = " and again in ".join(places)
+            troubles.append(f"It is defined in {where}. The later one counts.")
+        why = troubles or [*failure.example[-2:], *filter(None, [failure.advice])]
+        return Feedback("failed", name, kind.headline(failure, public.identity), (), why)
+    return judge.summary(shown)
+
+
+def _first_causes(troubles: Sequence[Trouble]) -> list[str]:
+    """A few of the messages, without those that only say what an earlier one led to."""
+    messages: list[str] = []
+    for trouble in troubles:
+        if not trouble.message.endswith(tuple(messages)):
+            messages.append(trouble.message)
+    return [f"In {message}" for message in messages[:MAX_TROUBLES]]
+
+
+def _on_id(variable: str, public: PublicRun) -> list[str]:
+    places = [s.code.place for s in public.program.statements if variable in s.binds]
+    where = f", in {places[0]}" if places else ""
+    advice = f"Set `{variable}` to your own id, in quotes{where}. Then run that cell and the later"
+    return [f"{advice} ones again.", *_first_causes(public.run.troubles_behind([variable]))[:1]]
+
+
+def _notes(states: list[Feedback], program: Program) -> Iterator[str]:
+    """Each sentence once, under the names of all the answers that it is about."""
+    subjects: defaultdict[str, list[str]] = defaultdict(list)
+    for state in states:
+        for sentence in state.paragraphs:
+            subjects[sentence].append(f"`{state.subject}`")
+    for names, sentences in groupby(subjects, key=subjects.__getitem__):
+        yield "\n".join([f"{', '.join(names)}:", *sentences])
+    said = "".join(subjects)
+    for statement in program.broken[:5]:
+        if statement.syntax_error not in said:
+            yield f"Python cannot read {statement.syntax_error}"
+
+
+def _zip(assignment: str, files: Mapping[str, bytes], folder: Path) -> str:
+    """Earlier zips move aside, so that the one to hand in is the only one in sight."""
+    earlier = list(folder.glob(f"{assignment}_????_??_??T??_??_??_*.zip"))
+    # Named and marked as otter does it, by which the grader tells the later of two exports.
+    name = f"{assignment}_{datetime.now():%Y_%m_%dT%H_%M_%S_%f}.zip"
+    with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, data in {**files, "__zip_filename__": name.encode()}.items():
+            archive.writestr(path, data)
+    for old in earlier:
+        (folder / EARLIER_EXPORTS).mkdir(exist_ok=True)
+        old.replace(folder / EARLIER_EXPORTS / old.name)
+    return name
+
+
+def _duration(seconds: float) -> str:
+    return f"{max(seconds, 0):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} minutes"

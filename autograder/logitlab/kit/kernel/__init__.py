@@ -1,0 +1,1 @@
+"""What runs in a student's own notebook: check cells and their feedback."""

@@ -1,0 +1,149 @@
+"""What a kernel or a script has run so far, as a `Program` of the statements that are in force."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ..calling.caller import Namespace
+from ..source.program import Program
+from ..source.statements import Code, Statement, split
+from .namespace import shell_of, source_of
+
+_RECORD = "labkit_cell_runs"  # its key in IPython's store for extensions
+_MAX_ERROR = 300  # characters
+
+
+class CellRun(NamedTuple):
+    """One run of a cell. Only its source is known if the grader was not there to see it end."""
+
+    source: str
+    cell_id: str = ""  # the editor's, which stays the same when the cell is edited
+    error: str = ""
+    error_line: int = 0
+
+
+class Unset(NamedTuple):
+    """A statement that an error kept from setting its names."""
+
+    statement: Statement
+    run: CellRun
+
+    @property
+    def error(self) -> str:
+        """The error, without a traceback."""
+        return self.run.error or "SyntaxError"
+
+
+def record_cell_runs(namespace: Namespace) -> None:
+    """From now on, notes how each cell ends, which IPython's own history does not say."""
+    shell = shell_of(namespace)
+    if shell is None or _RECORD in shell.meta:
+        return
+    runs = shell.meta[_RECORD] = {}
+
+    def record(result: Any) -> None:
+        sources = shell.history_manager.input_hist_raw
+        if result and sources and result.info.raw_cell.rstrip("\n") == sources[-1]:
+            run = CellRun(sources[-1], getattr(result.info, "cell_id", None) or "")
+            if (error := result.error_before_exec or result.error_in_exec) is not None:
+                run = run._replace(error=in_brief(error), error_line=_line_of(error, namespace))
+            runs[len(sources) - 1] = run
+
+    shell.events.register("post_run_cell", record)
+
+
+def in_brief(error: BaseException) -> str:
+    """An error's type and message."""
+    if isinstance(error, SyntaxError) and error.lineno:
+        return f"{type(error).__name__} in line {error.lineno}: {error.msg}"
+    return f"{type(error).__name__}: {error}"[:_MAX_ERROR].removesuffix(": ")
+
+
+def _line_of(error: BaseException, namespace: Namespace) -> int:
+    """The line of the cell itself at which it stopped."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is namespace:
+            return line
+    return (error.lineno or 0) if isinstance(error, SyntaxError) else 0
+
+
+class History:
+    """`program` holds what is in force, and `unset` the names whose last setting failed."""
+
+    def __init__(self, namespace: Namespace, handout_code: Collection[str]) -> None:
+        self.unset: dict[str, Unset] = {}
+        self._done: list[Statement] = []
+        self._names_of_cell: dict[str, set[str]] = {}
+        for run in [*_cell_runs(namespace), *_script_so_far(namespace)]:
+            self._add(run)
+        self._add_other_functions(namespace)
+        self.program = Program((s.code for s in _in_force(self._done)), handout_code)
+
+    def _add(self, run: CellRun) -> None:
+        # IPython drops a cell's first empty lines before it counts lines.
+        statements = split(Code("its cell", re.sub(r"\A\s*\n", "", run.source)))
+        done = _completed(statements, run)
+        self._done += done
+        if run.cell_id:
+            self.unset = {n: u for n, u in self.unset.items() if u.run.cell_id != run.cell_id}
+        for name in (name for statement in done for name in statement.binds):
+            self.unset.pop(name, None)
+        names = {name for statement in statements for name in statement.binds}
+        for statement in statements[len(done) :]:
+            self.unset |= dict.fromkeys(statement.binds, Unset(statement, run))
+        if run.cell_id and run.error and len(statements) == 1 and statements[0].syntax_error:
+            # The slip may be in the very line that names the answer.
+            names |= self._names_of_cell.get(run.cell_id, set())
+            self.unset |= dict.fromkeys(names, Unset(statements[0], run))
+        self._names_of_cell[run.cell_id] = names
+
+    def _add_other_functions(self, namespace: Namespace) -> None:
+        """Those that no known statement defines, as after `exec` or `%run -i`."""
+        known = {name for s in self._done if not s.is_stub for name in s.binds}
+        for name in [name for name in namespace if name not in known]:
+            statements = split(Code("its cell", source_of(name, namespace)))
+            self._done += [s for s in statements if name in s.binds and not s.syntax_error]
+
+
+def _cell_runs(namespace: Namespace) -> Iterator[CellRun]:
+    if shell := shell_of(namespace):
+        recorded = shell.meta.get(_RECORD, {})
+        for number, source in enumerate(shell.history_manager.input_hist_raw):
+            run = recorded.get(number)
+            yield run if run and run.source == source else CellRun(source)
+
+
+def _script_so_far(namespace: Namespace) -> Iterator[CellRun]:
+    """The statements of a running script, as far as the one that has called the grader."""
+    file = namespace.get("__file__")
+    lines = [n for frame, n in traceback.walk_stack(None) if frame.f_code.co_filename == file]
+    if file and lines:
+        script = Code("", "".join(linecache.getlines(file)))
+        yield from (CellRun(s.code.source) for s in split(script) if s.code.first_line <= lines[-1])
+
+
+def _completed(statements: Sequence[Statement], run: CellRun) -> list[Statement]:
+    """The first statements of a cell, which ran to their end."""
+    starts = [statement.code.first_line for statement in statements]
+    failed_at = max((start for start in starts if start <= run.error_line), default=0)
+    done = []
+    for statement in statements:
+        if statement.syntax_error or (run.error and statement.code.first_line >= failed_at):
+            break
+        done.append(statement)
+    return done
+
+
+def _in_force(statements: Sequence[Statement]) -> list[Statement]:
+    """Without those whose names were all set afresh later, and with each text only once."""
+    kept: dict[str, Statement] = {}
+    replaced: set[str] = set()
+    for statement in reversed(statements):
+        touched = statement.binds | statement.variables | statement.changes
+        if touched - replaced or statement.binds_unseen or statement.is_setting:
+            kept.setdefault(statement.code.source, statement)
+            builds_on = frozenset() if statement.is_definition else statement.uses
+            replaced |= statement.binds - builds_on
+    return list(reversed(kept.values()))

@@ -1,0 +1,1 @@
+"""Arguments and results as plain data, which is safe to store, send and print."""

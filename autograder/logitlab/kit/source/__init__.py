@@ -1,0 +1,1 @@
+"""A notebook's code as statements, and which of them depend on which."""

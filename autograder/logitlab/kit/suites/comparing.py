@@ -1,0 +1,130 @@
+"""Whether a student's outputs make a case's claim true."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from ..calling.caller import define
+from ..plain_data.values import (
+    Items,
+    Names,
+    Numbers,
+    Record,
+    Table,
+    Text,
+    Value,
+    form,
+    natural,
+    plain,
+)
+from .suite import Arithmetic, Case, Known, Measured, Output, Part, Term, Unordered
+
+_OPERATORS: dict[str, Callable[..., object]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": np.divide,
+}
+
+ROUGH = 1e-3  # the tolerance of a check that is about the formula, and not about its digits
+
+
+def holds(case: Case, outputs: Sequence[Value]) -> bool:
+    is_plain = type(case.left) is Output and type(case.right) is Known and len(outputs) == 1
+    if is_plain and case.relation == "equal to":  # by far the commonest; agreeing implies the form
+        return agree(outputs[0], evaluate(case.right, outputs), case.rtol, case.atol)
+    if misfit(case, outputs) is not None:
+        return False
+    left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)
+    if case.relation == "equal to":
+        return agree(left, right, case.rtol, case.atol)
+    if case.relation == "different from":
+        return not agree(left, right, case.rtol, case.atol)
+    if case.relation == "one of":
+        assert isinstance(right, Items)
+        return any(agree(left, choice, case.rtol, case.atol) for choice in right.items)
+    low, high = (left, right) if case.relation == "at most" else (right, left)
+    return bool(np.all(natural(low) <= natural(high) + np.asarray(case.atol)))
+
+
+def misfit(case: Case, outputs: Sequence[Value]) -> int | None:
+    """The first call that gave no value, or one of the wrong type or shape."""
+    for number, output in enumerate(outputs):
+        if form(output) != case.calls[number].form:
+            return number
+    return None
+
+
+def evaluate(term: Term, outputs: Sequence[Value]) -> Value:
+    match term:
+        case Output():
+            return outputs[term.call]
+        case Known():
+            return term.value
+        case Arithmetic(symbol, left, right):
+            with np.errstate(all="ignore"):
+                operands = natural(evaluate(left, outputs)), natural(evaluate(right, outputs))
+                return plain(_OPERATORS[symbol](*operands))
+        case Part(whole, key):
+            return plain(natural(evaluate(whole, outputs))[key])
+        case Unordered(names):
+            return Names(sorted(natural(evaluate(names, outputs))))
+        case Measured(_, function, source, terms):
+            values = [natural(evaluate(part, outputs)) for part in terms]
+            with np.errstate(all="ignore"):
+                return plain(_measure(function, source)(*values))
+
+
+@cache
+def _measure(name: str, source: str) -> Callable[..., object]:
+    function: Callable[..., object] = define(name, [source])
+    return function
+
+
+def agree(yours: Value, expected: Value, rtol: Sequence[float], atol: Sequence[float]) -> bool:
+    """Equal within tolerance. Shapes must match: nothing is ever broadcast."""
+    match yours, expected:
+        case Numbers(), Numbers():
+            return yours.shape == expected.shape and (
+                first_difference(yours.values, expected.values, rtol, atol) is None
+            )
+        case Table(), Table():
+            return (yours.columns, len(yours.index)) == (
+                expected.columns,
+                len(expected.index),
+            ) and all(
+                first_difference(*columns, rtol, atol) is None
+                for columns in zip(yours.cells, expected.cells, strict=True)
+            )
+        case Items(mine), Items(theirs):
+            return len(mine) == len(theirs) and all(
+                agree(*pair, rtol, atol) for pair in zip(mine, theirs, strict=True)
+            )
+        case Record(), Record():
+            return yours.fields.keys() == expected.fields.keys() and all(
+                agree(field, expected.fields[key], rtol, atol)
+                for key, field in yours.fields.items()
+            )
+    return yours == expected and (isinstance(yours, Names | Text) or yours == plain(None))
+
+
+def first_difference(
+    yours: Sequence[Any], expected: Sequence[Any], rtol: Sequence[float], atol: Sequence[float]
+) -> int | None:
+    """Where two rows of entries first differ. NaN matches only NaN, and infinity only itself."""
+    if yours == expected:
+        return None
+    for at, (a, b, relative, absolute) in enumerate(zip(yours, expected, cycle(rtol), cycle(atol))):
+        if a == b:
+            continue
+        if isinstance(a, str) or isinstance(b, str):
+            return at
+        close = abs(a - b) <= absolute + relative * abs(b) < math.inf
+        if not close and not (math.isnan(a) and math.isnan(b)):
+            return at
+    return None

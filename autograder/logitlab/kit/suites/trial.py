@@ -1,0 +1,182 @@
+"""Run an answer through a suite, and keep what comes back."""
+
+import copy
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple, Protocol
+
+from ..plain_data.arguments import decode_as_written, is_special
+from ..plain_data.values import Names, Numbers, Other, Raised, Stopped, Value, form
+from .comparing import evaluate, holds, misfit
+from .suite import Case, Measured, Suite
+
+MAX_TIME_OUTS = 2
+MAX_STOPS = 3  # of any cause, since each new start brings a new allowance of time
+
+
+class Runner(Protocol):
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """One value for each call, or fewer if the last is `Stopped`."""
+
+
+class ValueRunner(NamedTuple):
+    """Stands for a variable that has been read already."""
+
+    value: Value
+
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
+
+
+class Attempt(NamedTuple):
+    case: Case
+    outputs: list[Value]
+    passed: bool
+
+    @property
+    def crash(self) -> Raised | None:
+        return next((output for output in self.outputs if isinstance(output, Raised)), None)
+
+    @property
+    def changed(self) -> list[str]:
+        """The arguments that the call changed, if the case forbids that."""
+        call, output = self.case.calls[0].arguments, self.outputs[0]
+        if not isinstance(output, Names) or not is_special(call):
+            return []
+        return [name for name in decode_as_written(call).watched if name in output.names]
+
+
+def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
+    """Tries the cases in one batch, as far as the first call that never came back."""
+    outputs = runner.run([call.arguments for case in cases for call in case.calls])
+    attempts: list[Attempt] = []
+    start = 0
+    for case in cases:
+        own = outputs[start : start + len(case.calls)]
+        start += len(case.calls)
+        if isinstance(own[-1], Stopped):
+            return [*attempts, Attempt(case, own, False)]
+        attempts.append(Attempt(case, own, holds(case, own)))
+    return attempts
+
+
+class Trial:
+    """The attempts so far, check by check.
+
+    Public cases run first, and alone, so that nothing shown about them depends on a hidden one.
+    """
+
+    def __init__(self, suite: Suite, runner: Runner) -> None:
+        self.suite, self.runner = suite, runner
+        self.attempts: list[list[Attempt]] = [[] for _ in suite.checks]
+        self.passed = [True] * len(suite.checks)
+        self.ran_hidden = self._ran_the_rest = False
+        self.shown: Attempt | None = None  # the example of its message, which may have been shrunk
+        self.time_outs = 0
+        self.stopped: dict[int, Stopped] = {}
+        for number, check in enumerate(suite.checks):
+            self._run(number, check.public)
+
+    def run_hidden(self) -> None:
+        for number, check in enumerate(self.suite.checks):
+            # A check that is lost already runs on only if a mistake is to be recognised from it.
+            if self.passed[number] or number == self.first_failed:
+                self._run(number, check.hidden)
+        self.ran_hidden = True
+
+    def run_the_rest(self) -> None:
+        """Tries the hidden cases that the score did not need, so that a reason can be tested."""
+        if not self.ran_hidden or self._ran_the_rest or self.stopped:
+            return
+        self._ran_the_rest = True
+        for check, attempts in zip(self.suite.checks, self.attempts, strict=True):
+            if check.hidden and len(attempts) == len(check.public):
+                more = attempt_each(check.hidden, self.runner)
+                if isinstance(more[-1].outputs[-1], Stopped):
+                    return
+                attempts += more
+
+    @property
+    def every_attempt(self) -> list[Attempt]:
+        """The attempts of all checks."""
+        return list(chain.from_iterable(self.attempts))
+
+    def _run(self, number: int, cases: Sequence[Case]) -> None:
+        if not cases or number in self.stopped:
+            return
+        if self._has_given_up:
+            attempts = [
+                Attempt(cases[0], [Stopped(next(reversed(self.stopped.values())).cause)], False)
+            ]
+        else:
+            attempts = attempt_each(cases, self.runner)
+        self.attempts[number] += attempts
+        self.passed[number] &= all(attempt.passed for attempt in attempts)
+        if isinstance(last := attempts[-1].outputs[-1], Stopped):
+            self.stopped[number] = last
+            self.time_outs += last.cause == "time"
+
+    @property
+    def _has_given_up(self) -> bool:
+        # One hard case may hang where the others work, so a function that has returned at all
+        # gets a second allowance.
+        allowed = MAX_TIME_OUTS if self.has_returned else 1
+        return self.time_outs >= allowed or len(self.stopped) >= MAX_STOPS
+
+    @property
+    def has_returned(self) -> bool:
+        return any(not isinstance(a.outputs[0], Stopped) for a in self.every_attempt)
+
+    @property
+    def passes_public_cases(self) -> bool:
+        pairs = zip(self.suite.checks, self.attempts, strict=True)
+        return all(a.passed for check, attempts in pairs for a in attempts[: len(check.public)])
+
+    @property
+    def first_failed(self) -> int | None:
+        return None if all(self.passed) else self.passed.index(False)
+
+    def first_failed_attempt(self, check: int) -> Attempt:
+        return next(attempt for attempt in self.attempts[check] if not attempt.passed)
+
+    def so_far(self) -> "Trial":
+        """A copy that later attempts do not reach."""
+        other = copy.copy(self)
+        other.attempts, other.passed = [[*own] for own in self.attempts], [*self.passed]
+        other.stopped = dict(self.stopped)
+        return other
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether every hidden case got the same answer, as from a look-up of the examples."""
+        public = {
+            call for check in self.suite.checks for case in check.public for call in case.calls
+        }
+        seen: set[str] = set()
+        fitting = []
+        for case, outputs, _ in self.every_attempt:
+            for call, output in zip(case.calls, outputs, strict=False):
+                if call in public or is_special(call.arguments):
+                    continue
+                fitting.append(form(output) == call.form)
+                if fitting[-1]:
+                    entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
+                    seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
+            if len(seen) > 1:
+                return False
+        return len(seen) == 1 and 2 * sum(fitting) > len(fitting)  # not just errors but for a few
+
+
+def observe(attempt: Attempt) -> Value:
+    """The one value that says how an answer behaved on a case."""
+    case, outputs, _ = attempt
+    if isinstance(outputs[-1], Stopped):
+        return Stopped(outputs[-1].cause)
+    wrong = misfit(case, outputs)
+    if wrong is None:
+        return evaluate(case.left, outputs)
+    output = outputs[wrong]
+    if isinstance(output, Raised):
+        return Raised(output.error)
+    # What is only ever measured may be random, so its entries would never match.
+    return Other(form(output)) if isinstance(case.left, Measured) else output

@@ -1,0 +1,1 @@
+"""Find the cells and pictures of written answers in a notebook."""

@@ -1,0 +1,1 @@
+"""The mark sheets for written answers, and the record of marks."""

@@ -1,0 +1,101 @@
+"""Writing a mark sheet: every written answer beside its rubric, with what the record says of it."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from logitlab.sheets.marks.reading import COLUMNS, MarkSheet, WrittenAnswers
+from logitlab.sheets.marks.record import (
+    Mark,
+    MarkRecord,
+    answer_digest,
+    answer_key,
+    given,
+    waiting_comment,
+)
+from logitlab.sheets.marks.row_ids import RowId
+from logitlab.sheets.table import Cell, fitted
+
+
+class WrittenQuestion(Struct, frozen=True):
+    """A question as a mark sheet shows it."""
+
+    name: str
+    out_of: float  # the scale for new marks; above zero
+    worth: float  # in the total
+    rubric: str
+
+
+class OnRecord(Struct, frozen=True):
+    """What a sheet or a marking page shows of one answer's marks."""
+
+    id: RowId
+    mark: Mark | None  # the one that counts
+    comment: str
+    notes: list[str]
+    is_disputed: bool
+
+
+def on_record(question: WrittenQuestion, student: str, answer: str, record: MarkRecord) -> OnRecord:
+    """Look one answer up in the record."""
+    digest = answer_digest(answer)
+    marks = record.current(question.name, student, digest)
+    mark = record.counting(marks)
+    notes = [*_notes(marks, record.earlier(question.name, student, digest), record)]
+    # A mark keeps the scale that it was given on, whatever the question is worth now.
+    out_of, points = (mark.out_of, mark.points) if mark else (question.out_of, None)
+    id_ = RowId(question.name, student, digest, out_of, tuple(m.id for m in marks), points)
+    comment = mark.comment if mark else waiting_comment(marks)
+    return OnRecord(id_, mark, comment, notes, is_disputed=not mark and bool(given(marks)))
+
+
+def mark_sheet_rows(
+    questions: Sequence[WrittenQuestion],
+    answers: WrittenAnswers,
+    record: MarkRecord,
+    style: MarkSheet,
+) -> list[list[Cell]]:
+    """The header and the rows, question by question. `style` is the sheet that these replace."""
+    rows: list[list[Cell]] = [[*COLUMNS, *style.extra_columns]]
+    for question in questions:
+        for student in sorted(answers, key=str.casefold):
+            if (answer := answers[student].get(question.name)) is not None:
+                extras = style.extras.get(answer_key(question.name, student), {})
+                cells = _cells(question, student, answer, record, style.decimal_comma)
+                rows.append([*cells, *map(extras.get, style.extra_columns)])
+    return rows
+
+
+def _cells(
+    question: WrittenQuestion, student: str, answer: str, record: MarkRecord, decimal_comma: bool
+) -> list[Cell]:
+    found = on_record(question, student, answer, record)
+    out_of, notes = found.id.out_of, [*found.notes]
+    points: Cell = found.id.points
+    if points and decimal_comma:  # "1.5" is a date to a German spreadsheet
+        points = f"{points:.15g}".replace(".", ",")
+    if out_of != question.worth:
+        notes.append(f"Marked out of {out_of:g}; scaled to {question.worth:g} points.")
+    shown = [question.name, student, question.rubric, fitted(answer.strip())]
+    return [*shown, out_of, points, fitted(found.comment), fitted(" ".join(notes)), str(found.id)]
+
+
+def _notes(marks: Sequence[Mark], earlier: Mark | None, record: MarkRecord) -> Iterator[str]:
+    if counting := record.counting(marks):
+        for mark in marks:
+            if mark.points is None and mark.comment:
+                yield f"Not shown to the student: {_in_full(mark)}."
+        if record.is_of_other_rubric(counting):
+            yield "The rubric has other items than the marker saw, so the mark stays as given."
+    elif given(marks):
+        disputed = ", ".join(_in_full(record.weighed(mark)) for mark in marks)
+        yield f"Conflict: {disputed}. Enter the mark that should count."
+    elif earlier:
+        yield (
+            f"The answer has changed since it was marked {_in_full(earlier)}. "
+            "Enter that mark again or a new one."
+        )
+
+
+def _in_full(mark: Mark) -> str:
+    return f"{mark.label} (“{mark.comment}”)" if mark.comment else mark.label

@@ -1,0 +1,61 @@
+"""Spread work over processes that never outlive the command, even if it is killed."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from logitlab.kit.environment.machine_fault import MachineFault
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_work: Callable[[Any], Any]  # a worker's own copy, which may keep state from item to item
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[Item], Outcome], items: Sequence[Item], jobs: int
+) -> Iterator[Outcome]:
+    """Like `map`. With more than one job, `work` must be picklable."""
+    jobs = min(jobs, len(items))
+    if jobs <= 1:
+        yield from map(work, items)
+        return
+    # Not forked: a worker would inherit our sockets, and hold them open.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (work,))
+    try:
+        yield from pool.map(_do, items)
+    except BrokenProcessPool as error:  # the pool has ended the other workers
+        raise MachineFault("A worker was killed. Is the machine out of memory?") from error
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _do(item: Any) -> Any:
+    return _work(item)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

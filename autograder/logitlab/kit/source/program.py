@@ -33,6 +33,13 @@ class Needs:
         return [statement.code.source for statement in self.statements]
 
 
+def _changeable_names(statements: list[Statement]) -> set[str]:
+    """Return the names of values that other code could change. A function's alias is none."""
+    variables = {name for statement in statements for name in statement.variables}
+    functions = {name for s in statements if s.is_definition for name in s.binds} - variables
+    return {name for s in statements if s.alias_of not in functions for name in s.variables}
+
+
 class Program:
     def __init__(self, cells: Iterable[Code], handout: Collection[str] = ()) -> None:
         """`handout` holds the source of each statement that the student was given."""
@@ -43,7 +50,7 @@ class Program:
         self.broken = [statement for statement in self.statements if statement.syntax_error]
         self.handout = handout
         self._position = {statement: at for at, statement in enumerate(self.statements)}
-        self._variables = {name for s in self.statements for name in s.variables}
+        self._variables = _changeable_names(self.statements)
         self._setters: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
             for name in self._set_by(statement):

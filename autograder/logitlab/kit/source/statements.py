@@ -59,6 +59,7 @@ class Statement:
     always_binds: bool = False  # so that what the names meant before no longer matters
     defers: bool = False  # it holds a function, which looks its names up when it is called
     is_definition: bool = False
+    alias_of: str = ""  # `old`, in a statement such as `new = old`
     is_stub: bool = False
     is_setting: bool = False  # a seed or an option, which changes what a library does from then on
     syntax_error: str = ""
@@ -203,6 +204,7 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         always_binds=isinstance(node, _PLAIN_BINDINGS) and not _is_stub(node),
         defers=any(isinstance(part, ast.FunctionDef | ast.Lambda) for part in parts),
         is_definition=is_definition,
+        alias_of=_aliased_name(node),
         is_stub=_is_stub(node),
         is_setting=not is_definition and bool(_SETTING.search(code.source)),
     )
@@ -306,6 +308,14 @@ def _is_fixed(node: ast.stmt) -> bool:
         return isinstance(node, ast.FunctionDef)
     value = node.value.operand if isinstance(node.value, ast.UnaryOp) else node.value
     return isinstance(value, ast.Constant | ast.Lambda)
+
+
+def _aliased_name(node: ast.stmt) -> str:
+    """Return `old` for the statement `new = old`, and "" for any other."""
+    match node:
+        case ast.Assign(targets=[ast.Name()], value=ast.Name(old)):
+            return old
+    return ""
 
 
 def _is_stub(node: ast.stmt) -> bool:

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from logitlab.assignment.bank import default_bank
-from logitlab.classroom.similarity.leads import leads, tasks_of
+from logitlab.classroom.similarity.leads import find_leads, tasks_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from independent_answers import planted_class
@@ -29,7 +29,7 @@ def main() -> None:
         for number in range(options.classes if size == options.sizes[0] else 1):
             work, planted = planted_class(size, FIRST_SEED + number, published)
             started = time.process_time()
-            found = leads(tasks.values(), work)
+            found = find_leads(tasks.values(), work)
             seconds.append(time.process_time() - started)
             groups = [set(lead.students) for lead in found]
             missed += sum(not any(g.issuperset(keys) for g in groups) for keys, _ in planted)

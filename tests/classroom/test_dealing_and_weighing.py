@@ -8,7 +8,7 @@ import pytest
 
 from commands import rows, type_marks
 from lms_courses import WRITTEN
-from logitlab.classroom.marking.assigning import Place, split_among_markers
+from logitlab.classroom.marking.assigning import AnswerId, split_among_markers
 from logitlab.sheets import write_table
 from markers import ITEMS, change_rubric, course_of, hand_in, key_of, marks_of, numbered_answers
 
@@ -65,12 +65,12 @@ def test_a_deal_that_cannot_be_read_is_refused(tmp_path, stored, message):
 
 
 def test_questions_or_students_are_kept_together():
-    places = [Place(question, student) for question in "xy" for student in "abcd"]
+    places = [AnswerId(question, student) for question in "xy" for student in "abcd"]
     by_question = split_among_markers(places, {"1": [], "2": []}, by_student=False)
     assert "".join(by_question.values()) == "11112222"
     by_student = split_among_markers(places, {"1": [], "2": []}, by_student=True)
     assert "".join(by_student.values()) == "11221122"
-    late = [Place("x", "e"), Place("y", "e")]
+    late = [AnswerId("x", "e"), AnswerId("y", "e")]
     held = {"2": places[4:], "1": places[:4]}
     assert "".join(split_among_markers(late, held, by_student=False).values()) == "12"
 

@@ -11,8 +11,7 @@ import lms_gradebooks as lms
 from lms_gradebooks import Enrolled
 from logitlab.assignment.bank import default_bank
 from logitlab.classroom.grades.book import Book
-from logitlab.classroom.lms.gradebook_upload import fill as fill_export
-from logitlab.classroom.lms.gradebook_upload import read_target
+from logitlab.classroom.lms.gradebook_upload import fill_export, read_target
 from logitlab.classroom.storage.folder import ClassFolder, StoredResult
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.classroom.storage.state import ClassState, Handin
@@ -61,13 +60,13 @@ def fill(export, entries, column=None, rescale=False):
         "\n".join(["[assignments.hw1]\nfor_credit = true\npoints.logit = 3", *totals]), "utf-8"
     )
     state = ClassState("hw1", handins={s.key: Handin(s, "digest") for s, _ in entries})
-    room = OpenClass(ClassFolder(export.with_name("graded")), state, config)
-    room.bank = bank()
+    classroom = OpenClass(ClassFolder(export.with_name("graded")), state, config)
+    classroom.bank = bank()
     for key in state.handins:
-        room.folder.save_record(key, StoredResult(Result("hw1"), "", "digest"))
-    target = read_target(room, export, column, rescale=rescale, afresh=False)
-    book = Book(room, room.bank)
-    standings = book.standings(MarkRecord(room.folder.mark_record))
+        classroom.folder.save_record(key, StoredResult(Result("hw1"), "", "digest"))
+    target = read_target(classroom, export, column, rescale=rescale, afresh=False)
+    book = Book(classroom, classroom.bank)
+    standings = book.standings(MarkRecord(classroom.folder.mark_record))
     report = fill_export(target, SimpleNamespace(standings=standings, accounts=book.accounts))
     out.write_bytes(report.data)
     return report, lms.imported(target.export.system, out)

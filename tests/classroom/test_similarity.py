@@ -15,7 +15,7 @@ from commands import files_in, logitlab, whole_notebook, write_class
 from independent_answers import ESSAY, answers, essay_by, planted_class, renamed, reworded
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
-from logitlab.classroom.similarity.leads import leads, side_by_side, tasks_of
+from logitlab.classroom.similarity.leads import find_leads, side_by_side, tasks_of
 from logitlab.classroom.similarity.pairs import Answers, Pairs
 from logitlab.demo import sample_class
 
@@ -27,7 +27,7 @@ COPIES = int(os.environ.get("LOGITLAB_COPIES", "40"))
 def found(work, assignment="hw4", **options):
     return [
         (lead.students, lead.is_published)
-        for lead in leads(TASKS(assignment).values(), work, **options)
+        for lead in find_leads(TASKS(assignment).values(), work, **options)
     ]
 
 
@@ -127,7 +127,7 @@ def test_a_more_exact_copy_never_scores_lower_and_stays_a_lead(seed):
         else:
             scores.append(Pairs(compared, ()).likeness("copier", "source"))
         work = {key: {task.name: text} for key, text in everyone.items()}
-        is_lead.append(any("copier" in lead.students for lead in leads([task], work)))
+        is_lead.append(any("copier" in lead.students for lead in find_leads([task], work)))
     assert scores == sorted(scores)
     assert is_lead == sorted(is_lead)
 

@@ -1,4 +1,11 @@
-"""The command line. Each command imports what it needs when it runs, so `--help` is instant."""
+"""The command line. Start at `instructor.grade`.
+
+The commands are in student.py, instructor.py, team.py, quiz.py, author.py and site.py, and a
+command's docstring is its --help. summaries.py words what the commands on a class print.
+
+This is the top layer: it may import any package, and none imports it. Each command imports what it
+needs when it runs, so `--help` is instant.
+"""
 
 import atexit
 import gc
@@ -23,10 +30,15 @@ for group in (student, instructor, quiz, team, site, author):
 
 
 def main() -> None:
+    """Run the command.
+
+    A `UserError` or a fault of the machine ends it with a message and code 2.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal has every character
-    # Where JupyterLab is installed, nbformat would spend seconds on this parser of URLs.
+    # Where JupyterLab is installed, nbformat would spend seconds on importing this parser of URLs.
+    # None in `sys.modules` makes that import fail, and it goes on without.
     vars(sys)["modules"].setdefault("rfc3987_syntax", None)
     # Most objects belong to modules and last to the end, so searching them for garbage is waste.
     gc.set_threshold(100_000)

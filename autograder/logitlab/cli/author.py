@@ -17,7 +17,8 @@ Assignments = Annotated[
 ]
 
 
-def _chosen(typed: list[str] | None, own: Path) -> dict[str, Path]:
+def _chosen_assignments(typed: list[str] | None, own: Path) -> dict[str, Path]:
+    """Return the folders of the named assignments. With no names: the author's own, or else all."""
     known = paths.assignments(own)
     names = typed or [name for name, folder in known.items() if folder.parent == own] or known
     return {name.lower(): paths.assignment_folder(name, own) for name in names}
@@ -54,7 +55,9 @@ def build(
     """Draw an assignment's cases after a change to it."""
     from logitlab.build.assignments import build as build_one
 
-    for name, folder in _chosen(assignments, paths.own_solutions(find_config(config))).items():
+    for name, folder in _chosen_assignments(
+        assignments, paths.own_solutions(find_config(config))
+    ).items():
         build_one(folder, redraw=redraw)
         print(f"Built {name}.")
 
@@ -77,8 +80,10 @@ def verify(
 
     own, failed = paths.own_solutions(find_config(config)), False
     if drills or drill:
-        raise typer.Exit(int(_verify_drills(_chosen(assignments, own), drill, seed, strict)))
-    for proof in verify_all(list(_chosen(assignments, own)), own, seed):
+        raise typer.Exit(
+            int(_verify_drills(_chosen_assignments(assignments, own), drill, seed, strict))
+        )
+    for proof in verify_all(list(_chosen_assignments(assignments, own)), own, seed):
         is_failed = bool(proof.problems or (strict and proof.advice))
         failed |= is_failed
         print(
@@ -92,16 +97,25 @@ def verify(
 
 
 def _verify_drills(folders: dict[str, Path], only: str | None, seed: int, strict: bool) -> bool:
-    """Prints each drill's figures. Returns whether any failed."""
+    """Test the folders' drills, or `only` one, and print their figures.
+
+    Return whether any failed.
+    """
     from logitlab.authoring.drills import load_drill
     from logitlab.build.drill_stress import preview, stress
 
-    chosen = [(f, n) for f in folders.values() for n in paths.drills_in(f) if only in (None, n)]
+    chosen = [
+        (folder, name)
+        for folder in folders.values()
+        for name in paths.drills_in(folder)
+        if only in (None, name)
+    ]
     if not chosen:
         raise UserError(f"There is no drills/{only or '*'}.py in {', '.join(folders)}.")
     failed = False
     for folder, name in chosen:
-        found = stress(drill := load_drill(folder, name))
+        drill = load_drill(folder, name)
+        found = stress(drill)
         is_failed = bool(found.problems or (strict and found.advice))
         failed |= is_failed
         if only and found.variants:

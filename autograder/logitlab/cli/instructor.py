@@ -1,12 +1,13 @@
 """Commands for instructors."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from logitlab.cli import quiz, team
-from logitlab.cli.opening import opened
+from logitlab.cli.opening import open_for_command
 from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
 from logitlab.support.errors import UserError
 from logitlab.support.files import quoted
@@ -83,20 +84,18 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Run it again after any change: only what is new is graded."""
-    from rich.console import Console
-    from rich.progress import track
 
-    from logitlab.classroom.grades.book import accounts_of
+    from logitlab.classroom.grades.book import load_accounts
     from logitlab.classroom.reports.publish import mark_as_shown, publish
-    from logitlab.classroom.storage.snapshots import keep_snapshot
+    from logitlab.classroom.storage.snapshots import ensure_snapshot
     from logitlab.classroom.students.naming import (
-        keys_named,
+        group_uploads_of_partners,
         refuse_nameless_file,
-        shared_uploads,
-        under_known_keys,
+        resolve_upload_keys,
+        with_known_keys,
     )
     from logitlab.classroom.uploads import batch
-    from logitlab.classroom.uploads.handins import Arrival
+    from logitlab.classroom.uploads.handins import DownloadImport
     from logitlab.cli import summaries
     from logitlab.intake import Download, find_uploads
 
@@ -118,58 +117,87 @@ def grade(
         raise UserError("--revision needs the download that holds the revisions.")
     if source and source.resolve() == out.resolve():
         raise UserError("--out must be another folder than the one with the submissions.")
+
     download = (
         find_uploads(source, assignment, ignore=out) if source else Download("kept uploads", [])
     )
-    with opened(out, assignment if source else None, config) as room:
-        state, is_single_file = room.state, download.layout == "single file"
+    with open_for_command(out, assignment if source else None, config) as classroom:
+        state, is_single_file = classroom.state, download.layout == "single file"
         if state.assignment != assignment:
             raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
         if not (new_cases or release):
-            room.refuse_without_bank()
-        if revision and room.rules.settings.recover is None:
+            classroom.require_bank()
+        if revision and classroom.rules.settings.recover is None:
             raise UserError(
                 "First say what share of the lost points a revision wins back: put a line like "
-                f"`recover = 0.5` under {room.rules.table()} in course.toml."
+                f"`recover = 0.5` under {classroom.rules.table()} in course.toml."
             )
-        accounts, known = accounts_of(room), [handin.student for handin in state.handins.values()]
-        uploads = under_known_keys(download.uploads, state.handins, accounts)
-        shared = shared_uploads(uploads, accounts)
+
+        # Work out which keys this run is about. Nothing is changed yet.
+        accounts = load_accounts(classroom)
+        known = [handin.student for handin in state.handins.values()]
+        uploads = with_known_keys(download.uploads, state.handins, accounts)
+        group_upload_of = group_uploads_of_partners(uploads, accounts)
         if is_single_file:
             refuse_nameless_file(assignment, uploads[0], state.handins)
         offered = [upload.student for upload in uploads] if source else known
-        again = keys_named(student or [], offered, accounts)
+        offered_keys = {label.key for label in offered}
+        forced_keys = resolve_upload_keys(student or [], offered, accounts)
         # An interrupted run may have dropped them already.
         to_drop = [name for name in drop or [] if state.is_finished or accounts.has_upload(name)]
-        dropped = keys_named(to_drop, known, accounts)
-        keys = (again or {student.key for student in offered}) - dropped
-        if revision and keys.isdisjoint({*state.handins, *shared}):
+        dropped = resolve_upload_keys(to_drop, known, accounts)
+        keys = (forced_keys or offered_keys) - dropped
+        if revision and keys.isdisjoint({*state.handins, *group_upload_of}):
             raise UserError(f"Nobody in {source} has earlier work in {out}, so none is a revision.")
 
-        state.is_finished, arrived = False, {}
-        batch.drop(room, dropped)
+        # Take in the download.
+        state.is_finished = False
+        batch.drop_uploads(classroom, dropped)
+        arrived = {}
         if source:
-            arrival = Arrival(room, source, is_single_file, bool(again), revision, shared)
-            arrived = batch.take_in(room, arrival, [u for u in uploads if u.student.key in keys])
-        room.save()
-        keep_snapshot(room, renew=new_cases, release=release)
-        to_grade = batch.uploads_to_grade(room, arrived, again)
-        run = batch.ClassRun(room, source, must_confine=not unconfined)
+            importer = DownloadImport(
+                classroom,
+                source,
+                is_single_file=is_single_file,
+                is_forced=bool(forced_keys),
+                is_revision=revision,
+                group_upload_of=group_upload_of,
+            )
+            arrived = batch.take_in_download(
+                classroom, importer, [u for u in uploads if u.student.key in keys]
+            )
+        classroom.save()
+
+        # Grade whatever has no up-to-date result.
+        ensure_snapshot(classroom, renew=new_cases, release=release)
+        to_grade = batch.uploads_to_grade(classroom, arrived, forced_keys)
+        run = batch.ClassRun(classroom, source, must_confine=not unconfined)
         if to_grade:
             run.confine(in_container=container)
-        console = Console(stderr=True)
-        done = run.grade(to_grade, jobs)
-        hide = not console.is_terminal
-        graded = set(track(done, "Grading", len(to_grade), console=console, disable=hide))
-        state.limits, state.choices = room.policy.limits, room.question_settings
+        graded = set(_with_progress_bar(run.grade(to_grade, jobs), len(to_grade)))
+        state.limits, state.choices = classroom.policy.limits, classroom.question_settings
         state.is_finished, state.conditions = True, run.conditions
 
-        published = publish(room, confirm=confirm or [])
+        # Work out the grades, and report. A revision is counted in place of its first attempt.
+        published = publish(classroom, confirm=confirm or [])
         revised = {state.handins[key].revises for key in arrived}
-        summaries.of_run(published, download.layout, (keys - revised) | arrived.keys(), graded)
-        kept = state.first_attempts.keys() - {student.key for student in offered}
-        summaries.of_class(room, published, len(kept), repeats_idle_settings=True)
-        mark_as_shown(room, published)
+        summaries.print_grading_counts(
+            published, download.layout, (keys - revised) | arrived.keys(), graded
+        )
+        from_earlier_runs = len(state.first_attempts.keys() - offered_keys)
+        summaries.print_class_status(
+            classroom, published, from_earlier_runs, repeats_ineffective_settings=True
+        )
+        mark_as_shown(classroom, published)
+
+
+def _with_progress_bar(keys: Iterable[str], total: int) -> Iterable[str]:
+    """Pass on the keys as they are graded, showing a progress bar if stderr is a terminal."""
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(keys, "Grading", total, console=console, disable=not console.is_terminal)
 
 
 @commands.command()
@@ -191,30 +219,32 @@ def gradebook(
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
-    from logitlab.classroom.grades.returned import note_returned
-    from logitlab.classroom.lms.gradebook_upload import fill, read_target, refuse_out
+    from logitlab.classroom.grades.returned import record_sent_grades
+    from logitlab.classroom.lms.gradebook_upload import check_upload_path, fill_export, read_target
     from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
-    with opened(graded, None, config, usage="logitlab gradebook DIR EXPORT.csv") as room:
-        out = out or room.folder.upload
-        refuse_out(room, out, export)
-        room.refuse_unfinished()
-        target = read_target(room, export, column, rescale=rescale, afresh=afresh)
-        room.add_to_roster()
-        published = publish(room)  # so that the latest marks and settings count
+    with open_for_command(
+        graded, None, config, usage="logitlab gradebook DIR EXPORT.csv"
+    ) as classroom:
+        out = out or classroom.folder.gradebook_upload
+        check_upload_path(classroom, out, export)
+        classroom.require_finished_grading()
+        target = read_target(classroom, export, column, rescale=rescale, afresh=afresh)
+        classroom.add_to_roster()
+        published = publish(classroom)  # so that the latest marks and settings count
         if target is None:
             print(
                 f"{published.assignment} is practice, so there is nothing to upload. To count it, "
-                f"put `for_credit = true` under {room.rules.table()} in course.toml."
+                f"put `for_credit = true` under {classroom.rules.table()} in course.toml."
             )
             return
-        filling = fill(target, published)
-        note_returned(room.state, filling.filled, is_upload=True)
-        room.save()  # first, so that no grade goes out without being on record
-        room.outputs.write(out, filling.data)
-        summaries.of_gradebook(filling, published, out)
-        mark_as_shown(room, published, out)
+        upload_file = fill_export(target, published)
+        record_sent_grades(classroom.state, upload_file.filled, is_upload=True)
+        classroom.save()  # first, so that no grade goes out without being on record
+        classroom.outputs.write(out, upload_file.data)
+        summaries.print_gradebook_upload(upload_file, published, out)
+        mark_as_shown(classroom, published, out)
 
 
 @commands.command()
@@ -228,14 +258,14 @@ def demo(
     from logitlab.demo import sample_class as sample
     from logitlab.demo import sample_quiz
 
-    def show(*words: Path | str) -> None:
+    def show_command(*words: Path | str) -> None:
         print("\n$ logitlab", *map(quoted, words))
 
     assignment = sample.write_class(out)
     graded, config = out / "graded", out / CONFIG_NAME
     download, export = out / sample.DOWNLOAD, out / sample.EXPORT
     print(f"Wrote a simulated class to {out}.")
-    show("grade", assignment, download, "--out", graded, "--config", config)
+    show_command("grade", assignment, download, "--out", graded, "--config", config)
     try:
         grade(assignment, graded, download, config=config, container=container)
     except NoContainer as refusal:
@@ -244,20 +274,20 @@ def demo(
         print(f"\nFor a real class, `grade` would stop here.\n{refusal}")
         print("The demo's answers are logitlab's own, so it goes on with --unconfined.\n")
         grade(assignment, graded, download, config=config, unconfined=True)
-    show("share", graded, "ta1", "ta2")
+    show_command("share", graded, "ta1", "ta2")
     team.share(graded, ["ta1", "ta2"])
     sheet = sample.write_marks(graded)
     print("\nWrote sample marks, as the markers' pages would.")
-    show("marks", graded, sheet)
+    show_command("marks", graded, sheet)
     team.marks(graded, [sheet])
-    show("gradebook", graded, export)
+    show_command("gradebook", graded, export)
     gradebook(graded, export)
-    show("feedback", graded, "--out", out / "feedback.zip")
+    show_command("feedback", graded, "--out", out / "feedback.zip")
     team.feedback(graded, out / "feedback.zip")
-    answers, sat = sample_quiz.write_quiz(config, assignment), out / "graded-quiz"
+    answers, graded_quiz = sample_quiz.write_quiz(config, assignment), out / "graded-quiz"
     print(f"\nDrew {sample_quiz.NAME}, as `logitlab quiz` would, and typed in sample answers.")
-    show("grade", sample_quiz.NAME, answers, "--out", sat, "--config", config)
-    quiz.grade_quiz(sample_quiz.NAME, sat, answers, config)
-    show("term", graded, sat, "--out", out / "term.csv")
-    team.term([graded, sat], out / "term.csv")
-    summaries.of_demo(graded, sat)
+    show_command("grade", sample_quiz.NAME, answers, "--out", graded_quiz, "--config", config)
+    quiz.grade_quiz(sample_quiz.NAME, graded_quiz, answers, config)
+    show_command("term", graded, graded_quiz, "--out", out / "term.csv")
+    team.term([graded, graded_quiz], out / "term.csv")
+    summaries.print_demo_ending(graded, graded_quiz)

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(
+def open_for_command(
     root: Path, assignment: str | None, config: Path | None, usage: str = ""
 ) -> Iterator["OpenClass"]:
-    """Prints which settings are used and, at the end, what was recorded or copied.
+    """Open a class, print which settings it uses, and print its notes when the block ends.
 
     With an `assignment`, the folder may be new. `usage` is shown if `root` is a file.
     """
@@ -27,9 +27,9 @@ def opened(
     if assignment is None and root.is_file():
         ending = f": {usage}" if usage else "."
         raise UserError(f"{root} is a file. The graded folder comes first{ending}")
-    with open_class(ClassFolder(root), assignment, config, find_config(None)) as room:
-        print(settings_line(room.config))
+    with open_class(ClassFolder(root), assignment, config, find_config(None)) as classroom:
+        print(settings_line(classroom.config))
         try:
-            yield room
+            yield classroom
         finally:
-            summaries.of_notes(room)
+            summaries.print_notes(classroom)

@@ -16,11 +16,14 @@ Config = Annotated[
 
 
 def find_config(path: Path | None) -> Path | None:
-    return path or (Path(CONFIG_NAME) if Path(CONFIG_NAME).exists() else None)
+    """Return the path given by --config, or else the current folder's course.toml, or None."""
+    if path:
+        return path
+    return Path(CONFIG_NAME) if Path(CONFIG_NAME).exists() else None
 
 
 def settings_line(config: Path | None) -> str:
-    """Which course.toml a command uses."""
+    """Return the line that tells the user which course.toml a command uses."""
     if config is None:
         return f"No {CONFIG_NAME}: default points, no late policy."
     return f"Settings: {config.absolute()}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from logitlab.cli.opening import opened
+from logitlab.cli.opening import open_for_command
 from logitlab.cli.options import CONFIG_NAME, Config, find_config, settings_line
 from logitlab.support.errors import UserError
 from logitlab.support.files import quoted
@@ -58,15 +58,19 @@ def quiz(
         raise UserError(f"Say which homework it is on: logitlab quiz {name} hw1 hw2 --sheets N")
     drills = drawing.Drills(old.homework if old else topics, paths.own_solutions(config))
     if old:
-        new = drawing.with_make_up(old, drills, sheets, _seed(config))
+        new = drawing.with_make_up(old, drills, sheets, _secret_seed(config))
     else:
-        new = drawing.new_quiz(name, drills, sheets, _seed(config), folder.prefixes_in_use(config))
+        new = drawing.new_quiz(
+            name, drills, sheets, _secret_seed(config), folder.prefixes_in_use(config)
+        )
     folder.store(root, new)
-    _describe(new, root, unused=[drill for drill in drills.by_name if drill not in new.sources])
+    _print_drawn_quiz(
+        new, root, unused=[drill for drill in drills.by_name if drill not in new.sources]
+    )
 
 
-def _seed(config: Path | None) -> int:
-    """The course's seed, unless anybody could use it to print the quiz."""
+def _secret_seed(config: Path | None) -> int:
+    """Return the course's seed, or a random one if a student could guess it and print the quiz."""
     import secrets
 
     from logitlab.policy import load_policy
@@ -78,26 +82,29 @@ def _seed(config: Path | None) -> int:
     return secrets.randbits(128)
 
 
-def _describe(made: "Quiz", root: Path, unused: Sequence[str]) -> None:
+def _print_drawn_quiz(drawn: "Quiz", root: Path, unused: Sequence[str]) -> None:
+    """Print what was drawn, and what to do next. `unused` are the drills that no place took."""
     from logitlab.quizzes import folder
 
-    new = made.sittings[-1]
+    new_sheets = drawn.sittings[-1]
+    first, last = new_sheets[0].number, new_sheets[-1].number
     print(
-        f"{made.name}: {len(new)} sheets, numbered {new[0].number} to {new[-1].number}. Each has "
-        f"{len(made.places)} problems, for {made.minutes} points and about {made.minutes} minutes."
+        f"{drawn.name}: {len(new_sheets)} sheets, numbered {first} to {last}. Each has "
+        f"{len(drawn.places)} problems, for {drawn.minutes} points and about {drawn.minutes} "
+        "minutes."
     )
-    for place, pool in made.places.items():
+    for place, pool in drawn.places.items():
         print(f"  {place}: one of {', '.join(source.drill for source in pool.sources)}")
-    if unused and len(made.sittings) == 1:
+    if unused and len(drawn.sittings) == 1:
         print(f"Left out, since no place takes their `minutes`: {', '.join(unused)}")
-    print(f"Print on one side: {root / folder.pages_name(len(made.sittings) - 1)}")
+    print(f"Print on one side: {root / folder.pages_name(len(drawn.sittings) - 1)}")
     print(f"Keep the folder from students. It has the key, {folder.KEY}, and all solutions.")
     print(f"Type the answers into {folder.ANSWERS} or {folder.WORKBOOK}, and then run:")
-    print(f"  logitlab grade {made.name} {quoted(root / folder.ANSWERS)} --out DIR")
+    print(f"  logitlab grade {drawn.name} {quoted(root / folder.ANSWERS)} --out DIR")
 
 
 def is_quiz(name: str, out: Path, config: Path | None) -> bool:
-    """Whether `grade` is asked for a quiz. A class that has been graded knows what it is."""
+    """Return whether `grade` is asked for a quiz. A class that has been graded knows what it is."""
     from logitlab.classroom.storage.folder import ClassFolder
     from logitlab.classroom.storage.opening import names_a_quiz
     from logitlab.classroom.storage.state_file import load_state
@@ -117,40 +124,42 @@ def grade_quiz(
     confirm: Sequence[str] = (),
     drop: Sequence[str] = (),
 ) -> None:
-    """`logitlab grade` for a quiz. It runs no student's code, and so needs no confinement."""
-    from logitlab.classroom.grades.book import accounts_of
-    from logitlab.classroom.quiz.grading import keep_quiz, quiz_of, score_sheets
-    from logitlab.classroom.quiz.rows import RowsArrival
+    """Do `logitlab grade` for a quiz. It runs no student's code, and so needs no confinement."""
+    from logitlab.classroom.grades.book import load_accounts
+    from logitlab.classroom.quiz.grading import choose_quiz, keep_quiz, score_sheets
+    from logitlab.classroom.quiz.rows import RowsImport
     from logitlab.classroom.reports.publish import mark_as_shown, publish
-    from logitlab.classroom.students.naming import keys_named
+    from logitlab.classroom.students.naming import resolve_upload_keys
     from logitlab.classroom.uploads import batch
     from logitlab.cli import summaries
     from logitlab.sheets.quiz_answers import read_answers
 
-    with opened(out, name if source else None, config) as room:
-        if (state := room.state).assignment != name:
+    with open_for_command(out, name if source else None, config) as classroom:
+        if (state := classroom.state).assignment != name:
             raise UserError(f"{out} holds the grades of {state.assignment}. Use another --out.")
-        printed, accounts = quiz_of(room), accounts_of(room)
-        rows = read_answers(source, printed.most_boxes) if source else []
+        printed_quiz, accounts = choose_quiz(classroom), load_accounts(classroom)
+        rows = read_answers(source, printed_quiz.most_boxes) if source else []
         if source and not (rows or state.refused):
             raise UserError(f"{source} has no answers yet. Type them in, and save it.")
         known = [handin.student for handin in state.handins.values()]
-        dropped = keys_named(drop, known, accounts)
-        keep_quiz(room, printed)
+        dropped = resolve_upload_keys(drop, known, accounts)
+        keep_quiz(classroom, printed_quiz)
         if source:
-            arrival = RowsArrival(room, printed, accounts)
-            keys = arrival.take(str(source.resolve()), rows, student, dropped)
+            importer = RowsImport(classroom, printed_quiz, accounts)
+            keys = importer.take(str(source.resolve()), rows, student, dropped)
         else:
-            keys = (keys_named(student, known, accounts) or set(state.handins)) - dropped
-        batch.drop(room, dropped)
+            keys = (resolve_upload_keys(student, known, accounts) or set(state.handins)) - dropped
+        batch.drop_uploads(classroom, dropped)
         state.is_finished = False
-        room.save()
-        room.add_to_roster()
-        changed = score_sheets(room, printed)
-        state.is_finished, state.choices = True, room.question_settings
+        classroom.save()
+        classroom.add_to_roster()
+        changed = score_sheets(classroom, printed_quiz)
+        state.is_finished, state.choices = True, classroom.question_settings
 
-        published = publish(room, confirm=confirm)
-        summaries.of_run(published, "typed answers", keys, changed)
-        kept = 0 if student else len(state.handins.keys() - keys)
-        summaries.of_class(room, published, kept, repeats_idle_settings=True)
-        mark_as_shown(room, published)
+        published = publish(classroom, confirm=confirm)
+        summaries.print_grading_counts(published, "typed answers", keys, changed)
+        from_earlier_runs = 0 if student else len(state.handins.keys() - keys)
+        summaries.print_class_status(
+            classroom, published, from_earlier_runs, repeats_ineffective_settings=True
+        )
+        mark_as_shown(classroom, published)

@@ -1,7 +1,7 @@
 """Commands for students."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -36,7 +36,10 @@ def start(
 
     workspace = Workspace.around(Path()) if folder is None else None
     workspace = workspace or Workspace((folder or DEFAULT_WORKSPACE).resolve())
-    added = add_lessons(workspace, None if scripts is None else ".py" if scripts else ".ipynb")
+    suffix: Literal[".ipynb", ".py"] | None = None  # neither option was given
+    if scripts is not None:
+        suffix = ".py" if scripts else ".ipynb"
+    added = add_lessons(workspace, suffix)
     show_welcome(workspace, added)
 
 

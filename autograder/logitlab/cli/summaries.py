@@ -1,15 +1,15 @@
-"""What the instructor's commands say in the terminal."""
+"""What the instructor's commands print in the terminal."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from logitlab.classroom.grades.standings import Standing
-from logitlab.classroom.lms.feedback_zip import Parcel
-from logitlab.classroom.lms.gradebook_upload import Filling
+from logitlab.classroom.lms.feedback_zip import FeedbackZip
+from logitlab.classroom.lms.gradebook_upload import GradebookUpload
 from logitlab.classroom.marking.pages import MarkingPage
 from logitlab.classroom.quiz.rows import HOW_TO_MEND
-from logitlab.classroom.reports.publish import Published, holds_of_class
+from logitlab.classroom.reports.publish import Published, class_wide_holds
 from logitlab.classroom.reports.term import Term
 from logitlab.classroom.storage.folder import ClassFolder
 from logitlab.classroom.storage.opening import OpenClass
@@ -18,8 +18,9 @@ from logitlab.policy.holds import Code, describe
 from logitlab.render.text import details, heading
 from logitlab.support.files import quoted
 
-MAX_LINES = 20
-MAX_NAMES = 5
+MAX_LINES = 20  # of a section whose other lines can be found in a file
+MAX_NAMES = 5  # in one line
+# What each LMS calls its import of a feedback zip.
 _IMPORTS = {
     "Canvas": "Re-upload submissions",
     "Moodle": "Upload multiple feedback files in a zip",
@@ -27,7 +28,10 @@ _IMPORTS = {
 }
 
 
-def of_run(published: Published, layout: str, offered: set[str], graded: set[str]) -> None:
+def print_grading_counts(
+    published: Published, layout: str, offered: set[str], graded: set[str]
+) -> None:
+    """Print how many uploads were graded, and how many of the `offered` keys were unchanged."""
     keys = offered | graded
     unread = sum(a.key in keys and a.result.status != "graded" for a in published.attempts.values())
     counts = f"{len(graded)} graded, {len(offered - graded)} unchanged."
@@ -35,15 +39,23 @@ def of_run(published: Published, layout: str, offered: set[str], graded: set[str
     print(f"{published.assignment}, {layout}: {counts}{rest}")
 
 
-def of_class(
-    room: OpenClass, published: Published, kept: int = 0, *, repeats_idle_settings: bool = False
+def print_class_status(
+    classroom: OpenClass,
+    published: Published,
+    from_earlier_runs: int = 0,
+    *,
+    repeats_ineffective_settings: bool = False,
 ) -> None:
-    folder, everyone = room.folder, published.standings
-    if kept:
-        print(f"Kept from earlier runs: {kept}. To remove one, grade with --drop KEY.")
-    of_changes(published, repeats_idle_settings=repeats_idle_settings)
-    _section("Not final", _of_class(everyone))
-    _section("Needs a human", _concerns(everyone), rest_in=folder.grades)
+    """Print what has changed, what still waits for a person, and where the files are.
+
+    `from_earlier_runs` counts the students whom this run's download did not have.
+    """
+    folder, everyone = classroom.folder, published.standings
+    if from_earlier_runs:
+        print(f"Kept from earlier runs: {from_earlier_runs}. To remove one, grade with --drop KEY.")
+    print_changes(published, repeats_ineffective_settings=repeats_ineffective_settings)
+    _print_section("Not final", _class_hold_lines(everyone))
+    _print_section("Needs a human", _concern_lines(everyone), rest_in=folder.grades)
     _hint_at_confirming_all(everyone)
     if published.unmarked:
         how = f"in {folder.marks}, or with: logitlab share {quoted(folder.root)} MARKER..."
@@ -51,89 +63,103 @@ def of_class(
     print(f"Grades: {folder.grades}\nReport: {folder.report}")
 
 
-def of_notes(room: OpenClass) -> None:
-    copied = sorted(room.outputs.copied, key=lambda name: "/" in name)
-    notes = list(room.notes)
+def print_notes(classroom: OpenClass) -> None:
+    """Print the command's notes, and which edited files were copied before being overwritten."""
+    copied = sorted(classroom.outputs.copied, key=lambda name: "/" in name)  # top-level files first
+    notes = list(classroom.notes)
     if copied:
-        more = f" and {len(copied) - MAX_NAMES} more" if len(copied) > MAX_NAMES else ""
-        names = ", ".join(copied[:MAX_NAMES]) + more
-        notes.append(f"Written afresh: {names}. Your copy of each is in {room.outputs.copies}.")
-    if room.folder.grades.name in copied:
+        names = _short_list(copied)
+        notes.append(
+            f"Written afresh: {names}. Your copy of each is in {classroom.outputs.copies}."
+        )
+    if classroom.folder.grades.name in copied:
         notes.append("Edits to grades.csv do not count. To change a grade, use an override.")
-    _section("Notes", notes)
+    _print_section("Notes", notes)
 
 
-def of_gradebook(filling: Filling, published: Published, out: Path) -> None:
-    system, title = filling.target.export.system, filling.target.column.title
-    print(printable(f"{system}, column {title!r}: {len(filling.filled)} filled."))
-    of_changes(published, repeats_idle_settings=True)
-    _section("Replaces a grade in the export", _by_key(filling.replaced))
-    _section("Matched by name", _by_key(filling.by_name))
-    _section("Excused", _by_key(filling.excused))
-    _section("Held back", _held(filling.held))
-    _hint_at_confirming_all(filling.held)
-    _section("Unmatched", _by_key(filling.unmatched))
-    if len(filling.unmatched) > MAX_NAMES:
+def print_gradebook_upload(upload_file: GradebookUpload, published: Published, out: Path) -> None:
+    """Print what became of each student in the file to upload."""
+    system, title = upload_file.target.export.system, upload_file.target.column.title
+    print(printable(f"{system}, column {title!r}: {len(upload_file.filled)} filled."))
+    print_changes(published, repeats_ineffective_settings=True)
+    _print_section("Replaces a grade in the export", _keyed_lines(upload_file.replaced))
+    _print_section("Matched by name", _keyed_lines(upload_file.by_name))
+    _print_section("Excused", _keyed_lines(upload_file.excused))
+    _print_section("Held back", _held_lines(upload_file.held))
+    _hint_at_confirming_all(upload_file.held)
+    _print_section("Unmatched", _keyed_lines(upload_file.unmatched))
+    if len(upload_file.unmatched) > MAX_NAMES:
         print("If they are in another section, run this with its export too.")
-    _section("Filled, but needs a human", _concerns(filling.filled))
-    _section("Not submitted", filling.not_submitted)
-    if filling.elsewhere:
-        print(f"Not in this export, but in another that you gave: {filling.elsewhere}.")
-    if filling.may_be_skipped:
+    _print_section("Filled, but needs a human", _concern_lines(upload_file.filled))
+    _print_section("Not submitted", upload_file.not_submitted)
+    if upload_file.elsewhere:
+        print(f"Not in this export, but in another that you gave: {upload_file.elsewhere}.")
+    if upload_file.may_be_skipped:
         print(
             "Moodle skips rows that were graded after the worksheet was downloaded, as "
-            f"{len(filling.may_be_skipped)} of these may have been. Download it afresh and run "
+            f"{len(upload_file.may_be_skipped)} of these may have been. Download it afresh and run "
             "this again. Or, as you upload, tick “Allow updating records that have been modified "
             "more recently in Moodle than in the spreadsheet”."
         )
-    if filling.is_empty:
+    if upload_file.is_empty:
         print(
-            f"Nothing to upload: {len(filling.held)} held back and {len(filling.unmatched)} "
-            "unmatched, for the reasons above. Mend those and run this again."
+            f"Nothing to upload: {len(upload_file.held)} held back and "
+            f"{len(upload_file.unmatched)} unmatched, for the reasons above. Mend those and run "
+            "this again."
         )
     else:
         print(f"Upload: {out}")
 
 
-def of_marking_pages(room: OpenClass, published: Published, pages: list[MarkingPage]) -> None:
-    """Say which pages have to be sent, and who still has answers to mark."""
-    of_changes(published)
-    send = [page for page in pages if page.new or page.moved_away]
-    kept = [page for page in pages if page not in send]
-    _section("Send each marker their page", (page.summary for page in send))
-    _section("With the same answers as before", (page.summary for page in kept))
+def print_marking_pages(
+    classroom: OpenClass, published: Published, pages: list[MarkingPage]
+) -> None:
+    """Print which pages have to be sent, and how to read the marks back in."""
+    print_changes(published)
+    to_send = [page for page in pages if page.new or page.moved_away]
+    unchanged = [page for page in pages if page not in to_send]
+    _print_section("Send each marker their page", (page.summary for page in to_send))
+    _print_section("With the same answers as before", (page.summary for page in unchanged))
     if not published.unmarked:
         print("No written answer waits for a mark.")
         return
     if any(page.waiting > page.new for page in pages):
         print("An answer stays with its marker. To deal theirs afresh, add: --take-from MARKER")
-    command = f"logitlab marks {quoted(room.folder.root)} SHEET..."
+    command = f"logitlab marks {quoted(classroom.folder.root)} SHEET..."
     print(f"Read the sheets that they save with: {command}")
 
 
-def of_parcel(parcel: Parcel, published: Published) -> None:
-    of_changes(published)
-    _section("Left out", [*_held(parcel.held), *_by_key(parcel.left_out)])
-    _section(f"Reached only if {parcel.system} knows their group", parcel.through_group)
+def print_feedback_left_out(feedback_zip: FeedbackZip, published: Published) -> None:
+    """Print whose feedback is left out of the zip, or may not reach them."""
+    print_changes(published)
+    _print_section(
+        "Left out", [*_held_lines(feedback_zip.held), *_keyed_lines(feedback_zip.left_out)]
+    )
+    _print_section(
+        f"Reached only if {feedback_zip.system} knows their group", feedback_zip.through_group
+    )
 
 
-def of_feedback_zip(parcel: Parcel, out: Path) -> None:
-    counts = f"{len(parcel.files)} packed, {len(parcel.held) + len(parcel.left_out)} left out"
-    print(f"Feedback for {parcel.system}: {out} ({counts})")
-    if parcel.system in _IMPORTS:
-        print(f"In the assignment, choose “{_IMPORTS[parcel.system]}”.")
+def print_feedback_zip(feedback_zip: FeedbackZip, out: Path) -> None:
+    """Print where the zip is, and how to give it to the LMS."""
+    left_out = len(feedback_zip.held) + len(feedback_zip.left_out)
+    counts = f"{len(feedback_zip.files)} packed, {left_out} left out"
+    print(f"Feedback for {feedback_zip.system}: {out} ({counts})")
+    if feedback_zip.system in _IMPORTS:
+        print(f"In the assignment, choose “{_IMPORTS[feedback_zip.system]}”.")
 
 
-def of_term(term: Term, out: Path) -> None:
+def print_term(term: Term, out: Path) -> None:
+    """Print the mistakes that students repeated, and where the term's table is."""
     students = term.students()
-    counts = Counter(mistake for student in students for mistake in student.persisting)
+    counts = Counter(mistake for student in students for mistake in student.repeated_mistakes)
     lines = (f"{mistake}: {count}" for mistake, count in counts.most_common())
-    _section("Students who made a mistake in several assignments", lines, rest_in=out)
+    _print_section("Students who made a mistake in several assignments", lines, rest_in=out)
     print(f"Term: {out} ({len(students)} students)")
 
 
-def of_demo(graded: Path, quiz: Path) -> None:
-    """Show one student's feedback, and say which pages to open."""
+def print_demo_ending(graded: Path, quiz: Path) -> None:
+    """Print one student's feedback, and which pages to open."""
     folder = ClassFolder(graded)
     key, exercise = next(
         (path.name, exercise)
@@ -147,37 +173,50 @@ def of_demo(graded: Path, quiz: Path) -> None:
     print(f"For the quiz, open {ClassFolder(quiz).report}.")
 
 
-def of_changes(
-    published: Published, where: str = "", *, repeats_idle_settings: bool = False
+def print_changes(
+    published: Published, where: str = "", *, repeats_ineffective_settings: bool = False
 ) -> None:
-    """A notice is printed once, and stays in the report."""
-    repeated = published.idle_settings if repeats_idle_settings else []
-    _section("Check course.toml", dict.fromkeys([*repeated, *published.new_notices]))
-    _section(f"Scores that changed{where}", published.changes)
-    _section(f"Refused rows{where}", map(str, published.refused))
+    """Print new notices about course.toml, changed scores and refused rows.
+
+    A notice is printed only once, and then stays in the report. With
+    `repeats_ineffective_settings`, those about settings with no effect are printed again. `where`
+    is added to the last two titles.
+    """
+    repeated = published.ineffective_settings if repeats_ineffective_settings else []
+    _print_section("Check course.toml", dict.fromkeys([*repeated, *published.new_notices]))
+    _print_section(f"Scores that changed{where}", published.changes)
+    _print_section(f"Refused rows{where}", map(str, published.refused))
     if published.refused:
         print(f"  {HOW_TO_MEND}")
 
 
-def _by_key(details: Mapping[str, str]) -> list[str]:
+def _keyed_lines(details: Mapping[str, str]) -> list[str]:
     return [f"{key}: {detail}" for key, detail in details.items()]
 
 
-def _concerns(standings: Iterable[Standing]) -> list[str]:
-    return _by_key({s.key: describe(s.concerns) for s in standings if s.concerns})
+def _concern_lines(standings: Iterable[Standing]) -> list[str]:
+    """Return a line for each student who has a hold that needs a person's look."""
+    return _keyed_lines({s.key: describe(s.concerns) for s in standings if s.concerns})
 
 
-def _held(standings: Sequence[Standing]) -> list[str]:
-    own = {s.key: [h for h in s.holds if h.blocks and not h.is_of_class] for s in standings}
-    return _of_class(standings) + _by_key({k: describe(holds) for k, holds in own.items() if holds})
-
-
-def _of_class(standings: Iterable[Standing]) -> list[str]:
-    lines = []
-    for hold, keys in holds_of_class(standings).items():
-        more = f" and {len(keys) - MAX_NAMES} more" if len(keys) > MAX_NAMES else ""
-        lines.append(f"{', '.join(keys[:MAX_NAMES])}{more}: {hold}")
+def _held_lines(standings: Sequence[Standing]) -> list[str]:
+    """Return lines on why these grades are held back: class-wide reasons, then each one's own."""
+    lines = _class_hold_lines(standings)
+    for standing in standings:
+        if own := [hold for hold in standing.holds if hold.blocks and not hold.is_of_class]:
+            lines.append(f"{standing.key}: {describe(own)}")
     return lines
+
+
+def _class_hold_lines(standings: Iterable[Standing]) -> list[str]:
+    """Return a line for each class-wide hold, with the first few students who wait on it."""
+    return [f"{_short_list(keys)}: {hold}" for hold, keys in class_wide_holds(standings).items()]
+
+
+def _short_list(names: Sequence[str]) -> str:
+    """Return the first MAX_NAMES names, and how many more there are."""
+    listed = ", ".join(names[:MAX_NAMES])
+    return f"{listed} and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else listed
 
 
 def _hint_at_confirming_all(standings: Iterable[Standing]) -> None:
@@ -186,8 +225,8 @@ def _hint_at_confirming_all(standings: Iterable[Standing]) -> None:
         print(f"To let all {lowered} lower grades stand, grade with --confirm {Code.LOWERED}.")
 
 
-def _section(title: str, lines: Iterable[str], rest_in: Path | None = None) -> None:
-    """Every line is shown, unless the rest can be found in a file."""
+def _print_section(title: str, lines: Iterable[str], rest_in: Path | None = None) -> None:
+    """Print a title and its lines, if there are any. With `rest_in`, stop at MAX_LINES."""
     if not (lines := list(lines)):
         return
     print(f"{title}:")

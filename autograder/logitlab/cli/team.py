@@ -7,14 +7,16 @@ from typing import Annotated
 
 import typer
 
-from logitlab.cli.opening import opened
+from logitlab.cli.opening import open_for_command
 from logitlab.cli.options import Config, Graded
 from logitlab.support.errors import UserError
 
 commands = typer.Typer()
 
 
-class Deal(StrEnum):
+class ShareBy(StrEnum):
+    """The values of `share --by`."""
+
     QUESTION = "question"
     STUDENT = "student"
 
@@ -23,7 +25,7 @@ class Deal(StrEnum):
 def share(
     graded: Graded,
     markers: Annotated[list[str], typer.Argument(metavar="MARKER...", help="A name for each.")],
-    by: Annotated[Deal, typer.Option(help="What one marker sees whole.")] = Deal.QUESTION,
+    by: Annotated[ShareBy, typer.Option(help="What one marker sees whole.")] = ShareBy.QUESTION,
     take_from: Annotated[
         list[str] | None,
         typer.Option(metavar="MARKER", help="Deal this marker's unmarked answers afresh."),
@@ -35,14 +37,14 @@ def share(
     from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
-    with opened(graded, None, config) as room:
-        room.refuse_unfinished()
-        published = publish(room)
+    with open_for_command(graded, None, config) as classroom:
+        classroom.require_finished_grading()
+        published = publish(classroom)
         pages = write_marking_pages(
-            room, published, markers, take_from or [], by_student=by == Deal.STUDENT
+            classroom, published, markers, take_from or [], by_student=by == ShareBy.STUDENT
         )
-        summaries.of_marking_pages(room, published, pages)
-        mark_as_shown(room, published)
+        summaries.print_marking_pages(classroom, published, pages)
+        mark_as_shown(classroom, published)
 
 
 @commands.command()
@@ -58,11 +60,11 @@ def marks(
     from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
-    with opened(graded, None, config) as room:
-        room.refuse_unfinished()
-        published = publish(room, sheets or [])
-        summaries.of_class(room, published)
-        mark_as_shown(room, published)
+    with open_for_command(graded, None, config) as classroom:
+        classroom.require_finished_grading()
+        published = publish(classroom, sheets or [])
+        summaries.print_class_status(classroom, published)
+        mark_as_shown(classroom, published)
 
 
 @commands.command()
@@ -75,25 +77,25 @@ def feedback(
     config: Config = None,
 ) -> None:
     """Pack each student's feedback, as your LMS takes it in bulk."""
-    from logitlab.classroom.grades.returned import note_returned
-    from logitlab.classroom.lms.feedback_zip import pack
-    from logitlab.classroom.reports.feedback_files import zipped
+    from logitlab.classroom.grades.returned import record_sent_grades
+    from logitlab.classroom.lms.feedback_zip import pack_feedback
+    from logitlab.classroom.reports.feedback_files import zip_bytes
     from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries
 
-    with opened(graded, None, config) as room:
-        room.refuse_target(out, ".zip")
-        room.refuse_unfinished()
-        published = publish(room)
-        parcel = pack(room, published, is_plain=plain)
-        summaries.of_parcel(parcel, published)
-        mark_as_shown(room, published)
-        if not parcel.files:
+    with open_for_command(graded, None, config) as classroom:
+        classroom.check_output_path(out, ".zip")
+        classroom.require_finished_grading()
+        published = publish(classroom)
+        feedback_zip = pack_feedback(classroom, published, is_plain=plain)
+        summaries.print_feedback_left_out(feedback_zip, published)
+        mark_as_shown(classroom, published)
+        if not feedback_zip.files:
             raise UserError("There is no feedback to pack yet, for the reasons above.")
-        note_returned(room.state, parcel.reached, is_upload=False)
-        room.save()  # first, so that no grade goes out without being on record
-        room.outputs.write(out, zipped(parcel.files))
-        summaries.of_feedback_zip(parcel, out)
+        record_sent_grades(classroom.state, feedback_zip.reached, is_upload=False)
+        classroom.save()  # first, so that no grade goes out without being on record
+        classroom.outputs.write(out, zip_bytes(feedback_zip.files))
+        summaries.print_feedback_zip(feedback_zip, out)
 
 
 @commands.command()
@@ -112,14 +114,16 @@ def term(
     table, folders = Term(), list({folder.resolve(): folder for folder in given}.values())
     with ExitStack() as stack:
         # All are opened first, since each adds to the roster and may spend slip days.
-        rooms = [stack.enter_context(opened(folder, None, config)) for folder in folders]
-        for room in rooms:
-            room.refuse_target(out, ".csv")
-            room.refuse_unfinished()
-        for room in rooms:
-            published = publish(room)
-            summaries.of_changes(published, where=f" in {room.folder.root}")
-            mark_as_shown(room, published)
-            table.add(room, published)
-        rooms[-1].outputs.write(out, encode_csv(table.rows()))
-        summaries.of_term(table, out)
+        classrooms = [
+            stack.enter_context(open_for_command(folder, None, config)) for folder in folders
+        ]
+        for classroom in classrooms:
+            classroom.check_output_path(out, ".csv")
+            classroom.require_finished_grading()
+        for classroom in classrooms:
+            published = publish(classroom)
+            summaries.print_changes(published, where=f" in {classroom.folder.root}")
+            mark_as_shown(classroom, published)
+            table.add(classroom, published)
+        classrooms[-1].outputs.write(out, encode_csv(table.rows()))
+        summaries.print_term(table, out)

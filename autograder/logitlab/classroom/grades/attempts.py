@@ -17,7 +17,7 @@ MISSING = "missing"  # the status of an upload whose result is not in the class 
 
 
 @dataclass(frozen=True)
-class Try:
+class AnswerTry:
     """One attempt's answer to one question."""
 
     attempt: Attempt
@@ -25,63 +25,77 @@ class Try:
     marking: Marking | None = None  # of a written answer
 
 
-def attempts_in(state: ClassState, records: Mapping[str, StoredResult]) -> dict[str, Attempt]:
-    """By key. A revision's answer needs a mark only if it is a new one."""
+def attempts_by_key(state: ClassState, records: Mapping[str, StoredResult]) -> dict[str, Attempt]:
+    """Return each hand-in's result and the written answers in it that need a mark, by key.
+
+    A revision's answer needs a mark only if it is new and not blank.
+    """
     attempts: dict[str, Attempt] = {}
     seen: set[tuple[str, str, str]] = set()
-    for key, handin in sorted(state.handins.items(), key=lambda item: bool(item[1].revises)):
+    firsts_then_revisions = sorted(state.handins.items(), key=lambda item: bool(item[1].revises))
+    for key, handin in firsts_then_revisions:
         record = records.get(key)
-        # The result of any other upload is never used.
-        is_current = record is not None and record.upload == handin.current
-        result = record.result if record and is_current else Result(state.assignment, MISSING)
+        if record and record.upload == handin.counting_digest:
+            result = record.result
+        else:  # the result of any other upload is never used
+            result = Result(state.assignment, MISSING)
         answers = {}
         for question, answer in answers_to_mark(result).items():
-            which = handin.revises or key, question, answer_digest(answer)
+            answer_id = handin.revises or key, question, answer_digest(answer)
             is_left_blank = handin.revises and result.written[question] == ""
-            if which not in seen and not is_left_blank:
+            if answer_id not in seen and not is_left_blank:
                 answers[question] = answer
-                seen.add(which)
+                seen.add(answer_id)
         attempts[key] = Attempt(key, handin.student.name, result, answers)
     return attempts
 
 
-def tries_of(attempts: Sequence[Attempt], bank: Bank, marks: MarkRecord) -> dict[str, list[Try]]:
-    """For each question that was graded, the first try and then those of the revisions.
+def tries_by_question(
+    attempts: Sequence[Attempt], bank: Bank, marks: MarkRecord
+) -> dict[str, list[AnswerTry]]:
+    """Return for each graded question the first attempt's try, and then the revisions'.
 
     Once a try has earned everything, later ones do not matter, and are left out.
     """
-    tries: dict[str, list[Try]] = {}
+    tries: dict[str, list[AnswerTry]] = {}
     for at, attempt in enumerate(attempts):
-        if at and attempt.result.status != "graded":
+        is_revision = at > 0
+        if is_revision and attempt.result.status != "graded":
             continue
-        own = {e.name: Try(attempt, e.fraction) for e in attempt.result.exercises}
+        new_tries = {e.name: AnswerTry(attempt, e.fraction) for e in attempt.result.exercises}
         for name, answer in attempt.answers.items():
             marking = marks.marking(name, attempt.key, answer)
-            own[name] = Try(attempt, marking.fraction, marking)
-        for name in bank.points.keys() & own.keys():
-            is_open = name in tries and all(earlier.score != 1 for earlier in tries[name])
-            if at == 0 or is_open:
-                tries.setdefault(name, []).append(own[name])
+            new_tries[name] = AnswerTry(attempt, marking.fraction, marking)
+        for name in bank.points.keys() & new_tries.keys():
+            can_improve = name in tries and all(earlier.score != 1 for earlier in tries[name])
+            if not is_revision or can_improve:
+                tries.setdefault(name, []).append(new_tries[name])
     return {name: tries[name] for name in bank.points if name in tries}
 
 
-def best(tries: Sequence[Try]) -> Try:
-    """The try that earns most. Of equal ones it is the latest, on which feedback is most use."""
+def best_try(tries: Sequence[AnswerTry]) -> AnswerTry:
+    """Return the try that earns most, or the first while that has no score.
+
+    Of equal tries it is the latest, on which feedback is of most use.
+    """
     if tries[0].score is None:
         return tries[0]
     return max(reversed(tries), key=lambda one: -1 if one.score is None else one.score)
 
 
-def best_result(first: Result, tries: Mapping[str, Sequence[Try]]) -> Result:
-    """One result that has the best try of each question."""
-    later = {name: best(own).attempt.result for name, own in tries.items() if len(own) > 1}
-    if not later:
+def best_result(first: Result, tries: Mapping[str, Sequence[AnswerTry]]) -> Result:
+    """Return the first attempt's result, with each question's part taken from its best try."""
+    revised = {name: best_try(own).attempt.result for name, own in tries.items() if len(own) > 1}
+    if not revised:
         return first
-    exercises = [
-        next(e for e in later.get(own.name, first).exercises if e.name == own.name)
-        for own in first.exercises
-    ]
-    written = {name: later.get(name, first).written[name] for name in first.written}
-    answers = {name: later.get(name, first).answers.get(name) for name in first.written}
-    whole = {name: answer for name, answer in answers.items() if answer}
-    return replace(first, exercises=exercises, written=written, answers=whole, syntax_errors=[])
+    exercises = []
+    for original in first.exercises:
+        source = revised.get(original.name, first)
+        exercises.append(next(e for e in source.exercises if e.name == original.name))
+    written, answers = {}, {}
+    for name in first.written:
+        source = revised.get(name, first)
+        written[name] = source.written[name]
+        if answer := source.answers.get(name):
+            answers[name] = answer
+    return replace(first, exercises=exercises, written=written, answers=answers, syntax_errors=[])

@@ -9,32 +9,43 @@ from logitlab.course.people import KEY, MOODLE, fold_id
 from logitlab.policy.entries import TOTAL
 from logitlab.policy.settings import did_you_mean
 
-MAX_HINTS = 20  # each one looks through the whole class
+MAX_HINTS = 20  # of "did you mean", since each one searches all the class's ids
 
 
-def idle_settings(graded: GradedClass, accounts: Accounts, questions: Collection[str]) -> list[str]:
-    """A message for each setting that does nothing here, and so may be a slip."""
-    known = {*paths.assignments(paths.own_solutions(graded.config)), graded.state.assignment}
-    known |= {*paths.quizzes(graded.config)}
+def ineffective_settings(
+    graded_class: GradedClass, accounts: Accounts, questions: Collection[str]
+) -> list[str]:
+    """Return a message for each setting that has no effect here, and so may be a mistake."""
+    known = {
+        *paths.assignments(paths.own_solutions(graded_class.config)),
+        graded_class.state.assignment,
+    }
+    known |= {*paths.quizzes(graded_class.config)}
     notices = [
-        *graded.policy.stray_assignments(known),
+        *graded_class.policy.stray_assignments(known),
         *(
             f"No upload was found for the group {group.name!r}."
             for group in accounts.owners.groups
-            if not (group.named or group.own or any(map(accounts.of, group.members)))
+            if not (
+                group.group_uploads
+                or group.member_uploads
+                or any(map(accounts.of_person, group.members))
+            )
         ),
         *_unknown_students(accounts),
-        *_idle_overrides(graded, list(questions)),
-        *_idle_lateness(graded, accounts),
+        *_ineffective_overrides(graded_class, list(questions)),
+        *_ineffective_lateness(graded_class, accounts),
     ]
     return list(dict.fromkeys(notices))
 
 
-def untimed_work(graded: GradedClass, accounts: Accounts) -> str:
-    """Says so if the late policy cannot see whether some work was late, or else ""."""
-    rules = graded.rules
+def untimed_work_notice(graded_class: GradedClass, accounts: Accounts) -> str:
+    """Return a notice if the late policy cannot see whether some work was late, or else ""."""
+    rules = graded_class.rules
     uploads = [
-        (a, a.handin.student) for a in accounts.by_key.values() if a.handin and a.work == a.key
+        (a, a.handin.student)
+        for a in accounts.by_key.values()
+        if a.handin and a.upload_key == a.key
     ]
     untimed = [
         account.key
@@ -42,7 +53,9 @@ def untimed_work(graded: GradedClass, accounts: Accounts) -> str:
         if not (upload.submitted_at or upload.system == MOODLE or account.terms.has_time)
     ]
     unless = f"unless it is in {rules.table('handed_in')} or {rules.table('days_late')}."
-    if graded.state.is_quiz or not (untimed and rules.counts_days and graded.is_for_credit):
+    if graded_class.state.is_quiz or not (
+        untimed and rules.counts_days and graded_class.is_for_credit
+    ):
         return ""
     if any(upload.submitted_at or upload.system == MOODLE for _, upload in uploads):
         listed = ", ".join(untimed)
@@ -56,8 +69,11 @@ def untimed_work(graded: GradedClass, accounts: Accounts) -> str:
 
 
 def _unknown_students(accounts: Accounts) -> Iterator[str]:
+    """Yield a message for each entry of course.toml that names nobody in the class."""
+    if not accounts.owners.unknown:
+        return
     roster = accounts.people.roster
-    people = [p for p in roster.people if p not in roster.assumed and accounts.owners.unknown]
+    people = [person for person in roster.people if person not in roster.assumed]
     ids = {fold_id(i.text) for p in people for i in p.ids if not i.scope or i.issuer == KEY}
     for at, entry in enumerate(accounts.owners.unknown):
         if entry.question == TOTAL:
@@ -66,12 +82,15 @@ def _unknown_students(accounts: Accounts) -> Iterator[str]:
                 "`gradebook` gives this total to the export's row of that id."
             )
         else:
-            hint = _misspelt(entry.name, ids) if at < MAX_HINTS else ""
+            hint = _spelling_hint(entry.name, ids) if at < MAX_HINTS else ""
             yield f"{entry.name!r} in {entry.place} names no student here.{hint}"
 
 
-def _misspelt(typed: str, ids: Collection[str]) -> str:
-    """Suggests a close id with the same digits. One with other digits is a classmate's."""
+def _spelling_hint(typed: str, ids: Collection[str]) -> str:
+    """Return a suggestion of a similar id with the same digits, or "".
+
+    An id with other digits is a classmate's.
+    """
 
     def digits(text: str) -> list[str]:
         return list(filter(str.isdecimal, text))
@@ -79,8 +98,9 @@ def _misspelt(typed: str, ids: Collection[str]) -> str:
     return did_you_mean(typed, sorted(text for text in ids if digits(text) == digits(typed)))
 
 
-def _idle_overrides(graded: GradedClass, questions: list[str]) -> Iterator[str]:
-    rules, allowed = graded.rules, [*questions, TOTAL]
+def _ineffective_overrides(graded_class: GradedClass, questions: list[str]) -> Iterator[str]:
+    """Yield a message for each entry that names no question, or that `full_credit` overrules."""
+    rules, allowed = graded_class.rules, [*questions, TOTAL]
     for name in sorted(set(rules.settings.points).difference(questions)):
         hint = did_you_mean(name, questions)
         yield f"{name!r} in {rules.table('points')} names no exercise.{hint}"
@@ -92,9 +112,10 @@ def _idle_overrides(graded: GradedClass, questions: list[str]) -> Iterator[str]:
             yield f"`full_credit` for {entry.question} replaces the override of {entry.name!r}."
 
 
-def _idle_lateness(graded: GradedClass, accounts: Accounts) -> Iterator[str]:
-    rules = graded.rules
-    if graded.state.is_quiz:
+def _ineffective_lateness(graded_class: GradedClass, accounts: Accounts) -> Iterator[str]:
+    """Yield a message for each setting about lateness that has no effect."""
+    rules = graded_class.rules
+    if graded_class.state.is_quiz:
         if rules.settings.days_late or rules.settings.handed_in:
             yield f"A quiz is never late, so the times and days in {rules.table()} do nothing."
         return

@@ -1,8 +1,8 @@
-"""What `holding.py` needs to know of single questions."""
+"""The holds that are about one question's score. `holding.py` calls these functions."""
 
 from collections.abc import Iterator
 
-from logitlab.classroom.grades.attempts import best
+from logitlab.classroom.grades.attempts import best_try
 from logitlab.classroom.grades.standings import Standing
 from logitlab.classroom.marking.written_answers import Attempt
 from logitlab.policy.entries import TOTAL
@@ -10,13 +10,17 @@ from logitlab.policy.holds import Code, Hold
 
 
 def question_holds(standing: Standing, attempt: Attempt, subject: str) -> Iterator[Hold]:
-    """Scores that are missing, or that may be too low through no fault of the student's."""
+    """Yield a hold for each score that is missing, or may be too low through no student's fault.
+
+    `subject` identifies the attempt's upload, for the holds that can be confirmed.
+    """
     exercises = {exercise.name: exercise for exercise in attempt.result.exercises}
     other_edition = []
-    for name in filter(standing.is_open, standing.grade.points):
-        own = [one for one in standing.tries.get(name, []) if one.attempt is attempt]
-        exercise, marking = exercises.get(name), own[0].marking if own else None
-        if not own:
+    for name in filter(standing.score_counts, standing.grade.points):
+        own_tries = [one for one in standing.tries.get(name, []) if one.attempt is attempt]
+        exercise = exercises.get(name)
+        marking = own_tries[0].marking if own_tries else None
+        if not own_tries:
             if attempt is standing.attempts[0]:  # it was graded before the question was added
                 yield Hold(Code.NO_SCORE, f"No score yet for {name}.", "Override it.", name)
         elif marking and marking.conflict:
@@ -58,12 +62,15 @@ def question_holds(standing: Standing, attempt: Attempt, subject: str) -> Iterat
         yield Hold(Code.NO_SCORE, why, how, other_edition[0])
 
 
-def revision_gains(standing: Standing, question: str) -> bool:
-    """Whether a revision does better on an overridden question, or on any under a total."""
+def override_hides_revision_gain(standing: Standing, question: str) -> bool:
+    """Return whether a revision does better, or is unscored, where an override hides that.
+
+    `question` is the overridden one, or TOTAL, which hides every question.
+    """
     for name, tries in standing.tries.items():
         is_hidden = question == TOTAL or (name == question and standing.lost_on(name))
         if is_hidden and len(tries) > 1:
             scores = [one.score for one in tries]
-            if None in scores or (best(tries).score or 0) > (scores[0] or 0):
+            if None in scores or (best_try(tries).score or 0) > (scores[0] or 0):
                 return True
     return False

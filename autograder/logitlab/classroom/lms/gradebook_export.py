@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from logitlab.assignment.digests import digest
-from logitlab.classroom.grades.book import accounts_of
-from logitlab.classroom.storage.state import FROM_LMS, ClassState, Grouping, KeptRow
+from logitlab.classroom.grades.book import load_accounts
+from logitlab.classroom.storage.state import FROM_LMS, ClassState, Grouping, StoredRow
 from logitlab.classroom.students.accounts import Account, Accounts
 from logitlab.classroom.students.course import GradedClass, remove_from_roster
 from logitlab.course.people import MOODLE, Person, Roster
@@ -16,49 +16,57 @@ from logitlab.support.errors import UserError
 
 
 def take_export(
-    graded: GradedClass, export: Export, rows: Sequence[ExportRow], *, afresh: bool
+    graded_class: GradedClass, export: Export, rows: Sequence[ExportRow], *, afresh: bool
 ) -> str:
-    """Add the rows to those of earlier exports, unless `afresh`. Returns the export's digest."""
-    state, source = graded.state, digest(repr(export.table.rows))
+    """Add an export's rows to the class, and return the export's digest.
+
+    A student's new row replaces their earlier one. `afresh` first forgets all earlier exports.
+    """
+    state, export_digest = graded_class.state, digest(repr(export.table.rows))
     before = state.rows, state.grouping
     if afresh:
-        remove_from_roster(graded, [id_ for kept in state.rows for id_ in kept.row.person.ids])
+        remove_from_roster(
+            graded_class, [id_ for stored in state.rows for id_ in stored.row.person.ids]
+        )
         state.rows, state.grouping = [], Grouping(state.grouping.listed)
     earlier = _earlier_rows(state.rows, rows)
-    replaced = {kept.row.id for kept in earlier.values()}
-    others = [kept for kept in state.rows if kept.row.id not in replaced]
-    state.rows = [*others, *(KeptRow(row, source) for row in rows)]
+    replaced = {stored.row.id for stored in earlier.values()}
+    others = [stored for stored in state.rows if stored.row.id not in replaced]
+    state.rows = [*others, *(StoredRow(row, export_digest) for row in rows)]
     try:
-        accounts = accounts_of(graded)
-        listed = [a for a in accounts.by_key.values() if a.row and a.row.export == source]
-        renumbered = sum(kept.row.id != id_ for id_, kept in earlier.items())
-        if not _lists_a_refused_row(state, accounts, source):
+        accounts = load_accounts(graded_class)
+        listed = [a for a in accounts.by_key.values() if a.row and a.row.export == export_digest]
+        renumbered = sum(stored.row.id != id_ for id_, stored in earlier.items())
+        if not _lists_a_refused_row(state, accounts, export_digest):
             _refuse_unless_it_fits(export, accounts, listed, renumbered)
     except UserError:
         state.rows, state.grouping = before
         raise
-    is_read_before = source in state.exports and not afresh
-    from_other_term = _from_other_term(graded, listed)
-    tied = {}
+    is_read_before = export_digest in state.exports and not afresh
+    from_other_term = _from_other_term(graded_class, listed)
+    # Tie each new row to the upload that the student has now.
+    updated = {}
     for account in listed:
-        if (kept := account.row) and account.handin:
-            kept = replace(kept, upload=account.handin.own)
-            old = earlier.get(kept.row.id)
-            if old and _knows_better(graded, account, old, is_read_before):
+        if (stored := account.row) and account.handin:
+            stored = replace(stored, upload=account.handin.own)
+            old = earlier.get(stored.row.id)
+            if old and _old_row_tells_lateness(graded_class, account, old, is_read_before):
                 row = replace(
-                    kept.row, late_status=old.row.late_status, lacks_work=old.row.lacks_work
+                    stored.row, late_status=old.row.late_status, lacks_work=old.row.lacks_work
                 )
-                kept = replace(kept, row=row, upload=old.upload)
-            tied[kept.row.id] = replace(kept, is_from_other_term=account.work in from_other_term)
-    state.rows = [tied.get(kept.row.id, kept) for kept in state.rows]
-    state.exports = list(dict.fromkeys([*state.exports, source]))
-    return source
+                stored = replace(stored, row=row, upload=old.upload)
+            updated[stored.row.id] = replace(
+                stored, is_from_other_term=account.upload_key in from_other_term
+            )
+    state.rows = [updated.get(stored.row.id, stored) for stored in state.rows]
+    state.exports = list(dict.fromkeys([*state.exports, export_digest]))
+    return export_digest
 
 
-def _earlier_rows(old: Sequence[KeptRow], rows: Sequence[ExportRow]) -> dict[str, KeptRow]:
-    """The row that each student had so far, by the id of their new one."""
+def _earlier_rows(old: Sequence[StoredRow], rows: Sequence[ExportRow]) -> dict[str, StoredRow]:
+    """Return the row that each student had so far, by the id of their new row."""
     roster = Roster()
-    kept_of = {roster.add_new(kept.row.person): kept for kept in old}
+    stored_of = {roster.add_new(stored.row.person): stored for stored in old}
     found: dict[Person, str] = {}
     for row in rows:
         # Moodle's worksheet for another assignment has the same students under other numbers.
@@ -68,34 +76,45 @@ def _earlier_rows(old: Sequence[KeptRow], rows: Sequence[ExportRow]) -> dict[str
         )
         if person:
             found[person] = row.id
-    return {id_: kept_of[person] for person, id_ in found.items()}
+    return {id_: stored_of[person] for person, id_ in found.items()}
 
 
-def _knows_better(
-    graded: GradedClass, account: Account, old: KeptRow, is_read_before: bool
+def _old_row_tells_lateness(
+    graded_class: GradedClass, account: Account, old: StoredRow, is_read_before: bool
 ) -> bool:
-    """Whether the earlier row, and not the new one, tells how late the first attempt was.
+    """Return whether the `old` row, and not the new one, tells how late the first attempt was.
 
-    The new one cannot if it is older, or if it may speak of a revision.
+    The new row cannot if its export was read before, if it shows no work, or if it may be about a
+    revision.
     """
     assert account.row
     assert account.handin
     if old.upload is None or is_read_before:
         return old.upload is not None
-    takes_revisions = graded.rules.settings.recover is not None and account.returned is not None
+    takes_revisions = (
+        graded_class.rules.settings.recover is not None and account.sent_grade is not None
+    )
     is_unfit = bool(account.revisions) or takes_revisions or account.row.row.lacks_work
     return is_unfit and old.upload == account.handin.own and not old.row.lacks_work
 
 
 def _lists_a_refused_row(state: ClassState, accounts: Accounts, source: str) -> bool:
-    """A quiz's row is refused until its student is known, which may take this very export."""
+    """Return whether this export lists the student of a quiz's refused row.
+
+    A row is refused until its student is known, which may take this very export.
+    """
     named = (p for refused in state.refused for p in accounts.people.resolve(refused.row.student))
-    return any((kept := accounts.people.row_of(p)) and kept.export == source for p in named)
+    return any((stored := accounts.people.row_of(p)) and stored.export == source for p in named)
 
 
 def _refuse_unless_it_fits(
     export: Export, accounts: Accounts, listed: Sequence[Account], renumbered: int
 ) -> None:
+    """Refuse an export that seems to be for another assignment or course.
+
+    `listed` are the accounts that it has rows for. `renumbered` counts the students to whom an
+    earlier export gave another id.
+    """
     path, matches = export.table.path, accounts.people.matches
     fitting = sum(bool(a.handin or a.terms.entries) for a in listed)
     if not fitting:
@@ -113,19 +132,20 @@ def _refuse_unless_it_fits(
         )
 
 
-def _from_other_term(graded: GradedClass, listed: Sequence[Account]) -> set[str]:
-    """The uploads that came in a download of other students than the export's.
+def _from_other_term(graded_class: GradedClass, listed: Sequence[Account]) -> set[str]:
+    """Return the keys of the uploads whose download seems to be of another term's class.
 
-    That is so if most of the export's uploads came later, and it lacks most of that download's.
+    That is so if the export lacks at least half of that download's uploads, and at least half of
+    the uploads that it lists came in later downloads.
     """
-    handins = {k: h for k, h in graded.state.first_attempts.items() if h.source == FROM_LMS}
-    here = {account.work for account in listed} & handins.keys()
-    in_export = Counter(handins[key].download for key in here)
+    handins = {k: h for k, h in graded_class.state.first_attempts.items() if h.source == FROM_LMS}
+    listed_keys = {account.upload_key for account in listed} & handins.keys()
+    in_export = Counter(handins[key].download for key in listed_keys)
     in_class = Counter(handin.download for handin in handins.values())
     doubtful = {
         number
         for number, count in in_export.items()
         if 2 * count <= in_class[number]
-        and 2 * sum(n for later, n in in_export.items() if later > number) >= len(here)
+        and 2 * sum(n for later, n in in_export.items() if later > number) >= len(listed_keys)
     }
-    return {key for key in here if handins[key].download in doubtful}
+    return {key for key in listed_keys if handins[key].download in doubtful}

@@ -1,4 +1,7 @@
-"""Who marks which written answer. An answer stays with its marker, who may have unsent marks."""
+"""Who marks which written answer.
+
+An answer stays with its marker, who may have marks for it that they have not sent yet.
+"""
 
 import re
 import secrets
@@ -15,94 +18,107 @@ from logitlab.support.versioned_json import read_stored
 
 FORMAT = 1
 
-_DESK_OF_OLD_PAGE = re.compile(rb"^const desk = (.*);$", re.MULTILINE)
+# The line of JSON in which a marking page of version 0.2.0 lists its answers.
+_DATA_OF_OLD_PAGE = re.compile(rb"^const desk = (.*);$", re.MULTILINE)
 
 
-class Holder(Struct, frozen=True):
+class AssignedMarker(Struct, frozen=True):
     """The marker of a student's answer to a question."""
 
     marker: str
-    digest: str  # of the answer that they were dealt
+    digest: str  # of the answer, when it was assigned to them
 
 
-class Deal(Struct):
-    """What state/deal.json holds."""
+class Allocation(Struct):
+    """The marker of each written answer. It is the content of state/deal.json."""
 
     format: int = FORMAT
     # Keeps this class's marks apart from another's in a marker's browser.
     class_id: str = field(default_factory=lambda: secrets.token_hex(4))
-    holders: dict[str, dict[str, Holder]] = field(default_factory=dict)  # by question, then student
+    # By question, and then by student's key.
+    holders: dict[str, dict[str, AssignedMarker]] = field(default_factory=dict)
 
-    def holder(self, question: str, student: str) -> Holder | None:
-        """None if the answer was never dealt."""
+    def holder(self, question: str, student: str) -> AssignedMarker | None:
+        """Return the answer's marker, or None if it was never assigned."""
         return self.holders.get(question, {}).get(student)
 
-    def give(self, question: str, student: str, holder: Holder) -> None:
-        """Put an answer into a marker's hands, and out of anybody else's."""
+    def assign(self, question: str, student: str, holder: AssignedMarker) -> None:
+        """Assign an answer to a marker, in place of any earlier one."""
         self.holders.setdefault(question, {})[student] = holder
 
     @property
     def markers(self) -> list[str]:
-        """All who hold an answer."""
+        """The names of all who have an answer assigned, sorted."""
         return sorted({holder.marker for own in self.holders.values() for holder in own.values()})
 
 
-class Place(NamedTuple):
+class AnswerId(NamedTuple):
     """One student's answer to one question."""
 
     question: str
     student: str
 
 
-def read_deal(folder: ClassFolder) -> Deal:
-    """The class's deal. Where none is stored, pages of version 0.2.0 may tell it."""
+def read_allocation(folder: ClassFolder) -> Allocation:
+    """Read who marks what. Without deal.json, that is taken from any pages of version 0.2.0."""
     if not folder.deal.exists():
         return _from_old_pages(folder)
     if_damaged = (
         "Restore it from a backup. Or read all the markers' sheets and delete it, and the unmarked "
         "answers are dealt afresh."
     )
-    return read_stored(folder.deal, Deal, FORMAT, if_damaged)
+    return read_stored(folder.deal, Allocation, FORMAT, if_damaged)
 
 
-def save_deal(folder: ClassFolder, deal: Deal) -> None:
-    """Store the deal in the class's folder."""
-    write_atomically(folder.deal, json.encode(deal))
+def save_allocation(folder: ClassFolder, allocation: Allocation) -> None:
+    """Write state/deal.json."""
+    write_atomically(folder.deal, json.encode(allocation))
 
 
 def split_among_markers(
-    places: Sequence[Place], held: dict[str, list[Place]], by_student: bool
-) -> dict[Place, str]:
-    """A marker for each place. `held` has what each of the markers keeps from earlier deals.
+    answers: Sequence[AnswerId], held: dict[str, list[AnswerId]], by_student: bool
+) -> dict[AnswerId, str]:
+    """Return a marker for each of the new `answers`.
 
-    Their loads are made as even as can be. A question, or a student, has as few markers as can be.
+    `held` has every marker, with the answers that they keep from before. The loads are made as even
+    as possible. Each question, or with `by_student` each student, goes to as few markers as
+    possible.
     """
-    return _by_student(places, held) if by_student else _by_question(places, held)
+    return _split_by_student(answers, held) if by_student else _split_by_question(answers, held)
 
 
-def _by_student(places: Sequence[Place], held: dict[str, list[Place]]) -> dict[Place, str]:
-    marker_of = {place.student: marker for marker, own in held.items() for place in own}
-    new = list(dict.fromkeys(place.student for place in places if place.student not in marker_of))
-    loads = {marker: len({place.student for place in own}) for marker, own in held.items()}
+def _split_by_student(
+    answers: Sequence[AnswerId], held: dict[str, list[AnswerId]]
+) -> dict[AnswerId, str]:
+    """Give a student's answers to the marker who has their others, and share out new students."""
+    marker_of = {answer.student: marker for marker, own in held.items() for answer in own}
+    new = list(
+        dict.fromkeys(answer.student for answer in answers if answer.student not in marker_of)
+    )
+    loads = {marker: len({answer.student for answer in own}) for marker, own in held.items()}
     marker_of.update(zip(new, _even_shares(loads, len(new)).elements(), strict=True))
-    return {place: marker_of[place.student] for place in places}
+    return {answer: marker_of[answer.student] for answer in answers}
 
 
-def _by_question(places: Sequence[Place], held: dict[str, list[Place]]) -> dict[Place, str]:
-    questions = {marker: {place.question for place in own} for marker, own in held.items()}
-    shares = _even_shares({marker: len(own) for marker, own in held.items()}, len(places))
-    dealt = {}
-    for place in places:
+def _split_by_question(
+    answers: Sequence[AnswerId], held: dict[str, list[AnswerId]]
+) -> dict[AnswerId, str]:
+    """Give each answer to a marker with room left, preferring one who has its question."""
+    questions = {marker: {answer.question for answer in own} for marker, own in held.items()}
+    shares = _even_shares({marker: len(own) for marker, own in held.items()}, len(answers))
+    marker_of = {}
+    for answer in answers:
         free = [marker for marker in held if shares[marker]]
-        marker = next((marker for marker in free if place.question in questions[marker]), free[0])
+        with_question = (marker for marker in free if answer.question in questions[marker])
+        marker = next(with_question, free[0])
         shares[marker] -= 1
-        questions[marker].add(place.question)
-        dealt[place] = marker
-    return dealt
+        questions[marker].add(answer.question)
+        marker_of[answer] = marker
+    return marker_of
 
 
 def _even_shares(loads: dict[str, int], count: int) -> Counter[str]:
-    """How many of `count` more each marker takes."""
+    """Return how many of `count` new items each marker takes, to even out their loads."""
     shares: Counter[str] = Counter()
     for _ in range(count):
         shares[min(loads, key=lambda marker: loads[marker] + shares[marker])] += 1
@@ -113,19 +129,22 @@ class _OldAnswer(Struct):
     id: str
 
 
-class _OldDesk(Struct):
+class _OldPageData(Struct):
     marker: str
     answers: list[_OldAnswer]
 
 
-def _from_old_pages(folder: ClassFolder) -> Deal:
-    deal = Deal()
+def _from_old_pages(folder: ClassFolder) -> Allocation:
+    """Rebuild the allocation from the marking pages of version 0.2.0, which stored none."""
+    allocation = Allocation()
     for path in sorted(folder.marking.glob("*.html")):
-        if found := _DESK_OF_OLD_PAGE.search(path.read_bytes()):
+        if found := _DATA_OF_OLD_PAGE.search(path.read_bytes()):
             try:
-                desk = json.decode(found[1], type=_OldDesk)
+                page_data = json.decode(found[1], type=_OldPageData)
             except DecodeError:
                 continue  # somebody else's page
-            for id_ in (parse_row_id(answer.id) for answer in desk.answers):
-                deal.give(id_.question, id_.student, Holder(desk.marker, id_.digest))
-    return deal
+            for id_ in (parse_row_id(answer.id) for answer in page_data.answers):
+                allocation.assign(
+                    id_.question, id_.student, AssignedMarker(page_data.marker, id_.digest)
+                )
+    return allocation

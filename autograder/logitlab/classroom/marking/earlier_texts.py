@@ -28,8 +28,11 @@ FORMAT = 1
 
 
 class _EarlierTexts(Struct):
+    """The content of one student's file in state/earlier-texts/."""
+
     format: int = FORMAT
-    texts: dict[str, str] = field(default_factory=dict)  # by `_name_of` the answer in full
+    # The text that was marked, by the `_lookup_key` of the answer in full.
+    texts: dict[str, str] = field(default_factory=dict)
 
 
 def with_earlier_texts(
@@ -40,12 +43,16 @@ def with_earlier_texts(
     document: Document | Unreadable,
     names: QuestionNames,
 ) -> Result:
-    """Call it before the upload's record is replaced, since that has the earlier texts."""
+    """Return the result with `marked_as` set on each answer that an earlier release read less of.
+
+    Call it before the upload's record is replaced, since that record has the earlier texts.
+    """
     path = _path(folder, upload.student.key)
     stored = _EarlierTexts()
     if path.is_file():
         stored = read_stored(path, _EarlierTexts, FORMAT, "Restore it from a backup.")
     record = folder.record(upload.student.key)
+    # Only an earlier release's record has written texts without whole `answers`.
     if record and answers_to_mark(record.result) and not record.result.answers:
         old_upload = kept(folder, upload.student, record.upload)
         graded = read_upload(old_upload, bank.assignment, names) if old_upload else document
@@ -54,7 +61,7 @@ def with_earlier_texts(
         if stored.texts:
             write_atomically(path, json.encode(stored))
     answers = {
-        name: replace(result.answers[name], marked_as=stored.texts.get(_name_of(name, text), ""))
+        name: replace(result.answers[name], marked_as=stored.texts.get(_lookup_key(name, text), ""))
         for name, text in answers_to_mark(result).items()
         if name in result.answers
     }
@@ -64,25 +71,31 @@ def with_earlier_texts(
 def _earlier_texts(
     bank: Bank, record: StoredResult, document: Document, *, is_kept: bool
 ) -> dict[str, str]:
-    """Without a kept upload, the document is the record's only if the same was typed in it."""
+    """Return the record's text of each answer that now reads differently, by `_lookup_key`.
+
+    If the graded upload was not kept, `document` is the new one. It is then taken for the same
+    answer only if the same was typed in it.
+    """
     _, answers = WrittenReader(bank).read(document)
     now = {name: answer.text for name, answer in answers.items() if answer.text}
     texts = {}
     for name, earlier in answers_to_mark(record.result).items():
         between = text_of(between_comments(document.cells, name) or ())
-        is_typed_alike = _start(between) == _start(record.result.written[name] or "")
+        is_typed_alike = _comparable_start(between) == _comparable_start(
+            record.result.written[name] or ""
+        )
         has_changed = name in now and answer_digest(now[name]) != answer_digest(earlier)
         if has_changed and (is_kept or is_typed_alike):
-            texts[_name_of(name, now[name])] = earlier
+            texts[_lookup_key(name, now[name])] = earlier
     return texts
 
 
-def _start(text: str) -> str:
-    """As much as survives being cut short, however the cells were spaced."""
+def _comparable_start(text: str) -> str:
+    """Return a text's start without spaces, to compare texts that may have been cut short."""
     return "".join(text.split())[: MAX_TEXT // 2]
 
 
-def _name_of(question: str, text: str) -> str:
+def _lookup_key(question: str, text: str) -> str:
     return f"{question} {answer_digest(text)}"
 
 

@@ -1,4 +1,4 @@
-"""Deal the unmarked written answers among markers, and write each marker's page."""
+"""Share the unmarked written answers among markers, and write each marker's page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from logitlab import sheets
 from logitlab.assignment.digests import digest
 from logitlab.classroom.marking.assigning import (
-    Deal,
-    Holder,
-    Place,
-    read_deal,
-    save_deal,
+    Allocation,
+    AnswerId,
+    AssignedMarker,
+    read_allocation,
+    save_allocation,
     split_among_markers,
 )
 from logitlab.classroom.marking.sheets import written_questions
@@ -37,12 +37,12 @@ class MarkingPage:
     path: Path
     total: int
     waiting: int  # for a mark
-    new: int  # dealt by this command
+    new: int  # assigned by this command, or with marks that disagree
     moved_away: int  # to other markers, by this command
 
     @property
     def summary(self) -> str:
-        """A line for the instructor."""
+        """A line for the instructor, with the page's path and its counts."""
         parts = ["1 answer" if self.total == 1 else f"{self.total} answers"]
         if 0 < self.new < self.total:
             parts.append(f"{self.new} new")
@@ -55,6 +55,8 @@ class MarkingPage:
 
 @dataclass(frozen=True)
 class _Answer:
+    """One written answer, with what the record of marks says of it."""
+
     question: sheets.WrittenQuestion
     attempt: Attempt
     recorded: OnRecord
@@ -62,67 +64,89 @@ class _Answer:
 
     @property
     def text(self) -> str:
+        """The text that the answer's mark is tied to."""
         return self.attempt.answers[self.question.name]
 
 
 def write_marking_pages(
-    room: OpenClass,
+    classroom: OpenClass,
     published: Published,
     markers: Sequence[str],
     take_from: Sequence[str],
     *,
     by_student: bool,
 ) -> list[MarkingPage]:
-    """Deal what nobody holds to `markers`, and write a page for everybody who holds an answer."""
-    deal, answers = read_deal(room.folder), _answers(room, published)
-    markers, take_from = _known_names(markers, take_from, deal)
-    before = {place: holder for place in answers if (holder := deal.holder(*place))}
-    loose = [
-        place
-        for place, answer in answers.items()
-        if answer.is_waiting and not _stays(before.get(place), answer, markers, take_from)
+    """Share the unassigned answers among `markers`, and write a page for all who have answers.
+
+    The unmarked answers of the markers in `take_from` are shared out again too.
+    """
+    allocation, answers = (
+        read_allocation(classroom.folder),
+        _written_answers(classroom, published),
+    )
+    markers, take_from = _checked_marker_names(markers, take_from, allocation)
+    before = {id_: holder for id_ in answers if (holder := allocation.holder(*id_))}
+    to_share = [
+        id_
+        for id_, answer in answers.items()
+        if answer.is_waiting and not _stays_with_marker(before.get(id_), answer, markers, take_from)
     ]
-    kept = {place: before[place].marker for place in before.keys() - set(loose)}
-    held = {marker: [place for place in kept if kept[place] == marker] for marker in markers}
-    marker_of = kept | split_among_markers(loose, held, by_student)
-    for place, marker in marker_of.items():
-        deal.give(*place, Holder(marker, answers[place].recorded.id.digest))
-    save_deal(room.folder, deal)
+    staying = {id_: before[id_].marker for id_ in before.keys() - set(to_share)}
+    held = {marker: [id_ for id_ in staying if staying[id_] == marker] for marker in markers}
+    marker_of = staying | split_among_markers(to_share, held, by_student)
+    for id_, marker in marker_of.items():
+        allocation.assign(*id_, AssignedMarker(marker, answers[id_].recorded.id.digest))
+    save_allocation(classroom.folder, allocation)
 
     pages = []
-    for marker in dict.fromkeys([*markers, *deal.markers]):
+    for marker in dict.fromkeys([*markers, *allocation.markers]):
         own = {
-            place: answer
-            for place, answer in answers.items()
-            if marker_of.get(place) == marker and (answer.is_waiting or answer.recorded.mark)
+            id_: answer
+            for id_, answer in answers.items()
+            if marker_of.get(id_) == marker and (answer.is_waiting or answer.recorded.mark)
         }
         if not own:
             continue
-        path = room.folder.marking / f"{safe_key(marker)}.html"
-        room.outputs.write(path, _page(room, published, deal, marker, list(own.values())))
-        waiting = [place for place in own if own[place].is_waiting]
-        new = sum(before.get(p) != deal.holder(*p) or own[p].recorded.is_disputed for p in waiting)
-        moved = sum(h.marker == marker != marker_of[place] for place, h in before.items())
-        pages.append(MarkingPage(path, len(own), len(waiting), new, moved))
-    for path in set(room.folder.marking.glob("*.html")) - {page.path for page in pages}:
-        if room.outputs.is_untouched(path):
-            room.outputs.remove(path)
+        path = classroom.folder.marking / f"{safe_key(marker)}.html"
+        classroom.outputs.write(
+            path,
+            _render_marking_page(classroom, published, allocation, marker, list(own.values())),
+        )
+        waiting = [id_ for id_ in own if own[id_].is_waiting]
+        new = sum(
+            before.get(id_) != allocation.holder(*id_) or own[id_].recorded.is_disputed
+            for id_ in waiting
+        )
+        had_before = [id_ for id_, holder in before.items() if holder.marker == marker]
+        moved_away = sum(marker_of[id_] != marker for id_ in had_before)
+        pages.append(MarkingPage(path, len(own), len(waiting), new, moved_away))
+    _remove_other_pages(classroom, pages)
     return pages
 
 
-def _known_names(
-    markers: Sequence[str], take_from: Sequence[str], deal: Deal
+def _remove_other_pages(classroom: OpenClass, pages: Sequence[MarkingPage]) -> None:
+    """Delete every marking page but these, unless somebody has edited it."""
+    for path in set(classroom.folder.marking.glob("*.html")) - {page.path for page in pages}:
+        if classroom.outputs.is_untouched(path):
+            classroom.outputs.remove(path)
+
+
+def _checked_marker_names(
+    markers: Sequence[str], take_from: Sequence[str], allocation: Allocation
 ) -> tuple[list[str], list[str]]:
-    """Both lists, spelled as in the first deal: a browser keeps progress under that spelling."""
+    """Check both lists of markers, and return them with each name spelled as it first was.
+
+    A browser keeps a marker's progress under that spelling.
+    """
 
     def file_name(marker: str) -> str:
         return safe_key(marker).casefold()
 
     if not markers or len(set(map(file_name, markers))) < len(markers):
         raise UserError("Give each marker a name of their own, as in: logitlab share DIR ta1 ta2")
-    known = {file_name(marker): marker for marker in deal.markers}
+    known = {file_name(marker): marker for marker in allocation.markers}
     if strangers := [name for name in take_from if file_name(name) not in known]:
-        holders = ", ".join(deal.markers) or "nobody"
+        holders = ", ".join(allocation.markers) or "nobody"
         raise UserError(f"{strangers[0]!r} holds no answers. They were dealt to {holders}.")
     return (
         [known.get(file_name(name), name) for name in markers],
@@ -130,55 +154,69 @@ def _known_names(
     )
 
 
-def _answers(room: OpenClass, published: Published) -> dict[Place, _Answer]:
-    """Question by question."""
+def _written_answers(classroom: OpenClass, published: Published) -> dict[AnswerId, _Answer]:
+    """Return all the class's written answers that take a mark, question by question."""
     answers, unmarked = {}, published.unmarked
-    for question in written_questions(room.bank, published.points):
+    for question in written_questions(classroom.bank, published.points):
         for key in sorted(published.attempts, key=str.casefold):
             attempt = published.attempts[key]
             if (text := attempt.answers.get(question.name)) is not None:
                 recorded = on_record(question, key, text, published.marks)
                 is_waiting = (key, question.name) in unmarked
-                answers[Place(question.name, key)] = _Answer(
+                answers[AnswerId(question.name, key)] = _Answer(
                     question, attempt, recorded, is_waiting
                 )
     return answers
 
 
-def _stays(
-    holder: Holder | None, answer: _Answer, markers: Sequence[str], take_from: Sequence[str]
+def _stays_with_marker(
+    holder: AssignedMarker | None, answer: _Answer, markers: Sequence[str], take_from: Sequence[str]
 ) -> bool:
-    """A marker who is not named this time keeps only what they may be marking at this moment."""
+    """Return whether an unmarked answer stays with its present marker.
+
+    A marker who is not named this time keeps only what they may be marking at this moment: an
+    answer that is unchanged and undisputed.
+    """
     if holder is None or holder.marker in take_from:
         return False
-    is_as_dealt = holder.digest == answer.recorded.id.digest and not answer.recorded.is_disputed
-    return holder.marker in markers or is_as_dealt
+    is_unchanged = holder.digest == answer.recorded.id.digest and not answer.recorded.is_disputed
+    return holder.marker in markers or is_unchanged
 
 
-def _page(
-    room: OpenClass, published: Published, deal: Deal, marker: str, answers: list[_Answer]
+def _render_marking_page(
+    classroom: OpenClass,
+    published: Published,
+    allocation: Allocation,
+    marker: str,
+    answers: list[_Answer],
 ) -> bytes:
+    """Return one marker's page, as HTML."""
     names = list(dict.fromkeys(answer.question.name for answer in answers))
     # Equal answers come together, and the order tells nothing of whose they are.
     answers.sort(key=lambda a: (names.index(a.question.name), digest(a.text, "order")))
-    questions = [question for question in room.bank.questions if question.name in names]
-    desk = {
-        "assignment": room.bank.assignment,
-        "classId": deal.class_id,
+    questions = [question for question in classroom.bank.questions if question.name in names]
+    desk = {  # the data of the page's scripts, which know it by this name
+        "assignment": classroom.bank.assignment,
+        "classId": allocation.class_id,
         "marker": marker,
         "rubrics": {
             question.name: [(points, item_text(text)) for points, text in rubric.criteria]
             for question in questions
             if isinstance(rubric := question.judged_by, Rubric)
         },
-        "answers": [_for_script(answer, published.marks) for answer in answers],
+        "answers": [_script_data(answer, published.marks) for answer in answers],
     }
-    shown = [Markup(answer_html(room.folder, a.attempt.result, a.question.name)) for a in answers]
-    return render_page("marking", bank=room.bank, questions=questions, desk=desk, shown=shown)
+    shown = [
+        Markup(answer_html(classroom.folder, a.attempt.result, a.question.name)) for a in answers
+    ]
+    return render_page("marking", bank=classroom.bank, questions=questions, desk=desk, shown=shown)
 
 
-def _for_script(answer: _Answer, record: sheets.MarkRecord) -> dict[str, Any]:
-    """`recorded` is a row such as the page itself writes, on the question's present scale."""
+def _script_data(answer: _Answer, record: sheets.MarkRecord) -> dict[str, Any]:
+    """Return one answer's data for the page's scripts.
+
+    Its "recorded" is a row such as the page itself writes, on the question's present scale.
+    """
     found, out_of = answer.recorded, answer.question.out_of
     id_, mark, notes = found.id, found.mark, [*found.notes]
     if id_.points is not None:

@@ -16,53 +16,68 @@ from logitlab.support.files import quoted
 
 
 def update_marks(
-    room: OpenClass, attempts: Mapping[str, Attempt], more_sheets: Sequence[Path]
+    classroom: OpenClass, attempts: Mapping[str, Attempt], more_sheets: Sequence[Path]
 ) -> sheets.MarkRecord:
-    """The class's own sheets are marks.csv and, once somebody has saved one, marks.xlsx."""
-    folder, bank, record = room.folder, room.bank, sheets.MarkRecord(room.folder.mark_record)
+    """Read the class's own sheets and `more_sheets` into its record, and return the record.
+
+    Its own sheets are marks.csv and, once somebody has saved one, marks.xlsx. Both are then written
+    afresh from the record.
+    """
+    folder, bank, record = (
+        classroom.folder,
+        classroom.bank,
+        sheets.MarkRecord(classroom.folder.mark_record),
+    )
     answers = {key: attempt.answers for key, attempt in attempts.items()}
-    own = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
+    own_sheets = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
     # Every sheet is checked before any of them counts.
-    read = {path: sheets.read_marks(path, record, answers) for path in [*own, *more_sheets]}
-    questions = written_questions(bank, room.rules.max_points(bank.points))
+    sheet_by_path = {
+        path: sheets.read_marks(path, record, answers) for path in [*own_sheets, *more_sheets]
+    }
+    questions = written_questions(bank, classroom.rules.max_points(bank.points))
     for path in more_sheets:
-        marked = {mark.question for mark in read[path].marks}
+        marked = {mark.question for mark in sheet_by_path[path].marks}
         if marked and marked.isdisjoint(bank.points):
             raise UserError(f"{path} marks {min(marked)!r}, no question of {bank.assignment}.")
-    for path, sheet in read.items():
-        if words := _recorded(sheet, record, answers, is_asked_for=path in more_sheets):
-            room.notes.append(f"{path}: {words}")
-    record.rubrics = _rubrics(room, record)
+    for path, sheet in sheet_by_path.items():
+        if summary := _add_to_record(sheet, record, answers, is_asked_for=path in more_sheets):
+            classroom.notes.append(f"{path}: {summary}")
+    record.rubrics = _rubrics(classroom, record)
 
-    room.notes += [
+    classroom.notes += [
         f"{path} was not read. To have it count, run: logitlab marks {quoted(folder.root)} SHEET"
-        for path in _unread_sheets(folder.root, list(read), record, answers)
+        for path in _unread_sheets(folder.root, list(sheet_by_path), record, answers)
     ]
 
-    style = read.get(folder.marks, sheets.MarkSheet())
+    style = sheet_by_path.get(folder.marks, sheets.MarkSheet())
     data = sheets.encode_csv(
         sheets.mark_sheet_rows(questions, answers, record, style), style.delimiter
     )
-    is_news = not folder.marks.exists() or folder.marks.read_bytes() != data
-    if is_news and (outdated := _count_of_other_rubric(record, answers)):
-        room.notes.append(
+    has_changed = not folder.marks.exists() or folder.marks.read_bytes() != data
+    if has_changed and (outdated := _count_of_other_rubric(record, answers)):
+        classroom.notes.append(
             f"Marks that stay as given, since the rubric has other items than their marker saw: "
             f"{outdated}. They have a `note` in {folder.marks}."
         )
     workbook = folder.marks_workbook
-    if workbook in own and (is_news or not room.outputs.is_untouched(workbook)):
-        rows = sheets.mark_sheet_rows(questions, answers, record, read[workbook])
-        room.outputs.write(workbook, sheets.refilled_xlsx(workbook, is_mark_header, rows))
-    room.outputs.write(folder.marks, data)
+    if workbook in own_sheets and (has_changed or not classroom.outputs.is_untouched(workbook)):
+        rows = sheets.mark_sheet_rows(questions, answers, record, sheet_by_path[workbook])
+        classroom.outputs.write(workbook, sheets.refilled_xlsx(workbook, is_mark_header, rows))
+    classroom.outputs.write(folder.marks, data)
     return record
 
 
-def _rubrics(room: OpenClass, record: sheets.MarkRecord) -> dict[str, list[Criteria]]:
-    """The earlier rubrics tell whether a mark came from its ticks, where its sheet did not say."""
-    banks = [room.bank]
+def _rubrics(classroom: OpenClass, record: sheets.MarkRecord) -> dict[str, list[Criteria]]:
+    """Return each question's present rubric and, if needed, those of earlier snapshots.
+
+    They tell whether a mark came from its ticks, where its sheet did not say.
+    """
+    banks = [classroom.bank]
     if any(mark.met and mark.follows_ticks is None for mark in record.by_id.values()):
         others = (
-            path for path in room.folder.snapshots.glob("*") if path.name != room.bank.folder.name
+            path
+            for path in classroom.folder.snapshots.glob("*")
+            if path.name != classroom.bank.folder.name
         )
         banks += [read_bank(path / paths.BANK) for path in others if (path / paths.BANK).exists()]
     rubrics: dict[str, list[Criteria]] = {}
@@ -73,6 +88,7 @@ def _rubrics(room: OpenClass, record: sheets.MarkRecord) -> dict[str, list[Crite
 
 
 def _count_of_other_rubric(record: sheets.MarkRecord, answers: WrittenAnswers) -> int:
+    """Count the marks whose marker saw other rubric items than the present ones."""
     marks = (
         record.counting(record.current(question, student, answer_digest(answer)))
         for student, own in answers.items()
@@ -84,7 +100,7 @@ def _count_of_other_rubric(record: sheets.MarkRecord, answers: WrittenAnswers) -
 def _unread_sheets(
     root: Path, read: list[Path], record: sheets.MarkRecord, answers: WrittenAnswers
 ) -> Iterator[Path]:
-    """Those in the class folder, such as "marks (1).csv", with marks that the record lacks."""
+    """Yield other sheets in the class folder, such as "marks (1).csv", that may have new marks."""
     known = {path.resolve() for path in read}
     for path in sorted(root.iterdir()):
         is_sheet = "marks" in path.name.lower() and path.suffix.lower() in (".csv", ".xlsx")
@@ -98,21 +114,16 @@ def _unread_sheets(
                     yield path
 
 
-def _recorded(
+def _add_to_record(
     sheet: sheets.MarkSheet, record: sheets.MarkRecord, answers: WrittenAnswers, is_asked_for: bool
 ) -> str:
-    """Add the sheet's marks to the record, and say what became of them."""
+    """Add the sheet's marks to the record, and return a summary of what became of them."""
     superseded = sum(map(record.is_replaced, given(sheet.marks)))
     new = record.add(sheet.marks)
     words = [f"New marks and comments: {len(new)}."] if new or is_asked_for else []
-    present = {
-        (*answer_key(question, student), answer_digest(answer))
-        for student, own in (answers.items() if new else ())
-        for question, answer in own.items()
-    }
-    if idle := sum((*answer_key(m.question, m.student), m.digest) not in present for m in new):
-        words.append(f"Kept, but for answers that are not in the class now: {idle}.")
-    words += _about_unfinished(new, record)
+    if new and (unused := _count_without_answer(new, answers)):
+        words.append(f"Kept, but for answers that are not in the class now: {unused}.")
+    words += _unfinished_mark_warnings(new, record)
     if superseded:
         words.append(f"Read before and changed since, so they do not count: {superseded}.")
     if sheet.behind:
@@ -128,8 +139,18 @@ def _recorded(
     return " ".join(words)
 
 
-def _about_unfinished(new: Sequence[Mark], record: sheets.MarkRecord) -> Iterator[str]:
-    """Ticks and comments that came without a mark do not reach the student, which must be said."""
+def _count_without_answer(marks: Sequence[Mark], answers: WrittenAnswers) -> int:
+    """Count the marks that are for an answer which the class does not have now."""
+    present = {
+        (*answer_key(question, student), answer_digest(answer))
+        for student, own in answers.items()
+        for question, answer in own.items()
+    }
+    return sum((*answer_key(m.question, m.student), m.digest) not in present for m in marks)
+
+
+def _unfinished_mark_warnings(new: Sequence[Mark], record: sheets.MarkRecord) -> Iterator[str]:
+    """Yield warnings about ticks and comments that came without a mark. No student sees those."""
     answers = {(mark.question, mark.student, mark.digest) for mark in new}
     waiting, unseen = 0, 0
     for marks in (record.current(*answer) for answer in answers):
@@ -148,7 +169,7 @@ def _about_unfinished(new: Sequence[Mark], record: sheets.MarkRecord) -> Iterato
 
 
 def written_questions(bank: Bank, worth: Mapping[str, float]) -> list[sheets.WrittenQuestion]:
-    """The bank's written questions, on the scale that course.toml gives them."""
+    """Return the bank's written questions, on the scale that course.toml gives them."""
     questions = []
     for name, rubric in bank.rubrics.items():
         out_of = worth[name] or bank.points[name] or 1

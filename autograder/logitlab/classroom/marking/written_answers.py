@@ -45,9 +45,10 @@ class Attempt:
 
 
 def answers_to_mark(result: Result) -> dict[str, str]:
-    """The text that each mark is tied to. It changes with an answer's words, outputs and pictures.
+    """Return for each written question the text that its mark is tied to.
 
-    A blank answer is marked like any other, since it may have been typed somewhere else.
+    The text changes with the answer's words, outputs and pictures. A blank answer is marked like
+    any other, since it may have been typed somewhere else.
     """
     if result.status != "graded":
         return {}
@@ -60,33 +61,33 @@ def answers_to_mark(result: Result) -> dict[str, str]:
 
 
 def answer_html(folder: ClassFolder, result: Result, question: str) -> str:
-    """One answer for its marker, with its pictures inside it. It is safe to put into a page.
+    """Return one answer as safe HTML for its marker, with its pictures embedded.
 
-    Where more may exist than is shown, it links to the upload from a folder below the class's.
+    If the upload may have more than is shown, this links to it, from a folder below the class's.
     """
     answer = _answer(result, question)
     source = picture_source(folder, result, question)
     parts = answer_parts(result, question)
-    shown = parts_html(parts, source)
+    html = parts_html(parts, source)
     if folded := [aside for aside in answer.asides if aside.is_scratch or not answer.is_few_words]:
         places = ", ".join(aside.place for aside in folded)
         others = [part for aside in folded for part in aside.parts]
-        shown += _ASIDES.format(places, parts_html(others, source))
+        html += _ASIDES.format(places, parts_html(others, source))
     typed = result.written[question] or ""
     if question not in result.answers and (PICTURE.search(typed) or INLINE.search(typed)):
-        shown += _GRADE_AGAIN
+        html += _GRADE_AGAIN
     keys = [key for part in parts for key in part.pictures.values()]
     lacks_picture = any(not key or isinstance(source(key), Unshown) for key in keys)
     if answer.other_files:
-        shown += _OTHER_FILES.format(", ".join(answer.other_files))
+        html += _OTHER_FILES.format(", ".join(answer.other_files))
     may_lack_more = answer.is_cut_short or answer.is_few_words or answer.other_files
     if answer.upload and (lacks_picture or may_lack_more):
-        shown += _UPLOAD.format(quote(answer.upload), Path(answer.upload).name)
-    return shown
+        html += _UPLOAD.format(quote(answer.upload), Path(answer.upload).name)
+    return html
 
 
 def answer_parts(result: Result, question: str) -> list[Part]:
-    """All that counts as the answer, with a note where its place is blank or gone."""
+    """Return all that counts as the answer, with a note if its place is blank or deleted."""
     answer = _answer(result, question)
     parts = list(answer.parts)
     if not parts:
@@ -98,13 +99,13 @@ def answer_parts(result: Result, question: str) -> list[Part]:
 
 
 def picture_source(folder: ClassFolder, result: Result, question: str) -> PictureSource:
-    """Gives each picture of the answer by its digest, or the reason why it cannot be shown."""
+    """Return a function from a picture's digest to its bytes, or to why it cannot be shown."""
     unshown = _answer(result, question).unshown
     gone = "is no longer in the class's folder"
     return lambda key: stored_picture(folder, key) or Unshown(unshown.get(key, gone))
 
 
 def _answer(result: Result, question: str) -> Answer:
-    """A result that an earlier release stored has only the text, until it is graded again."""
+    """Return the whole answer. A result that an earlier release stored has only its text."""
     typed = result.written[question]
     return result.answers.get(question) or Answer([Part("markdown", typed)] if typed else [])

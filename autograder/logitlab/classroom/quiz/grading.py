@@ -11,39 +11,54 @@ from logitlab.support.errors import UserError
 from logitlab.support.files import write_atomically
 
 
-def quiz_of(room: OpenClass) -> Quiz:
-    """The course's quiz if it has only gained make-up sheets, and else the class's own copy."""
-    name, own = room.state.assignment, room.folder.quiz
-    course, kept = stored_quiz(room.config, name), read_quiz(own) if own.is_file() else None
-    entered = {h.typed.sheet_number for h in room.state.handins.values() if h.typed}
-    source = paths.quiz_folder(room.config, name) / paths.QUIZ
-    if kept and course and entered and course.sittings[: len(kept.sittings)] != kept.sittings:
-        room.notes.append(
+def choose_quiz(classroom: OpenClass) -> Quiz:
+    """Return the quiz to grade by: the course's, or else the class's own copy.
+
+    Once sheets are entered, the course's is used only if it has at most gained make-up sheets.
+    """
+    name, copy_path = classroom.state.assignment, classroom.folder.quiz
+    course_quiz, class_copy = (
+        stored_quiz(classroom.config, name),
+        read_quiz(copy_path) if copy_path.is_file() else None,
+    )
+    entered = {h.typed.sheet_number for h in classroom.state.handins.values() if h.typed}
+    source = paths.quiz_folder(classroom.config, name) / paths.QUIZ
+    if (
+        class_copy
+        and course_quiz
+        and entered
+        and course_quiz.sittings[: len(class_copy.sittings)] != class_copy.sittings
+    ):
+        classroom.notes.append(
             f"{source} does not have the sheets that this class has, so the class keeps its own "
             "copy. Grade a quiz that was drawn afresh into another --out."
         )
-        course = None
-    quiz = course or kept
+        course_quiz = None
+    quiz = course_quiz or class_copy
     if quiz is None or not entered <= quiz.sheets.keys():
-        raise UserError(f"{own} is missing. Restore it, or the quiz that was printed as {source}.")
-    room.refuse_stray_places(quiz.bank())
+        raise UserError(
+            f"{copy_path} is missing. Restore it, or the quiz that was printed as {source}."
+        )
+    classroom.check_quiz_settings(quiz.bank())
     return quiz
 
 
-def keep_quiz(room: OpenClass, quiz: Quiz) -> None:
-    """The class can then be graded again without the quiz's folder."""
-    write_atomically(room.folder.quiz, encode_quiz(quiz))
-    write_atomically(room.folder.bank, encode_bank(quiz.bank()))
-    room.forget_bank()
+def keep_quiz(classroom: OpenClass, quiz: Quiz) -> None:
+    """Store a copy of the quiz in the class, which can then be graded without the quiz's folder."""
+    write_atomically(classroom.folder.quiz, encode_quiz(quiz))
+    write_atomically(classroom.folder.bank, encode_bank(quiz.bank()))
+    classroom.forget_bank()
 
 
-def score_sheets(room: OpenClass, quiz: Quiz) -> set[str]:
-    """Store each hand-in's result. Returns the keys of those that are new or have changed."""
+def score_sheets(classroom: OpenClass, quiz: Quiz) -> set[str]:
+    """Store each hand-in's result, and return the keys of those that are new or have changed."""
     changed = set()
-    for key, handin in room.state.handins.items():
+    for key, handin in classroom.state.handins.items():
         assert handin.typed
-        record = StoredResult(score(quiz, handin.typed, room.bank.points), "", handin.current)
-        if record != room.folder.record(key):
-            room.folder.save_record(key, record)
+        record = StoredResult(
+            score(quiz, handin.typed, classroom.bank.points), "", handin.counting_digest
+        )
+        if record != classroom.folder.record(key):
+            classroom.folder.save_record(key, record)
             changed.add(key)
     return changed

@@ -1,4 +1,7 @@
-"""One student's feedback as a page, a notebook, a script, text or a zip."""
+"""One student's feedback as a page, a notebook, a script, text or a zip.
+
+The other forms are made from the page, so they cannot disagree with it.
+"""
 
 import io
 import re
@@ -14,13 +17,15 @@ from logitlab.grading.parts import Part
 from logitlab.render.cells import parts_html
 from logitlab.render.pages import render_page, render_page_as_typed
 
-_UPLOADS_NAME = re.compile(r"(?<=_feedback) on (.*)")  # in a name that Canvas takes feedback under
+# A candidate name for Canvas ends in "_feedback on FILE", where FILE is the student's own file.
+_UPLOADS_NAME = re.compile(r"(?<=_feedback) on (.*)")
 
 
-def name_for(candidates: Sequence[str], graded_file: str) -> str | None:
-    """Of the names under which an LMS takes feedback, the one for the file that was graded.
+def choose_feedback_name(candidates: Sequence[str], graded_file: str) -> str | None:
+    """Choose the name under which the LMS gets the feedback on the file that was graded.
 
-    `graded_file` is its path in the upload. None if no name is of a type that feedback can have.
+    `candidates` are the upload's `return_to`, and `graded_file` is that file's path in the upload.
+    Returns None if no candidate has a type that feedback can be written in.
     """
     uploaded = graded_file.partition("/")[0]  # the file itself, or the zip that holds it
 
@@ -31,16 +36,17 @@ def name_for(candidates: Sequence[str], graded_file: str) -> str | None:
     usable = [name for name in candidates if _suffix(name) in _FORMS]
     if not usable:
         return None
+    # In the chosen name, " on FILE" gives way to that file's suffix.
     return _UPLOADS_NAME.sub(lambda named: _suffix(named[1]), max(usable, key=rank))
 
 
 def feedback_file(name: str, folder: ClassFolder, bank: Bank, standing: Standing) -> bytes:
-    """The feedback, in the form that the file's name asks for."""
+    """Return a student's feedback, in the form that the suffix of `name` asks for."""
     return _FORMS[_suffix(name)](_Feedback(folder, bank, standing))
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    """Return a zip of the files. It has no times, so the same files give the same bytes."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
@@ -49,6 +55,8 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 class _Feedback:
+    """One student's feedback, with a method that returns it in each form."""
+
     def __init__(self, folder: ClassFolder, bank: Bank, standing: Standing) -> None:
         self.bank, self.standing, result = bank, standing, standing.result
         self.answers: dict[str, list[Part]] = {
@@ -57,27 +65,33 @@ class _Feedback:
         self.pictures = {name: picture_source(folder, result, name) for name in self.answers}
 
     def page(self) -> bytes:
+        """Return it as a web page."""
         shown = {n: parts_html(parts, self.pictures[n]) for n, parts in self.answers.items()}
         return render_page("feedback", bank=self.bank, s=self.standing, answers=shown)
 
     def zip(self) -> bytes:
-        return zipped({"feedback.html": self.page()})
+        """Return a zip that holds the page."""
+        return zip_bytes({"feedback.html": self.page()})
 
     def notebook(self) -> bytes:
+        """Return it as a Jupyter notebook."""
         from logitlab.render.feedback_forms import as_notebook
 
         return as_notebook(self._page_as_typed(), self.answers, self.pictures)
 
     def text(self) -> bytes:
+        """Return it as plain text."""
         from logitlab.render.feedback_forms import as_text
 
         return as_text(self._page_as_typed(), self.answers).encode(errors="replace")
 
     def script(self) -> bytes:
+        """Return the text as a script of comments."""
         lines = self.text().decode().splitlines()
         return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
 
     def _page_as_typed(self) -> str:
+        """Return the page from which the other forms are made, without the written answers."""
         blank = dict.fromkeys(self.answers, "")
         return render_page_as_typed("feedback", bank=self.bank, s=self.standing, answers=blank)
 

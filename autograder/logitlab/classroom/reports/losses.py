@@ -21,10 +21,11 @@ _TITLES = {
     "line": "a slip that a small change mends",
     "syntax": "a syntax error",
 }
-_CHOSE, _LEFT_OUT = "chose_", "left_out_"  # start a choice's `mistake`, and its letters follow
+# A wrong choice's `mistake` is an id such as "chose_A_C" or "left_out_B"; see kit/kinds/choice.py.
+_CHOSE, _LEFT_OUT = "chose_", "left_out_"
 
 
-class Gist(NamedTuple):
+class FaultSummary(NamedTuple):
     """What is wrong, at a glance: a sentence, or a few lines of code or of a failed case."""
 
     words: str = ""
@@ -32,30 +33,30 @@ class Gist(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Way:
+class FailureGroup:
     """Students whose answers fail alike."""
 
     title: str
-    gist: Gist
+    gist: FaultSummary
     example: ExerciseResult | None
-    students: list[str]
-    points: float
+    students: list[str]  # their keys
+    points: float  # that they lost together
 
 
 @dataclass(frozen=True)
 class Loss:
     """A row of the report: one way to fail, or the rare ways that have the same title."""
 
-    ways: list[Way]  # the costliest first
+    ways: list[FailureGroup]  # the costliest first
 
     @property
     def students(self) -> list[str]:
-        """Their keys."""
+        """The keys of its students."""
         return [key for way in self.ways for key in way.students]
 
     @property
     def points(self) -> float:
-        """That they lost together."""
+        """The points that they lost together."""
         return sum(way.points for way in self.ways)
 
 
@@ -70,10 +71,16 @@ class OptionLoss:
     students: list[str]
 
 
-def losses(question: Question, losers: Sequence[Standing]) -> list[Loss]:
-    """The costliest first. Those who picked the wrong options are left to `option_losses`."""
+def loss_rows(question: Question, losers: Sequence[Standing]) -> list[Loss]:
+    """Return the report's rows for those who lost points on a question, the costliest first.
+
+    Students who picked the wrong options are left to `option_losses`.
+    """
     others = [standing for standing in losers if not _wrong_options(question, standing)]
-    ways = [_way(question, alike) for alike in _grouped(others, lambda s: _kind(question, s))]
+    ways = [
+        _failure_group(question, alike)
+        for alike in _grouped(others, lambda s: _failure_key(question, s))
+    ]
     ways.sort(key=lambda way: -way.points)
     common = [way for way in ways if len(way.students) > 1]
     rare = [way for way in ways if len(way.students) == 1]
@@ -85,7 +92,7 @@ def losses(question: Question, losers: Sequence[Standing]) -> list[Loss]:
 
 
 def option_losses(question: Question, losers: Sequence[Standing]) -> list[OptionLoss]:
-    """A row for each option that cost anyone the points, the commonest first."""
+    """Return a row for each option of a choice that cost anyone points, the commonest first."""
     if not isinstance(kind := question.judged_by, Options):
         return []
     rows = []
@@ -97,7 +104,7 @@ def option_losses(question: Question, losers: Sequence[Standing]) -> list[Option
 
 
 def _wrong_options(question: Question, standing: Standing) -> list[str]:
-    """The wrong ones that they chose or, if there are none, the right ones that they left out."""
+    """Return the wrong options that the student chose, or else the right ones left out."""
     result = standing.exercise(question.name)
     if not (isinstance(question.judged_by, Options) and result and result.failure):
         return []
@@ -112,34 +119,38 @@ def _grouped(members: Iterable[Member], key: Callable[[Member], Hashable]) -> li
     return list(groups.values())
 
 
-def _kind(question: Question, standing: Standing) -> Hashable:
-    """The same for answers that fail in the same way."""
+def _failure_key(question: Question, standing: Standing) -> Hashable:
+    """Return a value that is equal for answers that fail in the same way."""
     result = standing.exercise(question.name)
     if result and (failure := result.failure):
         if failure.mistake:
             return failure.mistake
         if _has_general_cause(failure):
-            return failure.cause, _gist(result).words
+            return failure.cause, _summary(result).words
         if result.behaviour:
             return result.behaviour
-    return _title(question, standing), _gist(result)
+    return _title(question, standing), _summary(result)
 
 
-def _way(question: Question, students: list[Standing]) -> Way:
-    """The shortest answer stands for all, unless a model answer had to stand in for a part."""
+def _failure_group(question: Question, students: list[Standing]) -> FailureGroup:
+    """Describe students whose answers fail alike, with one answer as the example.
 
-    def obscurity(standing: Standing) -> tuple[bool, int]:
+    That is the shortest answer, preferably one that was graded without a model answer's help.
+    """
+
+    def example_rank(standing: Standing) -> tuple[bool, int]:
         result = standing.exercise(question.name)
         return (bool(result.followed_through), len(result.code)) if result else (False, 0)
 
-    plainest = min(students, key=obscurity)
-    example = plainest.exercise(question.name)
+    best_example = min(students, key=example_rank)
+    example = best_example.exercise(question.name)
     keys = [standing.key for standing in students]
     lost = sum(standing.lost_on(question.name) for standing in students)
-    return Way(_title(question, plainest), _gist(example), example, keys, lost)
+    return FailureGroup(_title(question, best_example), _summary(example), example, keys, lost)
 
 
 def _title(question: Question, standing: Standing) -> str:
+    """Return a few words that name the way in which the student's answer fails."""
     result, kind = standing.exercise(question.name), question.judged_by
     if result and result.state == "not started":
         return "not started"
@@ -150,20 +161,21 @@ def _title(question: Question, standing: Standing) -> str:
     return named or kind.headline(failure, standing.result.identity)
 
 
-def _gist(result: ExerciseResult | None) -> Gist:
+def _summary(result: ExerciseResult | None) -> FaultSummary:
+    """Return the part of a student's feedback that best shows what is wrong."""
     if not (result and (failure := result.failure)):
-        return Gist()
+        return FaultSummary()
     first_line, _, later_lines = failure.advice.partition("\n")
     blamed = (failure.line,) if failure.line else ()
     if failure.mistake:  # the first line only says that the mistake is a known one
-        return Gist(_statements_in(later_lines))
+        return FaultSummary(_statements_in(later_lines))
     if _has_general_cause(failure):
-        return Gist(first_line, blamed)
+        return FaultSummary(first_line, blamed)
     if failure.cause == "crash":  # the error and its place, without the call
-        return Gist(lines=failure.example[-2:] or blamed)
+        return FaultSummary(lines=failure.example[-2:] or blamed)
     if lines := blamed or failure.example[-3:]:
-        return Gist(lines=lines)
-    return Gist(result.notes[0] if result.notes else failure.advice)
+        return FaultSummary(lines=lines)
+    return FaultSummary(result.notes[0] if result.notes else failure.advice)
 
 
 def _has_general_cause(failure: Failure) -> bool:
@@ -171,6 +183,7 @@ def _has_general_cause(failure: Failure) -> bool:
 
 
 def _statements_in(hint: str) -> str:
-    """A hint says what is wrong, and then asks the student a question."""
+    """Return a hint without the questions that it asks the student, unless it has nothing else."""
+    # A sentence ends at a full stop or a question mark that a capital letter follows.
     sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", " ".join(hint.split()))
     return " ".join([s for s in sentences if not s.endswith("?")] or sentences)

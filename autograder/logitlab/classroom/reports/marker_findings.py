@@ -12,9 +12,10 @@ from logitlab.render.pictures import Unshown
 from logitlab.sheets import Marking
 from logitlab.sheets.marks.ticks import item_text, matched
 
-EXAMPLES = 3
+EXAMPLES = 3  # for each rubric item
 
-_ELSEWHERE = Unshown("is on the student's feedback page")  # which keeps the report small
+# Stands for each picture, to keep the report small.
+_ELSEWHERE = Unshown("is on the student's feedback page")
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Criterion:
     """A rubric item, over the students for whom it is known whether they earned it."""
 
     text: str
-    known: int
-    missed: list[str]
+    known: int  # how many such students there are
+    missed: list[str]  # the keys of those who did not earn it
     examples: list[Example]  # a few different answers that missed it
 
 
@@ -44,8 +45,8 @@ class Comment:
 
 
 @dataclass(frozen=True)
-class Marked:
-    """A written question, over the students whose answer has a mark."""
+class MarkerFindings:
+    """What the markers found on a written question, over the students whose answer has a mark."""
 
     count: int
     criteria: list[Criterion]
@@ -53,8 +54,8 @@ class Marked:
     typed: list[str]  # students with a mark that does not tell which items they earned
 
 
-def marked(name: str, rubric: Rubric, students: Sequence[Standing]) -> Marked:
-    """The rubric's items and the comments. Students without a mark are left out."""
+def marker_findings(name: str, rubric: Rubric, students: Sequence[Standing]) -> MarkerFindings:
+    """Sum up one question's rubric items and comments. Students without a mark are left out."""
     students = [s for s in students if name in s.markings and s.markings[name].fraction is not None]
     earned = {s.key: _items_earned(s.markings[name], rubric) for s in students}
     criteria = []
@@ -64,11 +65,14 @@ def marked(name: str, rubric: Rubric, students: Sequence[Standing]) -> Marked:
         keys = [standing.key for standing in missed]
         criteria.append(Criterion(text, len(known), keys, _examples(name, missed)))
     typed = [key for key, items in earned.items() if not items]
-    return Marked(len(students), criteria, _comments(name, students), typed)
+    return MarkerFindings(len(students), criteria, _comments(name, students), typed)
 
 
 def _items_earned(marking: Marking, rubric: Rubric) -> dict[int, bool]:
-    """By each item's place. A mark of nothing or of all the points needs no ticks to tell."""
+    """Return whether a mark earned each rubric item, by the item's index, where that is known.
+
+    A mark of zero or of all the points tells that without any ticks.
+    """
     is_all_or_nothing = marking.fraction in (0, 1) and not marking.is_set_by_hand
     if is_all_or_nothing and all(points > 0 for points, _ in rubric.criteria):
         return dict.fromkeys(range(len(rubric.criteria)), marking.fraction == 1)
@@ -80,7 +84,10 @@ def _items_earned(marking: Marking, rubric: Rubric) -> dict[int, bool]:
 
 
 def _examples(name: str, missed: Sequence[Standing]) -> list[Example]:
-    """Those with the highest marks, in which this item's fault is least mixed with others."""
+    """Return a few different answers that missed a rubric item.
+
+    They are those with the highest marks, in which that fault is least mixed with others.
+    """
     by_answer: dict[str, Standing] = {}
     for standing in sorted(missed, key=lambda s: -(s.markings[name].fraction or 0)):
         by_answer.setdefault(answers_to_mark(standing.result)[name], standing)
@@ -91,12 +98,17 @@ def _examples(name: str, missed: Sequence[Standing]) -> list[Example]:
 
 
 def _comments(name: str, students: Sequence[Standing]) -> list[Comment]:
-    """Each reused comment is a line. Lines that always come together are shown as one comment."""
+    """Return the markers' comments with who got each, the commonest first.
+
+    A marker reuses comments line by line, so lines are counted apart. Lines that the same students
+    got are joined again.
+    """
     given_to: defaultdict[str, list[str]] = defaultdict(list)
     for standing in students:
         comment = standing.markings[name].comment
         has_block = "$$" in comment or "```" in comment
-        for line in dict.fromkeys(map(str.strip, [comment] if has_block else comment.splitlines())):
+        lines = [comment] if has_block else comment.splitlines()  # a block must stay whole
+        for line in dict.fromkeys(map(str.strip, lines)):
             if line:
                 given_to[line].append(standing.key)
     lines_for: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Write the views of a class's book: grades.csv, the report, and each student's feedback."""
+"""Work out a class's standings, and write grades.csv, the report and each student's feedback."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -14,17 +14,17 @@ from logitlab.assignment.bank import Bank
 from logitlab.assignment.digests import digest
 from logitlab.classroom.grades.attempts import MISSING
 from logitlab.classroom.grades.book import Book
-from logitlab.classroom.grades.changes import changes, shown_scores
-from logitlab.classroom.grades.notices import idle_settings, untimed_work
-from logitlab.classroom.grades.returned import note_accepted
+from logitlab.classroom.grades.changes import describe_changes, scores_by_key
+from logitlab.classroom.grades.notices import ineffective_settings, untimed_work_notice
+from logitlab.classroom.grades.returned import refresh_sent_grades
 from logitlab.classroom.grades.standings import Standing
 from logitlab.classroom.marking.sheets import update_marks
 from logitlab.classroom.marking.written_answers import Attempt
 from logitlab.classroom.quiz.findings import quiz_findings
 from logitlab.classroom.quiz.rows import HOW_TO_MEND
 from logitlab.classroom.reports.feedback_files import feedback_file
-from logitlab.classroom.reports.findings import findings
-from logitlab.classroom.similarity.comparing import similar
+from logitlab.classroom.reports.findings import class_findings
+from logitlab.classroom.similarity.comparing import find_similar_work
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.classroom.storage.state import RefusedRow
 from logitlab.classroom.students.accounts import Accounts
@@ -38,21 +38,24 @@ _REPLACED = "A separate file replaces the download's upload. To undo that, grade
 
 @dataclass(frozen=True)
 class Published:
+    """All that `publish` worked out, for the rest of the command to print or pack."""
+
     assignment: str
-    points: dict[str, float]
+    points: dict[str, float]  # what each question is worth
     standings: list[Standing]
-    absent: list[Standing]  # of those whom only an export has
+    absent: list[Standing]  # of the students whom only an export lists
     accounts: Accounts
     attempts: dict[str, Attempt]
     marks: sheets.MarkRecord
-    idle_settings: list[str]
-    notices: list[str]  # those, and what else is worth knowing about course.toml
+    ineffective_settings: list[str]  # a message for each setting with no effect
+    notices: list[str]  # those messages, and any other about course.toml
     new_notices: list[str]  # those that no command has printed yet
-    changes: list[str]
+    changes: list[str]  # a line for each grade that has changed since the last command
     refused: list[RefusedRow]  # of a quiz's answers
 
     @property
     def out_of(self) -> float:
+        """What the whole assignment is worth."""
         return round(sum(self.points.values()), 2)
 
     @property
@@ -67,48 +70,69 @@ class Published:
 
 
 def publish(
-    room: OpenClass, more_sheets: Sequence[Path] = (), confirm: Collection[str] = ()
+    classroom: OpenClass, more_sheets: Sequence[Path] = (), confirm: Collection[str] = ()
 ) -> Published:
-    """Read the marks, settle the holds named in `confirm`, and write the class's files."""
-    state, bank, book = room.state, room.bank, Book(room, room.bank)
-    marks = update_marks(room, book.attempts, more_sheets)
-    room.notes += book.confirm(confirm, marks)
+    """Read the marks, settle the holds named in `confirm`, and write the class's files.
+
+    Every command that shows or sends grades calls this first.
+    """
+    state, bank, book = classroom.state, classroom.bank, Book(classroom, classroom.bank)
+    marks = update_marks(classroom, book.attempts, more_sheets)
+    classroom.notes += book.confirm(confirm, marks)
     standings, accounts = book.standings(marks), book.accounts
-    note_accepted(state, standings)
-    idle = idle_settings(room, accounts, bank.points)
-    notices = [*idle, *filter(None, [untimed_work(room, accounts)])]
+    refresh_sent_grades(state, standings)
+    ineffective = ineffective_settings(classroom, accounts, bank.points)
+    notices = list(ineffective)
+    if untimed := untimed_work_notice(classroom, accounts):
+        notices.append(untimed)
     published = Published(
-        bank.assignment,
-        room.rules.max_points(bank.points),
-        standings,
-        book.standings(marks, of_absent=True),
-        accounts,
-        book.attempts,
-        marks,
-        idle,
-        notices,
-        [notice for notice in notices if digest(notice) not in state.told],
-        list(changes(state.scores, shown_scores(standings, state.scores))),
-        state.refused,
+        assignment=bank.assignment,
+        points=classroom.rules.max_points(bank.points),
+        standings=standings,
+        absent=book.standings(marks, for_absent=True),
+        accounts=accounts,
+        attempts=book.attempts,
+        marks=marks,
+        ineffective_settings=ineffective,
+        notices=notices,
+        new_notices=[notice for notice in notices if digest(notice) not in state.told],
+        changes=list(describe_changes(state.scores, scores_by_key(standings, state.scores))),
+        refused=state.refused,
     )
-    _write_feedback(room, standings)
-    room.outputs.write(room.folder.grades, sheets.encode_csv(_grade_rows(bank, standings)))
-    _write_report(room, published)
+    _write_feedback(classroom, standings)
+    classroom.outputs.write(
+        classroom.folder.grades, sheets.encode_csv(_grade_rows(bank, standings))
+    )
+    _write_report(classroom, published)
     return published
 
 
-def mark_as_shown(room: OpenClass, published: Published, fresh_upload: Path | None = None) -> None:
-    """Call this once the changes have been printed, so that a failed command loses no notice."""
-    scores, upload = shown_scores(published.standings, room.state.scores), room.folder.upload
+def mark_as_shown(
+    classroom: OpenClass, published: Published, fresh_upload: Path | None = None
+) -> None:
+    """Remember the scores and notices that were printed, and set aside an outdated upload.csv.
+
+    Call this only after printing them, so that a failed command loses no notice. `fresh_upload` is
+    the file that this command has just written, if any.
+    """
+    scores, upload = (
+        scores_by_key(published.standings, classroom.state.scores),
+        classroom.folder.gradebook_upload,
+    )
     is_fresh = fresh_upload is not None and fresh_upload.resolve() == upload.resolve()
-    if scores != room.state.scores and upload.exists() and not is_fresh:
-        moved = room.outputs.set_aside(upload)
-        room.notes.append(f"{upload} was out of date, and is now {moved}. Run `gradebook` again.")
-    room.state.scores, room.state.told = scores, [digest(text) for text in published.notices]
+    if scores != classroom.state.scores and upload.exists() and not is_fresh:
+        moved = classroom.outputs.set_aside(upload)
+        classroom.notes.append(
+            f"{upload} was out of date, and is now {moved}. Run `gradebook` again."
+        )
+    classroom.state.scores, classroom.state.told = (
+        scores,
+        [digest(text) for text in published.notices],
+    )
 
 
-def holds_of_class(standings: Iterable[Standing]) -> dict[str, list[str]]:
-    """Each hold that one step settles for everyone, with the keys of the students who wait."""
+def class_wide_holds(standings: Iterable[Standing]) -> dict[str, list[str]]:
+    """Return the text of each class-wide hold, with the keys of the students who wait on it."""
     found: dict[str, list[str]] = {}
     for standing in standings:
         for hold in standing.holds:
@@ -117,13 +141,18 @@ def holds_of_class(standings: Iterable[Standing]) -> dict[str, list[str]]:
     return found
 
 
-def _write_report(room: OpenClass, published: Published) -> None:
-    folder, bank, everyone = room.folder, room.bank, published.standings
-    quiz = quiz_findings(room, published.accounts, everyone) if room.state.is_quiz else None
-    for_staff = {
+def _write_report(classroom: OpenClass, published: Published) -> None:
+    """Write report.html and, for homework, similar.html."""
+    folder, bank, everyone = classroom.folder, classroom.bank, published.standings
+    quiz = (
+        quiz_findings(classroom, published.accounts, everyone) if classroom.state.is_quiz else None
+    )
+    common = {  # what both pages need
         "bank": bank,
-        "similar": None if quiz else similar(bank, [s for s in everyone if s.work == s.key]),
-        "work": {
+        "similar": None
+        if quiz
+        else find_similar_work(bank, [s for s in everyone if s.upload_key == s.key]),
+        "work": {  # for each student, the keys of their attempts that have a work page
             s.key: [one.key for one in s.attempts if folder.work_page(one.key).exists()]
             for s in everyone
         },
@@ -131,29 +160,33 @@ def _write_report(room: OpenClass, published: Published) -> None:
     report = render_page(
         "report",
         everyone=everyone,
-        found=findings(bank, [standing for standing in everyone if not standing.is_excused]),
+        found=class_findings(bank, [standing for standing in everyone if not standing.is_excused]),
         describe=describe,
         notices=published.notices,
-        class_holds=holds_of_class(everyone),
+        class_holds=class_wide_holds(everyone),
         unmarked=len(published.unmarked),
         quiz=quiz,
         refused=published.refused,
         how_to_mend=HOW_TO_MEND,
-        **for_staff,
+        **common,
     )
-    room.outputs.write(folder.report, report)
-    if not quiz:  # whose sheets all differ
-        room.outputs.write(folder.similar, render_page("similar", **for_staff))
+    classroom.outputs.write(folder.report, report)
+    if not quiz:  # a quiz's sheets all differ, so there is nothing to compare
+        classroom.outputs.write(folder.similar, render_page("similar", **common))
 
 
-def _write_feedback(room: OpenClass, everyone: list[Standing]) -> None:
-    folder, outputs = room.folder, room.outputs
+def _write_feedback(classroom: OpenClass, everyone: list[Standing]) -> None:
+    """Write each student's feedback and results.json, and remove those of former students."""
+    folder, outputs = classroom.folder, classroom.outputs
     for standing in everyone:
-        own = folder.student(standing.key)
-        if standing.result.status != MISSING or own.exists():  # a folder that is away may come back
-            page = feedback_file("feedback.html", folder, room.bank, standing)
-            outputs.write(own / "results.json", json.format(json.encode(_results(standing))))
-            outputs.write(own / "feedback.html", page)
+        student_folder = folder.student(standing.key)
+        # A student's folder that has been moved away is not made again, since it may come back.
+        if standing.result.status != MISSING or student_folder.exists():
+            page = feedback_file("feedback.html", folder, classroom.bank, standing)
+            outputs.write(
+                student_folder / "results.json", json.format(json.encode(_results_json(standing)))
+            )
+            outputs.write(student_folder / "feedback.html", page)
     keys = {standing.key for standing in everyone}
     for name in list(outputs.written):
         path = folder.root / name
@@ -163,14 +196,15 @@ def _write_feedback(room: OpenClass, everyone: list[Standing]) -> None:
                 path.parent.rmdir()
 
 
-def _results(standing: Standing) -> dict[str, Any]:
+def _results_json(standing: Standing) -> dict[str, Any]:
+    """Return the content of a student's results.json, in Gradescope's format."""
     grade = standing.grade
     # A record may be older than the cases, and hold an exercise that has since been removed.
     current = [e for e in standing.result.exercises if e.name in grade.points]
     results = gradescope_results(
         replace(standing.result, exercises=current), grade.points, grade.max_points
     )
-    results["output"] = "\n".join([results["output"], *standing.about_total])
+    results["output"] = "\n".join([results["output"], *standing.notes_on_total])
     results["tests"] += [
         {
             "name": name,
@@ -187,18 +221,22 @@ def _results(standing: Standing) -> dict[str, Any]:
 
 
 def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[Cell]]:
+    """Return the header and rows of grades.csv."""
     last = ["total", "out_of", "raw_total", "days_late", "penalty", "complete", "name", "remarks"]
     rows: list[list[Cell]] = [["student", "status", *bank.points, *last]]
     for standing in everyone:
         grade = standing.grade
-        total = [None, 0] if standing.is_excused else [grade.total, grade.max_total]
+        is_excused = standing.is_excused
         rows.append(
             [
                 standing.key,
                 standing.status,
                 *(grade.points[name] for name in bank.points),
-                *total,
-                *(grade.raw_total, grade.days_late, None if standing.is_excused else grade.penalty),
+                None if is_excused else grade.total,
+                0 if is_excused else grade.max_total,
+                grade.raw_total,
+                grade.days_late,
+                None if is_excused else grade.penalty,
                 "yes" if standing.is_final else "no",
                 standing.name,
                 " ".join(_remarks(standing)),
@@ -208,6 +246,7 @@ def _grade_rows(bank: Bank, everyone: list[Standing]) -> list[list[Cell]]:
 
 
 def _remarks(standing: Standing) -> list[str]:
+    """Return the sentences of a student's `remarks` in grades.csv."""
     account, grade = standing.account, standing.grade
     holds = [hold for hold in standing.holds if hold.code is not Code.UNMARKED]
     remarks = [describe(holds)] if holds else []
@@ -220,8 +259,8 @@ def _remarks(standing: Standing) -> list[str]:
         remarks.append(f"Slip days used: {used}.")
     if account.revisions:
         remarks.append(f"Revised in {', '.join(handin.key for handin in account.revisions)}.")
-    if account.handin and account.work != account.key:
-        remarks.append(f"In {standing.group}, graded on the upload {account.work}.")
+    if account.handin and account.upload_key != account.key:
+        remarks.append(f"In {standing.group}, graded on the upload {account.upload_key}.")
     elif account.handin:
         remarks += account.handin.student.remarks
         if account.handin.replacement is not None:

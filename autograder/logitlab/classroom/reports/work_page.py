@@ -27,7 +27,9 @@ MAX_PICTURES = 100
 MAX_DOCUMENTS = 5
 
 
-class _Shown(NamedTuple):
+class _RenderedDocument(NamedTuple):
+    """One notebook or script, ready for the template."""
+
     document: Document
     cells: dict[str, Markup]  # by place
     places: dict[str, str]  # where each question is answered
@@ -36,22 +38,26 @@ class _Shown(NamedTuple):
 def write_work_page(
     folder: ClassFolder, bank: Bank, handin: Handin, document: Document | Unreadable
 ) -> None:
-    """Called once each time that an upload is graded, before its record is stored."""
-    kept = folder.kept_upload(handin.key, handin.current)
+    """Write the hand-in's work.html. This is done at each grading, before the result is stored."""
+    kept_zip = folder.kept_upload(handin.key, handin.counting_digest)
     graded = [document] if isinstance(document, Document) else []
     page = render_page(
         "work",
         bank=bank,
         student=handin.student,
         feedback_key=handin.revises or handin.key,
-        works=[_shown(folder, bank, work) for work in [*graded, *document.others][:MAX_DOCUMENTS]],
+        works=[
+            _render_document(folder, bank, work)
+            for work in [*graded, *document.others][:MAX_DOCUMENTS]
+        ],
         reason=document.reason if isinstance(document, Unreadable) else "",
-        kept=kept.relative_to(folder.root).parts if kept.exists() else (),
+        kept=kept_zip.relative_to(folder.root).parts if kept_zip.exists() else (),
     )
     write_atomically(folder.work_page(handin.key), page)
 
 
-def _shown(folder: ClassFolder, bank: Bank, document: Document) -> _Shown:
+def _render_document(folder: ClassFolder, bank: Bank, document: Document) -> _RenderedDocument:
+    """Render a document's cells, without the handout's hidden comments."""
     reader = PartReader(document.pictures, MAX_CHARACTERS, MAX_PICTURES)
     edition = re.compile(rf"{re.escape(editions.comment_start(bank.assignment))}[^<>]*>")
 
@@ -63,13 +69,15 @@ def _shown(folder: ClassFolder, bank: Bank, document: Document) -> _Shown:
         if cell.kind == "markdown":
             cell = replace(cell, source=edition.sub("", finding.MARKER.sub("", cell.source)))
         if cell.source.strip() and not reader.is_full:
-            cells[cell.place] = parts_html(reader.parts(_in_lengths(cell)), picture)
+            cells[cell.place] = parts_html(reader.parts(_split_long_cell(cell)), picture)
     places = _answer_places(bank, document)
-    return _Shown(document, cells, {name: at for name, at in places.items() if at in cells})
+    return _RenderedDocument(
+        document, cells, {name: at for name, at in places.items() if at in cells}
+    )
 
 
-def _in_lengths(cell: NotebookCell) -> list[NotebookCell]:
-    """A script is one cell, which may be longer than a part."""
+def _split_long_cell(cell: NotebookCell) -> list[NotebookCell]:
+    """Split a code cell without outputs into pieces that fit a part. A script is one long cell."""
     if cell.kind != "code" or cell.stored_outputs:
         return [cell]
     starts = range(0, len(cell.source), MAX_PART)
@@ -77,30 +85,43 @@ def _in_lengths(cell: NotebookCell) -> list[NotebookCell]:
 
 
 def _answer_places(bank: Bank, document: Document) -> dict[str, str]:
-    """The last cell that answers each question, or else the first that has its stub."""
+    """Return the place of the cell to link to for each question.
+
+    That is the cell that answers it, else a text cell with the answer typed in, else its stub.
+    """
     program = Program(document.code)
     prose = finding.answer_cells(document.cells, list(bank.rubrics))
     kinds, places = bank.automatic(), {}
     for name in bank.points:
         names = kinds[name].answer_names(name) if name in kinds else [name]
-        last = [statement.code for own in names for statement in program.bindings(own)[-1:]]
+        last_bindings = [
+            statement.code for own in names for statement in program.bindings(own)[-1:]
+        ]
         answered = [
-            cell for code in last for cell in document.cells if _holds(cell, code, document)
+            cell
+            for code in last_bindings
+            for cell in document.cells
+            if _has_statement(cell, code, document)
         ]
         misplaced = [
             cell
             for cell in document.cells
             if cell.kind != "code" and finding.defines_in_prose(name, cell.source, ())
         ]
-        starts = (f"def {name}(", f"{name} =", finding.START.format(name))
-        asked = [cell for cell in document.cells if any(start in cell.source for start in starts)]
-        if cells := prose.get(name) or answered[-1:] or misplaced or asked:
+        stub_starts = (f"def {name}(", f"{name} =", finding.START.format(name))
+        stubs = [
+            cell for cell in document.cells if any(start in cell.source for start in stub_starts)
+        ]
+        if cells := prose.get(name) or answered[-1:] or misplaced or stubs:
             places[name] = cells[0].place
     return places
 
 
-def _holds(cell: NotebookCell, statement: Code, document: Document) -> bool:
-    """A script's statements know only their lines, and not their cells."""
+def _has_statement(cell: NotebookCell, statement: Code, document: Document) -> bool:
+    """Return whether the statement is in this cell.
+
+    A script's statements know only their file, so they are looked for by their text.
+    """
     if statement.place == document.file_name:
         return cell.kind == "code" and statement.source in cell.source
     return statement.place == cell.place

@@ -1,4 +1,4 @@
-"""The class's work as the similarity check takes it, and its leads as the pages show them."""
+"""Run the similarity check on a class's standings, and prepare its leads for the pages."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,38 +9,42 @@ from logitlab.classroom.similarity.leads import (
     PUBLISHED,
     Lead,
     Version,
-    leads,
+    find_leads,
     side_by_side,
     tasks_of,
 )
 from logitlab.grading.parts import Part
 
 MAX_SHOWN = 100  # leads
-MAX_VERSIONS = 10
+MAX_VERSIONS = 10  # students' answers that are shown for one lead
 
 
 class Comparison(NamedTuple):
+    """A lead, with its students' answers side by side."""
+
     lead: Lead
     versions: dict[str, list[Version]]  # by question
 
 
-class Similar(NamedTuple):
-    found: int
+class SimilarWork(NamedTuple):
+    """What the report and similar.html show of the similarity check."""
+
+    found: int  # how many leads there are, shown or not
     shown: list[Comparison]
-    foreign_ids: list[Standing]
+    foreign_ids: list[Standing]  # those who picked their data with an id that is not theirs
     compared: int  # uploads that could be read
     like_published: int  # how many of them are in a lead with the published answers
 
 
-def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
-    """The leads among the uploads, each with its versions side by side."""
+def find_similar_work(bank: Bank, uploads: Sequence[Standing]) -> SimilarWork:
+    """Find the leads among the uploads, and lay out the answers of the strongest."""
     tasks, work = tasks_of(bank), {s.key: _answers(s) for s in uploads}
     groups = {s.key: s.group for s in uploads if s.group}
 
     def are_partners(one: str, other: str) -> bool:
         return one in groups and groups[one] == groups.get(other)
 
-    found = leads(tasks.values(), work, are_partners)
+    found = find_leads(tasks.values(), work, are_partners)
 
     def versions(lead: Lead, name: str) -> list[Version]:
         model = {PUBLISHED: tasks[name].published} if lead.is_published else {}
@@ -54,10 +58,11 @@ def similar(bank: Bank, uploads: Sequence[Standing]) -> Similar:
     compared = sum(standing.result.status == "graded" for standing in uploads)
     like_published = sum(len(lead.students) for lead in found if lead.is_published)
     foreign_ids = [standing for standing in uploads if standing.has_foreign_id]
-    return Similar(len(found), shown, foreign_ids, compared, like_published)
+    return SimilarWork(len(found), shown, foreign_ids, compared, like_published)
 
 
 def _answers(standing: Standing) -> dict[str, str]:
+    """Return the student's code or written text for each question."""
     result = standing.result
     written = {name: answer or "" for name, answer in result.written.items()}
     written |= {name: _as_markdown(answer.parts) for name, answer in result.answers.items()}
@@ -65,6 +70,9 @@ def _answers(standing: Standing) -> dict[str, str]:
 
 
 def _as_markdown(parts: Sequence[Part]) -> str:
-    """What the student typed, with code cells fenced. Right code prints alike, so outputs go."""
+    """Return what the student typed, with code cells fenced.
+
+    Outputs are left out, since right code prints alike.
+    """
     forms = {"markdown": "{}", "raw": "{}", "code": "```\n{}\n```"}
     return "\n\n".join(forms[part.kind].format(part.text) for part in parts if part.kind in forms)

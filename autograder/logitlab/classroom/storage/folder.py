@@ -18,7 +18,10 @@ RECORD_FORMAT = 2
 
 
 class StoredResult(Struct):
-    """One upload's raw result. Grades are worked out from it afresh on every run."""
+    """The content of record.json: what the checks found in one upload.
+
+    It has no grade. Each command works that out afresh.
+    """
 
     result: Result
     conditions: str  # a digest of the cases and limits that it was graded under
@@ -28,50 +31,63 @@ class StoredResult(Struct):
 
 @dataclass(frozen=True)
 class ClassFolder:
+    """The paths inside the --out folder of `grade`, and access to its stored results."""
+
     root: Path
 
     @property
     def grades(self) -> Path:
+        """The table with a row for each student."""
         return self.root / "grades.csv"
 
     @property
     def marks(self) -> Path:
+        """The class's own mark sheet."""
         return self.root / "marks.csv"
 
     @property
     def marks_workbook(self) -> Path:
+        """The mark sheet as a workbook. It exists only once somebody has saved one."""
         return self.root / "marks.xlsx"
 
     @property
     def report(self) -> Path:
+        """The class report, for staff."""
         return self.root / "report.html"
 
     @property
     def similar(self) -> Path:
+        """The page that shows similar answers side by side."""
         return self.root / "similar.html"
 
     @property
     def marking(self) -> Path:
+        """The folder of the markers' pages."""
         return self.root / "marking"
 
     @property
     def uploads(self) -> Path:
+        """The folder of the kept copies of students' uploads."""
         return self.root / "uploads"
 
     @property
-    def upload(self) -> Path:
+    def gradebook_upload(self) -> Path:
+        """The file that `gradebook` writes by default, for the LMS to import."""
         return self.root / "upload.csv"
 
     @property
     def copies(self) -> Path:
+        """The folder where an output that somebody edited is saved before it is overwritten."""
         return self.root / "copies"
 
     @property
     def state_file(self) -> Path:
+        """The file that holds the `ClassState`."""
         return self.root / "state" / "class.json"
 
     @property
     def bank(self) -> Path:
+        """The cases that the class is graded on. Its digest names the snapshot in force."""
         return self.root / "state" / "cases.bank"
 
     @property
@@ -81,44 +97,55 @@ class ClassFolder:
 
     @property
     def snapshots(self) -> Path:
+        """The folder of the class's copies of its assignment."""
         return self.root / "state" / "snapshots"
 
     def snapshot(self, bank: bytes) -> Path:
-        """The copy of the assignment that goes with that content of `self.bank`."""
+        """Return the folder of the snapshot that goes with this content of `self.bank`."""
         return self.snapshots / digest(bank)
 
     def stored_bank(self) -> Bank:
-        """A class of format 1 has no snapshot until it is next graded."""
+        """Read the class's bank from its snapshot.
+
+        A class of format 1 has no snapshot until it is next graded, so `self.bank` is read instead.
+        """
         snapshot = self.snapshot(self.bank.read_bytes()).absolute()
         is_whole = (snapshot / paths.BANK).exists()
         return read_bank(snapshot / paths.BANK if is_whole else self.bank, snapshot)
 
     @property
     def mark_record(self) -> Path:
+        """The log of every mark that was ever read in."""
         return self.root / "state" / "marks.jsonl"
 
     @property
     def deal(self) -> Path:
+        """The file that says which marker has which written answer."""
         return self.root / "state" / "deal.json"
 
     @property
     def lock(self) -> Path:
+        """The file that keeps two commands from using the class at once."""
         return self.root / "state" / "lock"
 
     def student(self, key: str) -> Path:
+        """Return the folder of one student's result and feedback."""
         return self.root / "students" / key
 
     def work_page(self, key: str) -> Path:
+        """Return the path of the page that shows one hand-in's whole work."""
         return self.student(key) / "work.html"
 
     def kept_upload(self, key: str, digest: str) -> Path:
+        """Return the path of the zip in which one upload is kept."""
         return self.uploads / key / f"{digest}.zip"
 
     def record_file(self, key: str) -> Path:
+        """Return the path of one hand-in's `StoredResult`."""
         return self.student(key) / "record.json"
 
     def record(self, key: str) -> StoredResult | None:
-        """The stored result under that key, which may be of an earlier upload."""
+        """Read the result stored under the key, if any. It may be that of an earlier upload."""
         if not (path := self.record_file(key)).is_file():
             return None
         return read_stored(path, StoredResult, RECORD_FORMAT, "Delete it and grade again.")
@@ -132,4 +159,5 @@ class ClassFolder:
             self.student(key).rmdir()
 
     def save_record(self, key: str, record: StoredResult) -> None:
+        """Store a hand-in's result, in place of any earlier one."""
         write_atomically(self.record_file(key), json.encode(record))

@@ -14,10 +14,10 @@ from logitlab.classroom.storage.state import (
     FROM_LMS,
     NOT_KEPT,
     ClassState,
-    Doubt,
     Handin,
-    KeptRow,
-    Occasion,
+    OverrideTarget,
+    StoredRow,
+    UploadDoubt,
 )
 from logitlab.course.people import CANVAS, MOODLE, SCHOOL, Id, Person, fold_id
 from logitlab.intake.submission import UploadLabel
@@ -28,78 +28,83 @@ from logitlab.support.versioned_json import read_stored
 _PLAIN_FOLDER = 1  # format 1 does not tell one plain folder from another
 _REPLACED = "A separate file replaces"  # the start of a remark that format 1 stored
 _DOUBTS = {  # format 2 stored a sentence, which starts like this
-    "A later upload cannot": Doubt.LATER_UNUSABLE,
-    "This upload seems older": Doubt.OLDER,
-    "This upload came after": Doubt.SUPPLIED_FIRST,
-    "The file that you supplied": Doubt.MAY_BE_LATER,
+    "A later upload cannot": UploadDoubt.LATER_UNUSABLE,
+    "This upload seems older": UploadDoubt.OLDER,
+    "This upload came after": UploadDoubt.SUPPLIED_FIRST,
+    "The file that you supplied": UploadDoubt.MAY_BE_LATER,
 }
 
 
-class _FirstRecord(Struct):
+class _Format1Record(Struct):
+    """The fields of format 1's record.json from which a `Handin` is made."""
+
     student: UploadLabel
     replaced: str = ""  # not empty where the instructor supplied a file
     replaced_from: str = ""  # its path
 
 
-class _SecondHandin(Struct):
-    concern: str = ""
+class _Format2Handin(Struct):
+    concern: str = ""  # a sentence; see _DOUBTS
     confirmed: str | None = None  # the upload of which the instructor had said that all is well
 
 
-class _SecondRow(Struct):
+class _Format2Row(Struct):
     name: str
     ids: list[str]
     group: str = ""
     is_late: bool = False
 
 
-class _SecondState(Struct):
-    """What format 2 had and format 3 has in another form."""
+class _Format2State(Struct):
+    """The fields of format 2's class.json that format 3 stores in another form."""
 
-    handins: dict[str, _SecondHandin] = {}
-    roster: list[_SecondRow] = []
+    handins: dict[str, _Format2Handin] = {}
+    roster: list[_Format2Row] = []
     roster_system: str = ""
 
 
 def read_earlier_format(folder: ClassFolder) -> ClassState:
-    """The state in today's terms. Its `format` still says which one it came from."""
-    state, second = (
-        read_stored(folder.state_file, ClassState, 2, "Restore it from a backup."),
-        read_stored(folder.state_file, _SecondState, 2, "Restore it from a backup."),
-    )
+    """Return an old class.json as a present `ClassState`, whose `format` is still the old one."""
+    if_damaged = "Restore it from a backup."
+    state = read_stored(folder.state_file, ClassState, 2, if_damaged)
+    old_fields = read_stored(folder.state_file, _Format2State, 2, if_damaged)
     if state.format == 1:
         _from_format_1(folder, state)
     else:
-        _from_format_2(state, second)
+        _from_format_2(state, old_fields)
     state.handins = {
-        key: replace(handin, student=_with_system(handin.student))
+        key: replace(handin, student=_with_lms_guessed(handin.student))
         for key, handin in state.handins.items()
     }
     return state
 
 
-def _from_format_2(state: ClassState, second: _SecondState) -> None:
-    for key, old in second.handins.items():
+def _from_format_2(state: ClassState, old_fields: _Format2State) -> None:
+    """Convert format 2's doubts, confirmations, export rows and override targets, in place."""
+    for key, old in old_fields.handins.items():
         doubts = (doubt for start, doubt in _DOUBTS.items() if old.concern.startswith(start))
         state.handins[key] = replace(state.handins[key], doubt=next(doubts, None))
         if old.confirmed is not None:
-            of_ids = Code.SHARED_ID, Code.OTHERS_ID
-            for code in Code.LIMIT, Code.OTHER_FILE, Code.LOOK, Code.BLANK, *of_ids:
+            # Format 2 had one confirmation for all the holds about an upload.
+            about_ids = Code.SHARED_ID, Code.OTHERS_ID
+            for code in Code.LIMIT, Code.OTHER_FILE, Code.LOOK, Code.BLANK, *about_ids:
                 state.confirmed.append(
                     Hold(code, "", subject=f"{key} {old.confirmed}").confirmation
                 )
     # Where the export's system was not stored, it is taken to be the download's.
     systems = {handin.student.system for handin in state.handins.values()}
-    system = second.roster_system or next((s for s in (CANVAS, MOODLE) if s in systems), "")
-    state.rows = [KeptRow(_row(at, old, system)) for at, old in enumerate(second.roster, start=2)]
-    occasions: dict[str, Occasion] = {}
-    for entry, occasion in state.occasions.items():
+    system = old_fields.roster_system or next((s for s in (CANVAS, MOODLE) if s in systems), "")
+    state.rows = [
+        StoredRow(_export_row(at, old, system)) for at, old in enumerate(old_fields.roster, start=2)
+    ]
+    targets: dict[str, OverrideTarget] = {}
+    for entry, target in state.occasions.items():
         table, _, name = entry.partition("/")
-        occasions[f"{table}/{fold_id(name)}"] = occasion
-    state.occasions = occasions
+        targets[f"{table}/{fold_id(name)}"] = target
+    state.occasions = targets
 
 
-def _row(number: int, old: _SecondRow, system: str) -> ExportRow:
+def _export_row(number: int, old: _Format2Row, system: str) -> ExportRow:
     first = Id(system if system in (CANVAS, MOODLE) else SCHOOL, old.ids[0])
     ids = [first, *(Id(SCHOOL, text) for text in old.ids[1:])]
     person = Person(old.name, ids, is_enrolled=True)
@@ -107,9 +112,12 @@ def _row(number: int, old: _SecondRow, system: str) -> ExportRow:
 
 
 def _from_format_1(folder: ClassFolder, state: ClassState) -> None:
-    """Format 1 kept no uploads, and knew course.toml by its full path."""
+    """Build the state's hand-ins from format 1's records, and make its `config` relative.
+
+    Format 1 kept no uploads, and knew course.toml by its full path.
+    """
     for path in sorted(folder.root.glob("students/*/record.json")):
-        record = read_stored(path, _FirstRecord, 2, "Delete it and grade again.")
+        record = read_stored(path, _Format1Record, 2, "Delete it and grade again.")
         if record.student.key != path.parent.name:
             continue  # the copy of a student's folder
         remarks = tuple(r for r in record.student.remarks if not r.startswith(_REPLACED))
@@ -122,21 +130,24 @@ def _from_format_1(folder: ClassFolder, state: ClassState) -> None:
         state.handins[record.student.key] = handin
     if state.config:
         root = folder.root.resolve()
-        state.config = os.path.relpath(_moved_with(root, Path(state.config)), root)
+        state.config = os.path.relpath(_config_after_move(root, Path(state.config)), root)
     # Format 1 stored the scores at the very end of a run.
     state.is_finished = bool(state.scores) and state.handins.keys() <= state.scores.keys()
 
 
-def _with_system(student: UploadLabel) -> UploadLabel:
-    """Format 1 did not store the LMS. Only two give no time, and Canvas joins a name's words."""
+def _with_lms_guessed(student: UploadLabel) -> UploadLabel:
+    """Return the label with its `system` filled in, which format 1 did not store.
+
+    Only Canvas and Moodle give no time, and Canvas runs the words of a name together.
+    """
     if student.system or student.is_loose or student.submitted_at or len(student.ids) != 1:
         return student
     is_joined = student.name == "".join(student.name.lower().split())
     return replace(student, system=CANVAS if is_joined else MOODLE)
 
 
-def _moved_with(root: Path, config: Path) -> Path:
-    """If the course was moved or copied, the new place of `config`. Otherwise `config` itself."""
+def _config_after_move(root: Path, config: Path) -> Path:
+    """Return where `config` is now if the course was moved or copied, and else `config`."""
     for course in root.parents:
         for old_course in reversed(config.parents):
             candidate = course / config.relative_to(old_course)

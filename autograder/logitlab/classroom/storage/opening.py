@@ -25,73 +25,86 @@ from logitlab.support.files import explaining_failure, quoted
 
 @dataclass
 class OpenClass(GradedClass):
-    """A class folder that one command has to itself."""
+    """A class that one command has locked, and so may change."""
 
-    notes: list[str] = field(default_factory=list)  # for the instructor, about this command
+    notes: list[str] = field(default_factory=list)  # printed for the instructor at the end
 
     @cached_property
     def bank(self) -> Bank:
+        """The class's stored bank, with course.toml's `leave_out` and `any_edition` applied."""
         return self.folder.stored_bank().as_set(*self.question_settings)
 
     @property
     def question_settings(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The values of `leave_out` and `any_edition` in course.toml."""
         return self.rules.settings.leave_out, self.rules.settings.any_edition
 
     @property
     def own_solutions(self) -> Path:
+        """The folder of the instructor's own assignments."""
         return paths.own_solutions(self.config)
 
     @cached_property
     def outputs(self) -> Outputs:
+        """The writer of the files that people open."""
         return Outputs(self.folder, self.state.written)
 
     def forget_bank(self) -> None:
-        """Call this when the class gets another snapshot."""
+        """Drop what is cached about the bank. Call this when the class gets another snapshot."""
         for name in "bank", "is_for_credit":
             vars(self).pop(name, None)
 
     def save(self) -> None:
+        """Write the class's state to its folder."""
         save_state(self.folder, self.state)
 
     def add_to_roster(self) -> None:
-        """Let the course's other classes know this one, and its people."""
-        self.notes += filter(None, [add_to_roster(self)])
+        """List this class and its people in roster.json, for the course's other classes."""
+        if note := add_to_roster(self):
+            self.notes.append(note)
 
-    def refuse_target(self, out: Path, suffix: str) -> None:
-        """A file that a command writes must not take the place of one that has another job."""
+    def check_output_path(self, out: Path, suffix: str) -> None:
+        """Refuse an output path with the wrong suffix, or one that the class needs for itself."""
         if out.suffix.lower() != suffix:
             kind = "CSV" if suffix == ".csv" else suffix[1:]
             raise UserError(f"{out} will be a {kind} file, so its name must end in {suffix}.")
         folder, settings = self.folder, self.rules.settings
-        lists = map(Path, filter(None, [settings.adjustments, settings.groups]))
-        ours = [folder.marks, folder.grades, *lists]
-        is_ours = any(path.exists() and out.exists() and out.samefile(path) for path in ours)
-        kept = [folder.copies, folder.uploads, folder.state_file.parent]
-        if is_ours or any(out.resolve().is_relative_to(path.resolve()) for path in kept):
+        instructors_lists = map(Path, filter(None, [settings.adjustments, settings.groups]))
+        class_files = [folder.marks, folder.grades, *instructors_lists]
+        is_class_file = any(
+            path.exists() and out.exists() and out.samefile(path) for path in class_files
+        )
+        class_folders = [folder.copies, folder.uploads, folder.state_file.parent]
+        if is_class_file or any(
+            out.resolve().is_relative_to(path.resolve()) for path in class_folders
+        ):
             raise UserError(f"{out} belongs to the class. Choose another name for the new file.")
 
-    def refuse_stray_places(self, bank: Bank) -> None:
-        """The settings of a quiz must name its places, or the drills that they draw from."""
+    def check_quiz_settings(self, bank: Bank) -> None:
+        """Refuse a quiz's settings if they name anything but its places and their drills."""
         places = [q.judged_by for q in bank.questions if isinstance(q.judged_by, Place)]
         drills = [drill for place in places for drill in place.drills]
         self.rules.refuse_stray_names([*bank.points], self.config, drills)
 
-    def refuse_without_bank(self) -> None:
-        """A class that has been graded must not get other checks because a file is away."""
+    def require_bank(self) -> None:
+        """Refuse to go on if the class has been graded but its bank is missing.
+
+        It would otherwise get other checks, only because a file is away.
+        """
         if self.state.scores and not self.folder.bank.exists():
             raise UserError(
                 f"{self.folder.bank} is missing. Restore it, or grade with --new-cases."
             )
 
-    def refuse_unfinished(self) -> None:
-        """Stored results are used only if the last `grade` ended, under the present settings."""
+    def require_finished_grading(self) -> None:
+        """Refuse to use stored results unless the last `grade` ended, under today's settings."""
         state = self.state
         finish = f"logitlab grade {state.assignment} --out {quoted(self.folder.root)}"
         if state.unread:
             raise UserError(f"The grading of {state.unread[0]} did not finish. Grade it again.")
         if not state.is_finished:
             raise UserError(f"The last grading did not finish. Run it again, or run: {finish}")
-        self.refuse_without_bank()
+        self.require_bank()
         # A class of format 1 keeps its cases under any seed.
         has_other_seed = self.bank.seed != self.policy.seed and self.bank.judge_digest
         if has_other_seed or state.limits not in (None, self.policy.limits):
@@ -104,9 +117,10 @@ class OpenClass(GradedClass):
 def open_class(
     folder: ClassFolder, assignment: str | None, given: Path | None, nearby: Path | None
 ) -> Iterator[OpenClass]:
-    """The course.toml is the one `given`, else the one used last time, else the one `nearby`.
+    """Lock and load a class folder, and save its state when the block ends, even on an error.
 
-    With an `assignment`, the folder may be new.
+    The course.toml is the one `given` by --config, else the one used last time, else the one
+    `nearby` in the current folder. With an `assignment`, the folder may be new.
     """
     if not folder.state_file.exists():
         _load(folder, assignment, given, nearby)  # a mistake should leave no folder behind
@@ -117,21 +131,22 @@ def open_class(
         except Timeout as error:
             raise UserError(f"Another command is using {folder.root}. Let it end first.") from error
     with lock:
-        room = _load(folder, assignment, given, nearby)
-        if room.state.format < FORMAT and folder.bank.exists():
-            complete_migration(room, room.bank)
+        classroom = _load(folder, assignment, given, nearby)
+        if classroom.state.format < FORMAT and folder.bank.exists():
+            complete_migration(classroom, classroom.bank)
         try:
-            if room.state.handins:
-                room.add_to_roster()
-            yield room
+            if classroom.state.handins:
+                classroom.add_to_roster()
+            yield classroom
         finally:
-            if room.state.serial or folder.state_file.exists():
-                room.save()
+            if classroom.state.serial or folder.state_file.exists():
+                classroom.save()
 
 
 def _load(
     folder: ClassFolder, assignment: str | None, given: Path | None, nearby: Path | None
 ) -> OpenClass:
+    """Read the class's state, or start a new one, and check the settings against it."""
     state, note = load_state(folder)
     if state is None:
         if assignment is None:
@@ -141,44 +156,58 @@ def _load(
         state = ClassState(assignment)
     if assignment not in (None, state.assignment):
         raise UserError(f"{folder.root} holds the grades of {state.assignment}. Use another --out.")
-    room = OpenClass(folder, state, _config(folder, state, given, nearby), [note] if note else [])
+    classroom = OpenClass(
+        folder, state, _choose_config(folder, state, given, nearby), [note] if note else []
+    )
     if not (state.serial or folder.bank.exists()):
-        state.is_quiz = names_a_quiz(state.assignment, room.config)
+        state.is_quiz = names_a_quiz(state.assignment, classroom.config)
     if not state.is_quiz:
-        _refuse_stray_names(folder, room.rules, room.config)
+        _check_question_names(folder, classroom.rules, classroom.config)
     elif folder.bank.exists():
-        room.refuse_stray_places(folder.stored_bank())
-    room.listed_groups  # noqa: B018 (a faulty list is refused before anything is written)
-    return room
+        classroom.check_quiz_settings(folder.stored_bank())
+    classroom.listed_groups  # noqa: B018 (a faulty list is refused before anything is written)
+    return classroom
 
 
 def names_a_quiz(name: str, config: Path | None) -> bool:
-    """Whether the course has a quiz of that name, and no assignment."""
+    """Return whether the course has a quiz of that name, and no assignment of it."""
     assignments = paths.assignments(paths.own_solutions(config))
     return name in paths.quizzes(config) and name not in assignments
 
 
-def _config(
+def _choose_config(
     folder: ClassFolder, state: ClassState, given: Path | None, nearby: Path | None
 ) -> Path | None:
-    """The state holds a relative path, so that a copy of the course uses its own course.toml."""
+    """Return the course.toml in force (see `open_class`), and record it in the state.
+
+    The state holds a relative path, so that a copy of the course uses its own course.toml.
+    """
     root = folder.root.resolve()
     remembered = Path(os.path.normpath(root / state.config)) if state.config else None
-    config = given or (remembered if remembered and remembered.exists() else nearby)
-    if config is None:
-        if remembered:
-            raise UserError(f"This class's settings, {remembered}, are gone. Give --config.")
+    if given:
+        config = given
+    elif remembered and remembered.exists():
+        config = remembered
+    elif nearby:
+        config = nearby
+    elif remembered:
+        raise UserError(f"This class's settings, {remembered}, are gone. Give --config.")
+    else:
         return None
     config = config.parent.resolve() / config.name
     state.config = Path(os.path.relpath(config, root)).as_posix()
     return config
 
 
-def _refuse_stray_names(folder: ClassFolder, rules: Rules, config: Path | None) -> None:
-    """A class that has its snapshot needs the assignment no more, and may have other questions."""
+def _check_question_names(folder: ClassFolder, rules: Rules, config: Path | None) -> None:
+    """Refuse an unknown assignment, or settings that name a question which it lacks.
+
+    A class with a snapshot does not need the assignment's folder, and its snapshot may have
+    questions that the folder lacks.
+    """
     own, settings = paths.own_solutions(config), rules.settings
     if not folder.bank.exists():
-        paths.assignment_folder(rules.assignment, own)
+        paths.assignment_folder(rules.assignment, own)  # raises if there is no such assignment
     if named := {
         *settings.points,
         *settings.leave_out,

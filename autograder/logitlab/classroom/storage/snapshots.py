@@ -21,66 +21,77 @@ from logitlab.intake.submission import Document
 from logitlab.support.errors import UserError
 from logitlab.support.files import files_in, quoted, write_atomically
 
-HANDOUTS_READ = 9  # enough to tell which one the class had
+HANDOUTS_READ = 9  # how many uploads are read to tell which handout the class had
 
 
-def keep_snapshot(room: OpenClass, *, renew: bool, release: Path | None) -> None:
-    """Gives the class a snapshot: the `release`'s, else its own, else the present assignment.
+def ensure_snapshot(classroom: OpenClass, *, renew: bool, release: Path | None) -> None:
+    """Make sure that the class has a snapshot of its assignment.
 
-    `renew` passes over the class's own.
+    It is that of the `release` if one is given, else the one that the class has, else a new copy of
+    the assignment. `renew` (--new-cases) or a new seed replaces the one that the class has.
     """
-    folder, name, seed = room.folder, room.state.assignment, room.policy.seed
-    kept = folder.stored_bank() if folder.bank.exists() and not renew else None
+    folder, name, seed = classroom.folder, classroom.state.assignment, classroom.policy.seed
+    old_bank = folder.stored_bank() if folder.bank.exists() and not renew else None
     if release:
-        stored, bank, files = _released(room, release)
-        _refuse_if_an_earlier_fits(room, release, bank)
-        _store(room, stored, bank, files)
-    elif kept and kept.seed != seed and not kept.judge_digest:
-        _keep_format_1(room, kept)
-        room.notes.append(
-            f"This class is from logitlab 0.1.0, and keeps its cases of seed {kept.seed}. "
+        encoded, bank, files = _read_matching_release(classroom, release)
+        _refuse_if_earlier_release_fits_better(classroom, release, bank)
+        _store_snapshot(classroom, encoded, bank, files)
+    elif old_bank and old_bank.seed != seed and not old_bank.judge_digest:  # format 1 has none
+        _keep_format_1(classroom, old_bank)
+        classroom.notes.append(
+            f"This class is from logitlab 0.1.0, and keeps its cases of seed {old_bank.seed}. "
             "--new-cases draws new ones, from the present checks."
         )
-    elif kept is None or kept.seed != seed:
-        bank = course_bank(name, seed, room.own_solutions)
-        if kept:
-            _refuse_other_checks(kept, bank)
+    elif old_bank is None or old_bank.seed != seed:
+        bank = course_bank(name, seed, classroom.own_solutions)
+        if old_bank:
+            _refuse_other_checks(old_bank, bank)
         elif not renew:
-            _refuse_checks_not_released(room, bank)
-        _store(room, encode_bank(bank), bank, paths.source_files(bank.folder))
+            _refuse_checks_not_released(classroom, bank)
+        _store_snapshot(classroom, encode_bank(bank), bank, paths.source_files(bank.folder))
         if not bank.folder.is_relative_to(paths.SOLUTIONS):
-            room.notes.append(f"The class keeps a copy of {name} from {bank.folder}.")
-    elif not (kept.folder / paths.BANK).exists():
-        if kept.judge_digest:
-            raise UserError(f"{kept.folder} is gone. Restore it, or regrade with --new-cases.")
-        _keep_format_1(room, kept)
+            classroom.notes.append(f"The class keeps a copy of {name} from {bank.folder}.")
+    elif not (old_bank.folder / paths.BANK).exists():
+        if old_bank.judge_digest:
+            raise UserError(f"{old_bank.folder} is gone. Restore it, or regrade with --new-cases.")
+        _keep_format_1(classroom, old_bank)
     else:
-        present = paths.assignments(room.own_solutions).get(name)
-        if present and not is_fresh(replace(kept, location=str(present))):
-            room.notes.append(
+        present = paths.assignments(classroom.own_solutions).get(name)
+        if present and not is_fresh(replace(old_bank, location=str(present))):
+            classroom.notes.append(
                 f"{name} or logitlab has changed since this class was first graded. The class "
                 "keeps its own checks and cases; --new-cases regrades everyone on the present ones."
             )
 
 
-def _keep_format_1(room: OpenClass, kept: Bank) -> None:
-    if not (kept.folder / paths.BANK).exists():
-        _store(room, room.folder.bank.read_bytes(), kept, {})
+def _keep_format_1(classroom: OpenClass, old_bank: Bank) -> None:
+    """Give a class of format 1 a snapshot around its old cases, unless it has one."""
+    if not (old_bank.folder / paths.BANK).exists():
+        _store_snapshot(classroom, classroom.folder.bank.read_bytes(), old_bank, {})
 
 
-def _refuse_other_checks(kept: Bank, present: Bank) -> None:
-    """A new seed draws from the present checks, and must not bring in changed ones unasked."""
-    then, now = ([(q.name, q.checks_digest) for q in bank.questions] for bank in (kept, present))
+def _refuse_other_checks(old_bank: Bank, present: Bank) -> None:
+    """Refuse a new seed if the checks have changed, since it would bring those in unasked."""
+    then, now = (
+        [(q.name, q.checks_digest) for q in bank.questions] for bank in (old_bank, present)
+    )
     if then != now:
         raise UserError(
-            f"A new seed draws cases from the present checks of {kept.assignment}, which are not "
-            f"those that the class was graded on. Add --new-cases, or set `seed = {kept.seed}`."
+            f"A new seed draws cases from the present checks of {old_bank.assignment}, which are "
+            f"not those that the class was graded on. Add --new-cases, or set "
+            f"`seed = {old_bank.seed}`."
         )
 
 
-def _refuse_checks_not_released(room: OpenClass, present: Bank) -> None:
-    """Only the instructor knows whether a changed check was meant for this class."""
-    bank, texts = present.as_set(*room.question_settings), _handouts(room, present)
+def _refuse_checks_not_released(classroom: OpenClass, present: Bank) -> None:
+    """Refuse checks that have changed since the handout of half or more of the uploads read.
+
+    Only the instructor knows whether a changed check was meant for this class.
+    """
+    bank, texts = (
+        present.as_set(*classroom.question_settings),
+        _sample_of_notebooks(classroom, present),
+    )
     counts = Counter(name for text in texts for name in with_other_checks(bank, text))
     if changed := [name for name, count in counts.items() if 2 * count >= len(texts)]:
         raise UserError(
@@ -90,22 +101,30 @@ def _refuse_checks_not_released(room: OpenClass, present: Bank) -> None:
         )
 
 
-def _refuse_if_an_earlier_fits(room: OpenClass, release: Path, bank: Bank) -> None:
-    """Releasing again into a folder sets aside the release that students may have had."""
+def _refuse_if_earlier_release_fits_better(classroom: OpenClass, release: Path, bank: Bank) -> None:
+    """Refuse a release folder if an earlier release in it fits the class's handouts better.
+
+    Releasing again into a folder moves the release that students may have had to `earlier/`.
+    """
     if not (earlier := sorted(release.glob("earlier/*.zip"))):
         return
-    texts = _handouts(room, bank)
+    texts = _sample_of_notebooks(classroom, bank)
 
-    def misfits(candidate: Bank) -> int:
-        as_set = candidate.as_set(*room.question_settings)
+    def count_differences(candidate: Bank) -> int:
+        """Count the questions that differ from this bank's, over all the handouts."""
+        with_settings = candidate.as_set(*classroom.question_settings)
         return sum(
-            len({*of_other_edition(as_set, t), *with_other_checks(as_set, t)}) for t in texts
+            len({*of_other_edition(with_settings, text), *with_other_checks(with_settings, text)})
+            for text in texts
         )
 
-    counts = {release: misfits(bank)}
-    for file in earlier if counts[release] else ():
+    counts = {release: count_differences(bank)}
+    if not counts[release]:
+        return
+    for file in earlier:
         with suppress(UserError):
-            counts[file] = misfits(_read_release(file)[1])
+            _, earlier_bank, _, _ = _read_release(file)
+            counts[file] = count_differences(earlier_bank)
     if (closest := min(counts, key=lambda path: counts[path])) != release:
         raise UserError(
             f"{release} was released again after this class got its handout. To grade on the "
@@ -114,48 +133,62 @@ def _refuse_if_an_earlier_fits(room: OpenClass, release: Path, bank: Bank) -> No
         )
 
 
-def _handouts(room: OpenClass, bank: Bank) -> list[str]:
-    """The text of a few of the class's notebooks."""
+def _sample_of_notebooks(classroom: OpenClass, bank: Bank) -> list[str]:
+    """Return the text of the first few uploads that can be read.
+
+    It shows their handout's edition.
+    """
     names = {bank.assignment: [*bank.points]}
     uploads = (
-        kept_uploads.kept(room.folder, h.student, h.current) for h in room.state.handins.values()
+        kept_uploads.kept(classroom.folder, h.student, h.counting_digest)
+        for h in classroom.state.handins.values()
     )
     documents = (read_upload(upload, bank.assignment, names) for upload in uploads if upload)
     return [*islice((d.text for d in documents if isinstance(d, Document)), HANDOUTS_READ)]
 
 
-def _store(room: OpenClass, stored: bytes, bank: Bank, files: dict[str, bytes]) -> None:
-    """The class changes to the new snapshot in the last step, or not at all."""
-    current = stored
+def _store_snapshot(
+    classroom: OpenClass, encoded: bytes, bank: Bank, files: dict[str, bytes]
+) -> None:
+    """Write a snapshot's files, and then switch the class to it by writing its bank.
+
+    That is the last step, so an interruption leaves the class as it was. `encoded` is `bank` as
+    bytes.
+    """
+    for_snapshot = encoded
     if not files:  # format 1 kept only the cases, so the rest comes from the assignment
-        present = course_bank(bank.assignment, 0, room.own_solutions)
-        current = encode_bank(replace(bank, libraries=present.libraries))
+        present = course_bank(bank.assignment, 0, classroom.own_solutions)
+        for_snapshot = encode_bank(replace(bank, libraries=present.libraries))
         files = paths.source_files(present.folder) | files_in(present.folder / paths.FORMAT_1)
-    snapshot = room.folder.snapshot(stored)
-    for name, data in {**files, paths.BANK: current}.items():
+    snapshot = classroom.folder.snapshot(encoded)
+    for name, data in {**files, paths.BANK: for_snapshot}.items():
         write_atomically(snapshot / name, data)
-    write_atomically(room.folder.bank, stored)
-    room.forget_bank()
+    write_atomically(classroom.folder.bank, encoded)
+    classroom.forget_bank()
 
 
-def _released(room: OpenClass, release: Path) -> tuple[bytes, Bank, dict[str, bytes]]:
+def _read_matching_release(
+    classroom: OpenClass, release: Path
+) -> tuple[bytes, Bank, dict[str, bytes]]:
+    """Return a release's encoded bank, bank and files. Refuse one that does not fit the class."""
     file = release / "autograder.zip" if release.is_dir() else release
-    stored, bank, files, settings = _read_release(file)
-    if bank.assignment != room.state.assignment:
+    encoded, bank, files, settings = _read_release(file)
+    if bank.assignment != classroom.state.assignment:
         raise UserError(f"{file} is a release of {bank.assignment}.")
-    if bank.seed != room.policy.seed:
+    if bank.seed != classroom.policy.seed:
         raise UserError(f"{file} was made with `seed = {bank.seed}`. Set that in course.toml.")
     left_out = settings.policy.for_assignment(bank.assignment).settings.leave_out
-    if not set(left_out) <= set(room.rules.settings.leave_out):
+    if not set(left_out) <= set(classroom.rules.settings.leave_out):
         setting = f"leave_out = {json.encode(left_out).decode()}"
         raise UserError(f"{file} was made with `{setting}`. Set that in course.toml.")
-    return stored, bank, files
+    return encoded, bank, files
 
 
 def _read_release(file: Path) -> tuple[bytes, Bank, dict[str, bytes], bundle.Settings]:
+    """Return the encoded bank, bank, assignment's files and settings in an autograder.zip."""
     try:
         with zipfile.ZipFile(file) as archive:
-            stored = archive.read(bundle.BANK.as_posix())
+            encoded = archive.read(bundle.BANK.as_posix())
             settings = json.decode(archive.read(bundle.SETTINGS.as_posix()), type=bundle.Settings)
             inside = [PurePosixPath(name) for name in archive.namelist() if name[-1] != "/"]
             files = {
@@ -165,4 +198,4 @@ def _read_release(file: Path) -> tuple[bytes, Bank, dict[str, bytes], bundle.Set
             }
     except (OSError, KeyError, DecodeError, zipfile.BadZipFile) as error:
         raise UserError(f"{file} is no autograder.zip from `logitlab release`.") from error
-    return stored, decode_bank(stored, file, Path()), files, settings
+    return encoded, decode_bank(encoded, file, Path()), files, settings

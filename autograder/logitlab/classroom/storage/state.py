@@ -1,4 +1,7 @@
-"""What a class remembers between commands, in `state/class.json`. It holds facts, not grades."""
+"""What a class remembers between commands, in `state/class.json`.
+
+It holds facts, and never a grade to build on. The fields' names are part of the stored format.
+"""
 
 from enum import StrEnum
 
@@ -12,61 +15,69 @@ from logitlab.sheets import ExportRow
 from logitlab.sheets.quiz_answers import TypedRow
 
 FORMAT = 3
-NOT_KEPT = ""  # in place of the digest of an upload that was graded in format 1
-FROM_LMS = 0  # in place of the number of a plain folder
+NOT_KEPT = ""  # stands for the digest of an upload of format 1, which kept no uploads
+FROM_LMS = 0  # the `source` of an upload that an LMS named. Plain folders are numbered from 1
 
+# Points by question, plus the extra entries of grades/changes.py.
 Scores = dict[str, float | None]
 
 
-class Doubt(StrEnum):
+class UploadDoubt(StrEnum):
     """Why the upload that counts for a student may be the wrong one."""
 
-    OLDER = "older"  # than the one that it replaced
-    OLDER_ROW = "older row"  # of a quiz's answers, which had been corrected
-    ORDER_UNKNOWN = "order unknown"  # nothing says that it is newer
+    OLDER = "older"  # it seems older than the upload that it replaced
+    OLDER_ROW = "older row"  # a quiz's row is back to what it was before a correction
+    ORDER_UNKNOWN = "order unknown"  # nothing shows that it is the newer upload
     SUPPLIED_FIRST = "supplied first"  # it replaced a file that the instructor had supplied
     LATER_UNUSABLE = "later unusable"  # the supplied file counts, since a later upload is no use
-    MAY_BE_LATER = "may be later"  # the supplied file is from before uploads were kept
-    MAY_BE_REVISION = "may be revision"
+    # The supplied file counts, but is from before uploads were kept, so the student's upload may be
+    # newer.
+    MAY_BE_LATER = "may be later"
+    MAY_BE_REVISION = "may be revision"  # it was taken for a revision without --revision
+    # It came with --revision, but became the first attempt.
     NOTHING_TO_REVISE = "nothing to revise"
 
 
-class Replaced(Struct, frozen=True):
-    """What counted for a student before their present upload."""
+class ReplacedUpload(Struct, frozen=True):
+    """The upload that counted for a student before their present one."""
 
     student: UploadLabel
-    own: str
+    own: str  # as in Handin, like `replacement`
     replacement: str | None
     earned: float | None  # by the checks; None if it could not be graded
     by: int  # the number of the download that replaced it, or 0 if --student did
 
 
 class Handin(Struct, frozen=True):
-    """What has been handed in under one key. Uploads are known by their digests."""
+    """All that has been handed in under one key. Each upload is identified by its digest."""
 
-    student: UploadLabel
-    own: str
-    source: int = FROM_LMS  # the number of the plain folder that `own` came from
-    replacement: str | None = None  # a file that the instructor supplied in its place
-    replacement_source: int = FROM_LMS
-    earlier: tuple[str, ...] = ()  # the uploads and replacements that no longer count
-    doubt: Doubt | None = None
-    replaced: Replaced | None = None
+    student: UploadLabel  # what the download says of the upload: key, name, ids and time
+    own: str  # the digest of the student's own upload
+    source: int = FROM_LMS  # the number of the plain folder that `own` came from, or FROM_LMS
+    replacement: str | None = None  # the digest of a file that the instructor supplied instead
+    replacement_source: int = FROM_LMS  # the number of the folder that `replacement` came from
+    # Digests of the uploads and replacements that no longer count.
+    earlier: tuple[str, ...] = ()
+    doubt: UploadDoubt | None = None
+    replaced: ReplacedUpload | None = None
     download: int = 0  # the number of the last download from an LMS that held `own`
-    file_time: str = ""  # of the newest file of `own`, as that download's zip gave it
-    revises: str = ""  # a revision has a key of its own, and this is that of the first attempt
-    typed: TypedRow | None = None  # the work itself, if it is a quiz's sheet
+    file_time: str = ""  # when the newest file of `own` was saved, by that download's zip
+    revises: str = ""  # if this is a revision, the key of the first attempt
+    # In a quiz, the row of typed answers, which is the work itself.
+    typed: TypedRow | None = None
 
     @property
     def key(self) -> str:
+        """The name of this hand-in in grades.csv and in the class's folders."""
         return self.student.key
 
     @property
-    def current(self) -> str:
+    def counting_digest(self) -> str:
+        """The digest of the upload that counts: the replacement, or else the student's own."""
         return self.own if self.replacement is None else self.replacement
 
-    def earns_less(self, result: Result) -> bool:
-        """Whether its result is below that of the upload which it replaced."""
+    def earns_less_than_replaced(self, result: Result) -> bool:
+        """Return whether `result` earns less than the upload that this hand-in replaced."""
         return self.replaced is not None and result.earned < (self.replaced.earned or 0)
 
 
@@ -80,14 +91,17 @@ class RefusedRow(Struct, frozen=True):
         return f"{self.row.place}: {self.why}"
 
 
-class KeptRow(Struct, frozen=True):
-    """A student's row in the latest export that had one."""
+class StoredRow(Struct, frozen=True):
+    """A student's row in the latest gradebook export that listed them."""
 
     row: ExportRow
-    export: str = ""  # the digest of that file; "" if an earlier format read it, without its cells
+    # The digest of that export. It is "" if an earlier format stored the row, without its cells.
+    export: str = ""
     upload: str | None = None  # the digest of their own upload when the row was read
-    is_from_other_term: bool = False  # that upload came with students whom the export lacks
-    was_left_out: bool = False  # by an earlier format's upload, for a reason that it did not store
+    # That upload came in a download whose students the export mostly lacks.
+    is_from_other_term: bool = False
+    # An earlier format left this row out of upload.csv, and did not store why.
+    was_left_out: bool = False
 
 
 class Grouping(Struct, frozen=True):
@@ -97,19 +111,23 @@ class Grouping(Struct, frozen=True):
     exported: dict[str, str] = {}  # the group of each of the export's rows, by its id
 
 
-class Occasion(Struct, frozen=True):
-    """The uploads that stood when an entry of course.toml was first seen with this value."""
+class OverrideTarget(Struct, frozen=True):
+    """Which upload an override, or a stated hand-in time, was written for.
 
-    value: str
-    upload: str
-    lateness: str = ""
-    revisions: int = 0
+    It is recorded when the entry of course.toml is first seen with this value.
+    """
+
+    value: str  # the entry's value, as text
+    upload: str  # the upload's digest, or one of the stand-ins in grades/override_targets.py
+    lateness: str = ""  # the upload's `UploadLabel.lateness`, for an entry about time
+    revisions: int = 0  # how many the student had handed in, for an override
 
 
-class Returned(Struct, frozen=True):
-    """A student's total as it last went out, in an upload or a feedback zip.
+class SentGrade(Struct, frozen=True):
+    """A student's total as it last went out, in upload.csv or a feedback zip.
 
-    The parts and the facts are those of their last final grade, with which a fall is compared.
+    The fields from `points` to `facts` describe their latest final grade, which may be newer than
+    `total`. grades/returned.py compares a lower grade with them.
     """
 
     key: str
@@ -121,46 +139,51 @@ class Returned(Struct, frozen=True):
     points: Scores
     max_points: dict[str, float]
     days_charged: int  # late days beyond extensions and slip days
-    percent_off: float
+    percent_off: float  # the late penalty
     is_total_overridden: bool
-    facts: list[tuple[str, str]]  # all that was meant for this student, each with what it affects
+    # The overrides, marks and hand-in times, each as (part of the grade, description).
+    facts: list[tuple[str, str]]
     uploaded: float | None = None  # the last total that was written for the gradebook
     version: int = 1  # how many different totals have gone out
 
 
 class ClassState(Struct):
+    """The content of class.json."""
+
     assignment: str
     format: int = FORMAT
     config: str = ""  # the course.toml in force, relative to the class folder
     is_quiz: bool = False
-    # What could not be worked out again. A change to any of these raises `serial`.
+    # Facts that could not be worked out again. A change to any of these raises `serial`.
     handins: dict[str, Handin] = field(default_factory=dict)  # by key
     sources: dict[str, int] = field(default_factory=dict)  # the numbers of plain folders, by path
     downloads: list[str] = field(default_factory=list)  # their digests, in the order of arrival
-    exports: list[str] = field(default_factory=list)  # likewise
-    rows: list[KeptRow] = field(default_factory=list)
+    exports: list[str] = field(default_factory=list)  # digests of gradebook exports, likewise
+    rows: list[StoredRow] = field(default_factory=list)  # from all those exports
     grouping: Grouping = Grouping()
-    occasions: dict[str, Occasion] = field(default_factory=dict)  # by table and entry
-    confirmed: list[str] = field(default_factory=list)  # see Hold.confirmation
-    returned: list[Returned] = field(default_factory=list)
-    refused: list[RefusedRow] = field(default_factory=list)
-    serial: int = 0
-    facts_digest: str = ""
+    occasions: dict[str, OverrideTarget] = field(default_factory=dict)  # by "table/student"
+    confirmed: list[str] = field(default_factory=list)  # each `Hold.confirmation` given so far
+    returned: list[SentGrade] = field(default_factory=list)  # the grades that have gone out
+    refused: list[RefusedRow] = field(default_factory=list)  # rows of a quiz's answers
+    serial: int = 0  # tells which of two copies of the state is the newer
+    facts_digest: str = ""  # of `facts`, when they were last saved
     # How the last `grade` went
     is_finished: bool = False
-    unread: tuple[str, int] | None = None  # a download that was not taken in, and its size
+    # The path and number of uploads of a download whose reading was interrupted.
+    unread: tuple[str, int] | None = None
     limits: Limits | None = None
     choices: tuple[tuple[str, ...], ...] = ((), ())  # its `leave_out` and `any_edition`
-    conditions: str = ""  # see batch.conditions
+    conditions: str = ""  # see `grading_conditions` in uploads/batch.py
     # What the last command showed and wrote
-    scores: dict[str, Scores] = field(default_factory=dict)
-    is_in_roster: bool = False
-    told: list[str] = field(default_factory=list)  # digests of notices
-    written: dict[str, str] = field(default_factory=dict)  # the digest of each file
+    scores: dict[str, Scores] = field(default_factory=dict)  # by student's key
+    is_in_roster: bool = False  # whether roster.json has ever listed this class
+    told: list[str] = field(default_factory=list)  # digests of the notices that were printed
+    # The digest of each output file, by its path.
+    written: dict[str, str] = field(default_factory=dict)
 
     @property
     def facts(self) -> list[object]:
-        """All that could not be worked out again."""
+        """The fields that could not be worked out again if they were lost."""
         uploads = [self.handins, self.sources, self.downloads, self.exports]
         settled = [self.occasions, self.confirmed, self.returned]
         return [*uploads, self.rows, self.grouping, *settled, *self.refused]

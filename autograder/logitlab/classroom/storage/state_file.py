@@ -19,8 +19,8 @@ _IF_DAMAGED = "Delete it, and its spare copy is used. Or restore it from a backu
 
 
 def load_state(folder: ClassFolder) -> tuple[ClassState | None, str]:
-    """The newest state, if there is one, and a note if that was not class.json's."""
-    state, spares = _read(folder), _spares(folder)
+    """Return the newest stored state or None, and a note if the spare copy had to be used."""
+    state, spares = _read_class_json(folder), _spare_copies(folder)
     if spares and (state is None or state.serial < max(spares)):
         spare = spares[max(spares)]
         fault = "was missing" if state is None else "was older than its spare copy"
@@ -30,19 +30,22 @@ def load_state(folder: ClassFolder) -> tuple[ClassState | None, str]:
 
 
 def save_state(folder: ClassFolder, state: ClassState) -> None:
-    """Write class.json, and then its spare copy."""
-    if (facts := digest(json.encode(state.facts))) != state.facts_digest:
-        state.serial, state.facts_digest = state.serial + 1, facts
-    state.format, spare = FORMAT, folder.state_file.with_name(f"class-{state.serial}.json")
+    """Write class.json and then its spare copy, and delete the older spare copies."""
+    facts_digest = digest(json.encode(state.facts))
+    if facts_digest != state.facts_digest:
+        state.serial += 1
+        state.facts_digest = facts_digest
+    state.format = FORMAT
+    spare = folder.state_file.with_name(f"class-{state.serial}.json")
     for path in folder.state_file, spare:
         write_atomically(path, json.encode(state))
-    for path in _spares(folder).values():
+    for path in _spare_copies(folder).values():
         if path != spare:
             with explaining_failure(path):
                 path.unlink()
 
 
-def _read(folder: ClassFolder) -> ClassState | None:
+def _read_class_json(folder: ClassFolder) -> ClassState | None:
     if not folder.state_file.is_file():
         return None
     if format_of(folder.state_file, _IF_DAMAGED) < FORMAT:
@@ -50,8 +53,8 @@ def _read(folder: ClassFolder) -> ClassState | None:
     return read_stored(folder.state_file, ClassState, FORMAT, _IF_DAMAGED)
 
 
-def _spares(folder: ClassFolder) -> dict[int, Path]:
-    """By their serials."""
+def _spare_copies(folder: ClassFolder) -> dict[int, Path]:
+    """Return the paths of the state's spare copies, by their serials."""
     numbered = {
         p.stem.removeprefix("class-"): p for p in folder.state_file.parent.glob("class-*.json")
     }

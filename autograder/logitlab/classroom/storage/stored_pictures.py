@@ -16,7 +16,7 @@ from logitlab.support.files import explaining_failure, write_atomically
 
 
 def stored_picture(folder: ClassFolder, key: str) -> bytes | None:
-    """`key` is the digest of the picture as it was handed in."""
+    """Return the scaled picture, if it is stored. `key` is the digest of the original."""
     path = _path(folder, key)
     return path.read_bytes() if path.is_file() else None
 
@@ -29,29 +29,32 @@ def with_pictures_stored(
     result: Result,
     document: Document | Unreadable,
 ) -> Result:
-    """Each answer then says which of its pictures cannot be shown, and where the upload is kept."""
-    reasons = {}
-    if isinstance(document, Document) and any(map(_pictures_of, result.answers.values())):
+    """Store the pictures of the document's written answers, and return the result updated.
+
+    Each answer then says which of its pictures cannot be shown, and where the upload is kept.
+    """
+    why_unshown = {}
+    if isinstance(document, Document) and any(map(_picture_keys, result.answers.values())):
         for key, data in WrittenReader(bank).pictures(document).items():
             if not _path(folder, key).is_file():
-                if isinstance(light := lightened(data), Unshown):
-                    reasons[key] = light.reason
+                if isinstance(scaled := lightened(data), Unshown):
+                    why_unshown[key] = scaled.reason
                 else:
-                    _store(_path(folder, key), light)
-    kept = folder.kept_upload(upload.student.key, digest)
-    place = kept.relative_to(folder.root).as_posix() if kept.exists() else ""
+                    _store(_path(folder, key), scaled)
+    kept_zip = folder.kept_upload(upload.student.key, digest)
+    zip_path = kept_zip.relative_to(folder.root).as_posix() if kept_zip.exists() else ""
     answers = {
         name: replace(
             answer,
-            unshown={key: reasons[key] for key in _pictures_of(answer) if key in reasons},
-            upload=place,
+            unshown={key: why_unshown[key] for key in _picture_keys(answer) if key in why_unshown},
+            upload=zip_path,
         )
         for name, answer in result.answers.items()
     }
     return replace(result, answers=answers)
 
 
-def _pictures_of(answer: Answer) -> list[str]:
+def _picture_keys(answer: Answer) -> list[str]:
     parts = [*answer.parts, *(part for aside in answer.asides for part in aside.parts)]
     return [key for part in parts for key in part.pictures.values()]
 
@@ -61,8 +64,11 @@ def _path(folder: ClassFolder, key: str) -> Path:
 
 
 def _store(path: Path, picture: bytes) -> None:
-    """Two workers may store the same plot at once, so each writes under a name of its own."""
-    own = path.with_name(f".{path.name}-{os.getpid()}")
-    write_atomically(own, picture)
+    """Write a picture under a name of this process's own, and then move it into place.
+
+    Two workers may be storing the same plot at once.
+    """
+    temporary = path.with_name(f".{path.name}-{os.getpid()}")
+    write_atomically(temporary, picture)
     with explaining_failure(path):
-        own.replace(path)
+        temporary.replace(path)

@@ -1,11 +1,11 @@
-"""Who gets a grade in a class, on which upload, and on which terms of course.toml."""
+"""Who gets a grade in a class, on which upload, and with which entries of course.toml."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from logitlab.classroom.storage.state import Handin, KeptRow, Returned
+from logitlab.classroom.storage.state import Handin, SentGrade, StoredRow
 from logitlab.classroom.students.course import GradedClass
 from logitlab.classroom.students.groups import Group
 from logitlab.classroom.students.identifying import ClassPeople, row_key
@@ -25,18 +25,19 @@ class Account:
     person: Person | None  # None in the row of an upload that is named after a group
     handin: Handin | None = None  # the first attempt that counts
     revisions: list[Handin] = field(default_factory=list)
-    row: KeptRow | None = None  # theirs in the gradebook's export
-    uploader_row: KeptRow | None = None  # that of the partner who handed in
+    row: StoredRow | None = None  # their row in the gradebook's export
+    uploader_row: StoredRow | None = None  # the row of the partner who handed in the group's work
     group: Group | None = None
-    terms: Terms = NO_TERMS
-    other_uploads: list[str] = field(default_factory=list)  # the keys of more that are theirs
-    is_regrouped: bool = False  # other groups than the class's own would change their grade
-    returned: Returned | None = None
-    is_absent: bool = False  # only an export has them, so they get no row
+    terms: Terms = NO_TERMS  # the entries of course.toml that apply to them
+    # Keys of the same student's other uploads.
+    other_uploads: list[str] = field(default_factory=list)
+    is_regrouped: bool = False  # the groups have changed, in a way that changes their grade
+    sent_grade: SentGrade | None = None  # their grade as it last went out
+    is_absent: bool = False  # they are only in an export, so grades.csv has no row for them
 
     @property
-    def work(self) -> str:
-        """The key of the upload that counts, or ""."""
+    def upload_key(self) -> str:
+        """The key of the upload that counts, which may be a partner's. "" if there is none."""
         return self.handin.key if self.handin else ""
 
     @property
@@ -45,56 +46,60 @@ class Account:
         return [self.handin, *self.revisions] if self.handin else []
 
     @property
-    def rows(self) -> list[KeptRow]:
-        """The rows of the export that speak of this work."""
+    def export_rows(self) -> list[StoredRow]:
+        """The export's rows that bear on this work: the student's and the uploader's."""
         return [row for row in (self.row, self.uploader_row) if row]
 
     @property
     def is_excused(self) -> bool:
+        """Whether course.toml or the gradebook excuses them."""
         return bool(self.terms.get("excused") or (self.row and self.row.row.is_excused))
 
 
 class Accounts:
-    """All of a class's accounts. Make it once all downloads and exports are in the roster."""
+    """All of a class's accounts. Build it once all downloads and exports are in the roster."""
 
-    def __init__(self, graded: GradedClass, people: ClassPeople) -> None:
-        self.people, self._state = people, graded.state
-        self._returned = {self._recipient(record): record for record in graded.state.returned}
-        self.owners = Owners(graded, people)
-        self.by_key: dict[str, Account] = {}
+    def __init__(self, graded_class: GradedClass, people: ClassPeople) -> None:
+        self.people, self._state = people, graded_class.state
+        self._sent_grades = {
+            self._recipient(record): record for record in graded_class.state.returned
+        }
+        self.owners = Owners(graded_class, people)
+        self.by_key: dict[str, Account] = {}  # one for each row of grades.csv
         # Those in an export who have no work, and no entry that gives them a grade:
         self.absent: list[Account] = []
         self._by_person: dict[Person, list[Account]] = {}
+        # By the key of the first attempt.
         self._revisions: defaultdict[str, list[Handin]] = defaultdict(list)
-        for handin in graded.state.handins.values():
+        for handin in graded_class.state.handins.values():
             self._revisions[handin.revises].append(handin)
-        self._is_from_lms = any(h.student.lacks_logins for h in graded.state.handins.values())
-        self._open_for_uploads()
+        self._is_from_lms = any(h.student.lacks_logins for h in graded_class.state.handins.values())
+        self._add_accounts_with_uploads()
         with_work = [*self._by_person, *self.owners.group_of]
         # Somebody who seems to have handed in nothing may then be behind one of the uploads.
         self.has_anonymous_work = any(map(self.is_anonymous, with_work))
-        self._open_for_others()
+        self._add_accounts_without_uploads()
         self._finish()
 
     @cached_property
-    def unplaced(self) -> list[Entry]:
-        """Entries whose student is not found here, but may be behind one of the uploads."""
-        elsewhere = [
-            entry
-            for owner, entries in self.owners.entries.items()
-            if isinstance(owner, Person) and self.has_anonymous_work
-            if owner not in self._by_person and not self.people.row_of(owner)
-            for entry in entries
-            if entry.table != "dropped"
-        ]
-        return list(dict.fromkeys([*self.owners.unknown, *elsewhere]))
+    def unmatched_entries(self) -> list[Entry]:
+        """Entries of course.toml whose student is not found, but may be behind an upload."""
+        entries = list(self.owners.unknown)
+        if self.has_anonymous_work:
+            for owner, own_entries in self.owners.entries.items():
+                if not isinstance(owner, Person):
+                    continue
+                is_in_class = owner in self._by_person or self.people.row_of(owner)
+                if not is_in_class:
+                    entries += [entry for entry in own_entries if entry.table != "dropped"]
+        return list(dict.fromkeys(entries))
 
-    def of(self, person: Person) -> list[Account]:
-        """A person has one account at most, unless several uploads are theirs."""
+    def of_person(self, person: Person) -> list[Account]:
+        """Return the person's accounts: one at most, unless several uploads are theirs."""
         return self._by_person.get(person, [])
 
     def named(self, typed: str) -> list[Account]:
-        """The accounts that an instructor may mean by a key, an id or a group's name."""
+        """Return the accounts that an instructor may mean by a key, an id or a group's name."""
         if typed in self.by_key:
             return [self.by_key[typed]]
         owners = self.owners.named(typed)
@@ -105,32 +110,36 @@ class Accounts:
         ]
 
     def has_upload(self, typed: str) -> bool:
-        """Whether a key, an id or a group's name is that of one of the class's uploads."""
-        return typed in self._state.handins or any(a.work == a.key for a in self.named(typed))
+        """Return whether a key, an id or a group's name is that of one of the class's uploads."""
+        return typed in self._state.handins or any(a.upload_key == a.key for a in self.named(typed))
 
     def is_anonymous(self, person: Person) -> bool:
-        """Whether nothing ties this student to their work on other assignments."""
+        """Return whether no id ties this student to their work on other assignments."""
         return person.is_anonymous or (self._is_from_lms and person in self.people.roster.assumed)
 
-    def _open_for_uploads(self) -> None:
+    def _add_accounts_with_uploads(self) -> None:
+        """Add an account for each first attempt, be it a student's or a group's."""
         for key, handin in self._state.first_attempts.items():
-            if group := self.owners.group_named.get(key):
-                self._add(self._account(key, None, group, handin))
+            if group := self.owners.group_by_upload_key.get(key):
+                self._add(self._new_account(key, None, group, handin))
             else:
                 person = self.people.uploader(key)
-                self._add(self._account(key, person, self.owners.group_of.get(person), handin))
+                self._add(self._new_account(key, person, self.owners.group_of.get(person), handin))
 
-    def _open_for_others(self) -> None:
-        """Partners, and those who handed in nothing."""
+    def _add_accounts_without_uploads(self) -> None:
+        """Add accounts for those with no upload: partners, and students who handed in nothing.
+
+        Those who get no row in grades.csv go into `absent` instead.
+        """
         owners = self.owners
         named = [owner for owner in owners.entries if isinstance(owner, Person)]
-        must_be_shown = dict.fromkeys([*self._returned, *owners.regrouped])
+        must_be_shown = dict.fromkeys([*self._sent_grades, *owners.regrouped])
         listed = [person for person, _ in self.people.listed()]
         for person in dict.fromkeys([*owners.group_of, *named, *must_be_shown, *listed]):
             if person not in self._by_person:
                 group = owners.group_of.get(person)
-                shared = self._state.handins.get(group.work) if group else None
-                account = self._account(self._key(person), person, group, shared)
+                shared = self._state.handins.get(group.upload_key) if group else None
+                account = self._new_account(self._key_without_upload(person), person, group, shared)
                 if person in must_be_shown or self._has_a_grade(account, person):
                     self._add(account)
                 elif account.row and not account.row.row.is_test_student:
@@ -138,37 +147,43 @@ class Accounts:
                     self.absent.append(account)
 
     def _finish(self) -> None:
+        """Fill in the fields that need all accounts, and remove the dropped students."""
         regrouped = set(self.owners.regrouped)
         for person, accounts in self._by_person.items():
             for account in accounts:
                 account.other_uploads = [other.key for other in accounts if other is not account]
-                account.returned = self._returned.get(person)
+                account.sent_grade = self._sent_grades.get(person)
                 account.is_regrouped = person in regrouped
         self.absent = [account for account in self.absent if not account.terms.get("dropped")]
         self.by_key = {k: a for k, a in sorted(self.by_key.items()) if not a.terms.get("dropped")}
 
     def _has_a_grade(self, account: Account, person: Person) -> bool:
-        """Whether somebody with no upload of their own gets a row in grades.csv."""
-        if account.handin or (account.group and account.group.differing):
+        """Return whether somebody with no upload of their own gets a row in grades.csv."""
+        if account.handin or (account.group and account.group.conflicting_uploads):
             return True
         if account.row is None and person.is_enrolled and self.has_anonymous_work:
-            return False
+            return False  # one of the anonymous uploads may be theirs
         overrides = account.terms.overrides
         return account.is_excused or TOTAL in overrides or (person.is_enrolled and bool(overrides))
 
-    def _account(
+    def _new_account(
         self, key: str, person: Person | None, group: Group | None, handin: Handin | None
     ) -> Account:
+        """Build an account, with its revisions, its export rows and its entries of course.toml."""
         uploader = self.people.uploader(handin.key) if handin else None
         partner = uploader if uploader is not person else None
-        account = Account(key, _name(key, person, handin), person, handin, group=group)
+        account = Account(key, _display_name(key, person, handin), person, handin, group=group)
         account.revisions = self._revisions[handin.key] if handin else []
         account.row = self.people.row_of(person) if person else None
         account.uploader_row = self.people.row_of(partner) if partner else None
         if person is None and group and not account.uploader_row:
             account.uploader_row = next(filter(None, map(self.people.row_of, group.members)), None)
-        owners = person, group.name if group else None, partner
-        account.terms = terms_for(*(self.owners.entries.get(o, []) if o else [] for o in owners))
+        entries = self.owners.entries
+        account.terms = terms_for(
+            entries.get(person, []) if person else [],
+            entries.get(group.name, []) if group and group.name else [],
+            entries.get(partner, []) if partner else [],
+        )
         return account
 
     def _add(self, account: Account) -> None:
@@ -176,20 +191,20 @@ class Accounts:
         if account.person:
             self._by_person.setdefault(account.person, []).append(account)
 
-    def _key(self, person: Person) -> str:
-        """For somebody with no upload of their own. It stays once their grade has gone out."""
+    def _key_without_upload(self, person: Person) -> str:
+        """Choose a key for somebody with no upload. It stays once their grade has gone out."""
         row = self.people.row_of(person)
-        if person in self._returned:
-            key = self._returned[person].key
-        elif person in self.owners.typed:
-            key = safe_key(self.owners.typed[person])
+        if person in self._sent_grades:
+            key = self._sent_grades[person].key
+        elif person in self.owners.typed_names:
+            key = safe_key(self.owners.typed_names[person])
         else:
             key = row_key(row.row) if row else safe_key(person.ids[0].text)
         is_taken = key in self.by_key or key in self._state.handins
         return f"{key} (member)" if is_taken else key
 
-    def _recipient(self, record: Returned) -> Person:
-        """The student to whom a grade went out."""
+    def _recipient(self, record: SentGrade) -> Person:
+        """Return the student to whom a grade went out, adding them to the roster if need be."""
         if record.key in self._state.handins:
             return self.people.uploader(record.key)
         by_id = (person for id_ in record.ids for person in self.people.having(id_))
@@ -200,8 +215,11 @@ class Accounts:
         return person
 
 
-def _name(key: str, person: Person | None, handin: Handin | None) -> str:
-    """The export's name for them, which is the newer and the fuller, or else the upload's."""
+def _display_name(key: str, person: Person | None, handin: Handin | None) -> str:
+    """Return the name to show for an account.
+
+    The export's name is preferred to the upload's, since it is the newer and the fuller.
+    """
     upload = handin.student if handin and handin.key == key else None
     if person and person.is_enrolled and person.name and not (upload and upload.is_loose):
         return person.name

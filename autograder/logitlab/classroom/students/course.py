@@ -1,4 +1,4 @@
-"""What belongs to the whole course: the roster beside course.toml, and its other classes."""
+"""A class within its course: its settings, the course's roster.json, and the other classes."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -28,6 +28,8 @@ ROSTER_FORMAT = 1
 
 
 class _StoredRoster(Struct):
+    """The content of roster.json."""
+
     format: int = ROSTER_FORMAT
     classes: dict[str, str] = {}  # the assignment of each class folder, by its path from here
     people: list[Person] = []
@@ -43,10 +45,12 @@ class GradedClass:
 
     @cached_property
     def policy(self) -> Policy:
+        """The whole of course.toml, or the defaults if there is none."""
         return policy_for(self.state.assignment, self.config)
 
     @cached_property
     def rules(self) -> Rules:
+        """What course.toml says for this class's assignment."""
         return self.policy.for_assignment(self.state.assignment)
 
     @cached_property
@@ -57,40 +61,45 @@ class GradedClass:
 
     @cached_property
     def is_for_credit(self) -> bool:
+        """Whether the assignment counts towards the term. course.toml overrules the snapshot."""
         if (stated := self.rules.settings.for_credit) is not None:
             return stated
         return not (self.folder.snapshot(self.folder.bank.read_bytes()) / paths.NO_CREDIT).exists()
 
     @property
     def is_moodle(self) -> bool:
+        """Whether any upload came from Moodle."""
         return any(handin.student.system == MOODLE for handin in self.state.handins.values())
 
-    def people_in(self, roster: Roster, *, uses_names: bool = True) -> ClassPeople:
-        """Add this class's exports and uploads to the roster."""
+    def identify_people(self, roster: Roster, *, uses_names: bool = True) -> ClassPeople:
+        """Add this class's export rows and uploads to the roster, and return who is who."""
         uploads = [handin.student for handin in self.state.first_attempts.values()]
         scope = str(self.folder.root.resolve())
         return ClassPeople(roster, scope, self.state.rows, uploads, uses_names=uses_names)
 
 
 def load_roster(config: Path | None) -> Roster:
-    """Without a course.toml there is no course, and each class knows only its own people."""
-    return Roster(_stored(config).people if config else ())
+    """Read the course's roster. It is empty without a course.toml, as there is then no course."""
+    return Roster(_read_roster_file(config).people if config else ())
 
 
-def add_to_roster(graded: GradedClass) -> str:
-    """Store the class's people and its folder with the course. Returns a note, or ""."""
-    if graded.config is None:
+def add_to_roster(graded_class: GradedClass) -> str:
+    """Store the class's people and its folder in roster.json. Return a warning, or ""."""
+    if graded_class.config is None:
         return ""
-    course, assignment = graded.config.parent, graded.state.assignment
-    here = Path(os.path.relpath(graded.folder.root.resolve(), course)).as_posix()
+    course, assignment = graded_class.config.parent, graded_class.state.assignment
+    here = Path(os.path.relpath(graded_class.folder.root.resolve(), course)).as_posix()
     with _locked(course / ROSTER_NAME):
-        stored = _stored(graded.config)
+        stored = _read_roster_file(graded_class.config)
         roster, classes = Roster(stored.people), stored.classes
         if here not in classes:  # a folder of the same assignment that is gone has been renamed
-            kept = {p: a for p, a in classes.items() if a != assignment or (course / p).exists()}
-            classes = kept
-        graded.people_in(roster, uses_names=False)
-        people = [
+            classes = {
+                path: name
+                for path, name in classes.items()
+                if name != assignment or (course / path).exists()
+            }
+        graded_class.identify_people(roster, uses_names=False)
+        people = [  # ids that hold for one class only are not stored
             replace(person, ids=[id_ for id_ in person.ids if not id_.scope])
             for person in roster.people
             if not person.is_anonymous
@@ -99,7 +108,7 @@ def add_to_roster(graded: GradedClass) -> str:
             ROSTER_FORMAT, dict(sorted((classes | {here: assignment}).items())), people
         )
         write_atomically(course / ROSTER_NAME, json.encode(new))
-    was_listed, graded.state.is_in_roster = graded.state.is_in_roster, True
+    was_listed, graded_class.state.is_in_roster = graded_class.state.is_in_roster, True
     if was_listed and not stored.classes:
         return (
             f"{course / ROSTER_NAME} was missing, and now has only this class. Restore it, or run "
@@ -108,50 +117,60 @@ def add_to_roster(graded: GradedClass) -> str:
     return ""
 
 
-def remove_from_roster(graded: GradedClass, ids: Collection[Id]) -> None:
-    """Forget whom a wrong export listed. Each class brings its own people back when it is used."""
-    if graded.config is None:
+def remove_from_roster(graded_class: GradedClass, ids: Collection[Id]) -> None:
+    """Remove everyone with one of these ids from roster.json, after a wrong export.
+
+    Each class puts its own people back when it is next used.
+    """
+    if graded_class.config is None:
         return
-    path, wrong = graded.config.parent / ROSTER_NAME, set(ids)
+    path, wrong = graded_class.config.parent / ROSTER_NAME, set(ids)
     with _locked(path):
-        stored = _stored(graded.config)
+        stored = _read_roster_file(graded_class.config)
         stored.people = [person for person in stored.people if wrong.isdisjoint(person.ids)]
         write_atomically(path, json.encode(stored))
 
 
-def other_classes(graded: GradedClass) -> dict[str, list[GradedClass | Path]]:
-    """The course's classes of other assignments, only to read. A path is a folder that is gone.
+def find_other_classes(graded_class: GradedClass) -> dict[str, list[GradedClass | Path]]:
+    """Return the course's classes of other assignments, by assignment. They are only to be read.
 
-    Those beside this one are found even if the roster lacks them.
+    A `Path` stands for a listed folder that is gone. Folders beside this class's are found even if
+    roster.json lacks them.
     """
     found: dict[str, list[GradedClass | Path]] = {}
-    if graded.config is None:
+    if graded_class.config is None:
         return found
-    listed = {graded.config.parent / p: a for p, a in _stored(graded.config).classes.items()}
-    beside = sorted(graded.folder.root.resolve().parent.glob("*/state/class.json"))
+    course = graded_class.config.parent
+    listed = {
+        course / path: name for path, name in _read_roster_file(graded_class.config).classes.items()
+    }
+    state_files = sorted(graded_class.folder.root.resolve().parent.glob("*/state/class.json"))
     known = {path.resolve() for path in listed}
-    for root in [*listed, *(file.parents[1] for file in beside if file.parents[1] not in known)]:
+    unlisted = [file.parents[1] for file in state_files if file.parents[1] not in known]
+    for root in [*listed, *unlisted]:
         folder = ClassFolder(root)
         state, _ = load_state(folder)
         if state is None or not folder.bank.exists():
             if root in listed:
                 found.setdefault(listed[root], []).append(root)
             continue
-        is_ours = (root / state.config).resolve() == graded.config.resolve()
-        if is_ours and (root in listed or state.assignment not in listed.values()):
-            found.setdefault(state.assignment, []).append(GradedClass(folder, state, graded.config))
-    found.pop(graded.state.assignment, None)
+        has_same_config = (root / state.config).resolve() == graded_class.config.resolve()
+        if has_same_config and (root in listed or state.assignment not in listed.values()):
+            found.setdefault(state.assignment, []).append(
+                GradedClass(folder, state, graded_class.config)
+            )
+    found.pop(graded_class.state.assignment, None)
     return found
 
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """Commands on two classes may run at once."""
+    """Wait for a lock on the file, since commands on two classes may run at once."""
     with explaining_failure(path), FileLock(path.with_name(f".{path.name}.lock")):
         yield
 
 
-def _stored(config: Path) -> _StoredRoster:
+def _read_roster_file(config: Path) -> _StoredRoster:
     if not (path := config.parent / ROSTER_NAME).is_file():
         return _StoredRoster()
     if_damaged = "Delete it, and run `logitlab term` on all the classes to make it again."

@@ -13,86 +13,109 @@ from logitlab.sheets.table import fold
 
 @dataclass
 class Group:
+    """Students who hand in together, and their uploads."""
+
     name: str
     members: list[Person]
-    named: list[str]  # the keys of the uploads that carry the group's name
-    own: list[str]  # the keys of the uploads that its members handed in under their own
-    is_agreed: bool = True  # whether the uploads that could count for it earn the same
+    group_uploads: list[str]  # the keys of the uploads that carry the group's name
+    member_uploads: list[str]  # the keys of those that carry a member's name
+    uploads_agree: bool = True  # whether the uploads that could count for it earn the same
 
     @property
-    def work(self) -> str:
+    def upload_key(self) -> str:
         """The key of the upload that counts for members who have none, or ""."""
-        return next(iter(self.named or self.own), "") if self.is_agreed else ""
+        keys = self.group_uploads or self.member_uploads
+        return keys[0] if keys and self.uploads_agree else ""
 
     @property
-    def differing(self) -> list[str]:
-        """The keys of its uploads, if they are not all the same work."""
-        is_mixed = bool(self.named and self.own)
-        return [*self.named, *self.own] if is_mixed or not self.is_agreed else []
+    def conflicting_uploads(self) -> list[str]:
+        """The keys of all its uploads if they may be different work, and else none."""
+        has_both_kinds = bool(self.group_uploads and self.member_uploads)
+        if has_both_kinds or not self.uploads_agree:
+            return [*self.group_uploads, *self.member_uploads]
+        return []
 
 
 def form_groups(
     listed: Mapping[str, list[Person]],
     exported: Mapping[str, str],
-    named: Mapping[str, list[str]],
+    group_uploads: Mapping[str, list[str]],
     people: ClassPeople,
     outcome: Callable[[str], object],
 ) -> list[Group]:
-    """The groups of the instructor's list, and those of the export that have an upload.
+    """Return the groups of the instructor's list, and those of the export that have an upload.
 
-    `named` is from `named_after`. `outcome` is equal for the keys of uploads that earn the same.
+    `listed` has each group's members, and `exported` the group of each export row, by its id.
+    `group_uploads` is from `uploads_by_group_name`. `outcome` is equal for the keys of uploads that
+    earn the same.
     """
-    members, taken = dict(listed), set(map(fold, listed))
-    for person, kept in people.listed():
-        name = exported.get(kept.row.id, "")
-        if name and fold(name) not in taken:
+    members, listed_names = dict(listed), set(map(fold, listed))
+    for person, stored in people.listed():
+        name = exported.get(stored.row.id, "")
+        if name and fold(name) not in listed_names:
             members.setdefault(name, []).append(person)
-    of_groups = {key for keys in named.values() for key in keys}
+    group_upload_keys = {key for keys in group_uploads.values() for key in keys}
     groups = []
-    for name, theirs in members.items():
+    for name, group_members in members.items():
         # An export's column may hold lab sections, so it counts only for uploads named by it.
-        if name in listed or name in named:
-            own = [key for p in theirs for key in people.uploads_of(p) if key not in of_groups]
-            group = Group(name, theirs, named.get(name, []), own)
-            first, *others = group.named or own or [""]
-            group.is_agreed = all(outcome(key) == outcome(first) for key in others)
+        if name in listed or name in group_uploads:
+            member_uploads = [
+                key
+                for p in group_members
+                for key in people.uploads_of(p)
+                if key not in group_upload_keys
+            ]
+            group = Group(name, group_members, group_uploads.get(name, []), member_uploads)
+            first, *others = group.group_uploads or member_uploads or [""]
+            group.uploads_agree = all(outcome(key) == outcome(first) for key in others)
             groups.append(group)
     return groups
 
 
-def named_after(grouping: Grouping, uploads: Sequence[UploadLabel]) -> dict[str, list[str]]:
-    """For each group, the keys of the uploads that carry its name.
+def uploads_by_group_name(
+    grouping: Grouping, uploads: Sequence[UploadLabel]
+) -> dict[str, list[str]]:
+    """Return for each group the keys of the uploads that carry its name.
 
     Each LMS drops other characters from a name, so a name that fits exactly is tried first.
     """
     listed = set(map(fold, grouping.listed))
     exported = {name for name in grouping.exported.values() if name and fold(name) not in listed}
-    spellings: defaultdict[str, list[str]] = defaultdict(list)
+    groups_by_spelling: defaultdict[str, list[str]] = defaultdict(list)
     for group in [*grouping.listed, *sorted(exported)]:
         for spelling in _spellings(group):
-            spellings[spelling].append(group)
-    typed = {fold_id(member) for members in grouping.listed.values() for member in members}
+            groups_by_spelling[spelling].append(group)
+    if not groups_by_spelling:
+        return {}
+    member_ids = {fold_id(member) for members in grouping.listed.values() for member in members}
     named: dict[str, list[str]] = {}
-    for upload in uploads if spellings else ():
-        if fold_id(upload.key) in typed:  # a group may be called after one of its members
+    for upload in uploads:
+        if fold_id(upload.key) in member_ids:  # a group may be called after one of its members
             continue
         names = [upload.name, upload.name.partition(" - ")[0]]  # Brightspace adds who handed in
-        fits = (spellings[s] for name in names for s in _spellings(name) if s in spellings)
-        if len(found := next(fits, [])) == 1:
+        spellings = (spelling for name in names for spelling in _spellings(name))
+        found = next((groups_by_spelling[s] for s in spellings if s in groups_by_spelling), [])
+        if len(found) == 1:
             named.setdefault(found[0], []).append(upload.key)
     return named
 
 
-def by_member(groups: Sequence[Group]) -> Mapping[Person, Group]:
-    """Somebody who is in the instructor's list and in an export's group is in the list's."""
+def group_by_member(groups: Sequence[Group]) -> Mapping[Person, Group]:
+    """Return each person's group.
+
+    Of several, it is the first that has an upload. The instructor's list comes before the export's.
+    """
     found: dict[Person, Group] = {}
-    for group in sorted(groups, key=lambda group: not (group.named or group.own)):
+    for group in sorted(
+        groups, key=lambda group: not (group.group_uploads or group.member_uploads)
+    ):
         for person in group.members:
             found.setdefault(person, group)
     return found
 
 
 def _spellings(name: str) -> Iterator[str]:
+    """Yield the forms under which a name is compared: nearly exact, and then loose."""
     yield f"exactly {fold_id(name.replace('_', ' '))}"
     if fold(name):
         yield fold(name)

@@ -1,4 +1,4 @@
-"""From the names on files and on the command line to the keys that a class already has."""
+"""Turn the names on files and on the command line into the keys that a class already has."""
 
 import re
 from collections import Counter
@@ -14,60 +14,78 @@ from logitlab.intake.submission import UploadLabel
 from logitlab.support.errors import UserError
 
 
-def under_known_keys(
+def with_known_keys(
     uploads: Sequence[Upload], handins: Mapping[str, Handin], accounts: Accounts
 ) -> list[Upload]:
-    """An upload keeps the key of that student's earlier one, though their name has changed.
+    """Return the uploads, each under the key of that student's earlier upload, if they have one.
 
-    So a file may be named by any of their ids.
+    So a student keeps their key when their name changes, and a file may be named by any of their
+    ids. Two uploads that would get the same key both keep their own.
     """
     namesakes = Counter(handin.student.name for handin in handins.values())
 
     def may_be_same(new: UploadLabel, old: UploadLabel) -> bool:
-        """Moodle's numbers are also those of groups. Under blind marking, all have one name."""
+        """Return False for two Moodle uploads whose numbers agree but whose names do not.
+
+        A group may have a student's number. A name that several uploads have tells nothing, since
+        under blind marking all have one name.
+        """
         is_by_number = new.system == MOODLE and not old.is_loose
         return not (is_by_number and are_unlike(new.name, old.name) and namesakes[old.name] < 2)
 
-    of_groups = {handins[key].student.name: key for key in accounts.owners.group_named}
+    key_by_group_name = {
+        handins[key].student.name: key for key in accounts.owners.group_by_upload_key
+    }
 
     def known_key(student: UploadLabel) -> str:
         if student.key in handins:
             return student.key
-        if student.system == CANVAS and student.name in of_groups:  # under another member's id
-            return of_groups[student.name]
+        # Canvas may give a group's new upload the id of another member.
+        if student.system == CANVAS and student.name in key_by_group_name:
+            return key_by_group_name[student.name]
         people = accounts.people.with_ids_of(student)
         keys = {key for person in people for key in accounts.people.uploads_of(person)}
         keys = {key for key in keys if may_be_same(student, handins[key].student)}
         return keys.pop() if len(keys) == 1 else student.key
 
-    wanted = [known_key(upload.student) for upload in uploads]
-    claims = Counter(wanted)
+    new_keys = [known_key(upload.student) for upload in uploads]
+    uploads_per_key = Counter(new_keys)
     renamed = []
-    for upload, key in zip(uploads, wanted, strict=True):
+    for upload, key in zip(uploads, new_keys, strict=True):
         student = replace(upload.student, key=key)
-        if student.system == CANVAS and key in accounts.owners.group_named:
+        if student.system == CANVAS and key in accounts.owners.group_by_upload_key:
             student = replace(student, ids=handins[key].student.ids)  # entries may name that member
-        renamed.append(replace(upload, student=student) if claims[key] == 1 else upload)
+        renamed.append(replace(upload, student=student) if uploads_per_key[key] == 1 else upload)
     return renamed
 
 
-def shared_uploads(uploads: Sequence[Upload], accounts: Accounts) -> dict[str, str]:
-    """For each upload from a partner who has had none of their own: the key of the group's."""
+def group_uploads_of_partners(uploads: Sequence[Upload], accounts: Accounts) -> dict[str, str]:
+    """Find the new uploads from group members who were so far graded on another's upload.
+
+    Returns the key of that upload, by the key of the new one.
+    """
     shared = {}
-    for student in (upload.student for upload in uploads):
+    for upload in uploads:
+        student = upload.student
         people = accounts.people.with_ids_of(student)
-        theirs = [account for person in people for account in accounts.of(person)]
-        if len(theirs) == 1 and theirs[0].work not in ("", theirs[0].key):
-            is_same = student.system != MOODLE or not are_unlike(student.name, theirs[0].name)
-            if is_same and student.key not in accounts.people.matches:
-                shared[student.key] = theirs[0].work
+        theirs = [account for person in people for account in accounts.of_person(person)]
+        if len(theirs) != 1 or theirs[0].upload_key in ("", theirs[0].key):
+            continue
+        # On Moodle, a group may have a student's number.
+        is_same_student = student.system != MOODLE or not are_unlike(student.name, theirs[0].name)
+        is_new = student.key not in accounts.people.matches
+        if is_same_student and is_new:
+            shared[student.key] = theirs[0].upload_key
     return shared
 
 
-def keys_named(
+def resolve_upload_keys(
     wanted: Sequence[str], offered: Sequence[UploadLabel], accounts: Accounts
 ) -> set[str]:
-    """The keys of those of the `offered` uploads that are named by a key or an id."""
+    """Return the keys of the `offered` uploads that the `wanted` keys or ids name.
+
+    A name that fits no upload, or several, is refused.
+    """
     keys = set()
     for typed in wanted:
         exact = {student.key for student in offered if student.key == typed}
@@ -93,8 +111,12 @@ def keys_named(
 
 
 def refuse_nameless_file(assignment: str, upload: Upload, handins: Mapping[str, Handin]) -> None:
-    """A file that still has the handout's name, or that of otter's export, would be a student."""
+    """Refuse a file that still has the handout's name, if the class has other students.
+
+    It would add a student of that name.
+    """
     key = upload.student.key
+    # Such as "hw1", with the time that otter's export adds, or with a browser's " (2)".
     nameless = rf"{re.escape(assignment)}(_\d{{4}}_\d\d_\d\dT[\d_]*)?( ?\(\d+\))?"
     if re.fullmatch(nameless, key, re.IGNORECASE) and handins.keys() - {key}:
         raise UserError(

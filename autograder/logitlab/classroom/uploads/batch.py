@@ -17,9 +17,9 @@ from logitlab.classroom.reports.work_page import write_work_page
 from logitlab.classroom.storage.folder import StoredResult
 from logitlab.classroom.storage.kept_uploads import kept
 from logitlab.classroom.storage.opening import OpenClass
-from logitlab.classroom.storage.state import NOT_KEPT, Doubt
+from logitlab.classroom.storage.state import NOT_KEPT, UploadDoubt
 from logitlab.classroom.storage.stored_pictures import with_pictures_stored
-from logitlab.classroom.uploads.handins import Arrival
+from logitlab.classroom.uploads.handins import DownloadImport
 from logitlab.container.choosing import image_if_needed
 from logitlab.container.grader import ContainerGrader
 from logitlab.container.image import Image
@@ -30,89 +30,119 @@ from logitlab.sandbox.pool import Sandbox
 from logitlab.support.workers import in_parallel, usable_cores
 
 
-def conditions(room: OpenClass) -> str:
-    """A digest of all that decides a verdict. Whoever was graded under another is graded again."""
-    versions = installed_versions(room.bank.libraries.names)
-    facts = [room.policy.limits, room.question_settings, versions, version("logitlab")]
-    return result_digest(room.bank.folder, *facts)
+def grading_conditions(classroom: OpenClass) -> str:
+    """Return a digest of all that decides a result besides the upload.
 
-
-def take_in(room: OpenClass, arrival: Arrival, uploads: Sequence[Upload]) -> dict[str, Upload]:
-    """Keeps the uploads, and returns those that count now, by key.
-
-    If this is interrupted, the class stays as it was, and `unread` names the missing download.
+    A result that was stored under another digest is graded again.
     """
-    state, source = room.state, str(arrival.source.resolve())
-    missing = state.unread
-    state.unread = max(missing or ("", 0), (source, len(uploads)), key=lambda pair: pair[1])
-    room.save()
-    counting = arrival.take(uploads)
-    room.notes += arrival.notes
-    # A later download makes up for the missing one. An emailed file does not.
-    is_made_up = not missing or 2 * len(uploads) > missing[1]
-    state.unread = None if is_made_up else missing
-    room.save()
-    room.add_to_roster()
+    versions = installed_versions(classroom.bank.libraries.names)
+    facts = [classroom.policy.limits, classroom.question_settings, versions, version("logitlab")]
+    return result_digest(classroom.bank.folder, *facts)
+
+
+def take_in_download(
+    classroom: OpenClass, importer: DownloadImport, uploads: Sequence[Upload]
+) -> dict[str, Upload]:
+    """Add a download's uploads to the class, and return those that count now, by key.
+
+    If this is interrupted, the class stays as it was, and `state.unread` names the download.
+    """
+    state = classroom.state
+    earlier_unread = state.unread
+    _, earlier_size = earlier_unread or ("", 0)
+    if len(uploads) > earlier_size:  # of two unread downloads, the larger is remembered
+        state.unread = str(importer.source.resolve()), len(uploads)
+
+    classroom.save()
+    counting = importer.take(uploads)
+    classroom.notes += importer.notes
+    # A download of over half its size makes up for an unread one. An emailed file does not.
+    state.unread = None if 2 * len(uploads) > earlier_size else earlier_unread
+    classroom.save()
+    classroom.add_to_roster()
     return counting
 
 
-def drop(room: OpenClass, keys: Collection[str]) -> None:
+def drop_uploads(classroom: OpenClass, keys: Collection[str]) -> None:
     """Take uploads, with their revisions, out of the class. Their kept copies and marks stay."""
-    state = room.state
+    state = classroom.state
     gone = {key for key, handin in state.handins.items() if key in keys or handin.revises in keys}
-    firsts = {state.handins[key].revises or key for key in gone}
+    first_attempts = {state.handins[key].revises or key for key in gone}
     for record in state.returned:
-        if record.work in firsts:
-            room.notes.append(
+        if record.work in first_attempts:
+            classroom.notes.append(
                 f"{record.key}: a grade of {record.total:g} had gone out. Check the LMS."
             )
-    state.returned = [record for record in state.returned if record.work not in firsts]
+    state.returned = [record for record in state.returned if record.work not in first_attempts]
     state.handins = {key: handin for key, handin in state.handins.items() if key not in gone}
     for key in sorted(gone):
-        room.folder.forget_result(key)
-        room.notes.append(f"{key} is out of the class, until a download brings that upload again.")
+        classroom.folder.forget_result(key)
+        classroom.notes.append(
+            f"{key} is out of the class, until a download brings that upload again."
+        )
 
 
 def uploads_to_grade(
-    room: OpenClass, arrived: Mapping[str, Upload], again: Collection[str]
+    classroom: OpenClass, arrived: Mapping[str, Upload], again: Collection[str]
 ) -> list[Upload]:
-    """The kept copy of each upload without a current result, or if none is kept, the `arrived`."""
-    folder, now = room.folder, conditions(room)
+    """Return the uploads that have no up-to-date result, and those whose keys are in `again`.
+
+    Each is the kept copy or, if it could not be kept, the one that has just `arrived`.
+    """
+    folder, conditions = classroom.folder, grading_conditions(classroom)
     uploads = []
-    for key, handin in room.state.handins.items():
+    for key, handin in classroom.state.handins.items():
         record = folder.record(key)
-        if record is None and key in room.state.scores and key not in arrived:
-            room.notes.append(
+        if record is None and key in classroom.state.scores and key not in arrived:
+            classroom.notes.append(
                 f"The result of {key} was missing, so it is graded again. To remove a student, "
                 "grade with --drop KEY."
             )
-        if record and record.upload not in (NOT_KEPT, handin.own, handin.current, *handin.earlier):
+        if record and record.upload not in (
+            NOT_KEPT,
+            handin.own,
+            handin.counting_digest,
+            *handin.earlier,
+        ):
             # The class's state has been set back, and does not know the upload that was graded.
-            room.state.handins[key] = replace(handin, doubt=Doubt.OLDER)
+            classroom.state.handins[key] = replace(handin, doubt=UploadDoubt.OLDER)
         is_current = (
             record is not None
-            and not {key, handin.revises} & {*again}
-            and (record.upload, record.conditions) == (handin.current, now)
+            and key not in again
+            and handin.revises not in again
+            and (record.upload, record.conditions) == (handin.counting_digest, conditions)
             and all(exercise.state != "grader fault" for exercise in record.result.exercises)
         )
-        if not is_current and (
-            upload := kept(folder, handin.student, handin.current) or arrived.get(key)
-        ):
+        if is_current:
+            continue
+        if upload := kept(folder, handin.student, handin.counting_digest) or arrived.get(key):
             uploads.append(upload)
     return uploads
 
 
 class ClassRun:
-    """Sent to each worker process, which then starts its own sandbox or container."""
+    """Grades a class's uploads.
 
-    def __init__(self, room: OpenClass, source: Path | None, must_confine: bool) -> None:
-        self.folder, self.limits, self.must_confine = room.folder, room.policy.limits, must_confine
-        self.bank = room.bank
-        self.conditions, own = conditions(room), room.own_solutions
-        private = (source, room.folder.root, own, room.config, paths.quiz_folder(room.config, ""))
-        self.private = [path for path in private if path and path.exists()]
-        self.questions = paths.course_names(own) | {self.bank.assignment: [*self.bank.answer_names]}
-        self.handins = room.state.handins
+    Each worker gets a copy, and starts its own sandbox or container.
+    """
+
+    def __init__(self, classroom: OpenClass, source: Path | None, must_confine: bool) -> None:
+        self.folder, self.limits, self.must_confine = (
+            classroom.folder,
+            classroom.policy.limits,
+            must_confine,
+        )
+        self.bank = classroom.bank
+        self.conditions = grading_conditions(classroom)
+        solutions = classroom.own_solutions
+        quizzes = paths.quiz_folder(classroom.config, "")
+        # What student code must not read:
+        hidden_paths = source, classroom.folder.root, solutions, classroom.config, quizzes
+        self.hidden_paths = [path for path in hidden_paths if path and path.exists()]
+        # Every assignment's names, by which an upload for another assignment is recognised.
+        own_names = {self.bank.assignment: [*self.bank.answer_names]}
+        self.questions = paths.course_names(solutions) | own_names
+        self.handins = classroom.state.handins
         self.image: Image | None = None  # None while the class is graded on this machine
 
     def confine(self, *, in_container: bool) -> None:
@@ -121,25 +151,30 @@ class ClassRun:
             self.image = image_if_needed(self.sandbox, self.bank, is_forced=in_container)
 
     def grade(self, uploads: Sequence[Upload], jobs: int | None) -> Iterator[str]:
-        """Yields each student's key once their record is stored. Call `confine` first."""
+        """Grade the uploads, and yield each key once its result is stored. Call `confine` first."""
         if not uploads:
             return
         if self.image:
             jobs = jobs or self.image.engine.room_for_workers(self.limits.memory_mb)
+        # This closes the present process's grader as soon as grading ends. A worker never passes
+        # through here, so its own is closed by `atexit`. Closing twice is harmless.
         with closing(self.grader):
             yield from in_parallel(self._grade_one, uploads, jobs or usable_cores())
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the sandbox and the grader out of the copy that a worker gets."""
         own = ("sandbox", "grader")  # each process has its own
         return {name: value for name, value in vars(self).items() if name not in own}
 
     @cached_property
     def sandbox(self) -> Sandbox:
-        """This process's source of children."""
+        """This process's sandbox, which starts the children that run student code."""
         sandbox = open_sandbox(
-            must_confine=self.must_confine, private=self.private, memory_mb=self.limits.memory_mb
+            must_confine=self.must_confine,
+            private=self.hidden_paths,
+            memory_mb=self.limits.memory_mb,
         )
-        atexit.register(sandbox.close)
+        atexit.register(sandbox.close)  # also covers a `confine` that no grading follows
         return sandbox
 
     @cached_property
@@ -153,9 +188,10 @@ class ClassRun:
         return grader
 
     def _grade_one(self, upload: Upload) -> str:
+        """Grade one upload, store its result, pictures and work page, and return its key."""
         key = upload.student.key
         document = read_upload(upload, self.bank.assignment, self.questions)
-        result, digest = self.grader.grade(document), self.handins[key].current
+        result, digest = self.grader.grade(document), self.handins[key].counting_digest
         result = with_earlier_texts(
             self.folder, self.bank, upload, result, document, self.questions
         )

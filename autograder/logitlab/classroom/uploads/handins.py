@@ -21,10 +21,10 @@ from logitlab.classroom.storage.state import (
     FROM_LMS,
     NOT_KEPT,
     ClassState,
-    Doubt,
     Handin,
-    Replaced,
-    Returned,
+    ReplacedUpload,
+    SentGrade,
+    UploadDoubt,
 )
 from logitlab.classroom.uploads.revisions import Revisions
 from logitlab.intake import Upload, read_upload
@@ -32,118 +32,157 @@ from logitlab.intake.entries import walk
 from logitlab.intake.submission import Unreadable
 
 SAMPLE_SIZE = 20  # of a plain folder's files, to recognise the folder after it was moved
-_ENDED = "The student has handed in again, so the file that you supplied no longer counts."
+_SUPPLIED_FILE_ENDED = (
+    "The student has handed in again, so the file that you supplied no longer counts."
+)
 
 
 @dataclass
-class Arrival:
-    """One download on its way into the class."""
+class DownloadImport:
+    """Takes one download into the class. Call `take` once."""
 
-    room: OpenClass
+    classroom: OpenClass
     source: Path
     is_single_file: bool
     is_forced: bool  # by --student: the file counts, whatever is known of it
-    is_revision: bool
-    shared: Mapping[str, str]  # see Revisions
-    notes: list[str] = field(default_factory=list)
+    is_revision: bool  # by --revision
+    group_upload_of: Mapping[str, str]  # from `group_uploads_of_partners`
+    notes: list[str] = field(default_factory=list)  # for the instructor
 
     @property
     def state(self) -> ClassState:
-        return self.room.state
+        """The class's state."""
+        return self.classroom.state
 
     @property
-    def place(self) -> str:
+    def folder_path(self) -> str:
         """The path of the folder that the files lie in, or of their zip."""
         return str(self.source.resolve().parent if self.is_single_file else self.source.resolve())
 
     def take(self, uploads: Sequence[Upload]) -> dict[str, Upload]:
-        """Update the state in one step. Returns the uploads that count now, by key."""
-        former = self.state.sources.get(self.place)
-        number = self._source_number([upload for upload in uploads if upload.student.is_loose])
-        contents = {upload.student.key: fingerprint(upload) for upload in uploads}
-        self._read_age({key: digest for key, (digest, _) in contents.items()})
+        """Keep the uploads, update the hand-ins, and return the uploads that count now, by key.
+
+        The state's hand-ins are replaced only at the end, so an interruption changes none.
+        """
+        former_source = self.state.sources.get(self.folder_path)
+        loose = [upload for upload in uploads if upload.student.is_loose]
+        folder_number = self._source_number(loose)
+        fingerprints = {upload.student.key: fingerprint(upload) for upload in uploads}
+        self._number_download({key: digest for key, (digest, _) in fingerprints.items()})
         handins, counting = dict(self.state.handins), {}
         self.revisions = Revisions(
-            self.room,
+            self.classroom,
             handins,
-            self.shared,
-            self._number,
+            self.group_upload_of,
+            self._download_number,
             is_asked=self.is_revision,
             is_forced=self.is_forced,
         )
         for upload in uploads:
             key = upload.student.key
-            digest, files = contents[key]
-            source = number if upload.student.is_loose else FROM_LMS
-            if revision := self.revisions.take(upload.student, digest, source):
-                key = revision
+            digest, files = fingerprints[key]
+            source = folder_number if upload.student.is_loose else FROM_LMS
+            if revision_key := self.revisions.take(upload.student, digest, source):
+                key = revision_key
             else:
-                handins[key] = self._with_upload(handins.get(key), upload, digest, source, former)
+                handins[key] = self._handin_after_upload(
+                    handins.get(key), upload, digest, source, former_source
+                )
             if source == FROM_LMS:
                 first = handins[handins[key].revises or key]
-                handins[first.key] = replace(first, download=max(first.download, self._number))
+                handins[first.key] = replace(
+                    first, download=max(first.download, self._download_number)
+                )
             upload = replace(upload, student=replace(upload.student, key=key))
-            keep(self.room.folder, upload.student, digest, files)
-            if handins[key].current == digest:
+            keep(self.classroom.folder, upload.student, digest, files)
+            if handins[key].counting_digest == digest:
                 counting[key] = upload
         self.state.returned = [self._with_digest(record, handins) for record in self.state.returned]
         self.state.handins = dict(sorted(handins.items()))
         self.state.downloads = self._downloads
         return counting
 
-    def _with_digest(self, record: Returned, handins: dict[str, Handin]) -> Returned:
-        """Format 1 kept no digests, so the first file to come again is taken for the same work."""
+    def _with_digest(self, record: SentGrade, handins: dict[str, Handin]) -> SentGrade:
+        """Return a sent grade with its upload's digest filled in, if format 1 left that out.
+
+        The first file to come again is taken to be the work that was graded.
+        """
         old, new = self.state.handins.get(record.work), handins.get(record.work)
         if record.upload != NOT_KEPT or not (old and new):
             return record
         is_same_kind = (old.replacement is None) == (new.replacement is None)
-        return replace(record, upload=new.current) if is_same_kind else record
+        return replace(record, upload=new.counting_digest) if is_same_kind else record
 
-    def _read_age(self, digests: dict[str, str]) -> None:
-        """What the download as a whole says of its age, beside those that came before it."""
-        handins, own = self.state.handins, digest_of(*digests, *digests.values())
-        self._downloads = list(dict.fromkeys([*self.state.downloads, own]))
-        self._number = self._downloads.index(own) + 1
+    def _number_download(self, digests: dict[str, str]) -> None:
+        """Number this download, and gather the signs of whether it is newer than the earlier ones.
+
+        `digests` has each upload's, by key. A download that came before keeps its number.
+        """
+        handins = self.state.handins
+        download_digest = digest_of(*digests, *digests.values())
+        self._downloads = list(dict.fromkeys([*self.state.downloads, download_digest]))
+        self._download_number = self._downloads.index(download_digest) + 1
         known = [(handins[key], digest) for key, digest in digests.items() if key in handins]
         last = max((handin.download for handin, _ in known), default=0)
-        before = {key for key, h in handins.items() if h.download == last and not h.revises}
-        self._adds_students = before <= digests.keys() and len(known) < len(digests)
-        self._goes_back = any(
-            digest in h.earlier and digest != h.own and not self._seems_older(h)
-            for h, digest in known
+        in_last = {key for key, h in handins.items() if h.download == last and not h.revises}
+        # A sign that it is newer: it has everyone from the last download, and somebody new.
+        self._adds_students = in_last <= digests.keys() and len(known) < len(digests)
+        # A sign that it is older: it brings back an upload that had rightly been replaced.
+        self._has_replaced_upload = any(
+            digest in handin.earlier and digest != handin.own and not self._seems_older(handin)
+            for handin, digest in known
         )
 
-    def _with_upload(
-        self, old: Handin | None, upload: Upload, digest: str, source: int, former: int | None
+    def _handin_after_upload(
+        self,
+        old: Handin | None,
+        upload: Upload,
+        digest: str,
+        source: int,
+        former_source: int | None,
     ) -> Handin:
+        """Return a student's hand-in as it stands after this upload, which is not a revision.
+
+        `former_source` is the number that the download's folder had before this command.
+        """
         if old is None:
             new = Handin(upload.student, digest, source)
         elif source not in (FROM_LMS, old.source):
-            new = self._with_supplied(old, upload, digest, source)
+            new = self._handin_after_supplied_file(old, upload, digest, source)
         else:
-            if source != FROM_LMS and old.replacement_source == former:
-                # It was this folder's own file, graded alone.
-                old = replace(old, replacement=None, earlier=_with_earlier(old, old.own))
-            new = self._with_own(old, upload, digest, source)
-        if self.is_revision and (old is None or new.current != old.current):
-            new = replace(new, doubt=Doubt.NOTHING_TO_REVISE)
+            if source != FROM_LMS and old.replacement_source == former_source:
+                # The "replacement" was a file of this very folder, which had been graded alone.
+                old = replace(old, replacement=None, earlier=_earlier_digests(old, old.own))
+            new = self._handin_after_own_upload(old, upload, digest, source)
+        if self.is_revision and (old is None or new.counting_digest != old.counting_digest):
+            new = replace(new, doubt=UploadDoubt.NOTHING_TO_REVISE)
         if source == FROM_LMS and new.own == digest and (old is None or old.own != digest):
             new = replace(new, file_time=_file_time(upload))
-        if old and new.current != old.current:
+        if old and new.counting_digest != old.counting_digest:
             new = replace(new, replaced=self._as_replaced(old))
         return new
 
-    def _as_replaced(self, old: Handin) -> Replaced:
-        record = self.room.folder.record(old.key)
+    def _as_replaced(self, old: Handin) -> ReplacedUpload:
+        """Return the record of a hand-in that is being replaced, with what it had earned."""
+        record = self.classroom.folder.record(old.key)
         earned = record.result.earned if record and record.result.status == "graded" else None
-        by = 0 if self.is_forced else self._number
-        return Replaced(old.student, old.own, old.replacement, earned, by)
+        by = 0 if self.is_forced else self._download_number
+        return ReplacedUpload(old.student, old.own, old.replacement, earned, by)
 
-    def _with_own(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
-        key, new = old.key, replace(old, student=upload.student, own=digest, source=source)
-        ended = replace(new, replacement=None, earlier=_with_earlier(old, digest), doubt=None)
+    def _handin_after_own_upload(
+        self, old: Handin, upload: Upload, digest: str, source: int
+    ) -> Handin:
+        """Return the hand-in after an upload that is the student's own.
+
+        As a rule the upload counts, and ends any file that the instructor supplied.
+        """
+        key = old.key
+        # In `updated` a supplied file goes on counting. In `superseded` the upload counts.
+        updated = replace(old, student=upload.student, own=digest, source=source)
+        earlier = _earlier_digests(old, digest)
+        superseded = replace(updated, replacement=None, earlier=earlier, doubt=None)
         if self.is_forced:
-            return ended
+            return superseded
         if upload.student.is_before(old.student) and not self._is_other_assignment(old):
             self.notes.append(
                 f"{key}: this download is older than the upload that counts. "
@@ -151,53 +190,69 @@ class Arrival:
             )
             return old
         if digest == old.own:
-            if self.revisions.are_open:  # the LMS now measures lateness against another date
+            if self.revisions.is_revision_period:
+                # The LMS now measures lateness against another date, so the old lateness stays.
                 time, flag = old.student.submitted_at, old.student.flagged_late
-                new = replace(
-                    new, student=replace(new.student, submitted_at=time, flagged_late=flag)
-                )
-            return replace(new, doubt=None) if old.doubt is Doubt.LATER_UNUSABLE else new
-        if source == FROM_LMS != old.source and self._status(upload):
-            return replace(old, doubt=Doubt.LATER_UNUSABLE)
+                label = replace(updated.student, submitted_at=time, flagged_late=flag)
+                updated = replace(updated, student=label)
+            if old.doubt is UploadDoubt.LATER_UNUSABLE:
+                return replace(updated, doubt=None)
+            return updated
+        if source == FROM_LMS and old.source != FROM_LMS and self._why_unreadable(upload):
+            return replace(old, doubt=UploadDoubt.LATER_UNUSABLE)
         if old.replacement is None:
-            return replace(ended, doubt=self._doubt(old, upload, digest, source))
-        status = self._status(upload)
+            return replace(superseded, doubt=self._doubt_about_order(old, upload, digest, source))
+        status = self._why_unreadable(upload)
         may_be_same = old.own == NOT_KEPT and upload.student.lateness == old.student.lateness
         if may_be_same and status != "wrong assignment":
-            return replace(new, doubt=Doubt.MAY_BE_LATER)
+            return replace(updated, doubt=UploadDoubt.MAY_BE_LATER)
         if status:
-            return replace(old, doubt=Doubt.LATER_UNUSABLE)
-        self.notes.append(f"{key}: {_ENDED}")
-        return ended
+            return replace(old, doubt=UploadDoubt.LATER_UNUSABLE)
+        self.notes.append(f"{key}: {_SUPPLIED_FILE_ENDED}")
+        return superseded
 
-    def _doubt(self, old: Handin, upload: Upload, digest: str, source: int) -> Doubt | None:
-        """Why a student's other upload should perhaps not take the place of the `old` one."""
-        new, was = upload.student, old.student
-        if source == FROM_LMS != old.source:
-            return Doubt.SUPPLIED_FIRST
+    def _doubt_about_order(
+        self, old: Handin, upload: Upload, digest: str, source: int
+    ) -> UploadDoubt | None:
+        """Return why a student's upload should perhaps not replace the `old` one, or None."""
+        label, old_label = upload.student, old.student
+        if source == FROM_LMS and old.source != FROM_LMS:
+            return UploadDoubt.SUPPLIED_FIRST
         if old.own == NOT_KEPT or self._is_other_assignment(old):
             return None
-        is_return = old.earlier[-1:] == (digest,) and new.file_number >= was.file_number
-        if is_return and self._seems_older(old):
+        is_previous_upload = (
+            old.earlier[-1:] == (digest,) and label.file_number >= old_label.file_number
+        )
+        if is_previous_upload and self._seems_older(old):
             return None  # it counted until an older download replaced it
-        has_no_order = source == FROM_LMS and not (new.submitted_at or new.file_number)
+        has_no_order = source == FROM_LMS and not (label.submitted_at or label.file_number)
+        # An unknown time is "", and an unknown file number is 0.
         is_saved_earlier = "" < _file_time(upload) < old.file_time
         if source == FROM_LMS and (
             digest in old.earlier
-            or 0 < new.file_number < was.file_number
-            or (has_no_order and (is_saved_earlier or self._goes_back))
+            or 0 < label.file_number < old_label.file_number
+            or (has_no_order and (is_saved_earlier or self._has_replaced_upload))
         ):
-            return Doubt.OLDER
+            return UploadDoubt.OLDER
         is_unordered = (has_no_order and not self._adds_students) or digest in old.earlier
-        return Doubt.ORDER_UNKNOWN if is_unordered else None
+        return UploadDoubt.ORDER_UNKNOWN if is_unordered else None
 
     def _seems_older(self, handin: Handin) -> bool:
-        record = handin.doubt is Doubt.ORDER_UNKNOWN and self.room.folder.record(handin.key)
-        return handin.doubt is Doubt.OLDER or bool(record and handin.earns_less(record.result))
+        """Return whether the hand-in's upload is suspected of being older than the one before."""
+        if handin.doubt is UploadDoubt.ORDER_UNKNOWN:
+            record = self.classroom.folder.record(handin.key)
+            return record is not None and handin.earns_less_than_replaced(record.result)
+        return handin.doubt is UploadDoubt.OLDER
 
-    def _with_supplied(self, old: Handin, upload: Upload, digest: str, source: int) -> Handin:
+    def _handin_after_supplied_file(
+        self, old: Handin, upload: Upload, digest: str, source: int
+    ) -> Handin:
+        """Return the hand-in after a file that the instructor supplied for this student.
+
+        As a rule the file replaces the student's own upload.
+        """
         is_explicit = self.is_single_file or self.is_forced
-        if digest == old.current or (digest == old.own and not is_explicit):
+        if digest == old.counting_digest or (digest == old.own and not is_explicit):
             return old
         is_edit = old.replacement is not None and source == old.replacement_source
         if digest in old.earlier and not (is_explicit or is_edit):
@@ -206,7 +261,7 @@ class Arrival:
                 "To have it count again, grade it alone."
             )
             return old
-        if not self.is_forced and (status := self._status(upload)):
+        if not self.is_forced and (status := self._why_unreadable(upload)):
             self.notes.append(
                 f"{old.key}: this file cannot be graded ({status}), so the earlier work "
                 "still counts."
@@ -216,56 +271,75 @@ class Arrival:
             old,
             replacement=None if digest == old.own else digest,
             replacement_source=source,
-            earlier=tuple(d for d in _with_earlier(old, digest) if d != old.own),
+            earlier=tuple(d for d in _earlier_digests(old, digest) if d != old.own),
             doubt=None,
         )
 
     def _source_number(self, loose: Sequence[Upload]) -> int:
+        """Return the number of the plain folder that these files are from. A new folder gets one.
+
+        `loose` are the uploads that no LMS named. Without any, this returns FROM_LMS.
+        """
         if not loose:
             return FROM_LMS
-        sources, owned = self.state.sources, {h.source for h in self.state.handins.values()}
-        if sources.get(self.place) not in owned:
-            known = None if self.is_single_file else self._recognised(loose)
-            new = max([*sources.values(), *owned], default=FROM_LMS) + 1
-            sources[self.place] = known or sources.get(self.place, new)
-        return sources[self.place]
+        sources, in_use = self.state.sources, {h.source for h in self.state.handins.values()}
+        if sources.get(self.folder_path) not in in_use:
+            known = None if self.is_single_file else self._number_of_moved_folder(loose)
+            new = max([*sources.values(), *in_use], default=FROM_LMS) + 1
+            sources[self.folder_path] = known or sources.get(self.folder_path, new)
+        return sources[self.folder_path]
 
-    def _recognised(self, loose: Sequence[Upload]) -> int | None:
-        """The number of a folder that was moved, or whose files format 1 did not keep."""
+    def _number_of_moved_folder(self, loose: Sequence[Upload]) -> int | None:
+        """Return the number of a known folder that has these files under another path, or None."""
         handins = self.state.handins
         pairs = [(u, handins[u.student.key]) for u in loose if u.student.key in handins]
-        unknown = [h for h in handins.values() if h.own == NOT_KEPT and h.source != FROM_LMS]
-        here = [h.source for _, h in pairs if h.own == NOT_KEPT and h.source != FROM_LMS]
-        if 2 * len(here) > len(unknown):
-            return here[0]
-        sample = pairs[:SAMPLE_SIZE]
-        same = Counter(h.source for upload, h in sample if fingerprint(upload)[0] == h.own)
-        return next((number for number, n in same.most_common(1) if 2 * n >= len(sample)), None)
 
-    def _status(self, upload: Upload) -> str:
-        """Why the upload cannot be graded, or "" if it can."""
+        def lacks_digest(handin: Handin) -> bool:
+            return handin.own == NOT_KEPT and handin.source != FROM_LMS
+
+        # Format 1 stored no digests, so there the folder must have most of the same keys.
+        old_sources = [handin.source for _, handin in pairs if lacks_digest(handin)]
+        if 2 * len(old_sources) > sum(map(lacks_digest, handins.values())):
+            return old_sources[0]
+        # Otherwise half of a sample of the files must be the same as that folder's.
+        sample = pairs[:SAMPLE_SIZE]
+        same_files = Counter(
+            handin.source for upload, handin in sample if fingerprint(upload)[0] == handin.own
+        )
+        for number, count in same_files.most_common(1):
+            if 2 * count >= len(sample):
+                return number
+        return None
+
+    def _why_unreadable(self, upload: Upload) -> str:
+        """Return why the upload cannot be graded, as an `Unreadable.status`, or "" if it can."""
         found = read_upload(upload, self.state.assignment, self._questions)
         return found.status if isinstance(found, Unreadable) else ""
 
     @cached_property
     def _questions(self) -> dict[str, list[str]]:
         """The question names of each assignment. This class's come from its snapshot, if any."""
-        names = paths.course_names(self.room.own_solutions)
-        if self.room.folder.bank.exists():
-            names[self.state.assignment] = [*self.room.folder.stored_bank().answer_names]
+        names = paths.course_names(self.classroom.own_solutions)
+        if self.classroom.folder.bank.exists():
+            names[self.state.assignment] = [*self.classroom.folder.stored_bank().answer_names]
         return names
 
     def _is_other_assignment(self, handin: Handin) -> bool:
-        upload = kept(self.room.folder, handin.student, handin.own)
-        return upload is not None and self._status(upload) == "wrong assignment"
+        """Return whether the student's own upload is work for another assignment."""
+        upload = kept(self.classroom.folder, handin.student, handin.own)
+        return upload is not None and self._why_unreadable(upload) == "wrong assignment"
 
 
-def _with_earlier(old: Handin, counting: str) -> tuple[str, ...]:
-    digests = dict.fromkeys([*old.earlier, old.own, old.current])
+def _earlier_digests(old: Handin, counting: str) -> tuple[str, ...]:
+    """Return the hand-in's digests that do not count, once the digest `counting` does."""
+    digests = dict.fromkeys([*old.earlier, old.own, old.counting_digest])
     return tuple(digest for digest in digests if digest not in (counting, NOT_KEPT))
 
 
 def _file_time(upload: Upload) -> str:
-    """When the upload's newest file was saved, if it comes in a zip. Later times sort later."""
+    """Return when the upload's newest file was saved, or "" if it is not from a zip.
+
+    Later times sort later.
+    """
     times = [entry.info.date_time for entry in walk(upload.entries) if entry.info]
     return "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*max(times)) if times else ""

@@ -1,4 +1,7 @@
-"""Tell a revision, which is kept beside the first attempt, from work that replaces it."""
+"""Tell a revision, which is kept beside the first attempt, from work that replaces it.
+
+A revision is a hand-in with a key of its own, so it is kept, graded and marked like any other.
+"""
 
 from collections.abc import Mapping
 from itertools import count
@@ -6,7 +9,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from logitlab.classroom.storage.opening import OpenClass
-from logitlab.classroom.storage.state import NOT_KEPT, Doubt, Handin
+from logitlab.classroom.storage.state import NOT_KEPT, Handin, UploadDoubt
 from logitlab.intake.submission import UploadLabel
 
 
@@ -15,36 +18,53 @@ class Revisions:
 
     def __init__(
         self,
-        room: OpenClass,
+        classroom: OpenClass,
         handins: dict[str, Handin],
-        shared: Mapping[str, str],
+        group_upload_of: Mapping[str, str],
         download: int,
         *,
         is_asked: bool,
         is_forced: bool,
     ) -> None:
-        """`shared` has the key of the group's upload, for each upload from one of its partners."""
-        self.room, self.handins, self.shared, self.download = room, handins, shared, download
+        """Prepare for the download with the number `download`.
+
+        `group_upload_of` is from `group_uploads_of_partners`. `is_asked` means that --revision was
+        given, and `is_forced` that --student was.
+        """
+        self.classroom, self.handins, self.group_upload_of, self.download = (
+            classroom,
+            handins,
+            group_upload_of,
+            download,
+        )
         self.is_asked, self.is_forced = is_asked, is_forced
-        self.known = {(h.revises, h.own): key for key, h in handins.items() if h.revises}
-        has_begun = bool(self.known or room.state.returned)
-        # From then on, new work is taken for a revision even without --revision, but waits.
-        self.are_open = is_asked or (room.rules.settings.recover is not None and has_begun)
+        # The key of each revision, by its first attempt's key and its own digest.
+        self.revision_keys = {(h.revises, h.own): key for key, h in handins.items() if h.revises}
+        has_begun = bool(self.revision_keys or classroom.state.returned)
+        # Once grades have gone out or a revision has come, new work is taken for a revision even
+        # without --revision. Its grade then waits for the instructor.
+        self.is_revision_period = is_asked or (
+            classroom.rules.settings.recover is not None and has_begun
+        )
 
     def take(self, student: UploadLabel, digest: str, source: int) -> str | None:
-        """The key under which the upload now stands, or None if it is no revision."""
-        first = self.handins.get(self.shared.get(student.key, student.key))
+        """Record the upload if it is a revision, and return the key under which it stands.
+
+        None means that the caller should treat it as a first attempt. A partner's copy of the
+        group's first attempt gets that attempt's key.
+        """
+        first = self.handins.get(self.group_upload_of.get(student.key, student.key))
         if first is None:
             return None
-        if key := self.known.get((first.key, digest)):
+        if key := self.revision_keys.get((first.key, digest)):
             return self._take_again(key)
-        if self.is_asked and digest == first.current and self._restore(first):
+        if self.is_asked and digest == first.counting_digest and self._restore_first_attempt(first):
             return self._add(first.key, student, digest, source)
-        if not self.are_open or (self.is_forced and not self.is_asked):
+        if not self.is_revision_period or (self.is_forced and not self.is_asked):
             return None
-        if digest in (first.own, first.current):
+        if digest in (first.own, first.counting_digest):
             return first.key if first.key != student.key else None
-        record = self.room.folder.record(first.key)
+        record = self.classroom.folder.record(first.key)
         has_nothing_to_revise = record is not None and record.result.status != "graded"
         is_older = digest in first.earlier or 0 < student.file_number < first.student.file_number
         if (
@@ -56,26 +76,36 @@ class Revisions:
         return self._add(first.key, student, digest, source)
 
     def _add(self, first: str, student: UploadLabel, digest: str, source: int) -> str:
+        """Add a revision of the hand-in with the key `first`, and return its new key."""
         names = (f"{first} (revision {n})" if n > 1 else f"{first} (revision)" for n in count(1))
-        key = self.known[first, digest] = next(name for name in names if name not in self.handins)
-        doubt = None if self.is_asked else Doubt.MAY_BE_REVISION
+        key = self.revision_keys[first, digest] = next(
+            name for name in names if name not in self.handins
+        )
+        doubt = None if self.is_asked else UploadDoubt.MAY_BE_REVISION
         self.handins[key] = Handin(
             replace(student, key=key), digest, source, doubt=doubt, revises=first
         )
         return key
 
     def _take_again(self, key: str) -> str | None:
-        """--revision settles that it is one. While that is open, --student says that it is not."""
+        """Handle a known revision that comes again. Return its key, or None if it is removed.
+
+        --revision confirms that it is a revision. While that is in doubt, --student says that it is
+        not.
+        """
         if self.is_asked:
             self.handins[key] = replace(self.handins[key], doubt=None)
         elif self.is_forced and self.handins[key].doubt:
             del self.handins[key]
-            self.room.folder.forget_result(key)
+            self.classroom.folder.forget_result(key)
             return None
         return key
 
-    def _restore(self, first: Handin) -> bool:
-        """Bring back the first attempt, if this download replaced it for want of --revision."""
+    def _restore_first_attempt(self, first: Handin) -> bool:
+        """Bring back a first attempt that this download replaced when graded without --revision.
+
+        Returns whether there was one to bring back.
+        """
         before = first.replaced
         if before is None or before.by != self.download or before.earned is None:
             return False
@@ -88,16 +118,16 @@ class Revisions:
             student=before.student,
             own=before.own,
             replacement=before.replacement,
-            earlier=(*earlier, first.current),
+            earlier=(*earlier, first.counting_digest),
             doubt=None,
             replaced=None,
         )
-        # That is no new work of the student's, so a grade that has gone out may not fall by it.
-        self.room.state.returned = [
+        # The restored upload is not new work, so it must not excuse a grade below the one sent.
+        self.classroom.state.returned = [
             replace(record, upload=counting) if record.work == first.key else record
-            for record in self.room.state.returned
+            for record in self.classroom.state.returned
         ]
-        self.room.notes.append(
+        self.classroom.notes.append(
             f"{first.key}: this had replaced the first attempt, and now revises it."
         )
         return True

@@ -1,6 +1,8 @@
 """Which work counts, whatever is graded, interrupted or copied, and in whatever order."""
 
+import os
 import shutil
+import sys
 import zipfile
 from contextlib import suppress
 from datetime import datetime
@@ -10,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 import lms_downloads
-from commands import enter_marks, files_in
+from commands import enter_marks, files_in, logitlab, write_class
 from lms_courses import ALL, LATE_POLICY, Course, Interrupted, interrupted_at, points, work
 from lms_downloads import Handin, blackboard, canvas
 from lms_gradebooks import Enrolled
@@ -260,3 +262,16 @@ def test_a_file_emailed_before_the_first_download_is_not_dropped_unseen(tmp_path
 def test_a_bare_date_or_a_mistyped_year_costs_no_day_too_many(course, due, entry, share):
     course.settings(LATE_POLICY.replace("12:00:00", due) + entry)
     assert course.upload().get("101") == (share and round(share * points(1), 2))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_key_that_the_locale_cannot_spell_is_refused_with_the_way_out(tmp_path):
+    course = Course(tmp_path / "course")
+    course.grade(write_class(course.root / "class", {"étudiant-017": work()}))
+    before = files_in(course.out)
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    said = logitlab("marks", course.folder, cwd=course.root, env=ascii_only, expect=2)
+    assert "PYTHONUTF8=1" in said
+    assert files_in(course.out) == before
+    logitlab("marks", course.folder, cwd=course.root, env=ascii_only | {"PYTHONUTF8": "1"})
+    assert course.column("status") == {"étudiant-017": "graded"}

@@ -1,5 +1,6 @@
 """The folder that `grade` writes. Every file in it is replaced in one step, or not at all."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from logitlab.assignment.bank import Bank, read_bank
 from logitlab.assignment.digests import digest
 from logitlab.classroom.storage.state import NOT_KEPT
 from logitlab.grading.results import Result
+from logitlab.support.errors import UserError
 from logitlab.support.files import explaining_failure, write_atomically
 from logitlab.support.versioned_json import read_stored
 
@@ -130,7 +132,7 @@ class ClassFolder:
 
     def student(self, key: str) -> Path:
         """Return the folder of one student's result and feedback."""
-        return self.root / "students" / key
+        return self.root / "students" / _as_folder_name(key)
 
     def work_page(self, key: str) -> Path:
         """Return the path of the page that shows one hand-in's whole work."""
@@ -138,7 +140,7 @@ class ClassFolder:
 
     def kept_upload(self, key: str, digest: str) -> Path:
         """Return the path of the zip in which one upload is kept."""
-        return self.uploads / key / f"{digest}.zip"
+        return self.uploads / _as_folder_name(key) / f"{digest}.zip"
 
     def record_file(self, key: str) -> Path:
         """Return the path of one hand-in's `StoredResult`."""
@@ -161,3 +163,18 @@ class ClassFolder:
     def save_record(self, key: str, record: StoredResult) -> None:
         """Store a hand-in's result, in place of any earlier one."""
         write_atomically(self.record_file(key), json.encode(record))
+
+
+def _as_folder_name(key: str) -> str:
+    """Return the key, or refuse it if the locale's encoding of file names lacks one of its letters.
+
+    Python would say that such a folder does not exist, and fail only when it is written.
+    """
+    try:
+        os.fsencode(key)
+    except UnicodeEncodeError as error:
+        raise UserError(
+            f"The locale does not allow a folder called {key!r}. Set the environment variable "
+            "PYTHONUTF8=1, and run the command again."
+        ) from error
+    return key

@@ -219,7 +219,7 @@ def gradebook(
     config: Config = None,
 ) -> None:
     """Fill one column of your LMS's gradebook export, ready to upload."""
-    from logitlab.classroom.grades.returned import record_sent_grades
+    from logitlab.classroom.grades.sent_grades import record_sent_grades
     from logitlab.classroom.lms.gradebook_upload import check_upload_path, fill_export, read_target
     from logitlab.classroom.reports.publish import mark_as_shown, publish
     from logitlab.cli import summaries

@@ -77,7 +77,7 @@ def feedback(
     config: Config = None,
 ) -> None:
     """Pack each student's feedback, as your LMS takes it in bulk."""
-    from logitlab.classroom.grades.returned import record_sent_grades
+    from logitlab.classroom.grades.sent_grades import record_sent_grades
     from logitlab.classroom.lms.feedback_zip import pack_feedback
     from logitlab.classroom.reports.feedback_files import zip_bytes
     from logitlab.classroom.reports.publish import mark_as_shown, publish

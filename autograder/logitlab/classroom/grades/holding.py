@@ -12,7 +12,7 @@ from logitlab.assignment.digests import digest
 from logitlab.classroom.grades.attempts import MISSING
 from logitlab.classroom.grades.override_targets import entries_for_other_uploads, old_entry_hold
 from logitlab.classroom.grades.question_holds import override_hides_revision_gain, question_holds
-from logitlab.classroom.grades.returned import unexplained_falls
+from logitlab.classroom.grades.sent_grades import unexplained_falls
 from logitlab.classroom.grades.standings import NOT_SUBMITTED, Standing
 from logitlab.classroom.marking.written_answers import Attempt
 from logitlab.classroom.storage.folder import StoredResult

@@ -42,7 +42,7 @@ class Lateness:
     days: int | None  # None if it cannot be told
     slip: SlipDays | None  # None in a course that has none
     doubt: Hold | None  # set if the days or the slip days cannot be told for sure
-    # By assignment, what says when the work came in; see returned.py.
+    # By assignment, what says when the work came in; see sent_grades.py.
     facts: dict[str, list[str]]
 
     @property

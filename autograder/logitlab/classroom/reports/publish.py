@@ -16,7 +16,7 @@ from logitlab.classroom.grades.attempts import MISSING
 from logitlab.classroom.grades.book import Book
 from logitlab.classroom.grades.changes import describe_changes, scores_by_key
 from logitlab.classroom.grades.notices import ineffective_settings, untimed_work_notice
-from logitlab.classroom.grades.returned import refresh_sent_grades
+from logitlab.classroom.grades.sent_grades import refresh_sent_grades
 from logitlab.classroom.grades.standings import Standing
 from logitlab.classroom.marking.sheets import update_marks
 from logitlab.classroom.marking.written_answers import Attempt

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from logitlab.assignment.bank import Bank
 from logitlab.classroom.grades.book import Book
 from logitlab.classroom.grades.changes import HELD, scores_by_key
-from logitlab.classroom.grades.returned import sent_grade_from_scores
+from logitlab.classroom.grades.sent_grades import sent_grade_from_scores
 from logitlab.classroom.grades.standings import Standing
 from logitlab.classroom.students.course import GradedClass
 from logitlab.policy.entries import TOTAL

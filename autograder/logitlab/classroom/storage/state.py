@@ -127,7 +127,7 @@ class SentGrade(Struct, frozen=True):
     """A student's total as it last went out, in upload.csv or a feedback zip.
 
     The fields from `points` to `facts` describe their latest final grade, which may be newer than
-    `total`. grades/returned.py compares a lower grade with them.
+    `total`. grades/sent_grades.py compares a lower grade with them.
     """
 
     key: str

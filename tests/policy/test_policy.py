@@ -1,3 +1,5 @@
+"""Reading course.toml, and the late days and totals that follow from it."""
+
 import re
 from datetime import datetime
 from types import SimpleNamespace
@@ -19,7 +21,7 @@ COURSE = ZONE + LATE + DUE
 
 
 def graded(rules, terms, time=None, flagged=False, scores=FULL):
-    """The grade, with the `doubts` that course.toml leaves about it."""
+    """Return the grade, with the holds that course.toml causes as its `doubts`."""
     days = days_late(rules, terms, "uno_17", time, "Marked late." if flagged else "")
     doubts = [*rules.bad_overrides(terms, POINTS), *([days] if isinstance(days, Hold) else [])]
     grade = rules.grade(scores, POINTS, terms, None if isinstance(days, Hold) else days)
@@ -27,11 +29,13 @@ def graded(rules, terms, time=None, flagged=False, scores=FULL):
 
 
 def entries_of(rules, *ids):
+    """Return the entries that name a student with these ids."""
     roster = Roster([Person("", [Id(SCHOOL, text) for text in ids])])
     return [entry for entry in rules.entries() if roster.resolve(entry.name)]
 
 
 def final_total(grade):
+    """Return the total, or None if a score is missing or the grade is in doubt."""
     has_scores = "total" in grade.overridden or None not in grade.points.values()
     return grade.total if has_scores and not grade.doubts else None
 

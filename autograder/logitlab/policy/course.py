@@ -1,4 +1,4 @@
-"""All of course.toml, together with the sheet of adjustments that it may name."""
+"""`Policy`: the whole of course.toml, to which a sheet of adjustments can be added."""
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
+from logitlab.policy.entries import Adjustment
 from logitlab.policy.rules import Rules
 from logitlab.policy.settings import (
     FORMAT,
@@ -22,7 +23,7 @@ from logitlab.support.errors import UserError
 
 
 class Policy(Struct, frozen=True):
-    """All of course.toml."""
+    """The settings of a course. Its fields are the top-level keys of course.toml."""
 
     format: Annotated[int, Meta(ge=1)] = FORMAT
     seed: Annotated[int, Meta(ge=0)] = 0
@@ -33,48 +34,54 @@ class Policy(Struct, frozen=True):
     assignments: dict[str, AssignmentSettings] = field(default_factory=dict)
 
     def for_assignment(self, name: str) -> Rules:
-        """The rules of one assignment, which need not be named in the file."""
+        """Return the rules of one assignment. One that the file does not name gets the defaults."""
         zone = ZoneInfo(self.timezone) if self.timezone else None
         settings = self.assignments.get(name, AssignmentSettings())
-        own = {key: value for key, value in asdict(settings.late).items() if value is not None}
-        late = replace(self.late, **own | {"slip_days": self.late.slip_days})
-        return Rules(name, settings, late, zone, self.students)
+        changes = {key: value for key, value in asdict(settings.late).items() if value is not None}
+        # An assignment's `slip_days` caps what can be spent on it, and leaves the term's as it is.
+        changes.pop("slip_days", None)
+        return Rules(name, settings, replace(self.late, **changes), zone, self.students)
 
     def stray_assignments(self, known: Collection[str]) -> list[str]:
-        """A message for each table that names no assignment of the course."""
+        """Return a message for each [assignments.NAME] whose name is not among those `known`."""
         return [
             f"[assignments.{name}] names no assignment.{did_you_mean(name, list(known))}"
             for name in self.assignments
             if name not in known
         ]
 
-    def with_adjustments(
-        self, assignment: str, rows: Iterable[tuple[int, str, str, str, object]]
-    ) -> "Policy":
-        """Add what `sheets.read_adjustments` found. Two values for one entry are refused."""
+    def with_adjustments(self, assignment: str, adjustments: Iterable[Adjustment]) -> "Policy":
+        """Return the policy with a sheet's adjustments added to the tables of this assignment.
+
+        An adjustment is refused if course.toml or another row gives a different value for it.
+        """
         settings = self.assignments[assignment]
         tables: dict[str, Any] = {
             name: dict(getattr(settings, name)) for name in (*STUDENT_TABLES, "reasons")
         }
+        # In each table, a student keeps the letter case in which they were first named.
         spellings = {(name, key.casefold()): key for name in STUDENT_TABLES for key in tables[name]}
-        for number, name, student, exercise, value in rows:
-            table = "overrides" if name == "reasons" else name
-            student = spellings.setdefault((table, student.casefold()), student)
-            entries, key = tables[name], student
-            if exercise:
+        for row, table, student, exercise, value in adjustments:
+            spelt_as_in = "overrides" if table == "reasons" else table
+            student = spellings.setdefault((spelt_as_in, student.casefold()), student)
+            entries, key = tables[table], student
+            if exercise:  # the student has an inner table, which is copied before it is changed
                 entries[student] = dict(entries.get(student, {}))
                 entries, key = entries[student], exercise
             if entries.setdefault(key, value) != value:
                 raise UserError(
-                    f"{settings.adjustments}, row {number}: {student!r} already has {entries[key]} "
-                    f"in `{name}`, from another row or from course.toml. Keep one."
+                    f"{settings.adjustments}, row {row}: {student!r} already has {entries[key]} "
+                    f"in `{table}`, from another row or from course.toml. Keep one."
                 )
         settings = replace(settings, **tables)
         self.check_times(settings, settings.adjustments)
         return replace(self, assignments=self.assignments | {assignment: settings})
 
     def check_times(self, settings: AssignmentSettings, where: str) -> None:
-        """Refuse times and extensions that could have no effect."""
+        """Refuse times that lack a time zone, and entries that need a `due` which is not there.
+
+        `where` names the table or the sheet, for the message.
+        """
         times = [settings.due, *settings.extensions.values(), *settings.handed_in.values()]
         if not self.timezone and any(isinstance(t, datetime) and not t.tzinfo for t in times):
             raise UserError(

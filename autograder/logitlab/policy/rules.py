@@ -1,4 +1,4 @@
-"""From raw scores to a total. Nothing here reads a file or the clock."""
+"""Turn a student's scores into points and a total. Nothing here reads a file or the clock."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -27,10 +27,10 @@ class Grade(Struct, frozen=True):
     max_total: float
     raw_total: float  # the sum of `points`
     days_late: int | None  # after extensions, and before slip days; None if it cannot be told
-    percent_off: float
+    percent_off: float  # for being late
     penalty: float  # in points
     total: float
-    overridden: tuple[str, ...]  # exercises, and "total"
+    overridden: tuple[str, ...]  # the names of the exercises that have an override, and "total"
     reasons: dict[str, str]  # for those overrides that have one; the student sees them
 
 
@@ -45,26 +45,29 @@ class Rules(Struct, frozen=True):
 
     @property
     def has_slip_days(self) -> bool:
-        """Whether any student of the course has some."""
+        """Say whether any student of the course has slip days."""
         return bool(self.late.slip_days or any(s.slip_days for s in self.students.values()))
 
     @property
     def takes_slip_days(self) -> bool:
-        """Whether late work spends them. It does not if the assignment has waived its penalty."""
+        """Say whether late work on this assignment spends slip days.
+
+        It does not if the assignment's own table allows none, or sets the penalty to 0.
+        """
         own = self.settings.late
         return self.has_slip_days and 0 not in (own.slip_days, own.percent_per_day, own.max_percent)
 
     @property
     def counts_days(self) -> bool:
-        """Whether a late day costs anything."""
+        """Say whether a late day costs anything: points or a slip day."""
         return self.late.costs_points or self.takes_slip_days
 
     def max_points(self, default_points: Mapping[str, float]) -> dict[str, float]:
-        """What each question is worth."""
+        """Return what each question is worth: its points in course.toml, or else its default."""
         return {name: self.settings.points.get(name, p) for name, p in default_points.items()}
 
     def entries(self) -> Iterator[Entry]:
-        """All that is said about single students or groups, for this assignment or the term."""
+        """Yield every entry about a single student or group, for this assignment or the term."""
         for table in STUDENT_TABLES:
             place = self.table(table)
             for name, value in getattr(self.settings, table).items():
@@ -77,10 +80,12 @@ class Rules(Struct, frozen=True):
         for name in self.settings.excused:
             yield Entry("excused", name, True, f"`excused` of {self.table()}")
         for name, own in self.students.items():
-            values = {"extra_days": own.extra_days, "slip_days": own.slip_days}
-            for table, value in (values | {"dropped": own.dropped or None}).items():
-                if value is not None:
-                    yield Entry(table, name, value, "[students]")
+            if own.extra_days is not None:
+                yield Entry("extra_days", name, own.extra_days, "[students]")
+            if own.slip_days is not None:
+                yield Entry("slip_days", name, own.slip_days, "[students]")
+            if own.dropped:
+                yield Entry("dropped", name, True, "[students]")
 
     def grade(
         self,
@@ -90,19 +95,25 @@ class Rules(Struct, frozen=True):
         days_late: int | None = 0,
         slip_days: int = 0,
     ) -> Grade:
-        """Each score is a fraction of its exercise. None, or no entry, means not known yet."""
+        """Work out one student's points, with full credit, overrides and the late penalty.
+
+        Each score is a fraction of its exercise. None, or no entry, means that it is not known yet.
+        `slip_days` is how many of the late days they have paid for with slip days.
+        """
         maxima = self.max_points(default_points)
+        # One faulty override puts the grade on hold, and none applies until it is mended.
         overrides = {} if any(self.bad_overrides(terms, default_points)) else terms.overrides
         credited = {name for name in self.settings.full_credit if name in scores}
         overrides = {name: entry for name, entry in overrides.items() if name not in credited}
         points = {
-            name: _earned(1 if name in credited else scores.get(name), worth)
+            name: _points_earned(1 if name in credited else scores.get(name), worth)
             for name, worth in maxima.items()
         }
         points |= {name: entry.value for name, entry in overrides.items() if name != TOTAL}
         raw_total = round(sum(p for p in points.values() if p is not None), 2)
+        charged_days = (days_late or 0) - slip_days
         # An override of the total is the instructor's last word, so no penalty comes off it.
-        percent = 0 if TOTAL in overrides else self.late.percent_for((days_late or 0) - slip_days)
+        percent = 0 if TOTAL in overrides else self.late.percent_for(charged_days)
         penalty = round(raw_total * percent / 100, 2)
         return Grade(
             points=points,
@@ -118,11 +129,11 @@ class Rules(Struct, frozen=True):
         )
 
     def recovered(self, first: float, revised: float) -> float:
-        """A question's score after a revision, which wins back a share of what it gains."""
+        """Return a question's score after a revision: the first, plus a share of any gain."""
         return first + (self.settings.recover or 0) * max(revised - first, 0)
 
     def bad_overrides(self, terms: Terms, default_points: Mapping[str, float]) -> Iterator[Hold]:
-        """Overrides that name no question, or give more than it is worth."""
+        """Yield a hold for each override that names no question, or exceeds its maximum."""
         maxima = self.max_points(default_points)
         maxima[TOTAL] = round(sum(maxima.values()), 2)
         for name, entry in terms.overrides.items():
@@ -135,7 +146,10 @@ class Rules(Struct, frozen=True):
                 yield Hold(Code.BAD_ENTRY, why, question=name)
 
     def for_sheet(self, drills: Mapping[str, str]) -> "Rules":
-        """For a quiz's sheet with these drills in its places: `full_credit` may name a drill."""
+        """Return the rules for one sheet of a quiz. `drills` gives the drill in each place.
+
+        If `full_credit` names one of these drills, the place that has it gets full credit.
+        """
         credited = self.settings.full_credit
         if not (places := [place for place, drill in drills.items() if drill in credited]):
             return self
@@ -144,7 +158,10 @@ class Rules(Struct, frozen=True):
     def refuse_stray_names(
         self, exercises: list[str], config: Path | None, drills: Iterable[str] = ()
     ) -> None:
-        """Refuses a setting that names no exercise, which would put totals on the wrong scale."""
+        """Refuse a setting that names no exercise, or a `leave_out` that names them all.
+
+        A misspelt name would otherwise put totals on the wrong scale. `config` is for the message.
+        """
         for key in ("points", "leave_out", "any_edition", "full_credit"):
             known = [*exercises, *drills] if key == "full_credit" else exercises
             if strays := sorted(set(getattr(self.settings, key)).difference(known)):
@@ -154,13 +171,18 @@ class Rules(Struct, frozen=True):
             raise UserError(f"{config}: {self.table('leave_out')} leaves nothing to grade.")
 
     def table(self, *path: str) -> str:
-        """A table's name, for a message."""
+        """Return a name such as "[assignments.hw1.overrides]", for a message.
+
+        If the sheet of adjustments can hold that table's entries too, it is named as well.
+        """
         name = f"[{'.'.join(['assignments', self.assignment, *path])}]"
         sheet = self.settings.adjustments
-        return f"{name} or {Path(sheet).name}" if sheet and {*path} & {*STUDENT_TABLES} else name
+        if sheet and any(key in STUDENT_TABLES for key in path):
+            return f"{name} or {Path(sheet).name}"
+        return name
 
 
-def _earned(fraction: float | None, worth: float) -> float | None:
+def _points_earned(fraction: float | None, worth: float) -> float | None:
     if fraction is None:
         return None if worth else 0.0  # nobody need wait for an exercise that is worth nothing
     return round(fraction * worth, 2)

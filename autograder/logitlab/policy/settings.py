@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 FORMAT = 3  # each version has only added keys
+# An assignment's tables that have an entry for each student. A sheet of adjustments adds to them.
 STUDENT_TABLES = ("extensions", "handed_in", "days_late", "overrides")
 
 # Upper bounds also keep out TOML's inf and nan.
@@ -18,11 +19,15 @@ Days = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Limits(Struct, frozen=True):
+    """The [limits] table: what a student's code may use."""
+
     time_factor: Annotated[float, Meta(gt=0, le=1000)] = 1.0  # times each exercise's CPU limit
     memory_mb: Annotated[int, Meta(ge=1, le=1_000_000)] = 300
 
 
 class Late(Struct, frozen=True):
+    """The [late] table: the course's penalty for late work."""
+
     percent_per_day: Percent = 0  # of the points earned, for each started day
     grace_minutes: Minutes = 0
     max_percent: Percent = 100
@@ -30,10 +35,11 @@ class Late(Struct, frozen=True):
 
     @property
     def costs_points(self) -> bool:
+        """Say whether there is a penalty at all."""
         return bool(self.percent_per_day and self.max_percent)
 
     def percent_for(self, days: int) -> float:
-        """The penalty for that many days."""
+        """Return the percentage that comes off for that many late days."""
         return min(days * self.percent_per_day, self.max_percent)
 
 
@@ -47,7 +53,7 @@ class AssignmentLate(Struct, frozen=True):
 
 
 class StudentSettings(Struct, frozen=True):
-    """What holds for one student all term."""
+    """A [students.ID] table: what applies to one student all term."""
 
     extra_days: Days | None = None  # after every deadline
     slip_days: WholeDays | None = None  # in place of the course's
@@ -56,11 +62,15 @@ class StudentSettings(Struct, frozen=True):
 
 
 class AssignmentSettings(Struct, frozen=True):
-    """All tables but `points` are keyed by a student's key or id, as the instructor typed it."""
+    """An [assignments.NAME] table.
+
+    `points` is keyed by question. The other dicts are keyed by a student's key or id, or a group's
+    name, as the instructor typed it.
+    """
 
     due: datetime | None = None
     late: AssignmentLate = field(default_factory=AssignmentLate)
-    for_credit: bool | None = None  # by default, unless the assignment says that it is practice
+    for_credit: bool | None = None  # None: it is, unless the assignment says that it is practice
     points: dict[str, Points] = field(default_factory=dict)
     leave_out: tuple[str, ...] = ()  # questions that are neither handed out nor graded
     any_edition: tuple[str, ...] = ()  # questions that are graded whichever handout they were on
@@ -77,6 +87,6 @@ class AssignmentSettings(Struct, frozen=True):
 
 
 def did_you_mean(word: str, choices: list[str]) -> str:
-    """A sentence to append to a message, or nothing if no choice is close."""
+    """Return " Did you mean 'x'?" for the closest of the choices, or "" if none is close."""
     close = get_close_matches(word.casefold(), choices, n=1)
     return f" Did you mean {close[0]!r}?" if close else ""

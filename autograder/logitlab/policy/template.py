@@ -37,5 +37,6 @@ def write_template(path: Path) -> None:
     """Write a new course.toml, with a seed that nobody can guess. Never overwrites."""
     if path.exists():
         raise UserError(f"{path} already exists. Edit it, or move it away to get a fresh one.")
-    text = TEMPLATE.format(format=FORMAT, seed=10**8 + secrets.randbelow(9 * 10**8))
+    seed = 10**8 + secrets.randbelow(9 * 10**8)  # nine digits
+    text = TEMPLATE.format(format=FORMAT, seed=seed)
     write_atomically(path, text.encode("utf-8"))

@@ -9,13 +9,14 @@ import pytest
 from logitlab.assignment import paths
 from logitlab.quizzes.drawing import Drills
 from logitlab.quizzes.numbering import PREFIXES, free_prefix, passes_check, sheet_numbers
-from logitlab.quizzes.places import Source, dealt, pools_for
+from logitlab.quizzes.places import Source, drills_for_sheets, pools_for
 from quiz_copying import LIMIT, by_box, earned, shares
 
 HOMEWORK = [*paths.assignments()][1:]  # hw0 has no drills
 
 
 def slips(number):
+    """Yield the number as it may be mistyped: with one digit changed, or two swapped."""
     digits = str(number)
     for at in range(len(digits)):
         yield from (f"{digits[:at]}{other}{digits[at + 1 :]}" for other in range(10))
@@ -40,7 +41,7 @@ def test_each_quiz_of_a_course_gets_other_first_digits():
 
 
 def sources(*homework):
-    """Each homework is a string with the minutes of its drills."""
+    """Return made-up drills. Each homework is a string with a digit for each drill's minutes."""
     return [
         Source(f"hw{n}", f"hw{n}/{at}", "", int(minutes), 1 + at % 2)
         for n, drills in enumerate(homework)
@@ -66,9 +67,9 @@ def test_every_place_gets_three_or_more_like_drills_equally_often(homework, minu
     for pool in pools:
         assert len(pool.sources) >= 3
         assert {source.minutes for source in pool.sources} == {pool.minutes}
-        hands = list(islice(dealt(pool, random.Random(0)), 4 * len(pool.sources)))
-        assert {len(set(hand)) for hand in hands} == {pool.places}
-        for place in zip(*hands, strict=True):
+        sheets = list(islice(drills_for_sheets(pool, random.Random(0)), 4 * len(pool.sources)))
+        assert {len(set(drills)) for drills in sheets} == {pool.places}
+        for place in zip(*sheets, strict=True):
             assert Counter(place) == dict.fromkeys(pool.sources, 4)
 
 

@@ -30,7 +30,7 @@ HEADER = "sheet,student,a1,a2,a3,a4,a5"
 
 
 def outcome(path):
-    """The points, "held" or "refused"."""
+    """Return the points for the file's one row, or "held" or "refused"."""
     [row] = read_answers(path, QUIZ.most_boxes)
     if why_unusable(QUIZ, row):
         return "refused"

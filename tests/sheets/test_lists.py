@@ -1,3 +1,5 @@
+"""Sheets of adjustments and of groups, and the times that people type into them."""
+
 from datetime import datetime, time
 
 import pytest

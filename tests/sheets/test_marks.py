@@ -1,3 +1,5 @@
+"""Mark sheets are written, filled in and read back without losing or moving a mark."""
+
 from itertools import permutations
 
 import pytest
@@ -50,6 +52,7 @@ def cell(sheet, row, name):
 
 
 def read(sheet, answers=ANSWERS):
+    """Add the sheet's marks to the record beside it. Return the record and the sheet as read."""
     record = MarkRecord(sheet.with_name("marks.jsonl"))
     found = read_marks(sheet, record, answers) if sheet.exists() else MarkSheet()
     record.add(found.marks)
@@ -57,13 +60,14 @@ def read(sheet, answers=ANSWERS):
 
 
 def regrade(sheet, answers=ANSWERS, questions=QUESTIONS):
+    """Read the sheet and write it afresh, as `grade` does."""
     record, style = read(sheet, answers)
     rows = mark_sheet_rows(questions, answers, record, style)
     sheet.write_bytes(encode_csv(rows, style.delimiter))
 
 
 def marking(sheet, student="007", answers=ANSWERS):
-    """What the student gets, whichever scale it was given on."""
+    """Read the sheet, and return what the student gets, whichever scale it was given on."""
     found = read(sheet, answers)[0].marking("why_logs", student, answers[student]["why_logs"])
     return replace(found, as_given=())
 

@@ -1,3 +1,5 @@
+"""Reading and writing CSV and .xlsx files, whichever program has saved them."""
+
 from datetime import datetime
 
 import openpyxl

@@ -12,7 +12,7 @@ from logitlab.assignment.digests import digest
 from logitlab.authoring.drills import Drill, load_drills
 from logitlab.kit.drills.problem import Problem
 from logitlab.quizzes.numbering import free_prefix, sheet_numbers
-from logitlab.quizzes.places import MIN_POOL, Pool, Source, dealt, pools_for
+from logitlab.quizzes.places import MIN_POOL, Pool, Source, drills_for_sheets, pools_for
 from logitlab.quizzes.stored import Quiz, Sheet
 from logitlab.support.errors import UserError
 
@@ -20,9 +20,10 @@ TRIES = 8  # to draw a problem that no sheet has yet, and then a sheet that no o
 
 
 class Drills:
-    """The drills of some homework, as they are now."""
+    """The drills of the homework that a quiz covers, loaded from the assignments' folders."""
 
     def __init__(self, homework: Sequence[str], own: Path | None) -> None:
+        """Load the drills. `own` is the folder of the instructor's own assignments, if any."""
         self.homework = list(homework)
         self.by_name: dict[str, Drill] = {}
         self.sources: list[Source] = []
@@ -34,7 +35,7 @@ class Drills:
 
 
 def new_quiz(name: str, drills: Drills, count: int, seed: int, taken: Collection[int]) -> Quiz:
-    """A quiz of `count` sheets. `taken` has the prefixes of the course's other quizzes."""
+    """Draw a quiz of `count` sheets. `taken` has the prefixes of the course's other quizzes."""
     for homework in drills.homework:
         if not any(source.homework == homework for source in drills.sources):
             raise UserError(f"{homework} has no drills. docs/drills.md says how to write them.")
@@ -43,7 +44,7 @@ def new_quiz(name: str, drills: Drills, count: int, seed: int, taken: Collection
             f"A quiz needs at least {MIN_POOL} drills that take the same `minutes`, so that "
             "neighbours get different problems. Add homework, or write more drills."
         )
-    drawn = list(islice(_sheets(pools, drills.by_name, f"{seed} {name}", []), count))
+    drawn = list(islice(_draw_sheets(pools, drills.by_name, f"{seed} {name}", []), count))
     # Other problems get other numbers, so that an old printout cannot pass for a new one.
     content = digest(*(problem.digest for problems in drawn for problem in problems))
     numbers = sheet_numbers(free_prefix(int(content, 16), taken))
@@ -51,16 +52,19 @@ def new_quiz(name: str, drills: Drills, count: int, seed: int, taken: Collection
 
 
 def with_make_up(quiz: Quiz, drills: Drills, count: int, seed: int) -> Quiz:
-    """The quiz with `count` more sheets, which have the same places and new problems."""
-    pools = [_still_usable(pool, drills) for pool in quiz.pools]
+    """Return the quiz with a new sitting of `count` sheets, drawn for the same places."""
+    pools = [_without_changed_drills(pool, drills) for pool in quiz.pools]
     sitting = f"{seed} {quiz.name} make-up {len(quiz.sittings)}"
-    drawn = islice(_sheets(pools, drills.by_name, sitting, quiz.sheets.values()), count)
+    drawn = islice(_draw_sheets(pools, drills.by_name, sitting, quiz.sheets.values()), count)
     numbers = islice(sheet_numbers(quiz.prefix), len(quiz.sheets), None)
     return replace(quiz, sittings=[*quiz.sittings, list(map(Sheet, numbers, drawn))])
 
 
-def _still_usable(pool: Pool, drills: Drills) -> Pool:
-    """Without the drills that are gone, or that no longer have the same size."""
+def _without_changed_drills(pool: Pool, drills: Drills) -> Pool:
+    """Return the pool without the drills that are gone, or whose minutes or boxes changed.
+
+    Refuses a pool that is left with too few.
+    """
     present = {(source.drill, source.minutes, source.boxes) for source in drills.sources}
     usable = [s for s in pool.sources if (s.drill, s.minutes, s.boxes) in present]
     if len(usable) < max(MIN_POOL, pool.places):
@@ -72,28 +76,35 @@ def _still_usable(pool: Pool, drills: Drills) -> Pool:
     return Pool(usable, pool.places)
 
 
-def _sheets(
+def _draw_sheets(
     pools: Sequence[Pool], drills: Mapping[str, Drill], seed: str, earlier: Collection[Sheet]
 ) -> Iterator[list[Problem]]:
-    """The problems of one sheet after another. No two sheets are the same."""
+    """Yield the problems of one sheet after another. None equals another, or an `earlier` one."""
     rng = random.Random(seed)
-    pages = {frozenset(problem.digest for problem in sheet.problems) for sheet in earlier}
-    used = {one for page in pages for one in page}
+    used_sheets = {_digests(sheet.problems) for sheet in earlier}
+    used_problems = {problem for sheet in used_sheets for problem in sheet}
 
-    def problem_of(source: Source) -> Problem:
+    def draw_problem(source: Source) -> Problem:
+        """Draw a problem that no sheet has yet, or after `TRIES` settle for a repeat."""
         for _ in range(TRIES):
             problem = drills[source.drill].problem(rng.getrandbits(128), "quiz")
-            if problem.digest not in used:
+            if problem.digest not in used_problems:
                 break
-        used.add(problem.digest)
+        used_problems.add(problem.digest)
         return problem
 
-    for hands in zip(*(dealt(pool, rng) for pool in pools), strict=True):
+    for sources_by_pool in zip(*(drills_for_sheets(pool, rng) for pool in pools), strict=True):
         for _ in range(TRIES):
-            problems = [problem_of(source) for hand in hands for source in hand]
-            if (page := frozenset(problem.digest for problem in problems)) not in pages:
+            problems = [draw_problem(source) for sources in sources_by_pool for source in sources]
+            if _digests(problems) not in used_sheets:
                 break
         else:
-            raise UserError(f"These drills vary too little for over {len(pages)} different sheets.")
-        pages.add(page)
+            raise UserError(
+                f"These drills vary too little for over {len(used_sheets)} different sheets."
+            )
+        used_sheets.add(_digests(problems))
         yield problems
+
+
+def _digests(problems: Sequence[Problem]) -> frozenset[str]:
+    return frozenset(problem.digest for problem in problems)

@@ -10,24 +10,27 @@ PREFIXES = range(10, 100)  # none starts with a zero, which a spreadsheet would 
 
 
 def sheet_numbers(prefix: int) -> Iterator[int]:
-    """In rising order. A serial whose check digit would be ten is passed over."""
+    """Yield a quiz's sheet numbers in rising order, without end.
+
+    A serial whose check digit would have to be ten is skipped.
+    """
     for serial in count(1):
         candidates = (int(f"{prefix}{serial:03}{digit}") for digit in range(10))
         yield from filter(passes_check, candidates)
 
 
 def passes_check(number: int) -> bool:
-    """Whether the last digit fits the others."""
+    """Say whether the number's last digit is the right check digit for the others."""
     digits = enumerate(reversed(str(number)), start=1)
     return sum(weight * int(digit) for weight, digit in digits) % 11 == 0
 
 
 def prefix_of(number: int) -> int:
-    """The two digits that all sheets of one quiz start with."""
+    """Return a sheet number's first two digits, which all sheets of its quiz share."""
     return int(str(number)[:2])
 
 
-def free_prefix(wish: int, taken: Collection[int]) -> int:
-    """One that is picked by `wish`, and that no other quiz has, as long as there is one."""
+def free_prefix(seed: int, taken: Collection[int]) -> int:
+    """Pick a prefix that is not `taken`, or any prefix if all are. `seed` decides which."""
     free = [prefix for prefix in PREFIXES if prefix not in taken] or PREFIXES
-    return free[wish % len(free)]
+    return free[seed % len(free)]

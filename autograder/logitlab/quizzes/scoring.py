@@ -1,4 +1,8 @@
-"""From one typed row to a result. What a typist or a spreadsheet may have changed is never a 0."""
+"""Score one typed row of a quiz's answers.
+
+If a typist or a spreadsheet may have changed an answer, its question gets a `concern`. That holds
+the grade for a person, so such a slip does not cost points unnoticed.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -18,23 +22,25 @@ from logitlab.sheets.quiz_answers import TypedRow
 from logitlab.sheets.table import parse_number
 
 _EMPTY_BOX = re.compile(r"[-–—]*")
+# What a spreadsheet makes of 3/7: "3/7/2027", "7-Mar" or "Mar 7".
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+[-/. ]+[^\W\d]{3,}.*|[^\W\d]{3,}[-/. ]+\d+")
 _DAY_NUMBERS = range(36_526, 73_051)  # how a spreadsheet stores the dates of this century
-_SHOWN = 40  # characters of a cell, in a message
+_LARGE_KEY = 10_000  # from here on, a wrong answer may look like such a date by chance
+_SHOWN_LENGTH = 40  # characters of a cell, in a message
 
 
 def why_unusable(quiz: Quiz, row: TypedRow) -> str:
-    """Why the row cannot be the answers to one of the quiz's sheets, or "" if it can."""
+    """Return why the row cannot be the answers to one of the quiz's sheets, or "" if it can."""
     number = row.sheet_number
     if not row.sheet:
         return "It has no sheet number."
     if number is None or not passes_check(number):
-        return f"The sheet number {row.sheet[:_SHOWN]!r} is mistyped."
+        return f"The sheet number {row.sheet[:_SHOWN_LENGTH]!r} is mistyped."
     if number not in quiz.sheets:
         first, last = min(quiz.sheets), max(quiz.sheets)
         return f"{quiz.name} has no sheet {number}. Its numbers run from {first} to {last}."
     boxes = len(quiz.sheets[number].boxes)
-    if any(map(_written, row.answers[boxes:])):
+    if any(map(_answer_text, row.answers[boxes:])):
         return (
             f"Sheet {number} has {boxes} boxes, but the row goes on beyond a{boxes}. Has a "
             "decimal comma split a number? Type 0.43 for 0,43."
@@ -45,48 +51,60 @@ def why_unusable(quiz: Quiz, row: TypedRow) -> str:
 
 
 def row_digest(row: TypedRow) -> str:
-    """Of its sheet and answers. It stays if a spreadsheet only respells a number, as .5 to 0.5."""
-    texts = [_written(cell) for cell in row.answers]
+    """Return a digest of the row's sheet number and answers.
+
+    It stays the same if a spreadsheet only respells a number, as .5 to 0.5.
+    """
+    texts = [_answer_text(cell) for cell in row.answers]
     while texts and not texts[-1]:
         texts.pop()
-    values = (text.casefold() if (n := parse_number(text)) is None else repr(n) for text in texts)
+    values = []
+    for text in texts:
+        number = parse_number(text)
+        values.append(text.casefold() if number is None else repr(number))
     return digest(str(row.sheet_number), *values)
 
 
 def score(quiz: Quiz, row: TypedRow, places: Collection[str]) -> Result:
-    """The result of a usable row, on those of the quiz's places that count."""
+    """Score a row that `why_unusable` accepts. Only the named `places` of the quiz count."""
     assert row.sheet_number
     sheet = quiz.sheets[row.sheet_number]
-    texts = [_written(cell) for cell in row.answers[: len(sheet.boxes)]]
-    doubts = _doubts(sheet, texts)
+    texts = [_answer_text(cell) for cell in row.answers[: len(sheet.boxes)]]
+    doubts = _typing_doubts(sheet, texts)
     exercises, problems = [], {}
     for name, problem, columns in zip(quiz.places, sheet.problems, sheet.columns(), strict=True):
         if name not in places:
             continue
-        outcome, source = judge(problem, [texts[at] for at in columns]), quiz.sources[problem.drill]
+        source = quiz.sources[problem.drill]
+        outcome = judge(problem, [texts[at] for at in columns])
         boxes = [
             _typed_box(texts[at], verdict, credit)
             for at, verdict, credit in zip(columns, outcome.verdicts, outcome.credits, strict=True)
         ]
         problems[name] = Answered(source.homework, source.title, problem, boxes)
-        own = " ".join(dict.fromkeys(doubts[at] for at in columns if at in doubts))
-        concern = f"{row.place}: {own}" if own else ""
-        exercises.append(_exercise(name, source.minutes, problems[name], concern))
+        own_doubts = dict.fromkeys(doubts[at] for at in columns if at in doubts)  # each once
+        concern = f"{row.place}: {' '.join(own_doubts)}" if own_doubts else ""
+        exercises.append(_exercise_result(name, source.minutes, problems[name], concern))
     return Result(quiz.name, "graded", "", f"sheet {sheet.number}", exercises, problems=problems)
 
 
-def _written(cell: str) -> str:
-    """Without the apostrophe that keeps a cell as text. A dash stands for an empty box."""
+def _answer_text(cell: str) -> str:
+    """Return the answer in a cell, without the apostrophe that keeps a cell as text.
+
+    A dash stands for an empty box, and gives "".
+    """
     text = cell.removeprefix("'").strip()
     return "" if _EMPTY_BOX.fullmatch(text) else text
 
 
 def _typed_box(text: str, verdict: BoxVerdict, credit: float) -> TypedBox:
-    known = (verdict.mistake.name, verdict.mistake.sentence) if verdict.mistake else ()
-    return TypedBox(text, verdict.state, bool(credit), *known)
+    if mistake := verdict.mistake:
+        return TypedBox(text, verdict.state, bool(credit), mistake.name, mistake.sentence)
+    return TypedBox(text, verdict.state, bool(credit))
 
 
-def _exercise(name: str, points: float, answered: Answered, concern: str) -> ExerciseResult:
+def _exercise_result(name: str, points: float, answered: Answered, concern: str) -> ExerciseResult:
+    """Return the result of one place. Its boxes share its points equally."""
     pairs = list(zip(answered.problem.boxes, answered.boxes, strict=True))
     checks = [CheckResult(box.label, points / len(pairs), typed.earns) for box, typed in pairs]
     if all(check.passed for check in checks):
@@ -104,21 +122,29 @@ def _exercise(name: str, points: float, answered: Answered, concern: str) -> Exe
     return ExerciseResult(name, "failed", points, checks, failure, concern=concern)
 
 
-def _doubts(sheet: Sheet, texts: Sequence[str]) -> dict[int, str]:
-    """By position: why a box that earns nothing may not be what the student wrote."""
+def _typing_doubts(sheet: Sheet, texts: Sequence[str]) -> dict[int, str]:
+    """Return, by position, why a box that is not right may differ from what the student wrote."""
     doubts: dict[int, str] = {}
-    right = _right_numbers(sheet, texts)
-    slips = {why: _right_numbers(sheet, moved) for why, moved in _other_alignments(texts)}
-    likeliest = max(slips, key=lambda why: len(slips[why]), default="")
-    if likeliest and len(slips[likeliest]) > len(right):
-        doubts |= dict.fromkeys(slips[likeliest] - right, likeliest)
+    right = _positions_of_right_numbers(sheet, texts)
+    right_without_slip = {
+        why: _positions_of_right_numbers(sheet, mended)
+        for why, mended in _rows_with_a_slip_undone(texts)
+    }
+    # Suspect the slip whose undoing makes most numbers right, if that is more than are right now.
+    likeliest = max(right_without_slip, key=lambda why: len(right_without_slip[why]), default="")
+    if likeliest and len(right_without_slip[likeliest]) > len(right):
+        doubts |= dict.fromkeys(right_without_slip[likeliest] - right, likeliest)
     for at, (box, text) in enumerate(zip(sheet.boxes, texts, strict=True)):
         if why := _why_doubtful(box, text):
-            doubts[at] = f"a{at + 1} is {text[:_SHOWN]!r}. {why}"
+            doubts[at] = f"a{at + 1} is {text[:_SHOWN_LENGTH]!r}. {why}"
     return doubts
 
 
 def _why_doubtful(box: Box, text: str) -> str:
+    """Return why this one answer is unclear, or may have been garbled, or else "".
+
+    A spreadsheet may have made a date or a percentage of it, or dropped its decimal mark.
+    """
     verdict = judge_box(box, text)
     as_date = "Has a spreadsheet made a date of it? Type an apostrophe first, as in '3/7."
     if verdict.state == "unclear":
@@ -126,7 +152,7 @@ def _why_doubtful(box: Box, text: str) -> str:
     if verdict.state != "wrong" or verdict.mistake or not isinstance(box, NumberBox):
         return ""
     number = readings(text, box.kind)[0]
-    if number.is_integer() and int(number) in _DAY_NUMBERS and abs(box.key) < 10_000:
+    if number.is_integer() and int(number) in _DAY_NUMBERS and abs(box.key) < _LARGE_KEY:
         return as_date
     if number and box.is_near(100 * number, box.key):
         return "A hundred times that is right. Has a spreadsheet taken it for a percentage?"
@@ -137,8 +163,8 @@ def _why_doubtful(box: Box, text: str) -> str:
     return ""
 
 
-def _right_numbers(sheet: Sheet, texts: Sequence[str]) -> set[int]:
-    """The positions of the numbers that are right. A word may well be right by chance."""
+def _positions_of_right_numbers(sheet: Sheet, texts: Sequence[str]) -> set[int]:
+    """Return the positions of the right numbers. Words, often right by chance, do not count."""
     return {
         at
         for at, (box, text) in enumerate(zip(sheet.boxes, texts, strict=True))
@@ -146,8 +172,12 @@ def _right_numbers(sheet: Sheet, texts: Sequence[str]) -> set[int]:
     }
 
 
-def _other_alignments(texts: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
-    """The row as it would be without one slip that moves its later answers, with that slip."""
+def _rows_with_a_slip_undone(texts: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each slip that could have moved answers to other columns, and the row without it.
+
+    The slip is given as a sentence for the instructor. There are three kinds: a decimal comma that
+    split a number, an extra empty cell, and an empty box that was skipped.
+    """
     for at, text in enumerate(texts[:-1]):
         before, after, column = texts[:at], texts[at + 1 :], f"a{at + 1}"
         if re.fullmatch(r"[-−+]?\d*,\d+%?", joined := f"{text},{after[0]}"):

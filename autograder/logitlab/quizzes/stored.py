@@ -24,14 +24,16 @@ class Sheet(Struct, frozen=True):
 
     @property
     def boxes(self) -> list[Box]:
-        """In the order in which they are printed and typed in."""
+        """Return all its boxes, in the order in which they are printed and typed in."""
         return [box for problem in self.problems for box in problem.boxes]
 
     def columns(self) -> Iterator[range]:
-        """For each problem, the positions of its boxes among the sheet's."""
+        """Yield, for each problem, the positions of its boxes among all the sheet's boxes."""
         start = 0
         for problem in self.problems:
-            yield range(start, start := start + len(problem.boxes))
+            end = start + len(problem.boxes)
+            yield range(start, end)
+            start = end
 
 
 class Quiz(Struct, frozen=True, dict=True):
@@ -45,38 +47,41 @@ class Quiz(Struct, frozen=True, dict=True):
 
     @cached_property
     def sheets(self) -> dict[int, Sheet]:
-        """By number."""
+        """Return the sheets of all sittings, by number."""
         return {sheet.number: sheet for sitting in self.sittings for sheet in sitting}
 
     @cached_property
     def places(self) -> dict[str, Pool]:
-        """The pool of each place, by the name that it has in grades.csv and course.toml."""
+        """Return the pool of each place, by its name in grades.csv and course.toml: q1, q2, ..."""
         pools = (pool for pool in self.pools for _ in range(pool.places))
         return {f"q{number}": pool for number, pool in enumerate(pools, start=1)}
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        """By the name of the drill."""
+        """Return the facts about each of its drills, by the drill's name."""
         return {source.drill: source for pool in self.pools for source in pool.sources}
 
     @property
     def prefix(self) -> int:
-        """The two digits that its sheets' numbers start with."""
+        """Return the two digits that its sheets' numbers start with."""
         return prefix_of(self.sittings[0][0].number)
 
     @property
     def minutes(self) -> int:
-        """The authors' estimate for one sheet. Each minute is worth a point."""
+        """Return the minutes that one sheet should take. Each minute is worth a point."""
         return sum(pool.minutes for pool in self.places.values())
 
     @property
     def most_boxes(self) -> int:
-        """On any sheet that can be drawn, and so the number of columns of answers."""
-        counts = (sorted(source.boxes for source in p.sources)[-p.places :] for p in self.pools)
-        return sum(map(sum, counts))
+        """Return the most boxes that a sheet can have, which is the number of answer columns."""
+        total = 0
+        for pool in self.pools:
+            boxes = sorted(source.boxes for source in pool.sources)
+            total += sum(boxes[-pool.places :])
+        return total
 
     def bank(self) -> Bank:
-        """The places as a class's questions."""
+        """Return a bank with a question for each place, so that a class can grade the quiz."""
         questions = [
             Question(name, pool.minutes, Place([s.drill for s in pool.sources]), [], "", "", [], "")
             for name, pool in self.places.items()
@@ -87,10 +92,10 @@ class Quiz(Struct, frozen=True, dict=True):
 
 
 def encode_quiz(quiz: Quiz) -> bytes:
-    """The bytes of its stored file."""
+    """Return the quiz as the JSON that its folder stores."""
     return json.encode(quiz)
 
 
 def read_quiz(path: Path) -> Quiz:
-    """The quiz that is stored in that file."""
+    """Read the quiz that is stored in this file."""
     return read_stored(path, Quiz, FORMAT, "Restore it from a backup, or from a class's state/.")

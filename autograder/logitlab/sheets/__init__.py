@@ -1,4 +1,19 @@
-"""Spreadsheets: marks, adjustments, groups, and the gradebook of each LMS."""
+"""Read and write spreadsheets: gradebooks, mark sheets, adjustments, groups and quiz answers.
+
+Start with table.py, through which every CSV or .xlsx file is read. exports/ reads the gradebook of
+each LMS, and gradebook.py fills it in. marks/ has the mark sheets and the record of marks. This
+package imports only `policy`, `course` and `support`, and knows nothing of a class's folder.
+
+To add the gradebook layout of another LMS:
+
+1. Write a module in exports/ that defines a `LAYOUT`. exports/blackboard.py is a short one to copy.
+2. Add it to `_LAYOUTS` in exports/__init__.py.
+
+Finding the column and writing the file to upload then need no change. To test it, add a builder to
+`BUILDERS` in tests/lms_gradebooks.py, and a case to `imported` there. One test pairs each builder
+with the download of the same name in tests/lms_downloads.py. Describe it in docs/gradebooks.md.
+For the layout of a download of students' work, see intake/__init__.py.
+"""
 
 from logitlab.sheets.exports import Export, ExportRow, read_export
 from logitlab.sheets.lists import read_adjustments, read_groups

@@ -1,4 +1,4 @@
-"""Filling one column of an instructor's gradebook export."""
+"""Find an assignment's column in a gradebook export, and write the file that fills it."""
 
 import csv
 import io
@@ -11,16 +11,19 @@ from logitlab.sheets.exports import Column, Export, ExportRow
 from logitlab.sheets.table import escape_formula, fold, parse_number
 from logitlab.support.errors import UserError
 
-# Any other words in a grade's place, such as EX or Exempt, were somebody's decision.
+# What an LMS itself puts in a cell that has no grade yet. Any other words were somebody's decision.
 AWAITING_GRADE = re.compile(r"-*|(needs grading|needs marking|in progress).*", re.IGNORECASE)
 EXCUSED = "EX"  # what Canvas imports as excused
 
 
-def students_in(book: Export, column: Column, scale: float) -> list[ExportRow]:
-    """The export's rows, each with what its cell says. Points are divided by `scale`."""
+def students_in(export: Export, column: Column, scale: float) -> list[ExportRow]:
+    """Return the export's rows, each with what its cell in this column holds.
+
+    Points are divided by `scale`, which puts them on the scale of our own totals.
+    """
     rows = []
-    for row in book.students:
-        cell = book.table.rows[row.number][column.index]
+    for row in export.students:
+        cell = export.table.rows[row.number][column.index]
         if (points := parse_number(cell)) is not None:
             row = replace(row, points=points / scale)
         elif fold(cell) in ("ex", "excused", "exempt", "exempted"):
@@ -31,84 +34,109 @@ def students_in(book: Export, column: Column, scale: float) -> list[ExportRow]:
     return rows
 
 
-def find_column(book: Export, assignment: str, wanted: str | None) -> Column:
-    """The column with the `wanted` title or, without one, the one that names the assignment."""
-    header = book.table.header
+def find_column(export: Export, assignment: str, wanted: str | None) -> Column:
+    """Return the column with the `wanted` title or, if that is None, with the assignment's name.
+
+    Raises a `UserError` unless exactly one column fits.
+    """
+    header = export.table.header
     if wanted is not None:
-        found = [c for c in book.columns if wanted in (c.title, header[c.index])] or [
-            c for c in book.columns if _plain(wanted) in (_plain(c.title), _plain(header[c.index]))
-        ]
-    elif book.system == "Moodle":  # a worksheet belongs to one assignment
-        found = book.columns
+        found = _columns_titled(export, wanted)
+    elif export.is_for_one_assignment:
+        found = export.columns
     else:
-        found = [c for c in book.columns if _is_titled(c.title, assignment)]
+        found = [c for c in export.columns if _names_assignment(c.title, assignment)]
     if len(found) == 1:
         return found[0]
-    if not book.columns:
+    if not export.columns:
         raise UserError(
-            f"{book.table.path} has no column that takes points. Create the assignment in "
-            f"{book.system}, graded and shown in points, and export again."
+            f"{export.table.path} has no column that takes points. Create the assignment in "
+            f"{export.system}, graded and shown in points, and export again."
         )
-    choices = ", ".join(repr(header[c.index]) for c in found or book.columns)
+    choices = ", ".join(repr(header[c.index]) for c in found or export.columns)
     raise UserError(
-        f"{book.table.path} has {len(found) or 'no'} columns of points for "
+        f"{export.table.path} has {len(found) or 'no'} columns of points for "
         f"{wanted or assignment!r}. Choose with --column from: {choices}."
     )
 
 
-def _plain(title: str) -> str:
+def _columns_titled(export: Export, wanted: str) -> list[Column]:
+    """Return the columns with exactly this title, or else with it in another case or spacing."""
+    exact, alike = [], []
+    for column in export.columns:
+        titles = column.title, export.table.header[column.index]
+        if wanted in titles:
+            exact.append(column)
+        elif _normalised_title(wanted) in map(_normalised_title, titles):
+            alike.append(column)
+    return exact or alike
+
+
+def _normalised_title(title: str) -> str:
     return " ".join(title.casefold().split())
 
 
-def _is_titled(title: str, assignment: str) -> bool:
-    """For ps1: "PS 01" or "Problem set #1: Lists", but not "ps10", "PS 1.2" or "PS 1 quiz"."""
+def _names_assignment(title: str, assignment: str) -> bool:
+    """Say whether a column's title names this assignment.
+
+    "PS 01" and "Problem set #1: Lists" name ps1. "ps10", "PS 1.2" and "PS 1 quiz" do not.
+    """
     name = re.escape(assignment.casefold())
     if parts := re.fullmatch(r"([a-z]+)[_-]?0*(\d+)", assignment.casefold()):
         letters, number = parts.groups()
-        spelt_out = "[a-z]* ?".join(letters) + "[a-z]*" if len(letters) == 2 else letters
-        name = rf"{spelt_out}[ #_.-]*0*{number}"
-    return re.fullmatch(rf"{name}( ?[:(.,_–—-] ?[^\d ].*)?", _plain(title)) is not None
+        if len(letters) == 2:  # they may be spelt out, as "hw" is in "homework"
+            letters = f"{letters[0]}[a-z]* ?{letters[1]}[a-z]*"
+        name = rf"{letters}[ #_.-]*0*{number}"
+    subtitle = r" ?[:(.,_–—-] ?[^\d ].*"  # a punctuation mark, and then anything but a number
+    return re.fullmatch(rf"{name}({subtitle})?", _normalised_title(title)) is not None
 
 
-def column_scale(book: Export, column: Column, max_points: float, rescale: bool) -> float:
-    """What totals are multiplied by to fit the column. It is 1 unless `rescale` allows another."""
+def column_scale(export: Export, column: Column, max_points: float, rescale: bool) -> float:
+    """Return the factor that turns our totals, out of `max_points`, into the column's points.
+
+    If the column is out of something else, that is refused unless `rescale` allows it.
+    """
     if column.maximum is None:
         raise UserError(
-            f"{book.table.path} does not say what {column.title!r} is out of. "
-            f"Give it {max_points:g} points in {book.system} and export again."
+            f"{export.table.path} does not say what {column.title!r} is out of. "
+            f"Give it {max_points:g} points in {export.system} and export again."
         )
     if round(column.maximum, 2) == round(max_points, 2):
         return 1.0
     if rescale and column.maximum > 0 and max_points > 0:
         return column.maximum / max_points
     raise UserError(
-        f"{column.title!r} is out of {column.maximum:g} in {book.system}, but the grades are out "
+        f"{column.title!r} is out of {column.maximum:g} in {export.system}, but the grades are out "
         f"of {max_points:g}. If this is the right assignment, change it there and export again, "
         "or set the points in course.toml."
     )
 
 
-def encode_upload(book: Export, column: Column, grades: Mapping[int, float | str]) -> bytes:
-    """A file to import, with only this column and the rows whose numbers are in `grades`.
+def encode_upload(export: Export, column: Column, grades: Mapping[int, float | str]) -> bytes:
+    """Return the CSV file that the LMS imports. `grades` has points, or EXCUSED, by row number.
 
-    Whatever it leaves out, the upload cannot blank or put back to an older value.
+    The file has no other students and no other assignments. So importing it cannot blank their
+    grades, or put them back to older values.
     """
+    copied = [*export.columns_before, column.index, *export.columns_after]
 
     def line(number: int, points: float | str) -> list[str]:
-        cells = book.table.rows[number]
         cells = [
-            cell if i in book.verbatim else escape_formula(cell) for i, cell in enumerate(cells)
+            cell if i in export.id_columns else escape_formula(cell)
+            for i, cell in enumerate(export.table.rows[number])
         ]
         cells[column.index] = points if isinstance(points, str) else f"{points:.2f}"
-        return [cells[i] for i in kept]
+        return [cells[i] for i in copied]
 
-    kept = [*book.before, column.index, *book.after]
-    lines = [[book.table.header[i] for i in kept]]
-    if book.points_row and column.maximum is not None:
-        lines.append(line(book.points_row, column.maximum))
+    header = [export.table.header[i] for i in copied]
+    lines = []
+    if export.points_row and column.maximum is not None:
+        lines.append(line(export.points_row, column.maximum))
     lines += [line(number, grades[number]) for number in sorted(grades)]
-    if book.system == "Brightspace":
-        lines = [[*lines[0], "End-of-Line Indicator"], *([*cells, "#"] for cells in lines[1:])]
+    if export.end_column:
+        end_title, end_cell = export.end_column
+        header.append(end_title)
+        lines = [[*cells, end_cell] for cells in lines]
     text = io.StringIO()
-    csv.writer(text, quoting=book.quoting).writerows(lines)
-    return text.getvalue().encode(book.encoding)
+    csv.writer(text, quoting=export.quoting).writerows([header, *lines])
+    return text.getvalue().encode(export.encoding)

@@ -1,4 +1,4 @@
-"""Reading the two sheets that course.toml may name: adjustments, and groups."""
+"""Read the two sheets that course.toml may name: adjustments, and groups."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,24 +6,26 @@ from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
+from logitlab.policy.entries import TOTAL, Adjustment
 from logitlab.sheets.table import (
     Spreadsheet,
+    cells_by_name,
     fold,
     parse_number,
     read_table,
-    refuse,
+    refuse_problems,
     unescape_formula,
 )
 from logitlab.sheets.times import parse_time
 from logitlab.support.errors import UserError
 
-# Other titles for each column, folded. Of several in one file, the earliest here is used.
-_STUDENT = (
+# The titles that each column may have. If a file has several, the one that is listed first is used.
+_STUDENT_TITLES = (
     *("student", "member", "key", "canvasuserid", "id", "studentid", "userid"),
     *("login", "loginid", "username", "email", "emailaddress"),
 )
-_GROUP = ("group", "groupname", "team", "teamname")
-_ADJUSTMENTS = {
+_GROUP_TITLES = ("group", "groupname", "team", "teamname")
+_ADJUSTMENT_TITLES = {
     "handed_in": ("handedin", "submitted", "submittedat"),
     "extension": ("extension", "extensions"),
     "days_late": ("dayslate",),
@@ -35,58 +37,64 @@ _ADJUSTMENTS = {
 _NUMBER_OR_TIME = re.compile(r"[+-]?[\d.,]+|.*\d[-/.:]\d.*")
 MAX_DAYS, MAX_POINTS = 1000, 100_000
 
-# The row's number, the table of course.toml, the student, the exercise or "", and the value.
-Adjustment = tuple[int, str, str, str, datetime | float | str]
-
 
 def read_adjustments(path: Path) -> list[Adjustment]:
-    """Hand-in times, extensions, days late and overrides, in as many rows as the user likes."""
-    titles = {title for name in _ADJUSTMENTS.values() for title in name}
-    table = _read(
+    """Read a sheet of hand-in times, extensions, days late and overrides.
+
+    A student may have any number of rows, and a row may give several values.
+    """
+    titles = {title for spellings in _ADJUSTMENT_TITLES.values() for title in spellings}
+    table = _read_student_table(
         path,
         titles,
         "a sheet of adjustments. It needs the column student, and any of "
-        f"{', '.join(_ADJUSTMENTS)}.",
+        f"{', '.join(_ADJUSTMENT_TITLES)}.",
     )
-    columns = {name: _find(table, names) for name, names in _ADJUSTMENTS.items()}
-    columns["student"] = _find(table, _STUDENT)
+    columns = {
+        name: _first_column(table, spellings) for name, spellings in _ADJUSTMENT_TITLES.items()
+    }
+    columns["student"] = _first_column(table, _STUDENT_TITLES)
     _refuse_unread_columns(table, set(columns.values()), sorted(titles))
-
-    def in_row(number: int, cells: list[str]) -> list[Adjustment]:
-        cell = {
-            name: "" if i is None else unescape_formula(cells[i]) for name, i in columns.items()
-        }
-        found = [(number, kind, cell["student"], name, v) for kind, name, v in _adjustments(cell)]
-        if found and not cell["student"]:
-            raise UserError("it names no student.")
-        return found
 
     adjustments, problems = [], []
     for number, cells in (table.above | table.rows).items():
         try:
-            adjustments += in_row(number, cells)
+            adjustments += _adjustments_in_row(number, cells_by_name(cells, columns))
         except UserError as error:
-            # Above the header, a row may be a title.
-            if adjustments or number in table.rows or _looks_like_data(cells):
+            is_above_all_data = number in table.above and not adjustments
+            if not is_above_all_data or _looks_like_data(cells):  # otherwise it is a title
                 problems.append(f"row {number}: {error}")
-    refuse(path, problems)
+    refuse_problems(path, problems)
+    return adjustments
+
+
+def _adjustments_in_row(number: int, cell: Mapping[str, str]) -> list[Adjustment]:
+    adjustments = [
+        Adjustment(number, table, cell["student"], exercise, value)
+        for table, exercise, value in _values_in_row(cell)
+    ]
+    if adjustments and not cell["student"]:
+        raise UserError("it names no student.")
     return adjustments
 
 
 def _looks_like_data(cells: list[str]) -> bool:
+    """Tell a row with a number or a time in it from a title, or from a label such as "Week:"."""
     return not cells[0].endswith(":") and any(map(_NUMBER_OR_TIME.fullmatch, cells[1:]))
 
 
-def _adjustments(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime | float | str]]:
+def _values_in_row(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime | float | str]]:
+    """Yield the table of course.toml, the exercise or "", and the value, for each value given."""
     if cell["handed_in"]:
         yield "handed_in", "", parse_time(cell["handed_in"])
     if text := cell["extension"]:
-        yield "extensions", "", _extension(text)
+        yield "extensions", "", _parse_extension(text)
     if cell["days_late"]:
-        yield "days_late", "", _days(cell["days_late"])
+        yield "days_late", "", _parse_whole_days(cell["days_late"])
     if bool(cell["exercise"]) != bool(cell["points"]):
         raise UserError("`exercise` and `points` go together. For a final grade, use `total`.")
-    for name, text in (cell["exercise"].lower(), cell["points"]), ("total", cell["total"]):
+    overrides = [(cell["exercise"].lower(), cell["points"]), (TOTAL, cell["total"])]
+    for name, text in overrides:
         if text:
             points = parse_number(text)
             if points is None or not 0 <= points <= MAX_POINTS:
@@ -96,14 +104,14 @@ def _adjustments(cell: Mapping[str, str]) -> Iterator[tuple[str, str, datetime |
                 yield "reasons", name, cell["reason"]
 
 
-def _without_unit(text: str) -> str:
+def _without_days_suffix(text: str) -> str:
     return re.sub(r"(?i)\s?days?$", "", text)
 
 
-def _extension(text: str) -> datetime | float:
-    """A number of days or of hours, or a new deadline."""
+def _parse_extension(text: str) -> datetime | float:
+    """Return the extra days that "2 days" or "36h" give, or else the text as a new deadline."""
     hours = re.fullmatch(r"(?i)([\d.,]+)\s?(?:h|hrs?|hours?)", text)
-    number = parse_number(hours[1] if hours else _without_unit(text))
+    number = parse_number(hours[1] if hours else _without_days_suffix(text))
     if number is None:
         return parse_time(text)
     days = number / 24 if hours else number
@@ -112,39 +120,45 @@ def _extension(text: str) -> datetime | float:
     return days
 
 
-def _days(text: str) -> int:
-    days = parse_number(_without_unit(text))
+def _parse_whole_days(text: str) -> int:
+    days = parse_number(_without_days_suffix(text))
     if days is None or not days.is_integer() or not 0 <= days <= MAX_DAYS:
         raise UserError(f"{text!r} is not a whole number of days, from 0 to {MAX_DAYS}.")
     return int(days)
 
 
 def _refuse_unread_columns(table: Spreadsheet, read: set[int | None], known: list[str]) -> None:
-    """A column of names or notes may be passed over, but not one that was meant to count."""
+    """Refuse a column that is not among those `read`, but seems meant to change grades.
+
+    It seems so if it holds only numbers and times, or if its title is close to a `known` one.
+    """
     for i, title in enumerate(table.header):
         cells = [row[i] for row in table.rows.values() if row[i]]
-        if i in read or not cells or fold(title) in _STUDENT or fold(title).startswith("note"):
+        folded = fold(title)
+        if i in read or not cells or folded in _STUDENT_TITLES or folded.startswith("note"):
             continue
-        if all(map(_NUMBER_OR_TIME.fullmatch, cells)) or get_close_matches(
-            fold(title), known, cutoff=0.8
-        ):
+        holds_values = all(map(_NUMBER_OR_TIME.fullmatch, cells))
+        if holds_values or get_close_matches(folded, known, cutoff=0.8):
             raise UserError(
                 f"{table.path}: the column {title!r} would have no effect. Call it one of "
-                f"{', '.join(_ADJUSTMENTS)}, or start its title with 'note'."
+                f"{', '.join(_ADJUSTMENT_TITLES)}, or start its title with 'note'."
             )
 
 
 def read_groups(path: Path) -> dict[str, list[str]]:
-    """The members of each group, from a row for each student."""
-    table = _read(path, set(_GROUP), "a sheet of groups. It needs the columns student and group.")
-    student, group = _find(table, _STUDENT), _find(table, _GROUP)
+    """Read a sheet with a row for each student, and return the members of each group."""
+    table = _read_student_table(
+        path, set(_GROUP_TITLES), "a sheet of groups. It needs the columns student and group."
+    )
+    student, group = _first_column(table, _STUDENT_TITLES), _first_column(table, _GROUP_TITLES)
     assert student is not None
     assert group is not None
     groups: dict[str, list[str]] = {}
-    spellings: dict[str, str] = {}
-    group_of: dict[str, str] = {}
+    spellings: dict[str, str] = {}  # a group keeps the letter case and spacing of its first row
+    group_of: dict[str, str] = {}  # by member
     problems = []
-    for number, cells in table.with_rows_above(lambda r: r[student] and r[group]).rows.items():
+    table = table.with_rows_above(lambda cells: cells[student] and cells[group])
+    for number, cells in table.rows.items():
         member, name = unescape_formula(cells[student]), unescape_formula(cells[group])
         if not name:
             continue
@@ -156,17 +170,20 @@ def read_groups(path: Path) -> dict[str, list[str]]:
             groups.setdefault(name, []).append(member)
         elif (first := group_of[member.casefold()]) != name:
             problems.append(f"row {number}: {member!r} is in both {first!r} and {name!r}.")
-    refuse(path, problems)
+    refuse_problems(path, problems)
     return groups
 
 
-def _read(path: Path, titles: set[str], expected: str) -> Spreadsheet:
+def _read_student_table(path: Path, titles: set[str], expected: str) -> Spreadsheet:
+    """Read a table whose header has a column of students, and at least one of these titles."""
+
     def is_header(row: list[str], _: list[str]) -> bool:
         folded = set(map(fold, row))
-        return bool(folded & titles and folded.intersection(_STUDENT))
+        return bool(folded & titles and folded.intersection(_STUDENT_TITLES))
 
     return read_table(path, is_header, expected)
 
 
-def _find(table: Spreadsheet, titles: Sequence[str]) -> int | None:
+def _first_column(table: Spreadsheet, titles: Sequence[str]) -> int | None:
+    """Return the position of the first of these titles that the table has, or None."""
     return next(iter(table.columns(*titles)), None)

@@ -1,4 +1,4 @@
-"""Reading the answers to a paper quiz, as an assistant has typed them in."""
+"""Read the answers to a paper quiz, as an assistant has typed them into a spreadsheet."""
 
 import re
 from pathlib import Path
@@ -8,38 +8,46 @@ from msgspec import Struct
 from logitlab.sheets.table import fold, parse_number, read_table, unescape_formula
 from logitlab.support.errors import UserError
 
+_THOUSANDS_SEPARATOR = re.compile(r"[\s,.'’](?=\d{3}(\D|$))")
+
 
 class TypedRow(Struct, frozen=True):
-    """One sheet's answers. Nothing in it has been checked."""
+    """The answers on one student's sheet, as they were typed in. Nothing has been checked yet."""
 
-    file: str
-    number: int  # as a spreadsheet shows it
-    sheet: str
+    file: str  # the path of the spreadsheet
+    number: int  # of the row, as a spreadsheet shows it
+    sheet: str  # the sheet's number, as it was typed
     student: str
     answers: tuple[str, ...]  # one for each answer column, and then any cells beyond the header
 
     @property
     def place(self) -> str:
-        """Where it is, for a message."""
+        """Return the file's name and the row's number, for a message."""
         return f"{Path(self.file).name}, row {self.number}"
 
     @property
     def sheet_number(self) -> int | None:
-        """Also if a spreadsheet has given it decimals, or a separator of thousands."""
+        """Return the `sheet` cell as a whole number, or None if it is not one.
+
+        A spreadsheet may have given it decimals, or a separator of thousands.
+        """
         text = self.sheet.removeprefix("'").removeprefix("#")
-        number = parse_number(re.sub(r"[\s,.'’](?=\d{3}(\D|$))", "", text))
-        return int(number) if number is not None and number >= 0 and number.is_integer() else None
+        number = parse_number(_THOUSANDS_SEPARATOR.sub("", text))
+        if number is None or number < 0 or not number.is_integer():
+            return None
+        return int(number)
 
 
 def answer_columns(boxes: int) -> list[str]:
-    """The titles of that many columns of answers."""
+    """Return the titles a1, a2, ... of the columns for that many boxes."""
     return [f"a{number}" for number in range(1, boxes + 1)]
 
 
 def read_answers(path: Path, boxes: int) -> list[TypedRow]:
-    """The rows that have an answer, or both a sheet and a student. `boxes` columns must be there.
+    """Read a file of typed answers, which must have a column for each of that many `boxes`.
 
-    So a list of all sheets, or of all students, can be pasted in first.
+    A row with only a sheet's number, or only a student, is skipped. So an assistant can paste in a
+    list of all sheets, or of all students, before typing.
     """
 
     def is_header(row: list[str], _: list[str]) -> bool:
@@ -55,8 +63,13 @@ def read_answers(path: Path, boxes: int) -> list[TypedRow]:
 
     def typed_row(number: int, cells: list[str]) -> TypedRow:
         answers = [*(cells[at] for at in [*columns, *untitled]), *cells[len(table.header) :]]
-        texts = map(unescape_formula, [cells[sheet], cells[student], *answers])
-        return TypedRow(str(path.resolve()), number, next(texts), next(texts), tuple(texts))
+        return TypedRow(
+            file=str(path.resolve()),
+            number=number,
+            sheet=unescape_formula(cells[sheet]),
+            student=unescape_formula(cells[student]),
+            answers=tuple(map(unescape_formula, answers)),
+        )
 
     # Above the header, a row is a title unless a sort has put it there.
     table = table.with_rows_above(lambda cells: cells[student] and cells[sheet][:1].isdecimal())

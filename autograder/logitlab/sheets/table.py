@@ -1,10 +1,10 @@
-"""Reading and writing the files that people open in a spreadsheet."""
+"""Read and write the CSV and .xlsx files that people open in a spreadsheet."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -21,17 +21,21 @@ MAX_LINES = 1_000_000  # that are searched for a header
 MAX_CELLS = 5_000_000
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELL_LENGTH = 32_767  # characters, as in Excel
-FITTED_LENGTH = 30_000  # leaves room to add to a cell
+SHOWN_LENGTH = 30_000  # of a text that we write, which leaves a person room to add to the cell
 MAX_PROBLEMS = 20  # that an error lists
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
-# Apostrophes already in front count too, so that escaping can be undone exactly.
+# Text that a spreadsheet would run as a formula. It still matches with apostrophes in front, so
+# that escaping can be undone exactly.
 FORMULA = re.compile(r"['\s]*[=+\-@].", re.DOTALL)
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# "1,234.5", "1.234,5" or "1 234,5": a separator of thousands, and then a different decimal mark.
+_WITH_THOUSANDS = re.compile(r"\d{1,3}([ ,.])\d{3}(?!\1)[.,]\d+")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
 
 Cell = str | float | None
-NumberedRow = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]  # the row number that a spreadsheet shows, and the cells
 
 
 class Uncalculated(str):
@@ -39,7 +43,10 @@ class Uncalculated(str):
 
 
 class Spreadsheet(Struct, frozen=True):
-    """Cells come without surrounding spaces, and no row is shorter than the header."""
+    """A table that has been read from a file.
+
+    Cells have no spaces around them, and no row is shorter than the header.
+    """
 
     path: Path
     delimiter: str
@@ -48,24 +55,36 @@ class Spreadsheet(Struct, frozen=True):
     above: dict[int, list[str]]  # titles, or rows that a sort has put above the header
 
     def with_rows_above(self, is_data: Callable[[list[str]], object]) -> "Spreadsheet":
-        """The table, with those rows above the header that are not titles."""
+        """Return the table with those rows from above the header that pass `is_data` as its first.
+
+        Sorting a whole sheet can move rows of data above its header.
+        """
         data = {number: row for number, row in self.above.items() if is_data(row)}
         return replace(self, rows=data | self.rows, above={})
 
     def column(self, name: str) -> int | None:
+        """Return the position of the column with this title, or None. Refuses two such columns.
+
+        Letter case, spaces and punctuation in a title do not matter.
+        """
         found = [i for i, title in enumerate(self.header) if fold(title) == fold(name)]
         if len(found) > 1:
             raise UserError(f"{self.path} has {len(found)} columns called {name!r}. Keep one.")
         return found[0] if found else None
 
     def columns(self, *names: str) -> list[int]:
-        """Those of the named columns that are there."""
+        """Return the positions of the named columns that exist, in the order of `names`."""
         return [index for index in map(self.column, names) if index is not None]
 
 
 def fold(text: str) -> str:
-    """A header without its letter case, spaces and punctuation."""
+    """Return only the text's letters and digits, in lower case, so that titles can be compared."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def cells_by_name(cells: Sequence[str], columns: Mapping[str, int | None]) -> dict[str, str]:
+    """Return a row's unescaped cells by their columns' names. A column that is None gives ""."""
+    return {name: "" if i is None else unescape_formula(cells[i]) for name, i in columns.items()}
 
 
 def read_table(
@@ -75,35 +94,38 @@ def read_table(
     *,
     keeps_long_rows: bool = False,
 ) -> Spreadsheet:
-    """Read a CSV or .xlsx file. `is_header` sees a row and the next.
+    """Read a CSV or .xlsx file, whose header is the first row that passes `is_header`.
 
-    The separator, or the workbook's tab, is the one in which it finds a header. A row with more
-    cells than the header is refused, unless the caller `keeps_long_rows` to judge them itself.
+    `is_header` is given a row and the next one. The separator, or the workbook's tab, is the one in
+    which it finds a header. If it finds none, the error says that the file lacks the header of
+    `expected`. A row with more cells than the header is refused, unless the caller sets
+    `keeps_long_rows` and judges such rows itself.
     """
     data = _read_bytes(path)
     if data.startswith(ZIP_SIGNATURE):
-        tabs = [tab for tab in _tabs(path, data) if _header_in(tab, is_header)]
+        tabs = [tab for tab in _read_tabs(path, data) if _find_header(tab, is_header)]
         if len(tabs) > 1:
             raise UserError(f"{path} has {len(tabs)} tabs that fit. Save each as its own file.")
-        if tabs and (found := _header_in(tabs[0], is_header)):
+        if tabs and (found := _find_header(tabs[0], is_header)):
             start, header = found
             padding = [""] * (max(len(row) for _, row in tabs[0]) - len(header))
-            return _table(path, ",", tabs[0], start, header + padding)
+            return _build_table(path, ",", tabs[0], start, header + padding)
     else:
         text = _decode(path, data)
         csv.field_size_limit(MAX_BYTES)
         for delimiter in ",;\t|":
             if text.count(delimiter) > MAX_CELLS:
                 raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
-            if found := _header_in(_rows(path, text, delimiter, strict=False), is_header):
-                rows = _rows(path, text, delimiter, strict=True)
-                return _table(path, delimiter, rows, *found, keeps_long_rows=keeps_long_rows)
+            if found := _find_header(_csv_rows(path, text, delimiter, strict=False), is_header):
+                rows = _csv_rows(path, text, delimiter, strict=True)
+                return _build_table(path, delimiter, rows, *found, keeps_long_rows=keeps_long_rows)
     raise UserError(f"{path} does not have the header row of {expected}")
 
 
-def _header_in(
+def _find_header(
     rows: Iterable[NumberedRow], is_header: Callable[[list[str], list[str]], bool]
 ) -> NumberedRow | None:
+    """Return the first row that passes `is_header`, or None."""
     for (number, row), (_, below) in pairwise(chain(rows, [(0, [])])):
         if len(row) <= MAX_COLUMNS and is_header(row, below):
             return number, row
@@ -133,14 +155,17 @@ def _decode(path: Path, data: bytes) -> str:
     return text.replace("\n\ufeff", "\n")  # where two files were joined
 
 
-def _tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
+def _read_tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
     from logitlab.sheets.workbook import read_tabs  # slow to import
 
     return read_tabs(path, data)
 
 
-def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[NumberedRow]:
-    """The rows that are not empty, with their numbers."""
+def _csv_rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[NumberedRow]:
+    """Yield the rows that are not empty, with their numbers.
+
+    `strict` is off while separators are being tried, since a wrong one makes quotes look unpaired.
+    """
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
     number = 0
@@ -159,7 +184,7 @@ def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Numbe
         ) from error
 
 
-def _table(
+def _build_table(
     path: Path,
     delimiter: str,
     rows: Iterable[NumberedRow],
@@ -168,6 +193,10 @@ def _table(
     *,
     keeps_long_rows: bool = False,
 ) -> Spreadsheet:
+    """Sort the rows into those above and below the header, which is in row number `start`.
+
+    A repeated header, as in two files that were joined, is skipped.
+    """
     table = Spreadsheet(path, delimiter, header, {}, {})
     titles = [title for title in header if title]
     for number, row in rows:
@@ -187,7 +216,7 @@ def _table(
     return table
 
 
-def refuse(path: Path, problems: Sequence[str]) -> None:
+def refuse_problems(path: Path, problems: Sequence[str]) -> None:
     """Raise one error for all the problems of a file's rows, if there are any."""
     lines = [f"{path}, {problem}" for problem in problems[:MAX_PROBLEMS]]
     if len(problems) > MAX_PROBLEMS:
@@ -197,67 +226,81 @@ def refuse(path: Path, problems: Sequence[str]) -> None:
 
 
 def parse_number(text: str) -> float | None:
-    """Points, with a decimal point or comma. A lone separator is never one of thousands."""
+    """Read a number with a decimal point or a decimal comma. Return None if it is not a number.
+
+    A lone separator is always the decimal mark, so "1,234" is 1.234.
+    """
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("−", "-")
-    if re.fullmatch(r"\d{1,3}([ ,.])\d{3}(?!\1)[.,]\d+", text):
+    if _WITH_THOUSANDS.fullmatch(text):
         text = re.sub(r"[ ,.]", "", text, count=1)
-    if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text):
+    if _NUMBER.fullmatch(text):
         return float(text.replace(",", "."))
     return None
 
 
 def escape_formula(text: str) -> str:
-    """An apostrophe in front keeps a spreadsheet from running the text as a formula."""
+    """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{text}" if FORMULA.match(text) else text
 
 
 def unescape_formula(text: str) -> str:
+    """Remove the apostrophe that `escape_formula` puts in front."""
     return text.removeprefix("'") if FORMULA.match(text) else text
 
 
 def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    """Write the rows as a CSV file, replacing any earlier file in one step."""
     write_atomically(path, encode_csv(rows))
 
 
 def encode_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
-    """Text stays text and numbers numbers. The byte-order mark makes Excel show accents."""
-    lines = (delimiter.join(_field(cell, delimiter) for cell in row) + "\r\n" for row in rows)
+    """Return the rows as a CSV file in which no text can run as a formula.
+
+    It starts with a byte-order mark, which Excel needs in order to show accents.
+    """
+    lines = (delimiter.join(_csv_field(cell, delimiter) for cell in row) + "\r\n" for row in rows)
     return "".join(lines).encode("utf-8-sig", errors="replace")
 
 
 def refilled_xlsx(
     path: Path, is_header: Callable[[list[str]], bool], rows: Iterable[Sequence[Cell]]
 ) -> bytes:
-    """The workbook with these rows in the tab that has such a header. Its other tabs stay."""
-    from logitlab.sheets.workbook import refilled  # slow to import
+    """Return the workbook at `path` with `rows` in place of the tab that has a fitting header.
+
+    Its other tabs stay as they are.
+    """
+    from logitlab.sheets.workbook import with_tab_replaced  # slow to import
 
     data = _read_bytes(path)
-    inert = [[_inert(c) if isinstance(c, str) else c for c in row] for row in rows]
-    if not data.startswith(ZIP_SIGNATURE):  # text under a workbook's name
-        return refilled(None, 0, inert)
-    fits = [any(is_header(row) for _, row in tab) for tab in _tabs(path, data)]
-    return refilled(data, fits.index(True), inert)
+    safe_rows = [[_safe_for_cell(c) if isinstance(c, str) else c for c in row] for row in rows]
+    if not data.startswith(ZIP_SIGNATURE):  # a text file that is only named like a workbook
+        return with_tab_replaced(None, 0, safe_rows)
+    has_header = [any(is_header(row) for _, row in tab) for tab in _read_tabs(path, data)]
+    return with_tab_replaced(data, has_header.index(True), safe_rows)
 
 
-def fitted(text: str) -> str:
-    """As much of a text as a cell can show, with a sign if that is not all."""
-    return text if len(text) <= FITTED_LENGTH else f"{text[:FITTED_LENGTH]} [cut short here]"
+def shorten_for_cell(text: str) -> str:
+    """Return the text, cut short with a note if it is too long for a cell."""
+    return text if len(text) <= SHOWN_LENGTH else f"{text[:SHOWN_LENGTH]} [cut short here]"
 
 
-def visible(text: str) -> str:
-    """The text as a cell shows it: characters that a sheet cannot hold are replaced."""
+def replace_control_characters(text: str) -> str:
+    """Return the text with U+FFFD in place of each character that a sheet cannot hold."""
     return CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def _inert(text: str) -> str:
-    return escape_formula(visible(text))
+def _safe_for_cell(text: str) -> str:
+    return escape_formula(replace_control_characters(text))
 
 
-def _field(cell: Cell, delimiter: str) -> str:
+def _csv_field(cell: Cell, delimiter: str) -> str:
+    """Return one cell as CSV text. Where semicolons separate cells, numbers get a decimal comma."""
     if cell is None:
         return ""
     if not isinstance(cell, str):
         return f"{cell:.15g}".replace(".", "," if delimiter == ";" else ".")
-    text = _inert(cell)
+    text = _safe_for_cell(cell)
     # The csv module quotes only for its own separator, but LibreOffice splits at all of these.
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
+    if re.search(r'[",;|\t\r\n]', text):
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -1,4 +1,4 @@
-"""Reading a time as people and spreadsheets write it. What could mean two times is refused."""
+"""Read a time as people and spreadsheets write it, and refuse one that could mean two times."""
 
 import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
@@ -13,34 +13,42 @@ _DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1)
 
 
 def parse_time(text: str) -> datetime:
-    """A bare date means the end of that day."""
+    """Return the time that the text gives. A date alone means the end of that day."""
     # dateutil reads "GMT+2" as two hours behind, where people mean ahead.
     plain = re.sub(r"(?i)\b(?:UTC|GMT) ?(?=[+-]\d)", "", text)
-    if re.match(r"\d{4}", plain):
-        orders = [(False, True)]
-    else:  # is the day first? Is the year?
-        is_year_last = "/" in plain or re.search(r"\d{4}|[A-Za-z]{3}", plain)
-        orders = [(False, False), (True, False), (False, not is_year_last)]
     try:
-        first, second = (
-            {
-                parser.parse(plain, default=default, dayfirst=day, yearfirst=year, tzinfos=_zone)
-                for day, year in orders
-            }
-            for default in _DEFAULTS
-        )
+        readings, other_readings = (_possible_times(plain, default) for default in _DEFAULTS)
     except (ValueError, OverflowError) as error:
         raise UserError(f"{text!r} cannot be read as a time. {_ADVICE}") from error
-    if len(first) > 1:
-        days = " or ".join(f"{moment:%d %B %Y}" for moment in sorted(first))
+    if len(readings) > 1:
+        days = " or ".join(f"{moment:%d %B %Y}" for moment in sorted(readings))
         raise UserError(f"{text!r} may mean {days}. {_ADVICE}")
-    moment, other = first.pop(), second.pop()
-    if moment.date() != other.date() or not 1970 <= moment.year <= 3000:
+    moment, with_other_default = readings.pop(), other_readings.pop()
+    if moment.date() != with_other_default.date() or not 1970 <= moment.year <= 3000:
         raise UserError(f"{text!r} lacks the day, the month or the year. {_ADVICE}")
-    return moment if moment == other else datetime.combine(moment, time.max)
+    has_hour = moment == with_other_default
+    return moment if has_hour else datetime.combine(moment, time.max)
 
 
-def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+def _possible_times(text: str, default: datetime) -> set[datetime]:
+    """Return what the text means in each order of day, month and year that it may be written in."""
+
+    def read(*, day_first: bool = False, year_first: bool = False) -> datetime:
+        return parser.parse(
+            text, default=default, dayfirst=day_first, yearfirst=year_first, tzinfos=_time_zone
+        )
+
+    if re.match(r"\d{4}", text):
+        return {read(year_first=True)}
+    times = {read(), read(day_first=True)}
+    # Slashes, a year of four digits and a month's name each show that the year is not first.
+    if "/" not in text and not re.search(r"\d{4}|[A-Za-z]{3}", text):
+        times.add(read(year_first=True))
+    return times
+
+
+def _time_zone(name: str | None, offset: int | None) -> tzinfo | None:
+    """Give dateutil the zone for an offset in seconds. Refuses a bare name, such as CST."""
     if offset is not None:
         return timezone(timedelta(seconds=offset)) if offset else UTC
     if name:

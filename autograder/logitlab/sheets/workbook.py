@@ -1,4 +1,4 @@
-"""Reading and writing .xlsx workbooks, as rows of text."""
+"""Read and write .xlsx workbooks, as rows of text."""
 
 import io
 import warnings
@@ -22,7 +22,7 @@ MIN_WIDTH, MAX_WIDTH = 10, 50  # of a column, in characters
 
 
 def read_tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
-    """For each tab, the rows that are not empty, with their numbers. A formula gives its value."""
+    """Return each tab's rows that are not empty, with their numbers. A formula gives its value."""
     try:
         unzipped = sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unzipped > MAX_UNZIPPED_BYTES:
@@ -31,7 +31,7 @@ def read_tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
             values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
             tabs = zip(values.worksheets, formulas.worksheets, strict=True)
-            return [list(_rows(path, *tab)) for tab in tabs]
+            return [list(_tab_rows(path, *tab)) for tab in tabs]
     except UserError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -40,8 +40,11 @@ def read_tabs(path: Path, data: bytes) -> list[list[NumberedRow]]:
         ) from error
 
 
-def _rows(path: Path, values: Any, formulas: Any) -> Iterator[NumberedRow]:
-    """openpyxl gives either a tab's values or its formulas, so the tab is read in both ways."""
+def _tab_rows(path: Path, values: Any, formulas: Any) -> Iterator[NumberedRow]:
+    """Yield one tab's rows that are not empty, with their numbers.
+
+    openpyxl gives either a tab's `values` or its `formulas`, so the tab is passed in both forms.
+    """
     values.reset_dimensions()  # some programs state a wrong size
     formulas.reset_dimensions()
     cells = 0
@@ -49,7 +52,7 @@ def _rows(path: Path, values: Any, formulas: Any) -> Iterator[NumberedRow]:
         cells += len(row)
         if cells > MAX_CELLS:
             raise UserError(f"{path} has over {MAX_CELLS:,} cells.")
-        texts = list(map(_text, row, typed))
+        texts = list(map(_cell_text, row, typed))
         if number > (MAX_ROWS if any(texts) else EXCEL_ROWS):
             raise UserError(f"{path} has over {MAX_ROWS:,} rows.")
         while texts and not texts[-1]:
@@ -58,8 +61,11 @@ def _rows(path: Path, values: Any, formulas: Any) -> Iterator[NumberedRow]:
             yield number, texts
 
 
-def _text(cell: Any, typed: Any) -> str:
-    """Percentages and dates keep their look, so that neither is taken for a plain number."""
+def _cell_text(cell: Any, typed: Any) -> str:
+    """Return a cell's value as text. `typed` is the same cell, with its formula if it has one.
+
+    Percentages and dates keep their look, so that neither is taken for a plain number.
+    """
     match cell.value:
         case None if typed.data_type == "f" and cell.data_type != "str":  # "str" is an empty text
             return Uncalculated(getattr(typed.value, "text", typed.value))
@@ -74,8 +80,8 @@ def _text(cell: Any, typed: Any) -> str:
     return unescape(str(cell.value)).replace("\r\n", "\n").strip()
 
 
-def refilled(data: bytes | None, position: int, rows: Sequence[Sequence[Cell]]) -> bytes:
-    """The workbook, or a new one, with the tab at `position` written afresh.
+def with_tab_replaced(data: bytes | None, position: int, rows: Sequence[Sequence[Cell]]) -> bytes:
+    """Return the workbook `data`, or a new one, with `rows` in place of the tab at `position`.
 
     The header is fixed at the top, and long text is wrapped.
     """
@@ -99,8 +105,8 @@ def refilled(data: bytes | None, position: int, rows: Sequence[Sequence[Cell]]) 
     return file.getvalue()
 
 
-def blank_for_text(header: Sequence[str]) -> bytes:
-    """A workbook with only this header. Its cells are text, so 3/7 does not become a date."""
+def blank_text_workbook(header: Sequence[str]) -> bytes:
+    """Return a workbook with only this header, and text cells in which 3/7 stays 3/7."""
     book = openpyxl.Workbook()
     tab = book.worksheets[0]
     tab.append(list(header))

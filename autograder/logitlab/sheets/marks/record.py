@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
-from logitlab.sheets.marks.ticks import Criteria, share_of, ticks_in
+from logitlab.sheets.marks.ticks import Criteria, share_earned, ticks_in
 from logitlab.support.errors import UserError
 from logitlab.support.files import write_atomically
 
@@ -23,74 +23,91 @@ _FIRST_LINE = b'{"format":%d}\n' % FORMAT
 
 
 class Mark(Struct, frozen=True):
-    """One line of the record."""
+    """What one marker said of one answer. It is stored as a line of the record."""
 
     question: str
-    student: str
+    student: str  # the key under which the work was graded
     digest: str  # of the answer that it was given for
     points: float | None  # None for a comment alone, or a mark that was taken back
     out_of: float
     comment: str = ""
     replaces: tuple[str, ...] = ()  # the ids of the marks that the sheet showed
     marker: str = ""
-    read_at: str = ""
-    answer: str = ""
-    met: str = ""  # a line for each rubric item: see ticks.py
-    edited: str = ""  # on a marking page: "browser/time/points". Its later sheets correct it
+    read_at: str = ""  # when its sheet was read
+    answer: str = ""  # the text that the sheet showed
+    met: str = ""  # a line for each rubric item, ticked or not: see ticks.py
+    # "browser/time/points", if it was given on a marking page. A later edit there corrects it.
+    edited: str = ""
     edited_after: str = ""  # "browser/time" of the edits in other browsers that this one corrects
-    follows_ticks: bool | None = None  # False if it was typed. None if its sheet did not say
+    # True if the points came from the ticks, False if they were typed, None if that is not known.
+    follows_ticks: bool | None = None
 
     @property
     def id(self) -> str:
-        """The same whoever sends the sheet, and whenever it is read."""
+        """Return a digest that is the same whoever sends the sheet, and whenever it is read.
+
+        Sheets and later marks store it, so the way in which it is worked out must not change.
+        """
         points = None if self.points is None else float(self.points)
-        facts = [*answer_key(self.question, self.student), self.digest, points, float(self.out_of)]
-        from_page = [self.met.split(), self.edited] if self.met or self.edited else []
-        return answer_digest(
-            repr([*facts, self.comment.split(), sorted(self.replaces), *from_page])
-        )
+        facts: list[object] = [
+            *answer_key(self.question, self.student),
+            self.digest,
+            points,
+            float(self.out_of),
+            self.comment.split(),
+            sorted(self.replaces),
+        ]
+        if self.met or self.edited:
+            facts += [self.met.split(), self.edited]
+        return answer_digest(repr(facts))
 
     @property
     def history(self) -> dict[str, int]:
-        """The latest edit in each browser that went into this mark, as a time."""
-        edits = (edit.split("/") for edit in [*self.edited_after.split(), self.edited])
-        return {edit[0]: int(edit[1]) for edit in edits if edit[1:] and edit[1].isdecimal()}
+        """Return, for each browser, the time of its latest edit that went into this mark."""
+        times = {}
+        for edit in [*self.edited_after.split(), self.edited]:
+            browser, *rest = edit.split("/")
+            if rest and rest[0].isdecimal():
+                times[browser] = int(rest[0])
+        return times
 
-    def is_draft_of(self, other: "Mark") -> bool:
-        """Whether the other is a correction of this mark, made on a marking page."""
+    def is_corrected_by(self, other: "Mark") -> bool:
+        """Say whether both marks are from marking pages, and `other` is a later edit of this."""
         if self.digest != other.digest or not (self.edited and other.edited):
             return False
-        (browser, _, time), (same, _, later) = (m.edited.partition("/") for m in (self, other))
-        if browser == same:
-            return time < later
+        browser, _, time = self.edited.partition("/")
+        other_browser, _, other_time = other.edited.partition("/")
+        if browser == other_browser:
+            return time < other_time
+        # An edit in another browser corrects this one only if its marker had seen this one.
         return other.history.get(browser, -1) >= self.history.get(browser, 0)
 
     @property
     def label(self) -> str:
-        """The points and who gave them."""
-        given = "no mark" if self.points is None else f"{self.points:g} of {self.out_of:g}"
-        return f"{given} from {self.marker}"
+        """Return the points and who gave them, for a message."""
+        points = "no mark" if self.points is None else f"{self.points:g} of {self.out_of:g}"
+        return f"{points} from {self.marker}"
 
 
 class Marking(Struct, frozen=True):
-    """What the record says of a student's present answer."""
+    """The outcome of all the marks for a student's present answer."""
 
-    fraction: float | None = None  # of the question's points; None until one mark stands
-    comment: str = ""  # for the student, so empty until then
+    fraction: float | None = None  # of the question's points; None if unmarked or in conflict
+    comment: str = ""  # for the student; empty while `fraction` is None
     changed: bool = False  # only an earlier answer was marked
-    conflict: str = ""  # the marks that disagree
-    met: str = ""
+    conflict: str = ""  # the marks that disagree, for a message
+    met: str = ""  # the ticks: see ticks.py
     is_set_by_hand: bool = False  # the mark is not what its ticks add up to
-    as_given: tuple[str, ...] = ()  # changes only if a marker gives another mark
+    as_given: tuple[str, ...] = ()  # what the markers decided; new rubric weights leave it alone
 
     @property
     def items(self) -> list[tuple[str, bool]]:
-        """The rubric's items and whether each was met, if the marker said."""
+        """Return the rubric's items, each with whether it was met. Empty without ticks."""
         return ticks_in(self.met)
 
 
 class MarkRecord:
-    """A file with a line for its format, and then a line of JSON for each mark."""
+    """All of a class's marks. Its file has a line for the format, and a line of JSON for each."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -98,7 +115,7 @@ class MarkRecord:
         self.rubrics: Mapping[str, Sequence[Criteria]] = {}
         self.by_id: dict[str, Mark] = {}
         self._by_answer: dict[tuple[str, str], dict[str, Mark]] = defaultdict(dict)
-        self._replaced: set[str] = set()
+        self._replaced: set[str] = set()  # the ids that some mark names in `replaces`
         self._stored = path.read_bytes() if path.exists() else _FIRST_LINE
         for mark in self._decode():
             self._index(mark)
@@ -116,33 +133,37 @@ class MarkRecord:
         return new
 
     def is_replaced(self, mark: Mark) -> bool:
-        """Whether a later mark has taken this one's place."""
+        """Say whether a later mark has taken this one's place."""
         rivals = self._by_answer.get(answer_key(mark.question, mark.student), {}).values()
-        return mark.id in self._replaced or any(map(mark.is_draft_of, rivals))
+        return mark.id in self._replaced or any(map(mark.is_corrected_by, rivals))
 
     def current(self, question: str, student: str, digest: str) -> list[Mark]:
-        """The marks for this answer that no other mark has replaced."""
+        """Return the marks for the answer with this digest that no other mark has replaced."""
         marks = self._unreplaced(question, student)
         return sorted((m for m in marks if m.digest == digest), key=lambda mark: mark.id)
 
-    def earlier(self, question: str, student: str, digest: str) -> Mark | None:
-        """The latest mark for any other answer of this student's to the question."""
+    def mark_for_earlier_answer(self, question: str, student: str, digest: str) -> Mark | None:
+        """Return the student's latest mark on this question for an answer with another digest."""
         marks = given(self._unreplaced(question, student))
         return next((mark for mark in reversed(marks) if mark.digest != digest), None)
 
     def history(self, question: str, student: str, digest: str) -> dict[str, int]:
-        """The time of each browser's latest edit to this answer that has been read."""
-        marks = self._by_answer.get(answer_key(question, student), {}).values()
-        return dict(sorted(e for m in marks if m.digest == digest for e in m.history.items()))
+        """Return, for each browser, the time of its latest edit to this answer on record."""
+        edits: list[tuple[str, int]] = []
+        for mark in self._by_answer.get(answer_key(question, student), {}).values():
+            if mark.digest == digest:
+                edits += mark.history.items()
+        return dict(sorted(edits))  # each browser's latest time comes last, and so is kept
 
     def marking(self, question: str, student: str, answer: str) -> Marking:
-        """What counts for this answer."""
+        """Return the outcome of the marks for this answer: a score, a conflict, or none yet."""
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
         if (mark := self.counting(marks)) and mark.points is not None:
-            as_given = tuple(sorted(set(map(self._as_given, given(marks)))))
-            fraction, rubrics = mark.points / mark.out_of, self.rubrics.get(mark.question)
-            share = share_of(mark.met, rubrics[0]) if rubrics and mark.met else None
+            as_given = tuple(sorted(set(map(self._marker_decision, given(marks)))))
+            fraction = mark.points / mark.out_of
+            rubrics = self.rubrics.get(mark.question)
+            share = share_earned(mark.met, rubrics[0]) if rubrics and mark.met else None
             is_set_by_hand = share is not None and abs(share - fraction) > ROUNDING
             return Marking(
                 fraction,
@@ -153,46 +174,57 @@ class MarkRecord:
             )
         if given(marks):
             return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
-        return Marking(changed=self.earlier(question, student, digest) is not None)
+        return Marking(changed=self.mark_for_earlier_answer(question, student, digest) is not None)
 
-    def _as_given(self, mark: Mark) -> str:
-        """What the marker decided: the items that were met, or else a number of points."""
+    def _marker_decision(self, mark: Mark) -> str:
+        """Return what the marker decided, as text: the items that were met, or else the points."""
         if self.weighed(mark).follows_ticks:
             return "\n".join(sorted(item for item, is_met in ticks_in(mark.met) if is_met))
         return f"{mark.points:g}"
 
     def counting(self, marks: Sequence[Mark]) -> Mark | None:
-        """The one mark that these amount to now. None if they disagree, or lack points."""
+        """Return the one mark that these amount to under the present rubric.
+
+        Return None if they disagree, or if none has points.
+        """
         weighed = [self.weighed(mark) for mark in marks]
-        return combined(weighed) if agree(weighed) else None
+        return merge_marks(weighed) if marks_agree(weighed) else None
 
     def weighed(self, mark: Mark) -> Mark:
-        """A mark that came from ticks, with the points that they earn under the present rubric."""
+        """Return the mark with the points that its ticks earn under the present rubric.
+
+        The points stay as given if they were typed, or if the rubric has an item that the marker
+        did not see.
+        """
         rubrics = self.rubrics.get(mark.question)
         if not rubrics or mark.points is None or not mark.met or mark.follows_ticks is False:
             return mark
-        shares = [share_of(mark.met, rubric) for rubric in rubrics]
-        as_given = mark.points / mark.out_of
-        fits = [share is not None and abs(share - as_given) < ROUNDING for share in shares]
-        if not mark.follows_ticks and not any(fits):
+        shares = [share_earned(mark.met, rubric) for rubric in rubrics]
+        given_share = mark.points / mark.out_of
+        fits = [share is not None and abs(share - given_share) < ROUNDING for share in shares]
+        # If the sheet did not say, the points were typed unless some rubric gives exactly them.
+        if mark.follows_ticks is None and not any(fits):
             return replace(mark, follows_ticks=False)
-        if shares[0] is None or fits[0]:
+        present_share, fits_present_rubric = shares[0], fits[0]
+        if present_share is None or fits_present_rubric:
             return replace(mark, follows_ticks=True)
-        return replace(mark, points=round(shares[0] * mark.out_of, 4), follows_ticks=True)
+        return replace(mark, points=round(present_share * mark.out_of, 4), follows_ticks=True)
 
     def is_of_other_rubric(self, mark: Mark) -> bool:
-        """Whether a mark came from ticks, but the rubric has an item that its marker never saw."""
+        """Say whether a mark came from ticks, and the rubric has an item that they lack."""
         rubrics = self.rubrics.get(mark.question)
-        return bool(rubrics and mark.follows_ticks and share_of(mark.met, rubrics[0]) is None)
+        return bool(rubrics and mark.follows_ticks and share_earned(mark.met, rubrics[0]) is None)
 
     def _unreplaced(self, question: str, student: str) -> list[Mark]:
+        """Return the marks that still stand, for any of the student's answers to the question."""
         marks = self._by_answer.get(answer_key(question, student), {})
         unreplaced = (mark for id_, mark in marks.items() if id_ not in self._replaced)
-        return [mark for mark in unreplaced if not any(map(mark.is_draft_of, marks.values()))]
+        return [mark for mark in unreplaced if not any(map(mark.is_corrected_by, marks.values()))]
 
     def _index(self, mark: Mark) -> None:
         id_ = mark.id
-        self.by_id[id_] = self._by_answer[answer_key(mark.question, mark.student)][id_] = mark
+        self.by_id[id_] = mark
+        self._by_answer[answer_key(mark.question, mark.student)][id_] = mark
         self._replaced.update(mark.replaces)
 
     def _decode(self) -> list[Mark]:
@@ -212,39 +244,39 @@ class MarkRecord:
 
 
 def given(marks: Iterable[Mark]) -> list[Mark]:
-    """The marks that have points."""
+    """Return the marks that have points."""
     return [mark for mark in marks if mark.points is not None]
 
 
-def agree(marks: Sequence[Mark]) -> bool:
-    """Whether some of the marks have points, and all of those give the same share."""
+def marks_agree(marks: Sequence[Mark]) -> bool:
+    """Say whether some of the marks have points, and all of those give the same share."""
     shares = [mark.points / mark.out_of for mark in marks if mark.points is not None]
     return bool(shares) and max(shares) - min(shares) < ROUNDING
 
 
-def combined(marks: Sequence[Mark]) -> Mark:
-    """Marks that agree, as one. It has all their comments, and their ticks unless those differ."""
+def merge_marks(marks: Sequence[Mark]) -> Mark:
+    """Merge marks that agree into one, with all their comments, and their ticks if equal."""
     marks = given(marks)
     ticks = {(mark.met, mark.follows_ticks) for mark in marks if mark.met}
     met, follows_ticks = ticks.pop() if len(ticks) == 1 else ("", False)
-    return replace(marks[0], comment=_comments(marks), met=met, follows_ticks=follows_ticks)
+    return replace(marks[0], comment=_joined_comments(marks), met=met, follows_ticks=follows_ticks)
 
 
-def waiting_comment(marks: Sequence[Mark]) -> str:
-    """What has been said about an answer that nobody has given points."""
-    return "" if given(marks) else _comments(marks)
+def comment_without_points(marks: Sequence[Mark]) -> str:
+    """Return the comments on an answer that has no points yet, or "" if a mark has points."""
+    return "" if given(marks) else _joined_comments(marks)
 
 
-def _comments(marks: Sequence[Mark]) -> str:
+def _joined_comments(marks: Sequence[Mark]) -> str:
     return "\n".join(sorted({mark.comment for mark in marks if mark.comment}))
 
 
 def answer_key(question: str, student: str) -> tuple[str, str]:
-    """Letter case does not make another question or student."""
+    """Return the pair under which an answer's marks are filed, whatever the letter case."""
     return question.casefold(), unicodedata.normalize("NFC", student).casefold()
 
 
 def answer_digest(answer: str) -> str:
-    """Spacing and line ends do not make another answer."""
+    """Return twelve characters that identify an answer's text, whatever its spacing."""
     words = " ".join(unicodedata.normalize("NFC", answer).split())
     return hashlib.sha256(words.encode("utf-8", errors="replace")).hexdigest()[:12]

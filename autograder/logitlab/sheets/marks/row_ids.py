@@ -19,27 +19,28 @@ from logitlab.support.errors import UserError
 
 _NUMBER = r"(\d{1,9}(?:\.\d+)?(?:e-\d+)?)"
 _DIGEST = "[0-9a-f]{12}"
-_START = rf"/([^/]+)/([^/]+)/({_DIGEST})/{_NUMBER}/"
+_START = rf"/([^/]+)/([^/]+)/({_DIGEST})/{_NUMBER}/"  # question, student, digest and out of
 _FORMAT_1 = re.compile(rf"v1{_START}(?:({_DIGEST})/{_NUMBER}/{_NUMBER}/)?", re.IGNORECASE)
 _SHOWN = rf"(new|{_DIGEST}(?:\.{_DIGEST})*)/"
 _FORMAT_2 = re.compile(rf"v2{_START}{_SHOWN}", re.IGNORECASE)
 _FORMAT_3 = re.compile(rf"v3{_START}{_SHOWN}(?:none|{_NUMBER})/", re.IGNORECASE)
-VERSION = re.compile(r"v(\d{1,9})/", re.IGNORECASE)
+VERSION = re.compile(r"v(\d{1,9})/", re.IGNORECASE)  # how an id of any format starts
 
 
 class RowId(Struct, frozen=True):
-    """Which answer a row is for, and which marks it showed."""
+    """Which answer a row of a mark sheet is for, and which marks it showed when it was written."""
 
     question: str
     student: str
-    digest: str
+    digest: str  # of the answer
     out_of: float
-    shown: tuple[str, ...] = ()
-    points: float | None = None  # from format 3 on
+    shown: tuple[str, ...] = ()  # the ids of the marks
+    points: float | None = None  # what the row showed; from format 3 on
     format: int = FORMAT
-    earlier: tuple[str, float, float] | None = None  # format 1 only
+    earlier: tuple[str, float, float] | None = None  # format 1: digest, points and out_of
 
     def __str__(self) -> str:
+        """Return the text of the `id` cell, in the latest format."""
         names = [quote(self.question, safe=""), quote(self.student, safe="")]
         parts = [*names, self.digest, f"{self.out_of:.15g}", ".".join(self.shown) or "new"]
         parts.append("none" if self.points is None else f"{self.points:.15g}")
@@ -47,7 +48,7 @@ class RowId(Struct, frozen=True):
 
 
 def parse_row_id(text: str) -> RowId:
-    """Read an `id` cell of any format so far."""
+    """Read an `id` cell of format 1, 2 or 3. Raises a `UserError` for any other text."""
     parts = _FORMAT_3.fullmatch(text) or _FORMAT_2.fullmatch(text) or _FORMAT_1.fullmatch(text)
     if parts is None:
         if (version := VERSION.match(text)) and int(version[1]) > FORMAT:

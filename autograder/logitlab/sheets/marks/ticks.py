@@ -8,22 +8,25 @@ from collections.abc import Sequence
 
 MET, MISSED = "[x] ", "[ ] "
 
-Criteria = Sequence[tuple[float, str]]  # points, and what earns them
+Criteria = Sequence[tuple[float, str]]  # a rubric: each item's points, and its text
 
 
 def ticks_in(met: str) -> list[tuple[str, bool]]:
-    """The items of a `met` cell, and whether each was ticked."""
+    """Return the rubric items in a `met` cell, each with whether it was ticked."""
     lines = [line for line in met.splitlines() if line.startswith((MET, MISSED))]
     return [(line[len(MET) :], line.startswith(MET)) for line in lines]
 
 
 def item_text(criterion: str) -> str:
-    """A rubric item on one line."""
+    """Return a rubric item's text on one line, as a `met` cell has it."""
     return " ".join(criterion.split())
 
 
-def share_of(met: str, criteria: Criteria) -> float | None:
-    """What the ticks earn, from 0 to 1. None if the rubric has an item that they lack."""
+def share_earned(met: str, criteria: Criteria) -> float | None:
+    """Return the share of the rubric's points, from 0 to 1, that the ticks in a `met` cell earn.
+
+    Return None if the rubric has an item that the marker did not see.
+    """
     ticked = matched(ticks_in(met), [item_text(text) for _, text in criteria])
     if ticked is None:
         return None
@@ -33,7 +36,11 @@ def share_of(met: str, criteria: Criteria) -> float | None:
 
 
 def matched(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
-    """An item is known by its words. Up to half may be reworded, if all keep their places."""
+    """Return whether each of a rubric's present `items` was ticked, or None if one was not seen.
+
+    An item is recognised by its text. Up to half may have been reworded since the marker saw them,
+    provided that none was added, removed or moved.
+    """
     seen = [text for text, _ in ticks]
     if len(seen) == len(items):
         reworded = [(old, new) for old, new in zip(seen, items, strict=True) if old != new]

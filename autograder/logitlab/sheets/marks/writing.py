@@ -1,4 +1,4 @@
-"""Writing a mark sheet: every written answer beside its rubric, with what the record says of it."""
+"""Write a mark sheet: every written answer beside its rubric, with the marks that it has."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,11 +10,11 @@ from logitlab.sheets.marks.record import (
     MarkRecord,
     answer_digest,
     answer_key,
+    comment_without_points,
     given,
-    waiting_comment,
 )
 from logitlab.sheets.marks.row_ids import RowId
-from logitlab.sheets.table import Cell, fitted
+from logitlab.sheets.table import Cell, shorten_for_cell
 
 
 class WrittenQuestion(Struct, frozen=True):
@@ -22,7 +22,7 @@ class WrittenQuestion(Struct, frozen=True):
 
     name: str
     out_of: float  # the scale for new marks; above zero
-    worth: float  # in the total
+    worth: float  # its points in the assignment's total
     rubric: str
 
 
@@ -32,20 +32,21 @@ class OnRecord(Struct, frozen=True):
     id: RowId
     mark: Mark | None  # the one that counts
     comment: str
-    notes: list[str]
-    is_disputed: bool
+    notes: list[str]  # sentences for the marker, which the student does not see
+    is_disputed: bool  # it has marks, and they disagree
 
 
 def on_record(question: WrittenQuestion, student: str, answer: str, record: MarkRecord) -> OnRecord:
-    """Look one answer up in the record."""
+    """Look up one answer's marks, and return what a sheet or a marking page shows of them."""
     digest = answer_digest(answer)
     marks = record.current(question.name, student, digest)
     mark = record.counting(marks)
-    notes = [*_notes(marks, record.earlier(question.name, student, digest), record)]
+    earlier = record.mark_for_earlier_answer(question.name, student, digest)
+    notes = list(_notes_for_marker(marks, earlier, record))
     # A mark keeps the scale that it was given on, whatever the question is worth now.
     out_of, points = (mark.out_of, mark.points) if mark else (question.out_of, None)
     id_ = RowId(question.name, student, digest, out_of, tuple(m.id for m in marks), points)
-    comment = mark.comment if mark else waiting_comment(marks)
+    comment = mark.comment if mark else comment_without_points(marks)
     return OnRecord(id_, mark, comment, notes, is_disputed=not mark and bool(given(marks)))
 
 
@@ -55,20 +56,24 @@ def mark_sheet_rows(
     record: MarkRecord,
     style: MarkSheet,
 ) -> list[list[Cell]]:
-    """The header and the rows, question by question. `style` is the sheet that these replace."""
+    """Return a mark sheet's header and rows, question by question.
+
+    `style` is the sheet that these replace. Its decimal mark and added columns are kept.
+    """
     rows: list[list[Cell]] = [[*COLUMNS, *style.extra_columns]]
     for question in questions:
         for student in sorted(answers, key=str.casefold):
             if (answer := answers[student].get(question.name)) is not None:
                 extras = style.extras.get(answer_key(question.name, student), {})
-                cells = _cells(question, student, answer, record, style.decimal_comma)
+                cells = _row_cells(question, student, answer, record, style.decimal_comma)
                 rows.append([*cells, *map(extras.get, style.extra_columns)])
     return rows
 
 
-def _cells(
+def _row_cells(
     question: WrittenQuestion, student: str, answer: str, record: MarkRecord, decimal_comma: bool
 ) -> list[Cell]:
+    """Return the cells of one answer's row, in the order of `COLUMNS`."""
     found = on_record(question, student, answer, record)
     out_of, notes = found.id.out_of, [*found.notes]
     points: Cell = found.id.points
@@ -76,26 +81,38 @@ def _cells(
         points = f"{points:.15g}".replace(".", ",")
     if out_of != question.worth:
         notes.append(f"Marked out of {out_of:g}; scaled to {question.worth:g} points.")
-    shown = [question.name, student, question.rubric, fitted(answer.strip())]
-    return [*shown, out_of, points, fitted(found.comment), fitted(" ".join(notes)), str(found.id)]
+    return [
+        question.name,
+        student,
+        question.rubric,
+        shorten_for_cell(answer.strip()),
+        out_of,
+        points,
+        shorten_for_cell(found.comment),
+        shorten_for_cell(" ".join(notes)),
+        str(found.id),
+    ]
 
 
-def _notes(marks: Sequence[Mark], earlier: Mark | None, record: MarkRecord) -> Iterator[str]:
+def _notes_for_marker(
+    marks: Sequence[Mark], earlier: Mark | None, record: MarkRecord
+) -> Iterator[str]:
+    """Yield the sentences of the `note` cell. `earlier` is a mark for an earlier answer."""
     if counting := record.counting(marks):
         for mark in marks:
             if mark.points is None and mark.comment:
-                yield f"Not shown to the student: {_in_full(mark)}."
+                yield f"Not shown to the student: {_label_with_comment(mark)}."
         if record.is_of_other_rubric(counting):
             yield "The rubric has other items than the marker saw, so the mark stays as given."
     elif given(marks):
-        disputed = ", ".join(_in_full(record.weighed(mark)) for mark in marks)
+        disputed = ", ".join(_label_with_comment(record.weighed(mark)) for mark in marks)
         yield f"Conflict: {disputed}. Enter the mark that should count."
     elif earlier:
         yield (
-            f"The answer has changed since it was marked {_in_full(earlier)}. "
+            f"The answer has changed since it was marked {_label_with_comment(earlier)}. "
             "Enter that mark again or a new one."
         )
 
 
-def _in_full(mark: Mark) -> str:
+def _label_with_comment(mark: Mark) -> str:
     return f"{mark.label} (“{mark.comment}”)" if mark.comment else mark.label

@@ -1,3 +1,5 @@
+"""Run the command line as `python -m logitlab`."""
+
 from logitlab.cli import main
 
 if __name__ == "__main__":

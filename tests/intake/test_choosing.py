@@ -1,3 +1,5 @@
+"""Which of a student's files is graded, and what is said when none can be."""
+
 import os
 import stat
 import zipfile
@@ -15,6 +17,7 @@ NAMES = {"hw1": ["sigmoid", "logit", "mle", "q1"], "hw2": ["gradient", "fit"]}
 
 
 def functions(*names, body="return x"):
+    """Return source code that defines a function for each of these names."""
     return "".join(
         f'def {name}(\n    x,\n) -> float:\n    """Do."""\n    {body}\n' for name in names
     )
@@ -37,6 +40,7 @@ HANDOUT = {
 
 
 def export(day, data):
+    """Return the name and bytes of the zip that otter exports on that day of October."""
     name = f"hw1_2026_10_{day:02}T09_00_00_123456.zip"
     return {name: zipped({"hw1.ipynb": data, ".OTTER_LOG": DRAFT, "__zip_filename__": b"x"})}
 
@@ -121,6 +125,7 @@ def test_check_and_grade_take_a_file_for_the_same_assignment(tmp_path, file_name
 
 
 def answered(text):
+    """Return a finished notebook whose written answer is this text."""
     return notebook(CODE, markdown(f"<!-- answer why -->\n{text}\n<!-- end of answer -->"))
 
 

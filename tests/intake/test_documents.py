@@ -1,3 +1,5 @@
+"""Reading one file as a notebook or a script, in the forms in which students hand them in."""
+
 import json
 import re
 import subprocess

@@ -1,3 +1,5 @@
+"""Each LMS's download is recognised, and each file in it reaches the right student."""
+
 import pickle
 import re
 import unicodedata
@@ -21,10 +23,12 @@ LATER = datetime(2026, 10, 2, 0, 5)
 
 
 def work(mark):
+    """Return a notebook that can be recognised by this number."""
     return lms.notebook(f"def mark():\n    return {mark}")
 
 
 def marks(download):
+    """Return the number in the `work` that would be graded for each student, by key."""
     texts = {u.student.key: read_upload(u, "hw1", NAMES).text for u in download.uploads}
     return {key: int(text.split()[-1]) for key, text in texts.items()}
 

@@ -37,6 +37,7 @@ def lowered_limits(monkeypatch):
 
 @cache
 def installed(name):
+    """Return the files of an environment with this name, one of which is large."""
     sign, *parts = PARTS[name]
     files = {f"{part}/module{n}.py": OTHER_WORK for part in parts for n in range(MANY)}
     large = {f"{parts[-1]}/large.so": random.Random(0).randbytes(300_000)}
@@ -58,7 +59,7 @@ def zipped_with_links(files):
 
 
 def read_as_graded(source, out):
-    """From the copy that a class keeps."""
+    """Read the one upload in `source` from the copy that a class keeps of it."""
     [upload] = find_uploads(source, "hw1").uploads
     digest, files = fingerprint(upload)
     keep(ClassFolder(out), upload.student, digest, files)

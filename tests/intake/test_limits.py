@@ -25,13 +25,13 @@ print(json.dumps({key: getattr(result, "reason", "read") for key, result in resu
 
 
 def claiming(size, data):
-    """A zip of one file, whose directory states another size."""
+    """Return the zip `data`, of one file, with its directory changed to state this size."""
     at = data.rindex(b"PK\x01\x02") + 24
     return data[:at] + struct.pack("<I", size) + data[at + 4 :]
 
 
 def with_entries(count, name="a"):
-    """Repeats one directory record, which is far quicker than writing so many files."""
+    """Return a zip with that many entries. Repeating one record is quicker than writing files."""
     data = zipped({name: b""})
     start, end = data.index(b"PK\x01\x02"), data.index(b"PK\x05\x06")
     directory = data[start:end] * count

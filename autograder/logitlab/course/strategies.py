@@ -21,30 +21,33 @@ Inputs = dict[str, Any]
 
 
 def cases(**strategies: st.SearchStrategy[Any]) -> st.SearchStrategy[Inputs]:
-    """One strategy for each input of a check, as in `cases(x=numbers(0, 1))`."""
+    """Combine one strategy for each input of a check, as in `cases(x=numbers(0, 1))`."""
     return st.fixed_dictionaries(strategies)
 
 
 def generators() -> st.SearchStrategy[np.random.Generator]:
-    """Seeded NumPy generators, to fill an input from."""
+    """Draw seeded NumPy generators, from which to fill an input."""
     return st.integers(0, 2**32).map(np.random.default_rng)
 
 
 def numbers(low: float, high: float, decimals: int = 2) -> st.SearchStrategy[float]:
-    """Spread evenly, where Hypothesis's own floats would crowd around zero and the ends."""
+    """Draw numbers evenly from `low` to `high`, rounded to `decimals`.
+
+    Hypothesis's own floats would crowd around zero and the ends.
+    """
     return generators().map(lambda rng: round(float(rng.uniform(low, high)), decimals))
 
 
 @st.composite
 def arrays(draw: st.DrawFn, low: float, high: float, decimals: int = 2, ndim: int = 1) -> Array:
-    """Small arrays: 2 to 6 entries, or with more dimensions 2 or 3 along each."""
+    """Draw small arrays: 2 to 6 entries, or with more dimensions 2 or 3 along each."""
     shape = [draw(st.integers(2, 6 if ndim == 1 else 3)) for _ in range(ndim)]
     return draw(generators()).uniform(low, high, shape).round(decimals)
 
 
 @cache
 def dataset(checks_file: str, name: str) -> "pd.DataFrame":
-    """A CSV file of the assignment's `data`, as in `dataset(__file__, "births.csv")`."""
+    """Read a CSV file of the assignment's `data`, as in `dataset(__file__, "births.csv")`."""
     import pandas as pd
 
     return pd.read_csv(Path(checks_file).parents[1] / "data" / name)

@@ -1,4 +1,24 @@
-"""From what students hand in to plain Python. Nothing is unpacked into a folder, or run."""
+"""Find each student's upload in a download, and the notebook or script in each upload.
+
+There are two steps. `find_uploads` (downloads.py) recognises the download's layout, and returns an
+`Upload` for each student. `read_upload` (choosing.py) picks the work from one upload, and returns a
+`Document` or an `Unreadable` (submission.py). Start with those two.
+
+Uploads are untrusted. Nothing is run or unpacked into a folder, and limits.py bounds all that is
+read. This package imports only `assignment`, `support` and `kit`.
+
+To add the download layout of another LMS:
+
+1. Write a reader in lms.py, whose docstring says what it must return. `read_moodle` is the shortest
+   one to copy.
+2. Add it to `_READERS` in downloads.py, under the name of the LMS.
+
+Its uploads are then graded, and matched to students by their school's ids. To test it, add a
+builder to `BUILDERS` in tests/lms_downloads.py. Describe it in docs/intake.md. More is needed only
+if the LMS names files by numbers of its own (course/people.py and
+classroom/students/identifying.py), or takes a zip of feedback (classroom/lms/feedback_zip.py). For
+the layout of a gradebook, see sheets/__init__.py.
+"""
 
 from logitlab.intake.choosing import read_student_folder, read_upload
 from logitlab.intake.documents import read_document

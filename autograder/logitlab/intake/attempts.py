@@ -1,4 +1,7 @@
-"""What a document has attempted, judged from its text alone: enough to choose between files."""
+"""Tell from a document's text alone which assignment it is, and what it has attempted.
+
+Nothing is run, so this is rough. It only has to be good enough to choose between files.
+"""
 
 import re
 from collections.abc import Collection, Mapping
@@ -9,79 +12,101 @@ from logitlab.intake.scripts import strings_and_comments
 from logitlab.intake.submission import Document
 from logitlab.kit.source.statements import python_name, split
 
-QuestionNames = Mapping[str, Collection[str]]  # of each assignment's questions and answers
+QuestionNames = Mapping[str, Collection[str]]  # by assignment: its questions' and answers' names
 
 _MAGIC = re.compile(r"^\s*[%!]|get_ipython\(\)")
 _CHECK = re.compile(r"""grader\.check\(["']([^"']{1,100})["']""")
-_ANSWER = re.compile(r"(?s)<!--\s*answer\b(.*?)(?=<!--|\Z)")
+_ANSWER = re.compile(r"(?s)<!--\s*answer\b(.*?)(?=<!--|\Z)")  # a written answer, with its name
 
 
 class Definitions(NamedTuple):
-    named: set[str]  # the handout's stubs and check cells included
-    attempted: set[str]
+    """The global names that a document defines."""
+
+    named: set[str]  # all of them, with the handout's stubs and the names in its check cells
+    attempted: set[str]  # those that are more than a stub
     functions: set[str]  # of those attempted; a variable such as `aic` may be a coincidence
 
 
-def definitions(document: Document) -> Definitions:
+def find_definitions(document: Document) -> Definitions:
+    """Return the names that the document's code defines. An import alone defines no exercise."""
     found = Definitions(set(), set(), set())
-    for statement in (statement for code in document.code for statement in split(code)):
-        only_imports = statement.imports and not statement.defers  # which defines no exercise
-        names = statement.variables if only_imports else statement.binds
-        found.named.update(names, map(python_name, _CHECK.findall(statement.code.source)))
-        if not statement.is_stub:
-            found.attempted.update(names)
-            found.functions.update(names - statement.variables if statement.defers else ())
+    for code in document.code:
+        for statement in split(code):
+            has_function = statement.defers
+            only_imports = statement.imports and not has_function
+            names = statement.variables if only_imports else statement.binds
+            found.named.update(names, map(python_name, _CHECK.findall(statement.code.source)))
+            if not statement.is_stub:
+                found.attempted.update(names)
+                if has_function:
+                    found.functions.update(names - statement.variables)
     return found
 
 
 def assignment_of(
     document: Document, names: QuestionNames, expected: str | None = None
 ) -> str | None:
-    """The one whose exercises the document defines, or None.
+    """Return the assignment of whose names the document has the largest share, or None.
 
-    Later work may carry earlier functions along, so a tie goes to the later assignment, and one
-    function that belongs to the `expected` one alone outweighs any number of earlier ones. If
-    none is expected, it is the one in the file's name, or the last with two such functions.
+    Later work may carry earlier functions along. So a tie goes to the later assignment, and one
+    function that belongs to the `expected` one alone outweighs any number of earlier ones. If none
+    is expected, we expect the last that is in the file's name, or else the last with two functions
+    of its own in the document.
     """
-    defined = definitions(document)
-    if expected:  # a copy or variant of it cannot be told from it by names
-        ours = set(names[expected])
-        names = {
-            name: theirs
-            for name, theirs in names.items()
-            if name == expected or 2 * len(ours.intersection(theirs)) <= min(len(ours), len(theirs))
-        }
+    defined = find_definitions(document)
+    if expected:
+        names = _without_variants_of(expected, names)
+    position = list(names).index
 
-    def share(of: str) -> float:
-        return len(defined.named.intersection(names[of])) / max(len(names[of]), 1)
+    def share(assignment: str) -> float:
+        return len(defined.named.intersection(names[assignment])) / max(len(names[assignment]), 1)
 
-    def own_functions(of: str) -> set[str]:
-        return defined.functions.intersection(names[of]).difference(
-            *(names[other] for other in names if other != of)
-        )
+    def own_functions(assignment: str) -> set[str]:
+        """Return the attempted functions that belong to this assignment and to no other."""
+        of_others = (names[other] for other in names if other != assignment)
+        return defined.functions.intersection(names[assignment]).difference(*of_others)
 
-    order = list(names).index
-    named = [name for name in names if name in document.file_name.lower()]
-    begun = [name for name in names if len(own_functions(name)) > 1]
-    expected = expected or max(named or begun, key=order, default=None)
-    best = max(names, key=lambda name: (share(name), order(name)))
-    if expected is None:
-        return best if share(best) else None
-    is_ahead = order(best) < order(expected) or share(expected) == share(best)
-    is_its_handout = editions.comment_start(expected) in document.text and not own_functions(best)
-    if is_its_handout or (own_functions(expected) and is_ahead):
-        return expected
+    if not expected:
+        in_file_name = [name for name in names if name in document.file_name.lower()]
+        begun = [name for name in names if len(own_functions(name)) > 1]
+        expected = max(in_file_name or begun, key=position, default=None)
+    best = max(names, key=lambda name: (share(name), position(name)))
+    if expected is not None:
+        is_expected_handout = editions.comment_start(expected) in document.text
+        if is_expected_handout and not own_functions(best):
+            return expected
+        can_outweigh_best = position(best) < position(expected) or share(expected) == share(best)
+        if own_functions(expected) and can_outweigh_best:
+            return expected
     return best if share(best) else None
 
 
-def substance(document: Document) -> tuple[tuple[str, ...], ...]:
-    """Equal for copies of the same work, such as a notebook and the script exported from it."""
+def _without_variants_of(expected: str, names: QuestionNames) -> QuestionNames:
+    """Leave out copies and variants of an assignment, which names cannot tell from it.
+
+    Two are variants if they share over half the names of the smaller one.
+    """
+    ours = set(names[expected])
+    return {
+        name: theirs
+        for name, theirs in names.items()
+        if name == expected or 2 * len(ours.intersection(theirs)) <= min(len(ours), len(theirs))
+    }
+
+
+def comparable_content(document: Document) -> tuple[tuple[str, ...], ...]:
+    """Return the document's lines of code, and the words of its written answers.
+
+    Comments, docstrings and magics are left out. So the result is equal for copies of the same
+    work, such as a notebook and the script that was exported from it.
+    """
     lines = (line for code in document.code for line in _without_prose(code.source).split("\n"))
     code = (line.rstrip() for line in lines if line.strip() and not _MAGIC.search(line))
     return tuple(code), tuple(" ".join(_ANSWER.findall(document.text)).split())
 
 
 def _without_prose(source: str) -> str:
+    """Return the source without its comments and triple-quoted strings."""
     characters = list(source)
     for span in strings_and_comments(source):
         if source[span].startswith("#") or source[span].endswith(('"""', "'''")):

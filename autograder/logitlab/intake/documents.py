@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from logitlab.intake import limits
-from logitlab.intake.limits import Advice, Rejected, enforce, then_again
+from logitlab.intake.limits import Advice, Rejected, advice_to_retry, enforce
 from logitlab.intake.scripts import script_cells, with_plain_spaces
 from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.kernel.saved_verdicts import verdicts_in
@@ -17,10 +17,13 @@ from logitlab.kit.written.cells import NotebookCell, StoredCell, code_of, notebo
 
 _FORMATS = "the notebook itself (.ipynb), or a Python script (.py)"
 WHAT_TO_HAND_IN = f"Hand in {_FORMATS}."
-_USE_A_FORMAT = Advice(WHAT_TO_HAND_IN, f"Check {_FORMATS}.")
-_TRIM = then_again("Clear its outputs, delete what the assignment does not need,")
-_SAVE = then_again("Save your work")
+_FORMAT_ADVICE = Advice(WHAT_TO_HAND_IN, f"Check {_FORMATS}.")
+_TRIM_ADVICE = advice_to_retry("Clear its outputs, delete what the assignment does not need,")
+_SAVE_ADVICE = advice_to_retry("Save your work")
 
+_MAX_STRAY_NULS = 10  # a file with more is binary
+
+# How files of other kinds start, and what a message calls them.
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF",
     rb"(?i)\s*<(?:!doctype|html|head|body|meta|div|p>|\?xml)": "a web page",
@@ -31,11 +34,11 @@ _OTHER_FORMATS = {
     rb"version \S+git-lfs": "a Git LFS pointer to a file",
 }
 # A brace comes first, perhaps after a mark of UTF-16 or of a merge conflict.
-_JSON = re.compile(rb"[\xff\xfe\0\s]*+(?:<{7} .*+\s*+)?\{")
+_JSON_START = re.compile(rb"[\xff\xfe\0\s]*+(?:<{7} .*+\s*+)?\{")
 
 
 class _Notebook(Struct):
-    """What is not named here is skipped and never built, so large outputs cost little."""
+    """The part of a notebook's JSON that we decode. Other keys are skipped, at little cost."""
 
     cells: list[StoredCell] | None = None
     worksheets: "tuple[_Notebook] | None" = None  # format 3 keeps its cells here
@@ -44,87 +47,108 @@ class _Notebook(Struct):
 def read_document(
     file_name: str, data: bytes, *, for_learner: bool = False
 ) -> Document | Unreadable:
-    """The code and text of one notebook or script, or why it has none."""
+    """Return the code and text of one notebook or script, or why the file is neither.
+
+    With `for_learner`, the advice is worded for somebody who studies alone and hands nothing in.
+    """
     try:
-        return _read(file_name, data)
+        return _read_or_reject(file_name, data)
     except Rejected as rejection:
         return rejection.result_for_learner if for_learner else rejection.result
 
 
 def decode_text(data: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
+    """Decode a text file by its byte-order mark, or else as UTF-8 or Windows-1252 if it fits."""
+    from bs4.dammit import UnicodeDammit  # slow to import
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def _read(name: str, data: bytes) -> Document:
+def _read_or_reject(name: str, data: bytes) -> Document:
     limits.enforce_file_size(name, len(data))
     data = data.removeprefix(codecs.BOM_UTF8)
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
-            raise Rejected("unreadable", f"{name} is {kind}.", _USE_A_FORMAT)
-    if _JSON.match(data):
-        return _notebook(name, data)
-    text = decode_text(data)
+            raise Rejected("unreadable", f"{name} is {kind}.", _FORMAT_ADVICE)
+    if _JSON_START.match(data):
+        return _read_notebook(name, data)
+    return _read_script(name, decode_text(data))
+
+
+def _read_script(name: str, text: str) -> Document:
     if not text or text.isspace():
-        raise Rejected("empty", f"{name} is empty.", _SAVE)
-    is_binary = text.count("\0") > 10
+        raise Rejected("empty", f"{name} is empty.", _SAVE_ADVICE)
+    is_binary = text.count("\0") > _MAX_STRAY_NULS
     if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
-        raise Rejected("unreadable", f"{name} is neither a notebook nor a script.", _USE_A_FORMAT)
+        raise Rejected("unreadable", f"{name} is neither a notebook nor a script.", _FORMAT_ADVICE)
     _enforce_code_size(name, [text])
     text = _tidy(text)
     code = script_cells(Code(name, with_plain_spaces(text)))
-    cells = _script_cells(text) or (NotebookCell(name, "code", text),)
+    cells = _cells_with_written_answers(text) or (NotebookCell(name, "code", text),)
     return Document(name, tuple(code), "\n\n".join(cell.source for cell in cells), cells=cells)
 
 
-def _notebook(name: str, data: bytes) -> Document:
+def _read_notebook(name: str, data: bytes) -> Document:
     try:
         try:
-            cells, sources = _cells(name, data)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            data = _strict_json(name, decode_text(data))
-            cells, sources = _cells(name, data)
+            stored, sources = _decode_cells(name, data)
+        except (msgspec.DecodeError, UnicodeDecodeError):  # try again, slowly but leniently
+            data = _to_strict_json(name, decode_text(data))
+            stored, sources = _decode_cells(name, data)
     except RecursionError as error:
-        raise Rejected("refused", f"{name} is nested too deeply.", _TRIM) from error
+        raise Rejected("refused", f"{name} is nested too deeply.", _TRIM_ADVICE) from error
     except (msgspec.DecodeError, ValueError) as error:
         problem = "is JSON, but not a notebook"
         raise _unreadable(name, problem, "Save your work as .ipynb") from error
-    in_code = {n: source for n, source in enumerate(sources) if cells[n].cell_type == "code"}
-    _enforce_code_size(name, list(in_code.values()))
-    every = [notebook_cell(n + 1, cells[n], _tidy(source)) for n, source in enumerate(sources)]
-    text = "\n\n".join(cell.source for cell in every)
+    with_sources = list(zip(stored, sources, strict=True))
+    _enforce_code_size(name, [source for cell, source in with_sources if cell.cell_type == "code"])
+    cells = [
+        notebook_cell(number, cell, _tidy(source))
+        for number, (cell, source) in enumerate(with_sources, start=1)
+    ]
+    text = "\n\n".join(cell.source for cell in cells)
     if not text or text.isspace():
-        raise Rejected("empty", f"{name} has nothing in it.", _SAVE)
-    failed = [bool(re.search(rb'"ename"\s*:', cell.outputs)) for cell in cells]
-    code = (
-        Code(cell.place, with_plain_spaces(source), shows_error=failed[n])
-        for n, cell in enumerate(every)
-        for source in code_of(cell, cells[n])
-    )
-    return Document(name, tuple(code), text, verdicts_in(data), cells=tuple(every))
+        raise Rejected("empty", f"{name} has nothing in it.", _SAVE_ADVICE)
+    code = []
+    for cell, as_stored in zip(cells, stored, strict=True):
+        shows_error = bool(re.search(rb'"ename"\s*:', as_stored.outputs))  # an exception's name
+        for source in code_of(cell, as_stored):
+            code.append(Code(cell.place, with_plain_spaces(source), shows_error=shows_error))
+    return Document(name, tuple(code), text, verdicts_in(data), cells=tuple(cells))
 
 
-def _cells(name: str, data: bytes) -> tuple[list[StoredCell], list[str]]:
-    """The cells, and the source of each."""
-    enforce(data.count(b'"cell_type"'), limits.NOTEBOOK_CELLS, name, "cells", _TRIM)
+def _decode_cells(name: str, data: bytes) -> tuple[list[StoredCell], list[str]]:
+    """Return a notebook's cells as they are stored, and the source of each as one text.
+
+    Each limit is first checked on the raw bytes, before decoding can use up memory.
+    """
+    enforce(data.count(b'"cell_type"'), limits.NOTEBOOK_CELLS, name, "cells", _TRIM_ADVICE)
     notebook = msgspec.json.decode(data, type=_Notebook)
     if (cells := (notebook.worksheets or [notebook])[0].cells) is None:
         raise ValueError("no cells")
-    enforce(len(cells), limits.NOTEBOOK_CELLS, name, "cells", _TRIM)
+    enforce(len(cells), limits.NOTEBOOK_CELLS, name, "cells", _TRIM_ADVICE)
     stored = [bytes(cell.source or cell.input) for cell in cells]
-    enforce(sum(s.count(b'"') for s in stored) // 2, limits.JSON_VALUES, name, "JSON values", _TRIM)
+    enforce(
+        sum(s.count(b'"') for s in stored) // 2,
+        limits.JSON_VALUES,
+        name,
+        "JSON values",
+        _TRIM_ADVICE,
+    )
     sources = (msgspec.json.decode(source, type=str | list[str] | None) for source in stored)
     return cells, [lines if isinstance(lines, str) else "".join(lines or ()) for lines in sources]
 
 
-def _strict_json(name: str, text: str) -> bytes:
-    """In UTF-8, and without what only Python allows, such as NaN."""
+def _to_strict_json(name: str, text: str) -> bytes:
+    """Rewrite JSON as msgspec needs it: in UTF-8, without what only Python allows, such as NaN.
+
+    If even Python cannot read it, this raises `Rejected` with the likely cause.
+    """
     if re.search(r"^<{7} ", text, re.M):
         raise _unreadable(name, "holds Git's merge-conflict markers (<<<<<<<)", "Resolve them")
     if text[text.rfind("}") + 1 :].strip():
         raise _unreadable(name, "is cut short", "Save the notebook")
-    enforce(sum(map(text.count, ",[{")), limits.JSON_VALUES, name, "JSON values", _TRIM)
+    enforce(sum(map(text.count, ",[{")), limits.JSON_VALUES, name, "JSON values", _TRIM_ADVICE)
     try:
         stored = json.loads(text, strict=False, parse_constant=str)
     except json.JSONDecodeError as error:
@@ -134,11 +158,14 @@ def _strict_json(name: str, text: str) -> bytes:
 
 
 def _unreadable(name: str, problem: str, step: str) -> Rejected:
-    return Rejected("unreadable", f"{name} {problem}.", then_again(step))
+    return Rejected("unreadable", f"{name} {problem}.", advice_to_retry(step))
 
 
-def _script_cells(script: str) -> tuple[NotebookCell, ...]:
-    """Its cells, with the Markdown un-commented. Empty unless they can hold written answers."""
+def _cells_with_written_answers(script: str) -> tuple[NotebookCell, ...]:
+    """Split a script that was exported from a notebook into cells, un-commenting its Markdown.
+
+    Return no cells if the script has no written answers, or cannot be split.
+    """
     if not re.search(r"(?m)^#.*<!--\s*answer", script):
         return ()
     import jupytext
@@ -155,12 +182,12 @@ def _script_cells(script: str) -> tuple[NotebookCell, ...]:
 
 
 def _tidy(text: str) -> str:
-    """One kind of line end, and no stray NUL, for which Python would reject the whole text."""
+    """Make all line ends alike, and blank out NULs, for which Python would reject the text."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def _enforce_code_size(name: str, sources: list[str]) -> None:
-    subject, advice = f"The code in {name}", then_again("Delete pasted data")
+    subject, advice = f"The code in {name}", advice_to_retry("Delete pasted data")
     enforce(sum(map(len, sources)), limits.CODE_CHARACTERS, subject, "characters", advice)
     lines = sum(max(source.count("\n"), source.count("\r")) for source in sources)
     enforce(lines, limits.CODE_LINES, subject, "lines", advice)

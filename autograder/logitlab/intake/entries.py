@@ -1,4 +1,4 @@
-"""Files and folders, on disk or inside a zip, behind one small picklable type."""
+"""List and read files and folders in the same way, whether they are on disk or inside a zip."""
 
 import io
 import os
@@ -26,14 +26,15 @@ from logitlab.intake.limits import Rejected, enforce, enforce_file_size
 from logitlab.kit.environment.machine_fault import raise_if_shortage
 
 Kind = Literal["file", "folder", "link", "escape"]
-# A zip on disk is named by its path and listing, which can be pickled. Any other is held open.
+# A zip on disk is given by its path and by an id for the time that it was listed, so that it can be
+# pickled and sent to a worker. A zip inside an upload is held open.
 _Archive = tuple[str, uuid.UUID] | zipfile.ZipFile
 
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flag bits of a zip entry
-_DIRECTORY_RECORD = b"PK\x01\x02"
+_DIRECTORY_RECORD = b"PK\x01\x02"  # starts the record of each file in a zip's directory
 _RECORD_BYTES = 300  # what a zip's directory may spend on a file, on average
-_MAX_PACKING = 10  # a zip is packed already, so one that shrinks more in another zip is a bomb
+_MAX_COMPRESSION = 10  # a zip is packed already, so one that shrinks more in another zip is a bomb
 
 
 class Entry(Struct, frozen=True):
@@ -42,48 +43,53 @@ class Entry(Struct, frozen=True):
     name: str  # parts are joined by "/"
     kind: Kind
     location: str = ""  # its path, if it is on disk
-    archive: _Archive | None = None
-    info: zipfile.ZipInfo | None = None
+    archive: _Archive | None = None  # the zip that it is in
+    info: zipfile.ZipInfo | None = None  # its record in that zip
     members: tuple["Entry", ...] = ()  # everything below a folder in a zip
 
     @property
     def size(self) -> int:
+        """Return the file's size in bytes. For a file in a zip, it is what the zip states."""
         return self.info.file_size if self.info else os.path.getsize(self.location)
 
     @property
     def is_large_zip(self) -> bool:
-        """Whether it is a zip that is allowed, but is too large to be read into memory."""
+        """Say whether it is a zip that is allowed, but is too large to be read into memory."""
         if self.kind != "file" or not self.name.lower().endswith(".zip"):
             return False
-        is_bomb = self.info is not None and self.size > _MAX_PACKING * self.info.compress_size
+        is_bomb = self.info is not None and self.size > _MAX_COMPRESSION * self.info.compress_size
         return limits.FILE_BYTES < self.size <= limits.ZIP_BYTES and not is_bomb
 
 
 def clean_name(name: str) -> str:
-    """One spelling for accents (macOS has another), and no control characters."""
+    """Return the name with accents in one spelling (macOS has another), and controls as %XX."""
     name = unicodedata.normalize("NFC", name)
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: f"%{ord(m[0]) % 256:02X}", name)
 
 
 def children(folder: Entry, ignore: str | None = None) -> Iterator[Entry]:
-    """What lies directly in a folder, without the clutter or the path `ignore`."""
+    """Yield what lies directly in a folder, without clutter, installed parts or path `ignore`.
+
+    Notebooks that were saved in an environment's bin or Scripts are yielded too.
+    """
     if not folder.location:
-        yield from _top_level(folder.members)
+        yield from _top_level_of_zip(folder.members)
         return
     place = os.fsdecode(folder.location)
     signs = (os.path.join(place, sign) for sign in clutter.ENVIRONMENT_SIGNS)
     in_environment = any(map(os.path.lexists, signs))
-    for entry in _on_disk(place):
+    for entry in _list_folder(place):
         if entry.location == ignore:
             continue
         if not clutter.is_installed(entry.name, in_environment=in_environment):
             yield entry
         elif entry.name in clutter.PROGRAM_FOLDERS and entry.kind == "folder":
-            notebooks = (e for e in _on_disk(entry.location) if e.name.endswith(".ipynb"))
+            notebooks = (e for e in _list_folder(entry.location) if e.name.endswith(".ipynb"))
             yield from (replace(e, name=f"{entry.name}/{e.name}") for e in notebooks)
 
 
-def _on_disk(folder: str) -> Iterator[Entry]:
+def _list_folder(folder: str) -> Iterator[Entry]:
+    """Yield the entries of a folder on disk, without the clutter. Links are not followed."""
     with os.scandir(folder) as found:
         for item in found:
             if clutter.is_clutter(item.name):
@@ -96,7 +102,8 @@ def _on_disk(folder: str) -> Iterator[Entry]:
             yield Entry(clean_name(item.name), kind, item.path)
 
 
-def _top_level(members: tuple[Entry, ...]) -> Iterator[Entry]:
+def _top_level_of_zip(members: tuple[Entry, ...]) -> Iterator[Entry]:
+    """Yield the outermost files and folders among a zip's members, which are listed flat."""
     folders: dict[str, list[Entry]] = defaultdict(list)
     for member in members:
         top, _, rest = member.name.partition("/")
@@ -112,6 +119,7 @@ def _top_level(members: tuple[Entry, ...]) -> Iterator[Entry]:
 
 @contextmanager
 def _explaining_damage(name: str) -> Iterator[None]:
+    """Turn a failure to read the file or zip `name` into a `Rejected` for the student."""
     try:
         yield
     except (*_ZIP_DAMAGE, ValueError, OverflowError) as error:
@@ -124,13 +132,17 @@ def _explaining_damage(name: str) -> Iterator[None]:
 
 @lru_cache(maxsize=4)
 def _open_zip(path: str, listing: uuid.UUID) -> zipfile.ZipFile:
-    """A process reads the directory once for each listing, since the file may change between."""
+    """Open a zip on disk, once per process for each `listing`.
+
+    `listing` is only part of the cache's key. It makes a zip that is listed again be opened afresh,
+    since the file may have changed.
+    """
     return zipfile.ZipFile(path)
 
 
 @contextmanager
 def open_entry(entry: Entry) -> Iterator[IO[bytes]]:
-    """A stream of the file's bytes."""
+    """Open a file for reading. Raises `Rejected` if it has a password, or cannot be read."""
     info, archive = entry.info, entry.archive
     if info and info.flag_bits & _ENCRYPTED:
         raise Rejected("unreadable", f"{entry.name} has a password. Hand it in without one.")
@@ -139,38 +151,48 @@ def open_entry(entry: Entry) -> Iterator[IO[bytes]]:
         reason = f"{entry.name} is compressed by an unusual method. Use an ordinary zip."
         raise Rejected("refused", reason)
     with _explaining_damage(entry.name):
-        archive = _open_zip(*archive) if isinstance(archive, tuple) else archive
-        with archive.open(info) if archive and info else open(entry.location, "rb") as file:
-            yield file
+        if isinstance(archive, tuple):
+            archive = _open_zip(*archive)
+        if archive and info:
+            with archive.open(info) as file:
+                yield file
+        else:
+            with open(entry.location, "rb") as file:
+                yield file
 
 
 def read_bytes(entry: Entry) -> bytes:
+    """Return a file's bytes. Raises `Rejected` if it is too large, or cannot be read."""
     with open_entry(entry) as file:
         enforce_file_size(entry.name, entry.size)
         return file.read(entry.size + 1)  # reaching the end makes zipfile test the checksum
 
 
 def list_zip(name: str, path: str, advice: str = "") -> tuple[Entry, ...]:
-    """Everything in a zip on disk but the clutter. `advice` is for one with too many files."""
+    """Return all that a zip on disk holds, except clutter.
+
+    `advice` ends the message if the zip is refused for having too many files.
+    """
     with _explaining_damage(name):
         _open_within_limit(name, io.FileIO(path), 0, advice).close()
         archive = (path, uuid.uuid4())
-        return _members(_open_zip(*archive), archive)
+        return _zip_members(_open_zip(*archive), archive)
 
 
 def list_inner_zip(file: Entry, data: bytes | None, listed: int) -> tuple[tuple[Entry, ...], int]:
-    """The same for a zip in an upload, whose other zips have `listed` so many entries.
+    """Return all that a zip in an upload holds, except clutter, and its full count of entries.
 
-    `data` has its bytes, unless it is a large zip. Also returns how many entries it lists itself.
+    `data` has its bytes, or is None for a large zip. `listed` is the count for the upload's other
+    zips, which share the limit.
     """
     with _explaining_damage(file.name):
         raw = _with_random_access(file) if data is None else io.BytesIO(data)
         archive = _open_within_limit(file.name, raw, listed, limits.HAND_IN_LESS)
-        return _members(archive, archive), len(archive.infolist())
+        return _zip_members(archive, archive), len(archive.infolist())
 
 
 def _with_random_access(file: Entry) -> io.FileIO:
-    """The open file. One in a zip is first copied to a temporary file."""
+    """Open a file so that it can be read at any position. One in a zip is first copied out."""
     if file.location:
         return io.FileIO(file.location)
     with tempfile.TemporaryFile() as copy, open_entry(file) as source:
@@ -181,15 +203,21 @@ def _with_random_access(file: Entry) -> io.FileIO:
 def _open_within_limit(
     name: str, raw: io.FileIO | io.BytesIO, listed: int, advice: str
 ) -> zipfile.ZipFile:
-    """Refuses a zip whose entries, with those `listed` before, are too many. It owns `raw`."""
+    """Open a zip, unless its entries and the `listed` ones of other zips are too many.
+
+    `raw` is closed if this fails, and otherwise when the returned zip is discarded.
+    """
 
     def enforce_entries(count: int) -> None:
         enforce(listed + count, limits.ZIP_ENTRIES, name, "files", advice)
 
-    class Counting(io.BufferedReader):
-        """zipfile reads the directory in one piece: measure it before it becomes objects."""
+    class CountingReader(io.BufferedReader):
+        """A file that counts a zip's entries while zipfile reads its directory.
 
-        is_listed = False
+        zipfile reads that in one piece, so it can be refused before it becomes many objects.
+        """
+
+        is_listed = False  # set once the directory has been read
 
         def read(self, size: int | None = -1, /) -> bytes:
             if self.is_listed:
@@ -199,7 +227,7 @@ def _open_within_limit(
             enforce_entries(data.count(_DIRECTORY_RECORD))
             return data
 
-    file = Counting(raw)
+    file = CountingReader(raw)
     try:
         archive = zipfile.ZipFile(file)
     except BaseException:
@@ -210,15 +238,16 @@ def _open_within_limit(
     return archive
 
 
-def _members(listed: zipfile.ZipFile, archive: _Archive) -> tuple[Entry, ...]:
-    every = (_member(info, archive) for info in listed.infolist())
+def _zip_members(listed: zipfile.ZipFile, archive: _Archive) -> tuple[Entry, ...]:
+    """Return a zip's entries without the clutter. An escape stays, so that it can be refused."""
+    every = (_zip_member(info, archive) for info in listed.infolist())
     return tuple(
         m for m in every if m.kind == "escape" or (m.name and not clutter.is_clutter(m.name))
     )
 
 
 def without_installed(members: tuple[Entry, ...]) -> tuple[Entry, ...]:
-    """A zip's members, less what `children` would skip of its environments."""
+    """Return a zip's members without what installers made, such as an environment's libraries."""
     environments = clutter.environments_among([member.name for member in members])
     return tuple(
         member
@@ -227,16 +256,19 @@ def without_installed(members: tuple[Entry, ...]) -> tuple[Entry, ...]:
     )
 
 
-def _member(info: zipfile.ZipInfo, archive: _Archive) -> Entry:
+def _zip_member(info: zipfile.ZipInfo, archive: _Archive) -> Entry:
+    """Turn one record of a zip into an `Entry` of the right kind, with a clean name."""
     path = info.filename.replace("\\", "/")
     if not info.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
             path = path.encode("cp437").decode("utf-8")
     parts = path.split("/")
     name = clean_name("/".join(part for part in parts if part not in ("", ".", "..")))
-    if ".." in parts or re.match(r"/+[^/]|[A-Za-z]:/", path):
+    is_absolute = re.match(r"/+[^/]|[A-Za-z]:/", path)
+    if ".." in parts or is_absolute:
         return Entry(name or "..", "escape")
-    if stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF):
+    unix_mode = info.external_attr >> 16 & 0xFFFF
+    if stat.S_ISLNK(unix_mode):
         return Entry(name, "link", info=info)
     if path.endswith("/"):
         return Entry(name, "folder")
@@ -244,7 +276,7 @@ def _member(info: zipfile.ZipInfo, archive: _Archive) -> Entry:
 
 
 def walk(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """These and all that their folders hold, each named by its path from here."""
+    """Yield these entries and all that their folders hold, each named by its path from here."""
     pending = [("", iter(entries))]
     while pending:
         folder, inside = pending.pop()

@@ -1,4 +1,4 @@
-"""Whose folder is whose in Gradescope's "Export submissions"."""
+"""Read the download from Gradescope's "Export submissions", in which a YAML file has the names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from logitlab.intake.entries import Entry, clean_name, open_entry
 from logitlab.intake.limits import Rejected
-from logitlab.intake.lms import Sorted
+from logitlab.intake.lms import Recognised
 from logitlab.intake.submission import UploadLabel
 from logitlab.intake.uploads import Upload, student_key
 from logitlab.support.errors import UserError
@@ -24,6 +24,7 @@ _DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _MAX_DEPTH = 200
 
 
+# Ruby wrote the file, so each key starts with a colon.
 class _Submitter(Struct, rename=lambda field: f":{field}"):
     name: str = ""
     email: str = ""
@@ -35,23 +36,25 @@ class _Submission(Struct, rename=lambda field: f":{field}"):
     created_at: str = ""
 
 
-def gradescope(entries: list[Entry]) -> Sorted:
+def read_gradescope(entries: list[Entry]) -> Recognised:
+    """Give each submission's folder to every student whom the metadata lists for it."""
     by_name = {entry.name: entry for entry in entries}
     metadata = by_name.pop(_METADATA, None)
     if metadata is None or metadata.kind != "file":
-        return [], entries
+        return Recognised([], entries)
     pieces = []
     for name, submission in _read_metadata(metadata).items():
         entry = by_name.pop(name, None)
         if entry and entry.kind == "folder":
             entry = replace(entry, name="")
-        for student in _students(clean_name(name), submission):
+        for student in _labels(clean_name(name), submission):
             pieces.append(Upload(student, (entry,) if entry else ()))
-    return pieces, list(by_name.values())
+    return Recognised(pieces, list(by_name.values()))
 
 
-def _students(folder: str, submission: _Submission) -> Iterator[UploadLabel]:
-    time = _time(submission.created_at)
+def _labels(folder: str, submission: _Submission) -> Iterator[UploadLabel]:
+    """Yield a label for each student of a submission, or one for the folder if it names none."""
+    time = _parse_time(submission.created_at)
     if isinstance(submission.submitters, str) or not submission.submitters:
         yield UploadLabel(folder, submitted_at=time, remarks=("Gradescope names no submitter",))
         return
@@ -63,10 +66,12 @@ def _students(folder: str, submission: _Submission) -> Iterator[UploadLabel]:
             for text in (member.name, member.email, member.sid)
         )
         key = email.lower() or student_key(name, sid or folder)
-        yield UploadLabel(key, name, tuple(filter(None, (sid, email))), time, remarks=remarks)
+        ids = tuple(text for text in (sid, email) if text)
+        yield UploadLabel(key, name, ids, time, remarks=remarks)
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
+    """Read a YAML time such as "2026-10-02 00:05:00.7 Z". Return None for any other text."""
     with suppress(ValueError):
         time = datetime.fromisoformat(re.sub(r" (?=Z|[+-]\d)", "", text))
         return time if time.tzinfo else time.replace(tzinfo=UTC)  # YAML's rule
@@ -74,6 +79,7 @@ def _time(text: str) -> datetime | None:
 
 
 def _read_metadata(entry: Entry) -> dict[str, _Submission]:
+    """Return who made each submission and when, by the name of its folder."""
     try:
         with open_entry(entry) as file:
             trimmed = yaml.emit(_without_results(yaml.parse(file, _LOADER)), Dumper=_DUMPER)
@@ -85,7 +91,11 @@ def _read_metadata(entry: Entry) -> dict[str, _Submission]:
 
 
 def _without_results(events: Iterable[yaml.Event]) -> Iterator[yaml.Event]:
-    """Empty each submission's results and history, which are nearly all of a large file."""
+    """Filter YAML's events so that each submission's results and history come out empty.
+
+    Those are nearly all of a large file. They are the collections at depth 2, where only the list
+    of submitters is kept.
+    """
     depth, skipping, previous = 0, False, None
     for event in events:
         if isinstance(event, yaml.CollectionEndEvent):

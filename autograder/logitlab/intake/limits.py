@@ -1,4 +1,7 @@
-"""How much intake will read, and how it stops. docs/intake.md lists the same figures."""
+"""The limits on what intake reads, and the error that ends a reading.
+
+docs/intake.md lists the same figures.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -6,17 +9,19 @@ from logitlab.intake.submission import Unreadable
 
 MB = 1_000_000
 
+# For one file.
 FILE_BYTES = 100 * MB
 CODE_CHARACTERS = 1 * MB
 CODE_LINES = 30_000
 NOTEBOOK_CELLS = 5_000
 JSON_VALUES = 1_000_000  # that are built in memory; an ordinary notebook's outputs are not
 
+# For all that one student handed in.
 UPLOAD_BYTES = 500 * MB  # with its zips expanded
-UPLOAD_ENTRIES = 10_000
-UPLOAD_DOCUMENTS = 200
-UPLOAD_CODE = 5 * MB
-ZIP_NESTING = 3
+UPLOAD_ENTRIES = 10_000  # files and folders
+UPLOAD_DOCUMENTS = 200  # files that are named as notebooks or scripts
+UPLOAD_CODE = 5 * MB  # characters
+ZIP_NESTING = 3  # zips within zips
 
 # For a download, and for the zips of one upload together. These count what is skipped as well, and
 # leave room for an environment: a handout's has about 30,000 entries, and zips to 300 MB.
@@ -33,7 +38,8 @@ class Advice(NamedTuple):
     for_learner: str
 
 
-def then_again(step: str) -> Advice:
+def advice_to_retry(step: str) -> Advice:
+    """Return the advice to take this step, such as "Save your work", and then try again."""
     return Advice(f"{step} and hand it in again.", f"{step} and try again.")
 
 
@@ -53,12 +59,19 @@ class Rejected(Exception):
 
 
 def enforce(amount: int, limit: int, subject: str, unit: str, advice: Advice | str) -> None:
+    """Raise `Rejected` if a count is over its limit. `subject` and `unit` word the message."""
     if amount > limit:
-        stated = f"{limit // MB:,} MB" if unit == "bytes" else f"{limit:,} {unit}"
-        raise Rejected("refused", f"{subject} is over the limit of {stated}.", advice)
+        raise Rejected("refused", f"{subject} is over the limit of {limit:,} {unit}.", advice)
+
+
+def enforce_bytes(size: int, limit: int, subject: str, advice: Advice | str) -> None:
+    """Raise `Rejected` if a size in bytes is over its limit, which the message gives in MB."""
+    if size > limit:
+        raise Rejected("refused", f"{subject} is over the limit of {limit // MB:,} MB.", advice)
 
 
 def enforce_file_size(name: str, size: int) -> None:
+    """Raise `Rejected` if one file is too large to be read into memory."""
     step = "Clear the notebook's outputs, save it,"
     advice = Advice(f"{step} and hand in that file alone.", f"{step} and check that file alone.")
-    enforce(size, FILE_BYTES, name, "bytes", advice)
+    enforce_bytes(size, FILE_BYTES, name, advice)

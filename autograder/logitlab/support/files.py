@@ -1,4 +1,4 @@
-"""Read a folder's files, name one in a command, and write one whole or not at all."""
+"""Read a folder's files, quote a path for a command, and write a file whole or not at all."""
 
 import os
 import re
@@ -14,12 +14,15 @@ from logitlab.support.errors import UserError
 
 
 def in_order(files: Iterable[Path]) -> list[Path]:
-    """The same order on every system. On Windows, `sorted` would disregard letter case."""
+    """Sort paths in the same way on every system. On Windows, `sorted` would ignore case."""
     return sorted(files, key=lambda file: file.parts)
 
 
 def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
-    """By their paths from `folder`, after `prefix`. Hidden files and caches are left out."""
+    """Return the contents of all files below `folder`, except hidden files and caches.
+
+    Each key is `prefix`, joined with the file's path from `folder`.
+    """
     names = in_order(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
         (prefix / name).as_posix(): (folder / name).read_bytes()
@@ -29,7 +32,10 @@ def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
 
 
 def quoted(path: Path | str) -> str:
-    """As one word of a command. On Windows, that is typed in cmd, PowerShell or Git Bash."""
+    """Quote a path so that a user can paste it into a command as one word.
+
+    On Windows, the result has to work in cmd, PowerShell and Git Bash.
+    """
     word = str(path)
     if sys.platform != "win32":
         return shlex.quote(word)
@@ -42,7 +48,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file in one step, making its folder if need be. An equal file is left alone."""
     with explaining_failure(path):
         if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
-            _partial(path).unlink(missing_ok=True)
+            _partial_path(path).unlink(missing_ok=True)
             return
     with replacing(path) as file:
         file.write(data)
@@ -50,8 +56,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write to, which takes the place of `path` once the block has ended well."""
-    target, partial = Path(os.path.realpath(path)), _partial(path)  # a link stays a link
+    """Open a temporary file, which replaces `path` if the block ends without an error."""
+    target, partial = Path(os.path.realpath(path)), _partial_path(path)  # a link stays a link
     with explaining_failure(path):
         partial.unlink(missing_ok=True)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -77,7 +83,10 @@ def explaining_failure(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _partial(path: Path) -> Path:
-    """A fixed name, so that the next run clears away what a killed one left."""
+def _partial_path(path: Path) -> Path:
+    """Return the temporary file that is written before it replaces `path`.
+
+    Its name is fixed, so that the next run clears away what a killed one left.
+    """
     target = Path(os.path.realpath(path))
     return target.with_name(f".{target.name}.partial")

@@ -15,12 +15,15 @@ class _Versioned(Struct):
 
 
 def format_of(path: Path, if_damaged: str) -> int:
-    """The version of the file's format."""
+    """Return the version of the file's format. `if_damaged` is as for `read_stored`."""
     return _decode(path, path.read_bytes(), _Versioned, if_damaged).format
 
 
 def read_stored(path: Path, kind: type[Stored], latest: int, if_damaged: str) -> Stored:
-    """Refuses a format after the `latest`. `if_damaged` tells the user what to do then."""
+    """Read the file as a `kind`. Refuse it if it is damaged, or its format is after `latest`.
+
+    `if_damaged` is the sentence that tells the user what to do about a damaged file.
+    """
     data = path.read_bytes()
     if (version := _decode(path, data, _Versioned, if_damaged).format) > latest:
         raise UserError(f"{path} has format {version}. Upgrade logitlab, which reads {latest}.")

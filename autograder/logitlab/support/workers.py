@@ -18,21 +18,25 @@ _work: Callable[[Any], Any]  # a worker's own copy, which may keep state from it
 
 
 def usable_cores() -> int:
+    """Return the number of cores that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_parallel(
     work: Callable[[Item], Outcome], items: Sequence[Item], jobs: int
 ) -> Iterator[Outcome]:
-    """Like `map`. With more than one job, `work` must be picklable."""
+    """Yield `work(item)` for each item, in order, using up to `jobs` processes.
+
+    With more than one job, `work`, the items and the outcomes must be picklable.
+    """
     jobs = min(jobs, len(items))
     if jobs <= 1:
         yield from map(work, items)
         return
     # Not forked: a worker would inherit our sockets, and hold them open.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (work,))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (work,))
     try:
-        yield from pool.map(_do, items)
+        yield from pool.map(_work_on, items)
     except BrokenProcessPool as error:  # the pool has ended the other workers
         raise MachineFault("A worker was killed. Is the machine out of memory?") from error
     except BaseException:
@@ -43,18 +47,19 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    """Set up a new worker process: keep its copy of `work`, and tie its life to the parent's."""
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the parent ends the workers
+    threading.Thread(target=_exit_when_parent_ends, daemon=True).start()
 
 
-def _do(item: Any) -> Any:
+def _work_on(item: Any) -> Any:
     return _work(item)
 
 
-def _end_with_parent() -> None:
+def _exit_when_parent_ends() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -5,14 +5,15 @@ of them has changed, a typo or a check was mended, and it is the same question. 
 be another, so its answer is left to a person. build/editions.py works the digests out.
 """
 
-import operator
 import re
 
 from logitlab.assignment.bank import Bank, Question
 
+# Notebooks that students already have hold these three texts, so they must not change.
 IN_EVERY_HANDOUT = "Keep this notebook in the folder it came in"
 IN_EVERY_LESSON = "grader = Tutor("  # of a self-study workspace
 BESIDE_A_CHECK = "  # edition "  # for a lesson, and for a script that has only the code cells
+# The handouts of logitlab 0.1.0 list no editions, and ask something else under these names.
 REWRITTEN_SINCE_0_1_0 = {
     "hw3": ["meaning_of_p_value", "reading_llr_p_value"],
     "hw4": ["price_of_a_term", "search_guarantees"],
@@ -23,44 +24,53 @@ REWRITTEN_SINCE_0_1_0 = {
     ],
 }
 
+# A name and its edition: `NAME EDITION` in the first cell, or `NAME")  # edition EDITION`.
 _LISTED = re.compile(rf'\b(\w++)(?: |"\){BESIDE_A_CHECK})([0-9a-f]{{8}}-[0-9a-f]{{8}})\b')
 
 
 def comment_start(assignment: str) -> str:
+    """Return the first line of the comment that lists an assignment's editions."""
     return f"<!-- edition of {assignment}:"
 
 
 def comment(bank: Bank) -> str:
-    """For the handout's first cell. A comment survives any editor and any export."""
+    """Return the HTML comment that lists each question's edition in a handout's first cell.
+
+    It is a comment because that survives any editor and any export.
+    """
     listed = (f"{question.name} {question.edition}" for question in bank.questions)
     return "\n".join([comment_start(bank.assignment), *listed, "-->"])
 
 
 def listed_in(text: str) -> dict[str, str]:
-    """The edition of each question that this notebook or script names one for."""
+    """Return the editions that a notebook or script lists, by the question's name."""
     return dict(_LISTED.findall(text))
 
 
 def of_other_edition(bank: Bank, text: str) -> list[str]:
-    """The questions that this notebook's handout lacked, or may have asked differently."""
-    theirs, has_opening = listed_in(text), IN_EVERY_HANDOUT in text
+    """Return the questions that this notebook's handout lacked, or may have asked differently."""
+    listed, has_first_cell = listed_in(text), IN_EVERY_HANDOUT in text
 
     def is_same(question: Question) -> bool:
         if not bank.judge_digest:  # a bank of 0.1.0 goes with its handouts, which list no editions
-            return not theirs
-        if not theirs:
+            return not listed
+        if not listed:
             return not may_be_of_0_1_0(bank, question, text)
-        if question.name not in theirs:  # without the whole list, its check cell may just be gone
-            return not has_opening and (question.name in text or not question.is_automatic)
-        return any(map(operator.eq, question.edition.split("-"), theirs[question.name].split("-")))
+        if question.name not in listed:
+            # The first cell lists every question. Without it, the check cell may just be deleted.
+            return not has_first_cell and (question.name in text or not question.is_automatic)
+        wording, _, checks = question.edition.partition("-")
+        their_wording, _, their_checks = listed[question.name].partition("-")
+        return wording == their_wording or checks == their_checks
 
     return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
 
 
 def may_be_of_0_1_0(bank: Bank, question: Question, text: str) -> bool:
-    """Whether a text that lists no editions may answer the question as 0.1.0 asked it.
+    """Return whether a text that lists no editions may answer the question as 0.1.0 asked it.
 
-    Bare code is taken at its word, unless it has the check cell of a question since rewritten.
+    That is so for any handout or self-study lesson, since later ones list editions. Other code
+    counts as current, unless it has the check cell of a question that was rewritten since.
     """
     if IN_EVERY_HANDOUT in text or IN_EVERY_LESSON in text:
         return True
@@ -69,12 +79,12 @@ def may_be_of_0_1_0(bank: Bank, question: Question, text: str) -> bool:
 
 
 def with_other_checks(bank: Bank, text: str) -> list[str]:
-    """The questions that this notebook's handout asked in the same words, but with other checks."""
-    theirs = listed_in(text)
-    return [
-        question.name
-        for question in bank.questions
-        if question.name not in bank.any_edition
-        and (listed := theirs.get(question.name, question.edition)) != question.edition
-        and listed.partition("-")[0] == question.edition.partition("-")[0]
-    ]
+    """Return the questions that this notebook's handout worded alike, but checked differently."""
+    listed, names = listed_in(text), []
+    for question in bank.questions:
+        if question.name in listed and question.name not in bank.any_edition:
+            wording, _, checks = question.edition.partition("-")
+            their_wording, _, their_checks = listed[question.name].partition("-")
+            if wording == their_wording and checks != their_checks:
+                names.append(question.name)
+    return names

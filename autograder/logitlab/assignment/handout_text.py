@@ -1,4 +1,7 @@
-"""What a handout says besides its lesson. The grader tells a student's text from it."""
+"""Fixed texts that a handout adds to its lesson.
+
+The grader knows them too, so that it does not take them for something that a student wrote.
+"""
 
 CLOSING = """\
 ## Hand in
@@ -6,6 +9,7 @@ CLOSING = """\
 Save the notebook, then run the cell below. It makes the zip to hand in, runs the saved file \
 as the grader will, and lists the state of each answer."""
 
+# The heading of a question that course.toml leaves out, but whose answer later cells need.
 SUPPLIED = """\
 ### Given: `{name}`
 

@@ -1,4 +1,15 @@
-"""Everything that a checks file imports to describe an exercise. See docs/authoring.md."""
+"""Everything that a checks file imports to describe an exercise. See docs/authoring.md.
+
+Start with `functions` or `values` for a kind of exercise, and `claims` for what a check returns.
+`drills` generates practice problems, and `loading` imports an author's files.
+
+A check is worked out into data. `f(x)` in a check builds a claim, and the bank stores its calls,
+formula and expected value. So grading needs neither Hypothesis nor the reference, except to shrink
+a failure and to judge a variable, and a handout's public cases are simply a part of the bank.
+
+This package starts no process and runs no student's code. Of the engine, it imports only
+`assignment`, `support` and `kit`.
+"""
 
 from logitlab.authoring.claims import (
     Claim,

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FEWEST_MISTAKES = 3  # below which `verify` advises more
 
-Inputs = Mapping[str, Any]
+Inputs = Mapping[str, Any]  # a check's arguments, by name
 F = TypeVar("F", bound=Callable[..., object])
 CheckFunction = Callable[..., Claim | Sequence[Claim]]
 
@@ -28,30 +28,38 @@ class CheckSpec:
 
     function: CheckFunction
     points: float
-    cases: "SearchStrategy[Inputs] | None" = None
-    count: int | None = None
-    public: int = 0
-    examples: Sequence[Inputs] = ()
-    always: Sequence[Inputs] = ()
-    shrink: bool = True
+    cases: "SearchStrategy[Inputs] | None" = None  # what inputs are drawn from
+    count: int | None = None  # how many hidden inputs to draw
+    public: int = 0  # how many public inputs to draw
+    examples: Sequence[Inputs] = ()  # fixed inputs that are public
+    always: Sequence[Inputs] = ()  # fixed inputs that are hidden
+    shrink: bool = True  # whether a drawn input that fails may be simplified for the feedback
 
     @property
     def name(self) -> str:
+        """The name of the check's function."""
         return self.function.__name__
 
     @property
     def title(self) -> str:
+        """The first line of the check's docstring, or else its name."""
         return (inspect.getdoc(self.function) or "").partition("\n")[0] or self.name
 
     @property
     def advice(self) -> str:
+        """The rest of the check's docstring, for a student who fails it."""
         return (inspect.getdoc(self.function) or "").partition("\n")[2].strip()
 
     def work_out(self, answer: object, inputs: Inputs, *, shrinkable: bool = False) -> list[Case]:
-        """Runs the check on one set of inputs, and returns a case for each of its claims."""
+        """Run the check on one set of inputs, and return a case for each of its claims.
+
+        `answer` stands for the student's function or value. If `shrinkable`, and the check allows
+        it, each case keeps the inputs, so that a failure can be simplified later.
+        """
         stored = arguments.encode(dict(inputs)) if shrinkable and self.shrink else b""
         claims: Any = self.function(answer, **inputs)
-        claims = claims if isinstance(claims, list | tuple) and claims else [claims]
+        if not isinstance(claims, list | tuple) or not claims:  # an empty list is refused below
+            claims = [claims]
         if not all(isinstance(claim, Claim) for claim in claims):
             raise UserError("A check must return a claim, such as `equal(f(x), reference(x))`.")
         return [claim.to_case(stored) for claim in claims]
@@ -62,15 +70,17 @@ class MistakeSpec:
     """A function under `@exercise.mistake`, with its options."""
 
     function: Callable[..., object]
-    raises: str
+    raises: str  # a pattern for its error's message, if it ends in an error
     is_nearly_right: bool
 
     @property
     def id(self) -> str:
+        """The name of the mistake's function."""
         return self.function.__name__
 
     @property
     def hint(self) -> str:
+        """The mistake's docstring, for a student who makes it."""
         return inspect.getdoc(self.function) or ""
 
 
@@ -79,15 +89,16 @@ class CheckedExercise(Exercise):
     """What `Function` and `Value` share: checks, known mistakes and other right answers."""
 
     hints: Sequence[str] = ()
-    seconds: float = 3
+    seconds: float = 3  # the time limit
     checks: list[CheckSpec] = field(default_factory=list, init=False)
     mistakes: list[MistakeSpec] = field(default_factory=list, init=False)
     right_answers: list[Callable[..., object]] = field(default_factory=list, init=False)
     rests_on_data: ClassVar[bool] = True
-    fewest_right_answers: ClassVar[int] = 2
+    fewest_right_answers: ClassVar[int] = 2  # below which `verify` advises more
 
     @property
     def worth(self) -> float:
+        """The sum of the checks' points."""
         return round(sum(check.points for check in self.checks), 6)
 
     @overload
@@ -97,9 +108,11 @@ class CheckedExercise(Exercise):
     def mistake(
         self, function: F | None = None, /, *, raises: str = "", nearly_right: bool = False
     ) -> F | Callable[[F], F]:
-        """A wrong answer to recognise. Its name is its id, and its docstring the hint.
+        """Decorate a wrong answer that is to be recognised.
 
-        `verify` proves that one that is `nearly_right` earns more than any that is not.
+        The function's name is the mistake's id, and its docstring the hint. If it ends in an error,
+        `raises` is a pattern for the message. `verify` proves that a mistake that is `nearly_right`
+        earns more than any that is not.
         """
 
         def register(wrong: F) -> F:
@@ -109,11 +122,13 @@ class CheckedExercise(Exercise):
         return register(function) if function else register
 
     def right(self, function: F) -> F:
-        """A right answer in another style, which must keep full marks."""
+        """Decorate a right answer in another style. `verify` proves that it gets full marks."""
         self.right_answers.append(function)
         return function
 
-    def _register(self, **settings: Any) -> Callable[[CheckFunction], CheckFunction]:
+    def _check_decorator(self, **settings: Any) -> Callable[[CheckFunction], CheckFunction]:
+        """Return a decorator that adds a check with these fields of `CheckSpec`."""
+
         def register(function: CheckFunction) -> CheckFunction:
             self.checks.append(CheckSpec(function, **settings))
             return function
@@ -121,10 +136,12 @@ class CheckedExercise(Exercise):
         return register
 
     def source_of(self, function: Callable[..., object], question: str, student_id: str) -> str:
-        """A mistake or another right answer, as a student might have typed it."""
+        """Return a mistake or another right answer as code that a student might have typed."""
         raise NotImplementedError
 
     def variants(self, question: str, student_id: str) -> list[Variant]:
+        """Return the other right answers and then the known mistakes, as a student's code."""
+
         def source(function: Callable[..., object]) -> str:
             with errors_located_in(function):
                 return self.source_of(function, question, student_id)
@@ -136,6 +153,7 @@ class CheckedExercise(Exercise):
         ]
 
     def lacks(self, kind: Any) -> list[str]:
+        """Return what `verify` should advise adding: more mistakes, or more right answers."""
         lacks = []
         if len(self.mistakes) < FEWEST_MISTAKES:
             lacks.append(f"{FEWEST_MISTAKES} known mistakes")

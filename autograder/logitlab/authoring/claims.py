@@ -47,7 +47,10 @@ from logitlab.support.errors import UserError
 
 
 def assume(condition: object) -> None:
-    """Leaves out a drawn case, such as a near-tie on which two answers would be right."""
+    """Leave out the drawn inputs unless `condition` is true.
+
+    Use it, say, for a near-tie on which two answers would be right.
+    """
     if not condition:
         raise ValueError("an assumption of the check does not hold")
 
@@ -58,10 +61,13 @@ class Quantity:
     __array_ufunc__ = None  # so that `array * quantity` comes here, not to NumPy
 
     def __init__(self, to_term: "Callable[[list[Returned]], Term]") -> None:
-        self.to_term = to_term  # makes the stored form, and adds each call in it to the list
+        # It returns the stored form, and appends each call that this needs to the list it is given.
+        self.to_term = to_term
 
     def _arithmetic(self, symbol: Literal["+", "-", "*", "/"], *sides: object) -> "Quantity":
-        return Quantity(lambda calls: Arithmetic(symbol, *(_term(side, calls) for side in sides)))
+        return Quantity(
+            lambda calls: Arithmetic(symbol, *(_to_term(side, calls) for side in sides))
+        )
 
     def __add__(self, other: object) -> "Quantity":
         return self._arithmetic("+", self, other)
@@ -100,34 +106,31 @@ class Quantity:
 
 
 class Returned(Quantity):
-    """The output of one call. `expected` is what the reference returns."""
+    """Stands for the output of one call, or for a variable. `expected` is the reference's."""
 
     def __init__(
-        self, call: SpecialCall | None, expected: Any, parameters: Sequence[str] = ()
+        self, request: SpecialCall | None, expected: Any, parameters: Sequence[str] = ()
     ) -> None:
-        """Without a `call`, the answer is a variable. `parameters` are the function's."""
-        super().__init__(self._output)
-        self.request, self.expected, self.parameters = call, expected, parameters
-        if call:
-            self.value = plain(viewed(call, expected))
+        """`request` is the call, or None for a variable. `parameters` are the function's."""
+        super().__init__(self._to_output_term)
+        self.request, self.expected, self.parameters = request, expected, parameters
+        if request is None:
+            self.value, encoded = _as_variable(expected), b""
         else:
-            self.value = _as_variable(expected)
-        if call is None:
-            encoded = b""
-        elif call.wanted or call.keywords or call.view or call.watched:
-            encoded = arguments.encode(call)
-        else:
-            encoded = arguments.encode(call.arguments)
-        self.call = Call(encoded, form(self.value))
+            self.value = plain(viewed(request, expected))
+            is_special = request.wanted or request.keywords or request.view or request.watched
+            encoded = arguments.encode(request if is_special else request.arguments)
+        self.call = Call(encoded, form(self.value))  # as a case stores it
 
-    def asking(self, wanted: Sequence[str] = (), view: Any = "") -> "Returned":
-        """The same call, asking for the result's type among `wanted`, or for a `view` of it."""
+    def asking_for(self, wanted: Sequence[str] = (), view: Any = "") -> "Returned":
+        """Return the same call, but asking for the result's type among `wanted`, or a `view`."""
         call = self.request
         if call is None:
             raise UserError("Only a function's result can be asked for its types or labels.")
         return Returned(SpecialCall(call.arguments, wanted, call.keywords, view), self.expected)
 
-    def _output(self, calls: "list[Returned]") -> Term:
+    def _to_output_term(self, calls: "list[Returned]") -> Term:
+        """Add this call to `calls` if it is new, and return a term for its place there."""
         if not is_comparable(self.value):
             raise UserError(
                 f"The reference returns {repr(self.expected)[:60]}, which cannot be compared. Keep "
@@ -140,14 +143,18 @@ class Returned(Quantity):
 
 
 def _has_labels(result: Any) -> bool:
-    """A Series or table whose index says what each row is about, as after a `groupby`."""
+    """Return whether it is a Series or table whose index names its rows, as after `groupby`."""
     if not hasattr(result, "to_dict"):
         return False
     return any(result.index.names) or (result.ndim == 1 and result.index.dtype.kind != "i")
 
 
 def is_comparable(value: Value) -> bool:
-    """Whether plain data holds all of it, so that a wrong answer cannot pass for it."""
+    """Return whether the plain value lost nothing, so that a wrong answer cannot pass for it.
+
+    Long texts are cut short, whole numbers from 2**53 are rounded, and other objects are only
+    described.
+    """
     match value:
         case Numbers(_, numbers, "int"):
             return max(map(abs, numbers), default=0) < 2**53
@@ -163,7 +170,7 @@ def is_comparable(value: Value) -> bool:
 
 
 class Student:
-    """Stands for the student's function."""
+    """Stands for the student's function, as the `f` of a check. It calls only the reference."""
 
     def __init__(self, reference: Callable[..., object]) -> None:
         self._reference = reference
@@ -178,33 +185,42 @@ class Student:
         return Returned(SpecialCall(values, (), keywords, view), expected, parameters)
 
 
-def _term(side: object, calls: list[Returned]) -> Term:
-    """The stored form of a quantity or a constant. Beside a labelled result, labels are kept."""
+def _to_term(side: object, calls: list[Returned]) -> Term:
+    """Return the stored form of a quantity or a constant.
+
+    A constant is made plain in the same way as the results in `calls`, so that the two can be
+    compared: beside a labelled result, it keeps its labels.
+    """
     if isinstance(side, Quantity):
         return side.to_term(calls)
-    is_by_label = any(call.request and call.request.view == "by label" for call in calls)
     if any(call.request is None for call in calls):
         return Known(_as_variable(side))
-    return Known(plain(viewed(SpecialCall([], view="by label"), side) if is_by_label else side))
+    if any(call.request and call.request.view == "by label" for call in calls):
+        side = viewed(SpecialCall([], view="by label"), side)
+    return Known(plain(side))
 
 
 def _as_variable(value: object) -> Value:
+    """Return the value as plain data, in the form in which checks see a student's variable."""
     return without_labels(plain(value, MAX_ENTRIES_OF_A_VARIABLE, with_labels=True))
 
 
 def unordered(names: Quantity) -> Quantity:
-    """A list of names in sorted order, for when their order is free."""
+    """Return a list of names in sorted order, for a claim in which their order is free."""
     return Quantity(lambda calls: Unordered(names.to_term(calls)))
 
 
 def measure(function: Callable[..., object]) -> Callable[..., Quantity]:
-    """Lets a claim use a plain function of outputs. Its docstring names it to the student."""
+    """Decorate a plain function of outputs, so that a claim can use it.
+
+    Its docstring names it to the student. Its source is stored, and run on the student's outputs.
+    """
 
     def measured(*sides: object) -> Quantity:
         label, name = inspect.getdoc(function) or "", function.__name__
         source = standalone_source(function, name)
         return Quantity(
-            lambda calls: Measured(label, name, source, [_term(s, calls) for s in sides])
+            lambda calls: Measured(label, name, source, [_to_term(s, calls) for s in sides])
         )
 
     return measured
@@ -228,9 +244,12 @@ class Claim:
         )
 
     def to_case(self, inputs: bytes) -> Case:
-        """The stored form. `inputs` are kept for shrinking, and are empty to rule it out."""
+        """Return the claim's stored form. Raise `UserError` if the reference itself fails it.
+
+        `inputs` are the check's encoded inputs, for shrinking. Empty ones rule that out.
+        """
         returned: list[Returned] = []
-        left, right = _term(self.left, returned), _term(self.right, returned)
+        left, right = _to_term(self.left, returned), _to_term(self.right, returned)
         if not returned:
             raise UserError("This claim never calls `f`, the student's function.")
         rtol, atol = (np.ravel(t).astype(float).tolist() for t in (self.rtol, self.atol))
@@ -244,70 +263,87 @@ class Claim:
 def close(
     yours: Quantity, expected: object, *, rtol: ArrayLike = 1e-9, atol: ArrayLike = 0
 ) -> Claim:
-    """Each entry is within `atol + rtol * |expected|`. Either may give one tolerance per entry."""
+    """Claim that each entry is within `atol + rtol * |expected|` of the expected one.
+
+    Either tolerance may be one number, or one for each entry.
+    """
     return Claim(yours, "equal to", expected, rtol, atol)
 
 
 def roughly(yours: Quantity, expected: object) -> Claim:
-    """For a main check or a law, which a rounded result or a tiny safety margin should pass."""
+    """Claim that the two are close, loosely enough for a rounded result or a tiny safety margin.
+
+    Use it for a main check or a law.
+    """
     return close(yours, expected, rtol=ROUGH, atol=ROUGH)
 
 
 def equal(yours: Quantity, expected: object) -> Claim:
+    """Claim that `yours` equals `expected`, with no tolerance."""
     return Claim(yours, "equal to", expected)
 
 
 def differs(yours: Quantity, other: object) -> Claim:
+    """Claim that `yours` is not equal to `other`."""
     return Claim(yours, "different from", other)
 
 
 def at_most(yours: Quantity, bound: object) -> Claim:
+    """Claim that `yours` is no greater than `bound`."""
     return Claim(yours, "at most", bound)
 
 
 def at_least(yours: Quantity, bound: object) -> Claim:
+    """Claim that `yours` is no less than `bound`."""
     return Claim(yours, "at least", bound)
 
 
 def has_type(yours: Returned, *types: type) -> Claim:
-    """The result is an instance of one of these. To most claims, a list is as good as a tuple."""
+    """Claim that the result is an instance of one of these types.
+
+    To most other claims, a list is as good as a tuple.
+    """
     wanted = [kind.__name__ for kind in types]
-    name = _whole(yours).asking(wanted)
+    name = _require_whole_result(yours).asking_for(wanted)
     return equal(name, wanted[0]) if len(wanted) == 1 else one_of(name, wanted)
 
 
 def exactly(yours: Returned, expected: object) -> Claim:
-    """The same value with the same types throughout: (1, 2) is not [1, 2], and True is not 1."""
-    return equal(_whole(yours).asking(view="code"), viewed(SpecialCall([], view="code"), expected))
+    """Claim the same value and types throughout: (1, 2) is not [1, 2], and True is not 1."""
+    return equal(
+        _require_whole_result(yours).asking_for(view="code"),
+        viewed(SpecialCall([], view="code"), expected),
+    )
 
 
 def unchanged(yours: Returned, *names: str) -> Claim:
-    """The call leaves the arguments with these names as they were. With no names, all of them."""
-    call = _whole(yours).request
+    """Claim that the call leaves the named arguments as they were, or with no names, all."""
+    call = _require_whole_result(yours).request
     if call is None:
         raise UserError("Only a function has arguments that it could change.")
-    places: dict[str, int | str] = dict(
-        zip(yours.parameters, range(len(call.arguments)), strict=False)
-    )
+    positional = yours.parameters[: len(call.arguments)]
+    # Each argument's position or keyword, by its name.
+    places: dict[str, int | str] = {name: at for at, name in enumerate(positional)}
     places |= {keyword: keyword for keyword in call.keywords}
     if not places or not set(names) <= set(places):
         raise UserError(f"`unchanged` takes names of this call's arguments: {list(places)}.")
     watched = {name: places[name] for name in names or places}
-    asking = SpecialCall(call.arguments, keywords=call.keywords, watched=watched)
-    return equal(Returned(asking, yours.expected), [])
+    which_changed = SpecialCall(call.arguments, keywords=call.keywords, watched=watched)
+    return equal(Returned(which_changed, yours.expected), [])
 
 
 def labels(yours: Returned) -> Quantity:
-    """The index of a Series or a table, in its order."""
-    return _whole(yours).asking(view="labels")
+    """Return the index of a result that is a Series or a table, in its order."""
+    return _require_whole_result(yours).asking_for(view="labels")
 
 
-def _whole(yours: Quantity) -> Returned:
+def _require_whole_result(yours: Quantity) -> Returned:
     if not isinstance(yours, Returned):
         raise UserError("This takes a whole result, `f(x)`. `exactly` checks the types inside it.")
     return yours
 
 
 def one_of(yours: Quantity, choices: Sequence[object], *, atol: float = 0) -> Claim:
+    """Claim that `yours` equals one of the choices, to within `atol`."""
     alternatives = Known(Items([plain(choice) for choice in choices]))
     return Claim(yours, "one of", Quantity(lambda _: alternatives), atol=atol)

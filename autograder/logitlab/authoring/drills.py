@@ -30,7 +30,7 @@ MAX_REDRAWS = 500
 MIN_TOLERANCE = 1e-6
 STORED_DECIMALS = 10  # later digits of exp and log differ between systems, and so would a release
 
-Values = Mapping[str, Any]
+Values = Mapping[str, Any]  # what is drawn or worked out, by name
 Rule = Callable[..., Any]  # its parameters name the values that it needs
 Decorated = TypeVar("Decorated", bound=Rule)
 
@@ -54,12 +54,15 @@ class AskedNumber:
             raise UserError('Give a `tolerance` such as 0.01, or `kind="whole"`.')
 
     def mistake(self, rule: Decorated) -> Decorated:
-        """Adds a misconception. It returns the wrong number, or None where it does not apply."""
-        self.mistakes.append(_with_sentence(rule))
+        """Decorate a known mistake: a function that returns the wrong number.
+
+        It returns None where it does not apply. Its docstring is what a student reads.
+        """
+        self.mistakes.append(_require_docstring(rule))
         return rule
 
     def box(self, key: float, values: Values, is_explained: bool) -> NumberBox:
-        """The box for one draw. Unless it `is_explained`, its mistakes have no sentences."""
+        """Return the box for one draw. Its mistakes get sentences only if it `is_explained`."""
         if not math.isfinite(key):
             raise UserError(f"The answer is {key} for {dict(values)}.")
         if self.kind == "whole" and abs(key - round(key)) > 1e-9:
@@ -68,7 +71,7 @@ class AskedNumber:
             raise UserError(f"The answer {key} is not a share from 0 to 1, for {dict(values)}.")
         mistakes = []
         for rule in self.mistakes:
-            if (wrong := _call(rule, values)) is not None and math.isfinite(wrong):
+            if (wrong := _call_with_values(rule, values)) is not None and math.isfinite(wrong):
                 sentence = filled(rule.__doc__ or "", values) if is_explained else ""
                 value = round(float(wrong), STORED_DECIMALS)
                 mistakes.append(Mistake(rule.__name__, value, sentence))
@@ -79,18 +82,25 @@ class AskedNumber:
 
 @dataclass
 class _AskedConclusion:
+    """A choice among a few words that a drill asks for in its second box."""
+
     label: str
     answer: Rule
     options: tuple[str, ...]
 
     def box(self, key: str, values: Values, is_explained: bool) -> ConclusionBox:
+        """Return the box for one draw. `is_explained` is only there to match `AskedNumber`."""
         if key not in self.options:
             raise UserError(f"The conclusion {key!r} is none of {', '.join(self.options)}.")
         return ConclusionBox(filled(self.label, values, is_given=True), self.options, key)
 
 
 class Drill:
-    """Draws problems. Each function that it is given names the values it needs as parameters."""
+    """A generator of problems. Each of its functions names the values it needs as parameters.
+
+    `draw` takes a random generator, and returns the values for `text`, or None to be called again.
+    `answer` gives the key of the first box.
+    """
 
     def __init__(
         self,
@@ -115,28 +125,32 @@ class Drill:
         self.name, self.file = "", Path(draw.__code__.co_filename)  # `load_drill` sets both
 
     def step(self, rule: Decorated) -> Decorated:
-        """Adds a step of the working. Its name names its value, and its docstring explains it."""
+        """Decorate a step of the working.
+
+        Later functions and texts get its value under its name. Its docstring is its line in the
+        solution.
+        """
         if rule.__name__ in ("answer", "second"):
             raise UserError(f"`{rule.__name__}` names a box's key. Give the step another name.")
-        self.steps.append(_with_sentence(rule))
+        self.steps.append(_require_docstring(rule))
         return rule
 
     def mistake(self, rule: Decorated) -> Decorated:
-        """Adds a misconception about the first number. Its docstring is what a student reads."""
+        """Decorate a known mistake for the first box, as `AskedNumber.mistake` does."""
         return self.first.mistake(rule)
 
     def second_number(
         self, label: str, *, answer: Rule, tolerance: float = 0, kind: NumberKind = "number"
     ) -> AskedNumber:
-        """Adds a second box, for a number. What it returns has a `mistake` of its own."""
+        """Add a second box, for a number. What this returns has its own `mistake` decorator."""
         self._refuse_a_third_box()
         self.second = AskedNumber(label, answer, tolerance, kind)
         return self.second
 
     def conclusion(self, label: str, options: Sequence[str], *, answer: Rule) -> None:
-        """Adds a second box, for one of a few words. `answer` returns the right one."""
+        """Add a second box, for one of a few words. `answer` returns the right one."""
         self._refuse_a_third_box()
-        if isinstance(options, str) or not 2 <= len(options) == len({*map(str.casefold, options)}):
+        if isinstance(options, str) or len(options) < 2 or _has_repeats(options):
             raise UserError('A conclusion takes a list of different words, such as ["yes", "no"].')
         self.second = _AskedConclusion(label, answer, tuple(options))
 
@@ -145,59 +159,65 @@ class Drill:
             raise UserError("A drill has at most two boxes.")
 
     def problem(self, seed: int | str, side: Side) -> Problem:
-        """A problem for practice or for a quiz. The same seed gives the same one."""
+        """Return a problem for practice or for a quiz. The same seed gives the same one."""
         rng = Random(f"{self.name} {side} {seed}")
         with errors_located_in(self.file):
             for _ in range(MAX_REDRAWS):
-                if (problem := self.sample(rng, Counter())[1]).side == side:
+                _, problem = self.sample(rng, Counter())
+                if problem.side == side:
                     return problem
             raise UserError(f"No draw is for {side}. Let the numbers in the problem vary more.")
 
     def sample(
         self, rng: Random, redrawn: Counter[str], *, is_explained: bool = True
     ) -> tuple[Values, Problem]:
-        """The next fair draw and its problem. `redrawn` counts why others were passed over.
+        """Draw until the values make a fair problem, and return them with that problem.
 
-        Unless it `is_explained`, the solution and the mistakes' sentences are left out, for speed.
+        Each unfair draw is counted in `redrawn`, under its reason. Unless it `is_explained`, the
+        solution and the mistakes' sentences are left out, for speed.
         """
         for _ in range(MAX_REDRAWS):
             if (drawn := self.draw(rng)) is None:
                 continue
-            values = self.worked(drawn)
+            values = self.compute_values(drawn)
             boxes: list[Box] = [self.first.box(values["answer"], values, is_explained)]
             if self.second:
                 boxes.append(self.second.box(values["second"], values, is_explained))
-            if not (flaw := _collision(boxes) or self._close_call(values)):
-                return drawn, self._problem(drawn, values, boxes, is_explained)
+            flaw = _find_collision(boxes) or self._find_close_call(values)
+            if not flaw:
+                return drawn, self._make_problem(drawn, values, boxes, is_explained)
             redrawn[flaw] += 1
         reason = redrawn.most_common(1)[0][0] if redrawn else "`draw` returns None"
         raise UserError(f"None of {MAX_REDRAWS} draws can be used: {reason}.")
 
-    def worked(self, drawn: Values, decimals: int | None = None) -> dict[str, Any]:
-        """The drawn values, each step's, and the keys under `answer` and `second`.
+    def compute_values(self, drawn: Values, decimals: int | None = None) -> dict[str, Any]:
+        """Return the drawn values with each step's, and the keys under `answer` and `second`.
 
-        With `decimals`, each float is rounded before it is used further, as on paper.
+        With `decimals`, each computed float is rounded before it is used further, as on paper.
         """
         values, on_paper = dict(drawn), dict(drawn)
-        rules = [*((step.__name__, step) for step in self.steps), ("answer", self.first.answer)]
-        for name, rule in [*rules, ("second", self.second.answer)] if self.second else rules:
+        rules = [(step.__name__, step) for step in self.steps]
+        rules.append(("answer", self.first.answer))
+        if self.second:
+            rules.append(("second", self.second.answer))
+        for name, rule in rules:
             if name in values:
                 raise UserError(f"Two values are named `{name}`. Give one another name.")
-            values[name] = on_paper[name] = _call(rule, on_paper)
+            values[name] = on_paper[name] = _call_with_values(rule, on_paper)
             if decimals is not None and isinstance(values[name], float):
                 on_paper[name] = round(values[name], decimals)
         return values
 
-    def _close_call(self, values: Values) -> str:
-        """Says so if a number that counts as right would lead to another conclusion."""
+    def _find_close_call(self, values: Values) -> str:
+        """Return a reason to redraw if an accepted number changes the conclusion, or else ""."""
         if isinstance(self.second, _AskedConclusion):
             for error in (-self.first.tolerance, self.first.tolerance):
                 nearby = {**values, "answer": values["answer"] + error}
-                if _call(self.second.answer, nearby) != values["second"]:
+                if _call_with_values(self.second.answer, nearby) != values["second"]:
                     return "the conclusion changes within the number's tolerance"
         return ""
 
-    def _problem(
+    def _make_problem(
         self, drawn: Values, values: Values, boxes: list[Box], is_explained: bool
     ) -> Problem:
         lines = [*(step.__doc__ for step in self.steps), self.solution] if is_explained else []
@@ -206,13 +226,13 @@ class Drill:
             filled(self.text, drawn, is_given=True),
             tuple(boxes),
             tuple(filled(line, values) for line in lines if line),
-            table_text(_call(self.table, drawn)) if self.table else (),
-            plain_plot(_call(self.plot, drawn)) if self.plot else None,
+            table_text(_call_with_values(self.table, drawn)) if self.table else (),
+            plain_plot(_call_with_values(self.plot, drawn)) if self.plot else None,
         )
 
 
 def load_drill(folder: Path, name: str) -> Drill:
-    """The `exercise` of drills/NAME.py in an assignment's folder."""
+    """Import drills/NAME.py of an assignment's folder, and return its `exercise`."""
     if name not in (names := drills_in(folder)):
         known = f"Choose from {', '.join(names)}." if names else "It has none."
         raise UserError(f"{folder.name} has no drill {name!r}. {known}")
@@ -225,12 +245,15 @@ def load_drill(folder: Path, name: str) -> Drill:
 
 
 def load_drills(folder: Path) -> list[Drill]:
-    """All of an assignment's drills, in the order of their names."""
+    """Return all of an assignment's drills, in the order of their names."""
     return [load_drill(folder, name) for name in drills_in(folder)]
 
 
-def _collision(boxes: Iterable[Box]) -> str:
-    """Says so if one typed number could be within the tolerance of two of a box's values."""
+def _find_collision(boxes: Iterable[Box]) -> str:
+    """Return a reason to redraw if one typed number could match two of a box's values, or "".
+
+    Those values are its key and its mistakes.
+    """
     for box in boxes:
         if isinstance(box, NumberBox):
             named = [("the key", box.key), *((m.name, m.value) for m in box.mistakes)]
@@ -240,13 +263,18 @@ def _collision(boxes: Iterable[Box]) -> str:
     return ""
 
 
-def _with_sentence(rule: Rule) -> Rule:
+def _has_repeats(words: Sequence[str]) -> bool:
+    return len(set(map(str.casefold, words))) < len(words)
+
+
+def _require_docstring(rule: Rule) -> Rule:
     if not rule.__doc__:
         raise UserError(f"{rule.__name__} needs a docstring, which the student will read.")
     return rule
 
 
-def _call(rule: Rule, values: Values) -> Any:
+def _call_with_values(rule: Rule, values: Values) -> Any:
+    """Call a drill's function with the values that its parameters name."""
     try:
         arguments = list(map(values.__getitem__, _parameters(rule)))
     except KeyError as error:

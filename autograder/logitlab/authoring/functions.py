@@ -22,21 +22,22 @@ if TYPE_CHECKING:
 class Curve:
     """A picture of the student's function beside the target, as one argument runs over `x`."""
 
-    over: str
+    over: str  # the name of that argument
     x: Sequence[float]
-    fixed: Inputs = field(default_factory=dict)
+    fixed: Inputs = field(default_factory=dict)  # the other arguments
 
 
 @dataclass(kw_only=True)
 class Function(CheckedExercise):
-    """The student writes a function."""
+    """An exercise in which the student writes a function."""
 
-    reference: Callable[..., object]
-    forbidden: Sequence[str] = ()
+    reference: Callable[..., object]  # a right answer, which gives the expected values
+    forbidden: Sequence[str] = ()  # library routines that an answer may not call
     picture: Curve | None = None
 
     @property
     def student(self) -> Student:
+        """The stand-in for the student's function, which each check gets as `f`."""
         return Student(self.reference)
 
     def check(
@@ -50,8 +51,13 @@ class Function(CheckedExercise):
         always: Sequence[Inputs] = (),
         shrink: bool = True,
     ) -> Callable[[CheckFunction], CheckFunction]:
-        """`examples` and `public` drawn cases are in the handout; `always` and `count` are not."""
-        return self._register(
+        """Return a decorator that adds a check, which is worth `points`.
+
+        Its public inputs, which the handout holds, are the `examples` and `public` draws from
+        `cases`. Its hidden inputs are those in `always`, and `count` more draws. With `shrink`, a
+        drawn input that fails is simplified for the feedback.
+        """
+        return self._check_decorator(
             points=points,
             cases=cases,
             count=count,
@@ -62,15 +68,19 @@ class Function(CheckedExercise):
         )
 
     def stored(self, asked: Asked) -> FunctionCases:
+        """Return the function's cases and known mistakes, as a bank holds them."""
         return FunctionCases(**asdict(asked.drawn(self)))
 
     def model_code(self, asked: Asked, lesson: Sequence[Code], given: Sequence[str]) -> list[Code]:
+        """Return the lesson's statements that define the model function and all that it uses."""
         return Program(lesson, given).needs([asked.name]).code
 
     def source_of(self, function: Callable[..., object], question: str, student_id: str) -> str:
+        """Return the function as a script that defines it under the question's name."""
         return standalone_source(function, question)
 
     def lacks(self, kind: FunctionCases) -> list[str]:
+        """Return what `verify` should advise adding, such as examples or hidden cases."""
         lacks = super().lacks(kind)
         if not kind.checks[0].public:
             lacks.append("`examples` on its first check, for the handout to try")

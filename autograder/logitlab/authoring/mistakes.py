@@ -17,9 +17,9 @@ from logitlab.support.errors import UserError
 def with_mistakes(
     suite: Suite, specs: Sequence[MistakeSpec], define: Callable[[MistakeSpec], dict[str, Any]]
 ) -> Suite:
-    """The suite, with what each mistake returns on its public cases and on all of them.
+    """Return the suite with what each mistake gives on its public cases, and on all cases.
 
-    `define` gives a namespace in which the mistake stands under the question's name.
+    `define` returns a namespace in which the mistake stands under the question's name.
     """
     mistakes = []
     for spec in specs:
@@ -34,7 +34,7 @@ def with_mistakes(
 
 
 def _trace(trial: Trial, spec: MistakeSpec) -> Trace | None:
-    """The mistake's outputs on the checks that it fails, or None if it has failed none."""
+    """Return the mistake's outputs on the checks that it has failed so far, or None if none."""
     if (failed := trial.first_failed) is None:
         return None
     observed = [observe(attempt) for attempt in trial.attempts[failed]]

@@ -1,4 +1,4 @@
-"""A function of a checks file as a script of its own, as a student might have written it."""
+"""Lift a function out of a checks file, as a script that a student might have written."""
 
 import ast
 import inspect
@@ -16,7 +16,10 @@ _IMPORT_THAT_STUDENTS_LACK = re.compile(r"(from|import) (\.|logitlab|logitref)")
 
 @cache
 def standalone_source(function: Callable[..., object], name: str) -> str:
-    """The function under a new name, after the imports and helpers that it uses."""
+    """Return a script that defines the function under `name`, with its imports and helpers.
+
+    Raise `UserError` if it needs something that a student's code could not import.
+    """
     statements = _module_program(function.__module__).needs([function.__name__]).statements
     if any(_IMPORT_THAT_STUDENTS_LACK.match(statement.code.source) for statement in statements):
         raise UserError(
@@ -39,26 +42,28 @@ def standalone_source(function: Callable[..., object], name: str) -> str:
 
 @cache
 def _module_program(module: str) -> Program:
-    return Program([Code(module, ast.unparse(_stripped_module(module)))])
+    return Program([Code(module, ast.unparse(_module_as_student_code(module)))])
 
 
-def _stripped_module(module: str) -> ast.Module:
+def _module_as_student_code(module: str) -> ast.Module:
     tree = ast.parse(inspect.getsource(sys.modules[module]))
-    _Strip(module.rpartition(".")[0]).visit(tree)
+    _AsStudentCode(module.rpartition(".")[0]).visit(tree)
     return tree
 
 
-class _Strip(ast.NodeTransformer):
+class _AsStudentCode(ast.NodeTransformer):
     """Drops our decorators, annotations and docstrings, and pastes in `_student_code.py`."""
 
     def __init__(self, package: str) -> None:
         self.package = package
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
+        """Replace an import from `._student_code` by that file's statements."""
         is_shared = (node.level, node.module) == (1, "_student_code")
-        return _stripped_module(f"{self.package}._student_code").body if is_shared else node
+        return _module_as_student_code(f"{self.package}._student_code").body if is_shared else node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """Drop the function's docstring, its return annotation and our decorators."""
         node.decorator_list = [
             decorator
             for decorator in node.decorator_list
@@ -70,8 +75,10 @@ class _Strip(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
+        """Drop a parameter's annotation."""
         return ast.arg(node.arg)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        """Drop a variable's annotation."""
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return ast.copy_location(plain, node)

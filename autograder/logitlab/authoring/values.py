@@ -3,6 +3,7 @@
 import ast
 import base64
 import inspect
+import math
 import pickle
 import re
 import zlib
@@ -34,16 +35,19 @@ from logitlab.support.errors import UserError
 
 ROOM_FOR_WRONG_ANSWERS = 4  # a student's value may be this many times as large as the right one
 
+# Signs in a model answer that the order of its result is meant, or that it is arbitrary.
 _SORTS = re.compile(r"\.(sort_values|nlargest|nsmallest)\(")
 _MAKES_A_SET = re.compile(r"\bset\(|\.unique\(\)|= \{[^:]*\}")
-_FROM_THE_LESSON: Any = object()
+_FROM_THE_LESSON: Any = object()  # the default `answer`, since None could be a real one
+_OTHER_SAMPLE_IDS = [f"student-0{n}" for n in range(4)]  # to see whether sizes differ by id
 
 
 class Value(CheckedExercise):
-    """The student sets a variable, or each of several `names`, to a number, list or table.
+    """An exercise in which the student sets a variable, or several `names`, to a value.
 
-    `answer` is the right value, a function without arguments, or a function of the student's id.
-    For several names it is a dict. Without it, the answer is what the solved lesson sets.
+    The value is a number, list or table. `answer` is the right one, a function without arguments,
+    or a function of the student's id. For several names it is a dict. Without it, the answer is
+    what the solved lesson sets. docs/values.md describes the other settings.
     """
 
     fewest_right_answers: ClassVar[int] = 0
@@ -71,25 +75,32 @@ class Value(CheckedExercise):
 
     @property
     def worth(self) -> float:
+        """The sum of its checks' points or, if it has no checks, its `points`."""
         return super().worth if self.checks else self.points
 
     @property
     def takes_answer_from_lesson(self) -> bool:
+        """Whether the author gave no `answer`, so that the solved lesson's value counts."""
         return self.answer is _FROM_THE_LESSON
 
     def check(self, *, points: float = 1) -> Callable[[CheckFunction], CheckFunction]:
-        """A check of the author's own. With any, the value is not also compared as a whole."""
-        return self._register(points=points)
+        """Return a decorator that adds a check, in place of comparing the value as a whole."""
+        return self._check_decorator(points=points)
 
     def value_of(self, function: Callable[..., object], student_id: str) -> object:
-        """What the reference, a mistake or another right answer gives for that student."""
+        """Return what the reference, a mistake or another right answer gives for that student."""
         return function(student_id) if inspect.signature(function).parameters else function()
 
     def right_value(self, student_id: str, from_lesson: values.Value | None) -> RightValue:
-        """All that judging needs for that student."""
-        expected = natural(from_lesson) if from_lesson and self.checks else None
+        """Return all that is needed to judge that student's answer.
+
+        `from_lesson` is the value that the solved lesson sets, if the answer is taken from there.
+        """
+        expected: object = None
         if from_lesson is None:
             expected = self.value_of(self.reference, student_id)
+        elif self.checks:
+            expected = natural(from_lesson)
         checks = []
         for spec in self.checks:
             takes_id = len(inspect.signature(spec.function).parameters) > 1
@@ -99,77 +110,85 @@ class Value(CheckedExercise):
 
         @cache
         def mistakes() -> list[KnownValue]:
-            given = (self._plain(self.value_of(m.function, student_id)) for m in self.mistakes)
-            return [KnownValue(m.id, m.hint, v) for m, v in zip(self.mistakes, given, strict=True)]
+            known = []
+            for mistake in self.mistakes:
+                value = self._to_plain(self.value_of(mistake.function, student_id))
+                known.append(KnownValue(mistake.id, mistake.hint, value))
+            return known
 
-        def traced(suite: Suite, known: Mapping[str, values.Value]) -> Suite:
+        def with_known_mistakes(suite: Suite, known: Mapping[str, values.Value]) -> Suite:
             specs = [mistake for mistake in self.mistakes if mistake.id in known]
             return with_mistakes(suite, specs, lambda spec: {suite.name: natural(known[spec.id])})
 
         debrief = self.debrief(student_id) if self.debrief else ""
-        right = from_lesson or self._plain(expected)
-        return RightValue(right, self.tolerance, checks, mistakes, traced, debrief)
+        right = from_lesson or self._to_plain(expected)
+        return RightValue(right, self.tolerance, checks, mistakes, with_known_mistakes, debrief)
 
-    def _plain(self, given: Any) -> values.Value:
+    def _to_plain(self, given: Any) -> values.Value:
+        """Return an author's value as plain data. For several names, it must be a dict."""
         if len(self.names) > 1 and not (isinstance(given, dict) and set(given) == set(self.names)):
             raise UserError(f"An answer for several names is a dict with the keys {self.names}.")
         return plain(given, MAX_ENTRIES_OF_A_VARIABLE, with_labels=True)
 
     def stored(self, asked: Asked) -> Variable:
+        """Return the question as a bank holds it. Raise `UserError` if it cannot be judged."""
         names, is_personal = self.names or [asked.name], self._is_personal(asked)
-        right = self._sample(asked, SAMPLE_ID)
-        ordered = self._is_ordered(asked, right)
+        from_lesson = self.takes_answer_from_lesson
+        right = self._right_answer_for(asked, SAMPLE_ID)
+        ordered = self._order_setting(asked, right)
         for name, part in zip(names, parts_of(right, names), strict=True):
             self._require_judgeable(name, part)
-        if self.takes_answer_from_lesson and not self.checks:
-            self._require_no_luck(asked, right, ordered)
-        from_lesson = self.takes_answer_from_lesson
+        if from_lesson and not self.checks:
+            self._require_no_chance(asked, right, ordered)
         room = min(ROOM_FOR_WRONG_ANSWERS * entries_in(right), MAX_ENTRIES_OF_A_VARIABLE)
+        checks = self._stored_checks(self._outlines(asked, right))
         return Variable(
-            Suite(
-                asked.name,
-                [],
-                self._stored_checks(self._outlines(asked, right)),
-                [],
-                float(self.seconds),
-            ),
-            IDENTITY_VARIABLE if is_personal else "",
-            standalone_source(self.form_fault, "form_fault") if self.form_fault else "",
-            tuple(self.names),
-            None if self.tolerance is None else float(self.tolerance),
-            ordered,
-            self.private,
-            max(MAX_ENTRIES, room),
-            self._rules(right, ordered),
-            asked.is_set_again(names),
+            Suite(asked.name, [], checks, mistakes=[], seconds=float(self.seconds)),
+            identity=IDENTITY_VARIABLE if is_personal else "",
+            form=standalone_source(self.form_fault, "form_fault") if self.form_fault else "",
+            names=tuple(self.names),
+            tolerance=None if self.tolerance is None else float(self.tolerance),
+            ordered=ordered,
+            is_private=self.private,
+            max_entries=max(MAX_ENTRIES, room),
+            rules=self._comparison_rules(right, ordered),
+            is_set_again=asked.is_set_again(names),
             hidden=right if from_lesson and not is_personal else None,
             lesson=tuple(asked.code) if from_lesson and is_personal else (),
         )
 
     def _is_personal(self, asked: Asked) -> bool:
+        """Return whether the right answer depends on the student's id."""
         if self.takes_answer_from_lesson:
             return IDENTITY_VARIABLE in Program(asked.code).needs(self.names or [asked.name]).names
         return bool(inspect.signature(self.reference).parameters)
 
-    def _sample(self, asked: Asked, student_id: str) -> values.Value:
+    def _right_answer_for(self, asked: Asked, student_id: str) -> values.Value:
         if self.takes_answer_from_lesson:
             return asked.solved(self.names or [asked.name], student_id)
-        return self._plain(self.value_of(self.reference, student_id))
+        return self._to_plain(self.value_of(self.reference, student_id))
 
     def _outlines(self, asked: Asked, right: values.Value) -> list[str]:
-        """Without sizes that differ by id, or keys that the question leaves to the student."""
+        """Return a public description of the form that each name's value must have.
+
+        It leaves out sizes that differ by id, and dict keys that the student has to work out.
+        """
         names, outlines = self.names or [asked.name], []
         for at, part in enumerate(parts_of(right, names)):
-            are_named = all(re.search(rf"\b{re.escape(k)}\b", asked.prompt) for k in keys_in(part))
-            told = partial(outline, with_keys=bool(self.checks or self.form_fault) or are_named)
-            has_one_size = True
-            if self._is_personal(asked) and told(part) != told(part, with_sizes=False):
-                others = (parts_of(self._sample(asked, f"student-0{n}"), names) for n in range(4))
-                has_one_size = all(told(other[at]) == told(part) for other in others)
-            outlines.append(told(part, with_sizes=has_one_size))
+            keys = keys_in(part)
+            prompt_has_keys = all(re.search(rf"\b{re.escape(k)}\b", asked.prompt) for k in keys)
+            with_keys = bool(self.checks or self.form_fault) or prompt_has_keys
+            describe = partial(outline, with_keys=with_keys)
+            with_sizes, without_sizes = describe(part), describe(part, with_sizes=False)
+            sizes_differ = False
+            if self._is_personal(asked) and with_sizes != without_sizes:
+                others = (self._right_answer_for(asked, other) for other in _OTHER_SAMPLE_IDS)
+                sizes_differ = any(describe(parts_of(o, names)[at]) != with_sizes for o in others)
+            outlines.append(without_sizes if sizes_differ else with_sizes)
         return outlines
 
     def _require_judgeable(self, name: str, value: values.Value) -> None:
+        """Raise `UserError` unless students' answers can be fairly compared with this value."""
         if value == values.NOT_STARTED:
             raise UserError(f"The solved lesson does not set {name}.")
         if isinstance(value, values.Raised | values.Stopped) or not is_comparable(value):
@@ -183,14 +202,16 @@ class Value(CheckedExercise):
             raise UserError(f"The solved lesson sets {name} to {in_brief(value)}. Is that meant?")
         if self.tolerance is None and not self.checks:
             for column in columns_in(value):
-                sizes = (abs(cell) for cell in column if not isinstance(cell, str) and cell == cell)
-                if 0 < (largest := max(sizes, default=0)) < NEARLY_ZERO:
+                numbers = (cell for cell in column if not isinstance(cell, str))
+                largest = max((abs(x) for x in numbers if not math.isnan(x)), default=0)
+                if 0 < largest < NEARLY_ZERO:
                     raise UserError(
                         f"{name} holds {largest:.1g}, which may be only what rounding left of a "
                         f"zero. Give it a `tolerance`: 1e-6 if so, or else {largest / 100:.0e}."
                     )
 
-    def _require_no_luck(self, asked: Asked, right: values.Value, ordered: bool | None) -> None:
+    def _require_no_chance(self, asked: Asked, right: values.Value, ordered: bool | None) -> None:
+        """Raise `UserError` if other ties or unseeded draws give the lesson another answer."""
         names = self.names or [asked.name]
         if (other := asked.solved_with_other_luck(names)) is None:
             return
@@ -202,8 +223,11 @@ class Value(CheckedExercise):
                 "break ties, as by sorting on a second column, or give students the seed."
             )
 
-    def _is_ordered(self, asked: Asked, right: values.Value) -> bool | None:
-        """If the author does not say, the model answer does: it may sort, or make a set."""
+    def _order_setting(self, asked: Asked, right: values.Value) -> bool | None:
+        """Return whether the order of the entries counts, or None for the default.
+
+        If the author does not say, the model answer may: it sorts, or it makes a set.
+        """
         if self.ordered is not None or self.checks or not _has_order(right):
             return self.ordered
         if _SORTS.search(asked.model_answer):
@@ -212,20 +236,28 @@ class Value(CheckedExercise):
         return False if is_a_set or isinstance(self.answer, set | frozenset) else None
 
     def _stored_checks(self, outlines: list[str]) -> list[Check]:
+        """Return the checks for the bank: one that holds the outlines, then those with points.
+
+        The latter have no cases, which are worked out while grading.
+        """
         names = [check.name for check in self.checks]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise UserError(f"Two checks are named {repeated[0]}. Give each a name of its own.")
         zero = Known(plain(0))  # such a case claims nothing: it only carries the outline
         forms = [Case([Call(b"", text)], zero, "equal to", zero, [0.0], [0.0]) for text in outlines]
-        scored = [Check(c.name, c.title, c.advice, float(c.points), [], []) for c in self.checks]
-        if not scored and len(self.names) > 1:
+        if self.checks:
+            scored = [
+                Check(c.name, c.title, c.advice, float(c.points), [], []) for c in self.checks
+            ]
+        elif len(self.names) > 1:
             each = self.points / len(self.names)
             scored = [Check(n, f"has the right {n}", "", each, [], []) for n in self.names]
-        scored = scored or [Check("value", "has the right value", "", float(self.points), [], [])]
+        else:
+            scored = [Check("value", "has the right value", "", float(self.points), [], [])]
         return [Check("form", "has the form asked for", "", 0.0, forms, []), *scored]
 
-    def _rules(self, right: values.Value, ordered: bool | None) -> str:
-        """What the question's own text may not say."""
+    def _comparison_rules(self, right: values.Value, ordered: bool | None) -> str:
+        """Return how answers are compared, for the handout, since the question may not say."""
         rules = []
         if not self.checks and self.tolerance:
             rules.append(f"numbers count to within {self.tolerance:g}")
@@ -233,15 +265,18 @@ class Value(CheckedExercise):
             rules.append(f"numbers count to within {USUAL_SHARE:.1%}, and whole ones exactly")
         is_dict = isinstance(right, values.Record)
         is_labelled = isinstance(right, values.Frame) and has_labels(right)
-        if ordered or (
-            ordered is None and _has_order(right) and not (is_labelled or self.checks or is_dict)
-        ):
+        is_ordered_by_default = _has_order(right) and not (is_labelled or self.checks or is_dict)
+        if ordered or (ordered is None and is_ordered_by_default):
             rules.append("the order counts")
         elif ordered is False:
             rules.append("any order will do")
         return "; ".join(rules)
 
     def model_code(self, asked: Asked, lesson: Sequence[Code], given: Sequence[str]) -> list[Code]:
+        """Return the statements that compute the model answer, with any seeds and options.
+
+        An answer that depends on the student's id has none.
+        """
         program = Program(asked.code, given)
         needs = program.needs(self.names or [asked.name])
         if IDENTITY_VARIABLE in needs.names:
@@ -252,9 +287,11 @@ class Value(CheckedExercise):
         return [statement.code for statement in program.statements if statement in wanted]
 
     def source_of(self, function: Callable[..., object], question: str, student_id: str) -> str:
+        """Return code that sets the answer's names to what the function gives that student."""
         given: Any = self.value_of(function, student_id)
-        self._plain(given)
-        parts = given if len(self.names) > 1 else {(self.names or [question])[0]: given}
+        self._to_plain(given)  # only to refuse a dict with the wrong keys
+        names = self.names or [question]
+        parts = given if len(names) > 1 else {names[0]: given}
         lines = [f"{name} = {_as_expression(value)}" for name, value in parts.items()]
         if self.takes_answer_from_lesson or not inspect.signature(self.reference).parameters:
             return "\n".join(lines)
@@ -283,10 +320,11 @@ class Number(Value):
         )
 
     def value_of(self, function: Callable[..., Any], student_id: str) -> float:
+        """Return what the function gives for that student, as a float."""
         given: Any = super().value_of(function, student_id)
         return float(given)
 
-    def _rules(self, right: values.Value, ordered: bool | None) -> str:
+    def _comparison_rules(self, right: values.Value, ordered: bool | None) -> str:
         return ""  # the question states the tolerance
 
 
@@ -315,6 +353,7 @@ class Personal(Value):
 
 
 def _has_order(value: values.Value) -> bool:
+    """Return whether the value is a list, array or table, or a dict that holds one."""
     if isinstance(value, values.Record):
         return any(map(_has_order, value.fields.values()))
     is_array = isinstance(value, values.Numbers) and bool(value.shape)
@@ -322,7 +361,7 @@ def _has_order(value: values.Value) -> bool:
 
 
 def _as_expression(value: object) -> str:
-    """Python that gives the value: as a student would type it, if it can be typed."""
+    """Return code that gives the value: a literal if it has one, or else an unpickling."""
     text = repr(value.item() if isinstance(value, np.generic) else value)
     with suppress(ValueError, SyntaxError):
         if type(ast.literal_eval(text)) is type(value) or isinstance(value, np.generic):

@@ -13,7 +13,7 @@ from logitlab.assignment.bank import default_bank, encode_bank
 from logitlab.build.assignments import seeded_path
 from logitlab.hosts.bundle import Settings
 from logitlab.hosts.release import make_release
-from logitlab.hosts.release_folder import RECORD, write_release
+from logitlab.hosts.release_folder import RELEASE_FILE_LIST, write_release
 from logitlab.support.errors import UserError
 from logitlab.support.files import files_in
 
@@ -110,7 +110,7 @@ def test_a_new_release_replaces_the_old_and_keeps_everything_else(tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["autograder.zip", "student", "edited", RECORD])
+@pytest.mark.parametrize("name", ["autograder.zip", "student", "edited", RELEASE_FILE_LIST])
 def test_a_file_that_release_did_not_write_stops_it(tmp_path, name):
     write_release(tmp_path, {"edited": b"1"})
     (tmp_path / name).write_bytes(b"mine")
@@ -126,9 +126,9 @@ def test_a_file_that_release_did_not_write_stops_it(tmp_path, name):
 def test_the_record_cannot_have_a_file_outside_the_folder_removed(tmp_path):
     write_release(tmp_path / "out", {"file": b"same"})
     (tmp_path / "file").write_bytes(b"same")
-    record = json.loads((tmp_path / "out" / RECORD).read_bytes())
+    record = json.loads((tmp_path / "out" / RELEASE_FILE_LIST).read_bytes())
     record["digests"]["../file"] = record["digests"]["file"]
-    (tmp_path / "out" / RECORD).write_text(json.dumps(record), "utf-8")
+    (tmp_path / "out" / RELEASE_FILE_LIST).write_text(json.dumps(record), "utf-8")
     write_release(tmp_path / "out", {"file": b"new"})
     assert (tmp_path / "file").read_bytes() == b"same"
 

@@ -11,7 +11,7 @@ from PIL import Image
 from commands import files_in
 from logitlab.assignment.bank import default_bank
 from logitlab.site import notebook
-from logitlab.site.plan import plan
+from logitlab.site.plan import plan_steps
 from own_course import OwnCourse
 
 LESSON = """\
@@ -204,13 +204,13 @@ def test_no_planted_secret_is_in_the_site(course):
 
 def test_the_search_finds_the_secrets_if_every_cell_is_run_and_shown(course, monkeypatch):
     def careless(*arguments):
-        steps = plan(*arguments)
+        steps = plan_steps(*arguments)
         for step in steps:
-            step.fate, step.to_run, step.may_fail = "shown", [step.solved], True
+            step.output_status, step.to_run, step.may_fail = "shown", [step.solved], True
         return steps
 
-    monkeypatch.setattr(notebook, "plan", careless)
-    monkeypatch.setattr(notebook, "refuse_unsound", lambda *_: [])  # to save time
+    monkeypatch.setattr(notebook, "plan_steps", careless)
+    monkeypatch.setattr(notebook, "try_out_handout", lambda *_: [])  # to save time
     course.run("site", "lab", "--out", "careless")
     not_in_outputs = {"SECRET-essay", "SECRETSECRET", "logitlab-site-"}
     assert leaks(course.root / "careless") == SECRETS - not_in_outputs

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.msgpack import encode
 
 from logitlab.authoring.functions import Function
-from logitlab.build.cases import draw_suite, reworded
+from logitlab.build.cases import draw_suite, with_current_wording
 from logitlab.build.chance import may_rest_on_chance, with_other_luck
 from logitlab.build.lesson import Lesson
 from logitlab.grading.solved import SolvedLesson
@@ -20,15 +20,15 @@ from logitlab.support.errors import UserError
 
 @dataclass(frozen=True)
 class LessonQuestion:
-    """The `Asked` of a lesson. `kept` holds an earlier bank's cases for the same checks."""
+    """What an exercise may ask about its question in the lesson. It implements `Asked`."""
 
     name: str
     lesson: Lesson
     solved_lesson: SolvedLesson
-    second_run: SolvedLesson
+    second_run: SolvedLesson  # for `solved_with_other_luck`
     seed: int
-    kept: Suite | None = None
-    kept_seed: int = 0
+    earlier_cases: Suite | None = None  # from an earlier bank, if the checks are the same
+    earlier_seed: int = 0
 
     @property
     def prompt(self) -> str:
@@ -37,7 +37,7 @@ class LessonQuestion:
 
     @property
     def model_answer(self) -> str:
-        """Its solution cells, without otter's markers."""
+        """The question's solution cells, without otter's markers."""
         return self.lesson.answer(self.name)
 
     @property
@@ -46,40 +46,45 @@ class LessonQuestion:
         return self.lesson.code_through(self.name)
 
     def solved(self, names: Sequence[str], student_id: str) -> Value:
-        """What those cells set. Several names give a `Record`."""
+        """Return what `code` sets these names to for that student. Several give a `Record`."""
         return self.solved_lesson.values(self.lesson.code, len(self.code), names, student_id)
 
     def solved_with_other_luck(self, names: Sequence[str]) -> Value | None:
-        """The same with other unseeded draws and other ties. None if it has neither."""
+        """Return what `solved` would with other unseeded draws, and ties broken the other way.
+
+        Return None if the code neither draws nor ranks anything.
+        """
         if not may_rest_on_chance(self.code):
             return None
         cells, count = with_other_luck(self.lesson.code), len(with_other_luck(self.code))
         return self.second_run.values(cells, count, names, SAMPLE_ID)
 
     def is_set_again(self, names: Sequence[str]) -> bool:
-        """Whether the solved lesson ends with other values under these names."""
+        """Return whether the solved lesson ends with other values under these names."""
         cells = self.lesson.code
         later = Program(cells[len(self.code) :]).statements
         if not any(name in s.binds | s.changes for s in later for name in names):
             return False
         here = self.solved(names, SAMPLE_ID)
-        return encode(here) != encode(
-            self.solved_lesson.values(cells, len(cells), names, SAMPLE_ID)
-        )
+        at_end = self.solved_lesson.values(cells, len(cells), names, SAMPLE_ID)
+        return encode(here) != encode(at_end)  # as bytes, so that nan equals nan
 
     def drawn(self, exercise: Function) -> Suite:
-        """The cases of a function. Under another seed, only the public ones are kept."""
+        """Return a function's cases, and draw only those that `earlier_cases` cannot supply.
+
+        Under the same seed it supplies all, and under another only the public ones.
+        """
         if not Program(self.code).bindings(self.name):
-            raise UserError(wrong_name(self.name, self.model_answer))
-        if self.kept is None:
+            raise UserError(wrong_name_message(self.name, self.model_answer))
+        if self.earlier_cases is None:
             return draw_suite(self.name, exercise, self.seed)
-        if self.kept_seed != self.seed:
-            return draw_suite(self.name, exercise, self.seed, handout=self.kept)
-        return reworded(self.kept, exercise)
+        if self.earlier_seed != self.seed:
+            return draw_suite(self.name, exercise, self.seed, handout=self.earlier_cases)
+        return with_current_wording(self.earlier_cases, exercise)
 
 
-def wrong_name(question: str, solution: str) -> str:
-    """What to tell an author whose solution sets other names than its question's."""
+def wrong_name_message(question: str, solution: str) -> str:
+    """Return what to tell an author whose solution does not set its question's name."""
     statements = Program([Code("", solution)]).statements
     functions = [name for s in statements if s.is_definition for name in s.binds]
     variables = sorted({name for s in statements if not s.imports for name in s.binds})

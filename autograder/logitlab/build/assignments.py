@@ -15,13 +15,16 @@ from logitlab.support.files import write_atomically
 from logitlab.support.workers import in_parallel, usable_cores
 
 if TYPE_CHECKING:
-    from logitlab.build.verify import Proof
+    from logitlab.build.verify import VerifyReport
 
 # Hypothesis, jupytext and otter are slow to import, so each function imports what it needs.
 
 
 def build(folder: Path, *, redraw: bool = False) -> None:
-    """Writes the bank and, for a bundled assignment in a clone, its handout in `assignments/`."""
+    """Write the assignment's bank, and for a bundled one its handout in `assignments/`.
+
+    Unchanged checks keep their cases, unless `redraw`. In a wheel, a bundled one is refused.
+    """
     from logitlab.build.banks import draw_bank
     from logitlab.build.handout.files import handout_files
 
@@ -29,9 +32,8 @@ def build(folder: Path, *, redraw: bool = False) -> None:
     if is_bundled and paths.IS_WHEEL:
         copy = f"logitlab new {folder.name} --from {folder.name}"
         raise UserError(f"{folder.name} comes with logitlab. For a copy to change, run `{copy}`.")
-    bank = draw_bank(
-        folder, earlier=None if redraw else _read_if_present(folder / paths.BANK, folder)
-    )
+    earlier = None if redraw else _read_if_present(folder / paths.BANK, folder)
+    bank = draw_bank(folder, earlier=earlier)
     handout = handout_files(bank, in_clone=True)  # always, to find faults in the lesson
     write_atomically(folder / paths.BANK, encode_bank(bank))
     if is_bundled:
@@ -40,40 +42,53 @@ def build(folder: Path, *, redraw: bool = False) -> None:
             write_atomically(paths.HANDOUTS / bank.assignment / name, data)
 
 
-def verify_all(assignments: Sequence[str], own: Path, seed: int) -> Iterator["Proof"]:
-    return in_parallel(partial(_verify, own=own, seed=seed), assignments, usable_cores())
+def verify_all(assignments: Sequence[str], own: Path, seed: int) -> Iterator["VerifyReport"]:
+    """Verify the assignments and their drills in parallel, and yield a report on each."""
+    return in_parallel(
+        partial(_verify_with_drills, own=own, seed=seed), assignments, usable_cores()
+    )
 
 
-def _verify(assignment: str, own: Path, seed: int) -> "Proof":
+def _verify_with_drills(assignment: str, own: Path, seed: int) -> "VerifyReport":
     from logitlab.authoring.drills import load_drills
     from logitlab.build.banks import draw_bank
     from logitlab.build.drill_stress import stress
     from logitlab.build.verify import verify
 
     stored = default_bank(assignment, own)
-    proof = verify(draw_bank(stored.folder, seed, stored) if seed else stored, with_lesson=not seed)
+    bank = draw_bank(stored.folder, seed, stored) if seed else stored
+    report = verify(bank, with_lesson=not seed)
     for found in map(stress, load_drills(stored.folder)):
-        proof.drills += 1
-        proof.problems += [f"drill {found.drill}: {problem}" for problem in found.problems]
-        proof.advice += [f"drill {found.drill}: {advice}" for advice in found.advice]
-    return proof
+        report.drills += 1
+        report.problems += [f"drill {found.drill}: {problem}" for problem in found.problems]
+        report.advice += [f"drill {found.drill}: {advice}" for advice in found.advice]
+    return report
 
 
 def course_bank(assignment: str, seed: int, own: Path) -> Bank:
-    """The present bank under that seed. If missing or stale, it is drawn and verified first."""
+    """Return the assignment's up-to-date bank for a course's seed.
+
+    One that is missing or stale is drawn, verified and stored first.
+    """
     folder = paths.assignment_folder(assignment, own)
     bank = _fresh_bank(folder / paths.BANK, folder, 0, None)
     return _fresh_bank(seeded_path(bank, seed, own.parent), folder, seed, bank) if seed else bank
 
 
 def seeded_path(bank: Bank, seed: int, course: Path) -> Path:
-    """Where a seed's bank is kept. Changed checks get a new file, so none is overwritten."""
+    """Return where a course keeps its bank for a seed.
+
+    The name depends on the checks, so a bank for other checks is never overwritten.
+    """
     checks = digest(bank.judge_digest, *(q.checks_digest for q in bank.questions))[:8]
     return course / "case-banks" / f"{bank.assignment}-seed-{seed}-{checks}.bank"
 
 
 def _fresh_bank(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> Bank:
-    """The bank at `path`. A missing or stale one is drawn, verified and written there."""
+    """Return the bank at `path`. If it is missing or stale, draw, verify and write it first.
+
+    Without a stored bank to take unchanged cases from, the public ones come from `unseeded`.
+    """
     if (stored := _read_if_present(path, folder)) and is_fresh(stored):
         return stored
     from logitlab.build.banks import draw_bank
@@ -93,7 +108,7 @@ def _fresh_bank(path: Path, folder: Path, seed: int, unseeded: Bank | None) -> B
 
 
 def _without_wording(bank: Bank) -> list[object]:
-    """All of a bank that could change what `verify` finds."""
+    """Return the parts of a bank that could change what `verify` finds."""
     questions = [
         (q.name, q.checks_digest, q.is_automatic and q.model_answer) for q in bank.questions
     ]

@@ -25,19 +25,24 @@ from logitlab.kit.source.statements import names_in
 from logitlab.kit.suites.suite import Case, Check, Picture, Suite
 from logitlab.support.errors import UserError
 
-DRAWS_PER_CASE = 20
-CASES_WITH_USES, MAX_USES = 4, 16  # of a check's hidden cases, and of the calls on one case
+DRAWS_PER_CASE = 20  # at most, since some draws are repeats or are refused
+CASES_WITH_USES = 4  # how many hidden cases of each check record the model answer's calls
+MAX_USES = 16  # a case with more such calls records none
+MODEL_TIME_FACTOR = 20  # the model answer gets this many times the limit while they are recorded
 USUAL_COUNT = 50  # hidden cases of a check that gives no `count`, if its strategy has so many
 
 S = TypeVar("S", bound=Suite)
 
 
-class _Enough(BaseException):
+class _EnoughCases(BaseException):
     """Leaves Hypothesis at once: it would take an `Exception` for a failure and replay it."""
 
 
 def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None = None) -> Suite:
-    """With `handout`, its public cases are kept, so that one handout serves every seed."""
+    """Return a function's suite: each check's cases, and how the known mistakes fail them.
+
+    The public cases of `handout`, if given, are kept, so that one handout serves every seed.
+    """
     checks = []
     for number, spec in enumerate(exercise.checks):
         label = f"{name} {spec.name}"
@@ -63,13 +68,15 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
         mistakes=[],
         seconds=float(exercise.seconds),
         forbidden=list(exercise.forbidden),
-        picture=_picture(exercise, exercise.picture, parameters) if exercise.picture else None,
+        picture=_target_curve(exercise, exercise.picture, parameters) if exercise.picture else None,
         takes_pandas=any(_takes_pandas(case) for c in checks for case in c.public + c.hidden),
     )
-    return _with_catalogue(suite, exercise)
+    return _with_known_mistakes(suite, exercise)
 
 
-def _with_catalogue(suite: Suite, exercise: Function) -> Suite:
+def _with_known_mistakes(suite: Suite, exercise: Function) -> Suite:
+    """Run each of the exercise's mistakes on the suite, and return it with their outputs."""
+
     def define(mistake: MistakeSpec) -> dict[str, Any]:
         namespace: dict[str, Any] = {}
         exec(standalone_source(mistake.function, suite.name), namespace)
@@ -78,10 +85,10 @@ def _with_catalogue(suite: Suite, exercise: Function) -> Suite:
     return with_mistakes(suite, exercise.mistakes, define)
 
 
-def reworded(suite: Suite, exercise: Function) -> Suite:
-    """The same cases, with the titles, advice and hints that the checks file has now."""
+def with_current_wording(suite: Suite, exercise: Function) -> Suite:
+    """Return the same cases, with the titles, advice and hints of the present checks file."""
     if any(mistake.hidden and mistake.hidden.later is None for mistake in suite.mistakes):
-        suite = _with_catalogue(suite, exercise)  # an older bank has only a part of each
+        suite = _with_known_mistakes(suite, exercise)  # an older bank lacks `Trace.later`
     checks = zip(suite.checks, exercise.checks, strict=True)
     mistakes = zip(suite.mistakes, exercise.mistakes, strict=True)
     return replace(
@@ -91,25 +98,24 @@ def reworded(suite: Suite, exercise: Function) -> Suite:
     )
 
 
-def with_uses(suite: S, model_code: Sequence[str], questions: Collection[str]) -> S:
-    """Adds to the first few cases of each check the calls that the model answer makes on them.
+def with_model_calls(suite: S, model_code: Sequence[str], questions: Collection[str]) -> S:
+    """Return the suite with the model answer's calls recorded in its cases' `uses`.
 
     Those are its calls to the other `questions`, and to functions that it is given as arguments.
+    They are recorded for the public cases and the first few hidden ones of each check.
     """
     used = {name for source in model_code for name in names_in(ast.parse(source))}
     others = sorted(used.intersection(questions) - {suite.name})
-    if not others and not any(
-        map(callable, arguments.values_in(suite.cases[0].calls[0].arguments))
-    ):
+    if not others and not _takes_a_function(suite.cases[0]):
         return suite
     namespace: dict[str, Any] = {}
     try:
         exec("\n".join(model_code), namespace)
     except Exception:  # it needs the handout's folder. `verify` tells of any real fault
         return suite
-    runner = LocalRunner(namespace, suite.name, 20 * suite.seconds, [])
+    runner = LocalRunner(namespace, suite.name, MODEL_TIME_FACTOR * suite.seconds, [])
 
-    def noted(case: Case) -> Case:
+    def with_calls(case: Case) -> Case:
         call = case.calls[0].arguments
         is_random = any(isinstance(v, np.random.Generator) for v in arguments.values_in(call))
         if len(case.calls) > 1 or is_random or arguments.is_special(call):
@@ -119,8 +125,8 @@ def with_uses(suite: S, model_code: Sequence[str], questions: Collection[str]) -
 
     checks = []
     for check in suite.checks:
-        hidden = [*map(noted, check.hidden[:CASES_WITH_USES]), *check.hidden[CASES_WITH_USES:]]
-        checks.append(replace(check, public=[*map(noted, check.public)], hidden=hidden))
+        hidden = [*map(with_calls, check.hidden[:CASES_WITH_USES]), *check.hidden[CASES_WITH_USES:]]
+        checks.append(replace(check, public=[*map(with_calls, check.public)], hidden=hidden))
     return replace(suite, checks=checks)
 
 
@@ -131,12 +137,16 @@ def _given_cases(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]
 def _drawn_cases(
     exercise: Function, spec: CheckSpec, count: int | None, seed: str, taken: list[Case]
 ) -> list[Case]:
-    """Cases from `count` distinct inputs that are not in `taken`, the smallest first."""
+    """Return the cases of `count` distinct inputs that are not in `taken`, the smallest first.
+
+    If `count` is None, up to `USUAL_COUNT` are drawn, and one is enough.
+    """
     if count == 0 or (count is None and spec.cases is None):
         return []
     if spec.cases is None:
         raise UserError("`count` and `public` need `cases=` to draw from.")
-    fewest, count = count or 1, count or USUAL_COUNT
+    fewest = count or 1
+    count = count or USUAL_COUNT
     seen = {tuple(case.calls) for case in taken}
     drawn: list[list[Case]] = []
     refusals = ["the strategy has too few distinct inputs"]
@@ -161,10 +171,10 @@ def _drawn_cases(
             seen.add(tuple(cases[0].calls))
             drawn.append(cases)
         if len(drawn) == count:
-            raise _Enough
+            raise _EnoughCases
 
-    with tempfile.TemporaryDirectory() as home, suppress(_Enough):
-        set_hypothesis_home_dir(home)  # or it leaves a folder wherever the user stands
+    with tempfile.TemporaryDirectory() as home, suppress(_EnoughCases):
+        set_hypothesis_home_dir(home)  # or it leaves a .hypothesis in the current folder
         try:
             collect()
         finally:
@@ -175,12 +185,17 @@ def _drawn_cases(
     return [case for cases in drawn for case in cases]
 
 
+def _takes_a_function(case: Case) -> bool:
+    return any(map(callable, arguments.values_in(case.calls[0].arguments)))
+
+
 def _takes_pandas(case: Case) -> bool:
     values = arguments.values_in(case.calls[0].arguments)
     return any(type(value).__module__.startswith("pandas") for value in values)
 
 
-def _picture(exercise: Function, curve: Curve, parameters: list[str]) -> Picture:
+def _target_curve(exercise: Function, curve: Curve, parameters: list[str]) -> Picture:
+    """Return the calls that draw the curve, with the reference's value at each point."""
     x = [float(value) for value in curve.x]
     points = [{**curve.fixed, curve.over: value} for value in x]
     returned = [exercise.student(*(point[name] for name in parameters)) for point in points]

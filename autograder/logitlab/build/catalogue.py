@@ -24,74 +24,86 @@ class UngradedCell(NamedTuple):
 
 
 def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
-    """The known mistakes and other right answers of every question that has a checks file."""
+    """Return the known mistakes and other right answers of each question with a checks file."""
     names = [name for name in bank.points if name in paths.checked_in(bank.folder)]
     exercises = {name: load_exercise(bank.folder, name) for name in names}
     return [variant for name in names for variant in exercises[name].variants(name, student_id)]
 
 
 @cache
-def _lesson_of(folder: Path, text: bytes) -> Lesson:
-    """`text` only tells the cache when the lesson has changed."""
+def _read_lesson_cached(folder: Path, text: bytes) -> Lesson:
+    """Read the lesson once for each `text` that its file has. `text` is only the cache's key."""
     return read_lesson(folder)
 
 
 def _lesson_in(folder: Path) -> Lesson:
-    return _lesson_of(folder, (folder / paths.LESSON).read_bytes())
+    return _read_lesson_cached(folder, (folder / paths.LESSON).read_bytes())
 
 
 def solved(
     bank: Bank, answers: Mapping[str, str] | None = None, *, with_check_cells: bool = False
 ) -> Document:
-    """The lesson's code, with these answers in place of the model's."""
+    """Return the solved lesson as a student's document, with `answers` for the model's.
+
+    `with_check_cells` puts a `grader.check` cell after each question, as a handout has.
+    """
     lesson = _lesson_in(bank.folder)
     cells = list(lesson.code)
     for name, source in (answers or {}).items():
         at = lesson.answer_cells[name]
         cells[at] = Code(cells[at].place, source)
-    for name in reversed(bank.automatic()) if with_check_cells else ():
-        check = Code(f"the check of {name}", f'grader.check("{name}")')
-        cells.insert(len(lesson.code_through(name)), check)
+    if with_check_cells:
+        for name in reversed(bank.automatic()):  # from the end, so that positions stay true
+            check = Code(f"the check of {name}", f'grader.check("{name}")')
+            cells.insert(len(lesson.code_through(name)), check)
     return Document(f"{bank.assignment}.ipynb", tuple(cells), "")
 
 
 def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
-    """Only what one answer needs of the lesson, which is quicker to run than all of it."""
+    """Return a document with one answer, and only the lesson's code that it needs.
+
+    That is quicker to run than all of the lesson. `source` replaces the model answer.
+    """
     whole = solved(bank, None if source is None else {name: source})
     kind = bank.automatic()[name]
     names = [*kind.answer_names(name), kind.identity_variable]
-    # Cells below may use the names of a computed answer for something else.
-    above = whole.code[: None if kind.called else len(_lesson_in(bank.folder).code_through(name))]
-    needs = Program(above, frozenset(bank.handout_code)).needs(names)
+    cells = whole.code
+    if not kind.called:  # cells below may use the names of a computed answer for something else
+        cells = cells[: len(_lesson_in(bank.folder).code_through(name))]
+    needs = Program(cells, frozenset(bank.handout_code)).needs(names)
     return Document(whole.file_name, tuple(needs.code), "")
 
 
 def helpers_of(bank: Bank, question: Question) -> list[str]:
-    """The code that a model answer needs and the student also writes, apart from other answers."""
+    """Return the model code that an answer needs, is not given, and answers no question."""
     lesson = _lesson_in(bank.folder)
     cells = [Code(cell.place, without_markers(cell.source)) for cell in lesson.code]
     at = lesson.answer_cells[question.name]
-    above, asked_for = Program(cells[:at], bank.handout_code), bank.answer_names
+    above = Program(cells[:at], bank.handout_code)
+    asked_for = {*bank.answer_names, bank.identity_variable}
     helpers = Program(
         statement.code
         for statement in above.statements
-        if above.is_own(statement) and not statement.binds & {*asked_for, bank.identity_variable}
+        if above.is_own(statement) and not statement.binds & asked_for
     )
     return helpers.needs(name for statement in split(cells[at]) for name in statement.uses).sources
 
 
 def ungraded_cells(bank: Bank) -> list[UngradedCell]:
-    """The model code outside the answers, such as a helper or the analysis behind a report.
+    """Return the model code outside the answers, such as the analysis behind a report.
 
-    Each cell goes with the next question, or else the last. Concept questions are passed over.
+    Each cell goes with the next question, or else the last. A question whose answer is only a
+    letter is passed over, unless all are such.
     """
     lesson, kinds = _lesson_in(bank.folder), bank.automatic()
-    answers = {id(cell) for cells in lesson.solution_cells.values() for cell in cells}
+    in_answers = {id(cell) for cells in lesson.solution_cells.values() for cell in cells}
     every = [question.name for question in bank.questions]
-    owners = [name for name in every if name not in kinds or kinds[name].has_code_to_show] or every
+    with_code = [name for name in every if name not in kinds or kinds[name].has_code_to_show]
+    owners = with_code or every
     found = []
     for at, cell in enumerate(lesson.cells):
-        if cell.cell_type != "code" or id(cell) in answers or not has_marked_solution(cell.source):
+        is_model_code = cell.cell_type == "code" and has_marked_solution(cell.source)
+        if not is_model_code or id(cell) in in_answers:
             continue
         source = without_markers(cell.source)
         left_out = [s for s in split(Code("", source)) if s.code.source not in bank.handout_code]

@@ -16,12 +16,12 @@ _MAY_REST_ON_CHANCE = re.compile("|".join([*_RANKING, "random", "sample", r"\brv
 
 
 def may_rest_on_chance(cells: Sequence[Code]) -> bool:
-    """Whether the code ranks or draws anything, which makes the second run worth its time."""
+    """Return whether the code may rank or draw anything, so that a second run is worth it."""
     return any(_MAY_REST_ON_CHANCE.search(cell.source) for cell in cells)
 
 
 def with_other_luck(cells: Sequence[Code]) -> list[Code]:
-    """The cells of that run."""
+    """Return the cells with code added that reseeds, and reverses ties in solution cells."""
     start = f"from typing import Any\n{inspect.getsource(_change_luck)}"
     changed = [Code("the start", f"{start}\n_reverses_ties = _change_luck({_RANKING})")]
     for cell in cells:
@@ -31,7 +31,11 @@ def with_other_luck(cells: Sequence[Code]) -> list[Code]:
 
 
 def _change_luck(ranking: tuple[str, ...]) -> list[bool]:
-    """Runs in the child, so it imports for itself. Returns the switch for the ties."""
+    """Reseed the random numbers, and wrap the `ranking` methods of pandas.
+
+    Return a switch: while its one item is True, those methods see their rows in reverse. This
+    function's source is run in the child, so it imports for itself.
+    """
     import random
     import sys
 

@@ -11,15 +11,16 @@ from logitlab.assignment.digests import checks_files, data_digest, digest, text_
 from logitlab.build.lesson import Lesson
 from logitlab.kit.source.statements import UNPARSABLE, Code, split
 
-_PROSE = ("hints", "explanations", "advice")
-_NOT_FOR_GRADING = (*_PROSE, "name", "check_cell", "export")
+_PROSE = ("hints", "explanations", "advice")  # arguments in a checks file that change no score
+_NOT_FOR_GRADING = (*_PROSE, "name", "check_cell", "export")  # the same, for a lesson's settings
 
 
 def edition(folder: Path, lesson: Lesson, name: str, checks: str, function: list[Code]) -> str:
-    """The edition of a question with this digest of its `checks`.
+    """Return a question's edition, "WORDING-CHECKS". `checks` is the digest of its checks.
 
-    If it asks for a function, give the model `function` with all that it needs. Its wording then
-    covers the given code that it calls. Any other question's covers all of that, and the data.
+    The wording covers the prompt, the stub, and code that students are given. For a function, pass
+    the model `function` with all that it needs, and only the given code in that counts. For any
+    other question pass [], and all the given code counts, with the data.
     """
     given = lesson.given_statements()
     if function:
@@ -27,20 +28,25 @@ def edition(folder: Path, lesson: Lesson, name: str, checks: str, function: list
     else:
         given = [*given, data_digest(folder)]
     wording = " ".join([lesson.prompts[name], lesson.stub(name), *given])
-    return f"{digest(' '.join(wording.replace('#', ' ').split()))[:8]}-{checks[:8]}"
+    words = wording.replace("#", " ").split()  # so that spacing and heading levels do not count
+    return f"{digest(' '.join(words))[:8]}-{checks[:8]}"
 
 
 def checks_digest(folder: Path, name: str, *, uses_data: bool) -> str:
-    """Of a question that its checks file judges alone. Comments and hints do not count."""
+    """Return a digest of a question's checks files and, if it `uses_data`, of the data.
+
+    Comments and hints do not count.
+    """
     code = (unparsed(text_of(file), _PROSE) for file in checks_files(folder, name))
     return digest(data_digest(folder) if uses_data else "", *code)
 
 
 def lesson_checks_digest(folder: Path, lesson: Lesson, name: str) -> str:
-    """Of a question that takes its answer, its settings or its tests from the lesson.
+    """Return the checks' digest for a question that the lesson judges, wholly or in part.
 
-    It covers any checks file too. An answer may rest on any code above it, such as a seed, so all
-    code counts down to the question's end. Comments and hints do not, except in tests.
+    It covers the question's settings and tests, and any checks file. An answer may rest on any code
+    above it, such as a seed, so all code counts down to the question's end. Comments and hints do
+    not, except in tests.
     """
     settings = [item for item in lesson.settings[name].items() if item[0] not in _NOT_FOR_GRADING]
     is_computed = name in lesson.answer_cells or bool(lesson.tests[name])
@@ -53,8 +59,8 @@ def lesson_checks_digest(folder: Path, lesson: Lesson, name: str) -> str:
 
 
 def _statements_down_to(lesson: Lesson, name: str) -> Iterator[str]:
-    places = {f"cell {at + 1}" for at in range(lesson.spans[name].stop)}
-    for statement in (s for cell in lesson.code if cell.place in places for s in split(cell)):
+    """Yield each statement down to the question's end, without comments and in one layout."""
+    for statement in (s for cell in lesson.code_through(name) for s in split(cell)):
         try:
             yield unparsed(statement.code.source)
         except UNPARSABLE:  # such as a cell magic

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, ValidationError, convert
 
 from logitlab.authoring import Choice, Value, Written
-from logitlab.build.asked import wrong_name
+from logitlab.build.asked import wrong_name_message
 from logitlab.build.lesson import Lesson
 from logitlab.kit.kinds.base import Exercise
 from logitlab.kit.kinds.choice import options_in
@@ -25,15 +25,18 @@ class _Settings(Struct):
     manual: bool = False
     hints: list[str] = []
     rubric: dict[str, _Amount] = {}
-    names: list[Annotated[str, Meta(pattern=r"^[^\W\d]\w*$")]] = []
+    names: list[Annotated[str, Meta(pattern=r"^[^\W\d]\w*$")]] = []  # names for Python
     tolerance: _Amount | None = None
     ordered: bool | None = None
     private: bool = False
     seconds: _Amount = 3
 
 
-def exercise_in(lesson: Lesson, name: str) -> Exercise:
-    """otter's tests, a written answer, a choice or a value, by what the question holds."""
+def infer_exercise(lesson: Lesson, name: str) -> Exercise:
+    """Return the exercise of a question that has no checks file.
+
+    By what the question holds, that is otter's tests, a written answer, a choice or a value.
+    """
     if lesson.tests[name]:
         from logitlab.build.otter_tests import tested_by_otter
 
@@ -45,13 +48,13 @@ def exercise_in(lesson: Lesson, name: str) -> Exercise:
         raise UserError(f"A setting of the question {name} is wrong: {error}.") from error
     points = 1 if settings.points is None else settings.points
     if settings.manual or settings.rubric or name not in lesson.answer_cells:
-        return _written(name, settings, points)
+        return _written_exercise(name, settings, points)
     solution = Program([Code("", lesson.answer(name))])
     if any(statement.is_definition for statement in solution.bindings(name)):
         raise UserError(f"{name} is a function, which needs cases. Write checks/{name}.py.")
     if not (settings.names or any(name in s.binds | s.changes for s in solution.statements)):
-        raise UserError(wrong_name(name, lesson.answer(name)))
-    if key := _letters(solution, name, lesson.prompts[name]):
+        raise UserError(wrong_name_message(name, lesson.answer(name)))
+    if key := _choice_key(solution, name, lesson.prompts[name]):
         return Choice(key=key, points=points, hints=settings.hints)
     return Value(
         names=settings.names,
@@ -64,7 +67,7 @@ def exercise_in(lesson: Lesson, name: str) -> Exercise:
     )
 
 
-def _written(name: str, settings: _Settings, points: float) -> Written:
+def _written_exercise(name: str, settings: _Settings, points: float) -> Written:
     rubric = [(worth, criterion) for criterion, worth in settings.rubric.items()]
     total = sum(settings.rubric.values())
     if rubric and settings.points not in (None, total):
@@ -72,12 +75,16 @@ def _written(name: str, settings: _Settings, points: float) -> Written:
     return Written(rubric=rubric or [(points, "Answers the question.")], hints=settings.hints)
 
 
-def _letters(solution: Program, name: str, prompt: str) -> str | list[str]:
-    """The key, if the solution only names options that the question lists."""
-    for binding in solution.bindings(name)[-1:]:
-        with suppress(ValueError, SyntaxError):
-            key = ast.literal_eval(binding.code.source.partition("=")[2].strip())
-            letters = [key] if isinstance(key, str) else key if isinstance(key, list | set) else []
-            if letters and all(str(letter).lower() in options_in(prompt) for letter in letters):
-                return key if isinstance(key, str) else sorted(key)
+def _choice_key(solution: Program, name: str, prompt: str) -> str | list[str]:
+    """Return the letter or letters that the solution sets, if all are options, or else []."""
+    bindings = solution.bindings(name)
+    if not bindings:
+        return []
+    with suppress(ValueError, SyntaxError):  # the solution is no literal
+        key = ast.literal_eval(bindings[-1].code.source.partition("=")[2].strip())
+        options = options_in(prompt)
+        if isinstance(key, str) and key.lower() in options:
+            return key
+        if isinstance(key, list | set) and all(str(letter).lower() in options for letter in key):
+            return sorted(key)
     return []

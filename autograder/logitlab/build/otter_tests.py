@@ -27,10 +27,12 @@ _FOR_OTHER_KINDS = {"manual", "names", "ordered", "private", "rubric", "toleranc
 
 
 def with_output(cell: Any) -> str:
-    """The source of a master's test cell, and below it the output that otter would expect."""
+    """Return a master's test cell as source, with its expected output below as `#>` lines."""
     parts = (o.get("text") or o.get("data", {}).get("text/plain") for o in cell.outputs)
     lines = "".join(map(joined, parts)).removesuffix("\n").split("\n")
-    output = [f"#> {line}" if line else "#>" for line in lines] if any(lines) else []
+    if not any(lines):
+        lines = []
+    output = [f"#> {line}" if line else "#>" for line in lines]
     return "\n".join([cell.source.rstrip(), *output])
 
 
@@ -43,7 +45,7 @@ class _Settings(Struct):
 
 
 def tested_by_otter(lesson: Lesson, name: str) -> Tested:
-    """The exercise of a question that has a block of tests."""
+    """Return the exercise of a question that has a block of otter's tests."""
     if unused := sorted(lesson.settings[name].keys() & _FOR_OTHER_KINDS):
         raise UserError(f"{name} has a block of tests, so `{unused[0]}` does nothing. Delete one.")
     try:
@@ -57,9 +59,13 @@ def tested_by_otter(lesson: Lesson, name: str) -> Tested:
 
 
 def _answer_names(lesson: Lesson, question: str, tests: list[OtterTest]) -> list[str]:
-    """What the student has to set, and the tests use. They tell whether an answer is started."""
+    """Return the names that the student has to set, and that the tests use.
+
+    The grader tells by them whether an answer is started.
+    """
     solution = Program(Code("", source) for source in lesson.solution_code(question)).statements
     given = set(lesson.given_statements())
+    # An import is no answer, but a function with an import inside it is.
     own = [s for s in solution if s.code.source not in given and (s.defers or not s.imports)]
     used = set(re.findall(r"\w+", " ".join(test.code for test in tests)))
     names = sorted({name for statement in own for name in statement.binds & used})
@@ -71,31 +77,32 @@ def _answer_names(lesson: Lesson, question: str, tests: list[OtterTest]) -> list
 def _read_tests(
     cells: Sequence[Any], settings: Mapping[str, Any], ok_format: bool
 ) -> list[OtterTest]:
-    """The tests with the points that otter gives each. It raises whatever otter raises."""
+    """Return the tests, with the points that otter gives each. otter's errors pass through."""
     question = QuestionConfig({key: settings[key] for key in ("name", "points") if key in settings})
     manager = AssignmentTestsManager(Assignment({"tests": {"ok_format": ok_format}}))
     for cell in cells:
-        manager.read_test(_as_in_a_master(cell.source), question)
+        manager.read_test(_as_cell_with_output(cell.source), question)
     written = NBMetadataConfig({})
     manager.write_tests(written, "")
     file = written.tests[question.name]
     if ok_format:
-        return [_stored(case, case.body) for case in OKTestFile.from_spec(file).test_cases]
+        return [_to_stored_test(case, case.body) for case in OKTestFile.from_spec(file).test_cases]
     functions = {}
     for node in ast.parse(file).body:
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = []
             functions[node.name] = ast.unparse(node)
     cases = ExceptionTestFile.from_string(file).test_cases
-    return [_stored(case, functions[case.body.test_func.__name__]) for case in cases]
+    return [_to_stored_test(case, functions[case.body.test_func.__name__]) for case in cases]
 
 
-def _as_in_a_master(source: str) -> Any:
+def _as_cell_with_output(source: str) -> Any:
+    """Return a test as a master's cell has it, with its `#>` lines as the cell's output."""
     found = _OUTPUT.search(source)
     text = re.sub(r"(?m)^#> ?", "", found[0].rstrip("\n")) if found else ""
     return new_code_cell(_OUTPUT.sub("", source), outputs=[new_output("stream", text=text)])
 
 
-def _stored(case: Any, code: str) -> OtterTest:
+def _to_stored_test(case: Any, code: str) -> OtterTest:
     messages = str(case.success_message or ""), str(case.failure_message or "")
     return OtterTest(code.strip("\n"), float(case.points), bool(case.hidden), *messages)

@@ -11,8 +11,13 @@ from logitlab.support.files import explaining_failure, files_in, write_atomicall
 
 
 def start_assignment(name: str, own: Path, original: str | None) -> tuple[Path, list[str]]:
-    """Writes the folder in `own`. Returns it, and what to say of anything that was not carried."""
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name := name.lower()):
+    """Write a new assignment's folder in `own`. Return it, with notes for its author.
+
+    `original` is an assignment to copy, the path of otter's master notebook, or None for a small
+    example. The notes say what of a master was changed or left behind.
+    """
+    name = name.lower()
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
         raise UserError("An assignment's name takes letters, digits, - and _, as in lab-1.")
     if (folder := own / name).exists():
         raise UserError(f"{folder} exists already. Edit it, or choose another name.")
@@ -29,12 +34,12 @@ def start_assignment(name: str, own: Path, original: str | None) -> tuple[Path, 
         files = paths.source_files(source) | files_in(source / paths.DRILLS, paths.DRILLS)
         if (source / paths.BANK).exists():  # so that unchanged checks keep their cases
             files[paths.BANK] = (source / paths.BANK).read_bytes()
-    _write_whole(folder, files)
+    _write_folder_at_once(folder, files)
     return folder, notes
 
 
-def _write_whole(folder: Path, files: Mapping[str, bytes]) -> None:
-    """The folder appears in one step, so an interrupted command can simply be run again."""
+def _write_folder_at_once(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make the folder appear in one step, so that an interrupted command can be run again."""
     partial = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     try:

@@ -13,7 +13,11 @@ _OTHER_WAYS = [
 
 
 def image_if_needed(sandbox: Sandbox, bank: Bank, *, is_forced: bool) -> Image | None:
-    """None where the sandbox confines. Raises `NoContainer` if one is needed and cannot be had."""
+    """Return the image to grade in, or None if `sandbox` confines student code on this machine.
+
+    With `is_forced`, a container is used in any case. If one is to be used, this closes `sandbox`,
+    and raises `NoContainer` if none can be had.
+    """
     gap = None if is_forced else gap_in_confinement(sandbox)
     if not (gap or is_forced):
         return None

@@ -22,13 +22,15 @@ class NoContainer(UserError):
 
 
 class Engine(NamedTuple):
+    """Docker or Podman, running and ready for Linux containers."""
+
     name: str
     program: str  # its command, with the path
     cores: int  # of the machine that runs its containers, which on a laptop is a virtual one
-    memory_mb: int
+    memory_mb: int  # of the same machine
 
     def room_for_workers(self, students_memory_mb: int) -> int:
-        """How many containers can grade at once."""
+        """Return how many containers the cores and the memory let grade at once, at least 1."""
         return max(1, min(self.cores, self.memory_mb // (_WORKER_MB + students_memory_mb)))
 
 
@@ -47,25 +49,26 @@ class _Info(Struct):
 
 
 def running_engine() -> Engine:
-    """The first of Docker and Podman that can run a Linux container. Raises `NoContainer`."""
+    """Return Docker or else Podman, if it can run Linux containers. Or raise `NoContainer`."""
     troubles = []
     for name in _HOW_TO_START:
         if program := shutil.which(name.lower()):
             try:
-                return _ask(name, program)
+                return _query_engine(name, program)
             except NoContainer as trouble:
                 troubles.append(str(trouble))
     missing = "Neither Docker nor Podman is installed. Install Docker Desktop or Podman Desktop."
     raise NoContainer("\n".join(troubles) or missing)
 
 
-def last_words(printed: bytes) -> str:
-    """The last line that an engine or a container printed, fit for a message."""
+def last_line(printed: bytes) -> str:
+    """Return the last line that an engine or a container printed, made safe for a message."""
     lines = printed.decode(errors="replace").strip().splitlines()
     return printable(lines[-1]) if lines else ""
 
 
-def _ask(name: str, program: str) -> Engine:
+def _query_engine(name: str, program: str) -> Engine:
+    """Run the engine's `info` command, and raise `NoContainer` if it is not ready."""
     not_running = f"{name} is installed, but it does not answer: {_HOW_TO_START[name]}."
     try:
         done = subprocess.run(
@@ -78,8 +81,8 @@ def _ask(name: str, program: str) -> Engine:
     except (OSError, DecodeError, subprocess.TimeoutExpired) as error:
         raise NoContainer(not_running) from error
     if not (cores := info.cpus or info.host.cpus):
-        said = last_words(done.stderr)
-        raise NoContainer(f"{not_running}\nIt said: {said}" if said else not_running)
+        complaint = last_line(done.stderr)
+        raise NoContainer(f"{not_running}\nIt said: {complaint}" if complaint else not_running)
     if info.system != "linux":
         raise NoContainer(f"{name} runs Windows containers. In its menu, switch to Linux ones.")
     return Engine(name, program, cores, (info.memory or info.host.memory) // 2**20)

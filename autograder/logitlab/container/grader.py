@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from logitlab.assignment.bank import Bank
 from logitlab.container import messages
-from logitlab.container.engines import NoContainer, last_words
+from logitlab.container.engines import NoContainer, last_line
 from logitlab.container.image import Image
 from logitlab.container.messages import Graded, Ready, Refused, Reply, Request, Setup
 from logitlab.grading.grader import without_scores
@@ -38,44 +38,53 @@ class ContainerGrader:
         self._container: _Container | None = None
 
     def grade(self, document: Document | Unreadable) -> Result:
-        """A document over which each container dies gets no score, and holds up no other."""
+        """Return the document's result. If the container dies, try again in a new one.
+
+        After `TRIES` deaths the result has no scores, so that one document cannot stop the rest.
+        """
         for _ in range(TRIES):
-            container = self._container = self._container or self._start()
+            if self._container is None:
+                self._container = self._start()
+            container = self._container
             reply = container.ask(document)
             if isinstance(reply, Graded):
                 return reply.result
-            self._container, said = None, container.end()
+            why_stopped = container.end()
+            self._container = None
         if isinstance(document, Unreadable):
-            raise MachineFault(f"The container has stopped. {said}")
-        fault = f"The container stopped {TRIES} times over this work. {said}"
+            raise MachineFault(f"The container has stopped. {why_stopped}")
+        fault = f"The container stopped {TRIES} times over this work. {why_stopped}"
         return without_scores(self.bank, document, fault)
 
     def close(self) -> None:
-        """Returns when the container has gone."""
+        """End the container, if one is running, and wait until it has gone."""
         container, self._container = self._container, None
         if container:
             container.end()
 
     def _start(self) -> "_Container":
+        """Start a container and send it the assignment. Raise `NoContainer` if that fails."""
         container = _Container(self.image)
         reply = container.ask(Setup(self.bank, files_in(self.bank.folder), self.limits))
         if isinstance(reply, Ready):
             return container
-        said, engine = container.end(), self.image.engine.name
+        why_stopped, engine = container.end(), self.image.engine.name
         if isinstance(reply, Refused):
             reason = "\n".join(map(printable, reply.reason.splitlines()))
             raise NoContainer(f"In the {engine} container: {reason}")
         raise NoContainer(
-            f"The {engine} container did not start. {said}\n"
+            f"The {engine} container did not start. {why_stopped}\n"
             "Mend that, and run the command again. What is graded so far is kept."
         )
 
 
 class _Container:
+    """One running container, with pipes to its worker."""
+
     def __init__(self, image: Image) -> None:
         self._engine_name = image.engine.name
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`end` closes it)
-        # It gets a group of its own, so that Ctrl-C does not look like its death.
+        # It gets a process group of its own, so that Ctrl-C does not look like its death.
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP
@@ -89,7 +98,7 @@ class _Container:
         )
 
     def ask(self, request: Request) -> Reply | None:
-        """None if the container has died."""
+        """Send a request and return the reply, or None if the container has died."""
         assert self._process.stdin
         assert self._process.stdout
         try:
@@ -99,13 +108,13 @@ class _Container:
         return messages.read_reply(self._process.stdout)
 
     def end(self) -> str:
-        """Waits until it has gone, and says what is known of why it may have died."""
+        """End the container, and return the likeliest reason to show if it had died by itself."""
         with suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=SECONDS_TO_END)  # which closes its input
         self._process.kill()
         with self._errors:
             self._errors.seek(0)
-            said = last_words(self._errors.read())
-        if self._process.wait() not in _KILLED and said:
-            return said
+            last_error = last_line(self._errors.read())
+        if self._process.wait() not in _KILLED and last_error:
+            return last_error
         return f"Is it out of memory? Give {self._engine_name} more, or grade with --jobs 1."

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from logitlab.assignment.bank import Bank
 from logitlab.assignment.digests import digest
 from logitlab.container.engines import Engine, NoContainer
-from logitlab.hosts.autograder_zip import engine_files, grading_requirements, inside
+from logitlab.hosts.autograder_zip import engine_files, grading_requirements, in_folder
 from logitlab.support.files import write_atomically
 
 BASE_VARIABLE = "LOGITLAB_BASE_IMAGE"
@@ -34,18 +34,23 @@ ENTRYPOINT ["/opt/libraries/bin/python", "-P", "-m", "logitlab.container.worker"
 
 
 class Image(NamedTuple):
+    """An image that grades, and the engine that holds it."""
+
     engine: Engine
     tag: str  # changes with anything that the image is built from
 
 
 def image_for(bank: Bank, engine: Engine) -> Image:
-    """The image that grades this assignment. If it must be built first, that shows its progress."""
+    """Return the image that grades this assignment, building it first if the engine lacks it.
+
+    A build prints its progress. If it fails, this raises `NoContainer`.
+    """
     python = "{}.{}".format(*sys.version_info)
     base = os.environ.get(BASE_VARIABLE) or f"python:{python}-slim"
     files = {
         "Dockerfile": _DOCKERFILE.format(base=base, python=python).encode(),
         "requirements.txt": grading_requirements(bank),
-        **inside("engine", engine_files()),
+        **in_folder("engine", engine_files()),
     }
     image = Image(engine, f"{NAME}:{digest(*files, *files.values())}")
     inspect = [engine.program, "image", "inspect", image.tag]
@@ -65,6 +70,7 @@ def image_for(bank: Bank, engine: Engine) -> Image:
 
 
 def _build(image: Image, files: dict[str, bytes]) -> bool:
+    """Have the engine build the image from these files, and return whether it succeeded."""
     with tempfile.TemporaryDirectory(prefix="logitlab-image-") as context:
         for name, data in files.items():
             write_atomically(Path(context, name), data)

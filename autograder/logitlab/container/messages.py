@@ -21,6 +21,8 @@ MAX_REPLY_BYTES = 200_000_000
 
 
 class Setup(Struct, frozen=True):
+    """The first request: the assignment to grade, and the limits to grade it under."""
+
     bank: Bank
     files: dict[str, bytes]  # of the assignment's folder
     limits: Limits
@@ -31,10 +33,14 @@ class Ready(Struct, frozen=True, tag=True):
 
 
 class Refused(Struct, frozen=True, tag=True):
+    """The worker cannot grade, as when it cannot confine student code."""
+
     reason: str
 
 
 class Graded(Struct, frozen=True, tag=True):
+    """The result of the last document."""
+
     result: Result
 
 
@@ -43,25 +49,25 @@ Reply = Ready | Refused | Graded
 
 
 def send_request(stream: IO[bytes], request: Request) -> None:
-    """Write it to a worker's input."""
+    """Write a request to a worker's input."""
     pickle.dump(request, stream)
     stream.flush()
 
 
 def read_request(stream: IO[bytes]) -> Request:
-    """The next one. Raises an error if the input has ended."""
+    """Return the next request. Raise an error if the input has ended."""
     request: Request = pickle.load(stream)
     return request
 
 
 def send_reply(stream: IO[bytes], reply: Reply) -> None:
-    """Write it to the worker's output."""
+    """Write a reply to the worker's output."""
     stream.write(json.encode(reply) + b"\n")
     stream.flush()
 
 
 def read_reply(stream: IO[bytes]) -> Reply | None:
-    """The next one, or None if the output has ended or holds anything but a whole reply."""
+    """Return the next reply, or None if the output has ended or holds anything else."""
     try:
         reply: Reply = json.decode(stream.readline(MAX_REPLY_BYTES), type=Reply)
     except (DecodeError, UnicodeDecodeError):

@@ -22,7 +22,10 @@ from logitlab.support.errors import UserError
 
 
 def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> None:
-    """Grade for as long as documents come. The assignment's files are kept in `folder`."""
+    """Take a `Setup`, and then grade each document that follows it.
+
+    The assignment's files are kept in `folder`. This returns only if the setup is refused.
+    """
     setup = requests.get()
     assert isinstance(setup, Setup)
     try:
@@ -38,6 +41,7 @@ def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> N
 
 
 def _confined_grader(setup: Setup, folder: Path) -> SubmissionGrader:
+    """Write the assignment into `folder`, and return a grader whose sandbox passed the probe."""
     write_files(folder, setup.files)
     sandbox = open_sandbox(must_confine=True, private=[folder], memory_mb=setup.limits.memory_mb)
     require_confinement(sandbox)
@@ -46,7 +50,10 @@ def _confined_grader(setup: Setup, folder: Path) -> SubmissionGrader:
 
 
 def _listen(requests: SimpleQueue[Request], folder: Path) -> None:
-    """Ends the worker with its input, so that no container outlives a `grade` that is killed."""
+    """Queue the requests from standard input, and end the process when that input ends.
+
+    So no container outlives a `grade` that is killed.
+    """
     try:
         with open(sys.stdin.fileno(), "rb") as stream:
             while True:
@@ -57,10 +64,11 @@ def _listen(requests: SimpleQueue[Request], folder: Path) -> None:
 
 
 def main() -> None:
-    """Serve on the standard streams."""
+    """Run the worker on the standard streams."""
     gc.set_threshold(100_000)  # as the command line does
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # an author's checks may print
+    # An author's checks may print. Send that to standard error, or it would spoil the replies.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     requests = SimpleQueue[Request]()
     with tempfile.TemporaryDirectory(prefix="logitlab-assignment-") as name:
         folder = Path(name)

@@ -41,55 +41,73 @@ percent_per_day = 10
 "1009" = {{ logit = 1.5, reason = "Right but for a missing colon." }}
 """
 
+# The numbers of the students with a story. `_COPIED` hands in the work of the student before.
 _LATE, _SENT_A_PDF, _COPIED, _ABSENT = 7, 12, 21, SIZE
+_COMMON_MISTAKE_WEIGHT = 10  # how much likelier a common mistake is than another
 
 
-def _sample() -> tuple[str, dict[str, Any]]:
-    """The first assignment that has a sample_class.toml, and what that says."""
+def _read_sample() -> tuple[str, dict[str, Any]]:
+    """Return the name of the first assignment with a sample_class.toml, and what that says."""
     file = min(paths.SOLUTIONS.glob("*/sample_class.toml"))
     return file.parent.name, tomllib.loads(file.read_text("utf-8"))
 
 
 def write_class(folder: Path) -> str:
-    """Returns the assignment's name."""
-    config, (name, sample) = folder / "course.toml", _sample()
+    """Write the class's three files into `folder`, and return the name of its assignment."""
+    name, sample = _read_sample()
+    config = folder / "course.toml"
     is_ours = config.is_file() and config.read_bytes().startswith(_CONFIG.splitlines()[0].encode())
     if not is_ours and folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise UserError(f"{folder} holds something else. Choose another --out.")
     write_atomically(config, _CONFIG.format(name).encode())
-    catalogue = variants(bank := default_bank(name))
-    by_items = groupby(sample["written"], lambda written: written["met"])
-    essays = [cycle([written["answer"] for written in alike]) for _, alike in by_items]
+    bank = default_bank(name)
+    write_atomically(folder / DOWNLOAD, _canvas_download(bank, sample))
+    write_table(folder / EXPORT, _canvas_export(bank))
+    return name
+
+
+def _canvas_download(bank: Bank, sample: dict[str, Any]) -> bytes:
+    """Return a zip with each student's upload, named as Canvas names them."""
+    name, catalogue = bank.assignment, variants(bank)
+    by_criteria_met = groupby(sample["written"], lambda written: written["met"])
+    essays = [cycle([written["answer"] for written in alike]) for _, alike in by_criteria_met]
     download = io.BytesIO()
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(1, _ABSENT):
-            rng = random.Random(number - (number == _COPIED))
-            answers = _answers(bank, catalogue, essays, sample, rng)
+            rng = random.Random(number - 1 if number == _COPIED else number)
+            answers = _random_answers(bank, catalogue, essays, sample, rng)
             answers |= sample["accidents"].get(str(number), {})
             if number in (_COPIED - 1, _COPIED):
                 answers |= dict.fromkeys(bank.rubrics, sample["copied"]["answer"])
-            prefix = f"student{number:03}{'_LATE' * (number == _LATE)}_{1000 + number}_{number}"
+            late = "_LATE" if number == _LATE else ""
+            prefix = f"student{number:03}{late}_{1000 + number}_{number}"
             if number == _SENT_A_PDF:
                 archive.writestr(f"{prefix}_{name}.pdf", "%PDF-1.4\n")
             else:
                 archive.writestr(f"{prefix}_{name}.ipynb", filled_handout(name, answers))
-    write_atomically(folder / DOWNLOAD, download.getvalue())
-    export = [
+    return download.getvalue()
+
+
+def _canvas_export(bank: Bank) -> list[list[str]]:
+    """Return the rows of a Canvas gradebook with an empty column for the assignment."""
+    return [
         ["Student", "ID", "SIS Login ID", "Section", f"{bank.title} (501)"],
         ["    Points Possible", "", "", "", f"{sum(q.points for q in bank.questions):.2f}"],
         *([f"student-{n:03}", f"{1000 + n}", f"s{n:03}", "A", ""] for n in range(1, SIZE + 1)),
     ]
-    write_table(folder / EXPORT, export)
-    return name
 
 
-def _answers(
+def _random_answers(
     bank: Bank,
     catalogue: list[Variant],
     essays: Sequence[Iterator[str]],
     sample: dict[str, Any],
     rng: random.Random,
 ) -> dict[str, str]:
+    """Return one student's answers, each right with a chance that is drawn for that student.
+
+    `essays` has three endless supplies of written answers, from the best to the worst.
+    """
     skill = rng.uniform(0.35, 1)
     answers = {}
     for question in bank.questions:
@@ -101,26 +119,30 @@ def _answers(
             answers[name] = question.model_answer if is_right else f"{name} = {guess!r}"
         else:
             options = [v for v in catalogue if v.question == name and v.is_right == is_right]
-            weights = [10 if option.id in sample["common_mistakes"] else 1 for option in options]
+            common = sample["common_mistakes"]
+            weights = [_COMMON_MISTAKE_WEIGHT if option.id in common else 1 for option in options]
             answers[name] = rng.choices(options, weights)[0].source
     return answers
 
 
 def write_marks(graded: Path) -> Path:
-    """A sheet such as a marking page saves. Marks that are there already stay."""
-    name, sample = _sample()
+    """Mark the written answers in a graded class's folder, and return the sheet of those marks.
+
+    The sheet is like one that a marking page saves. It leaves out answers that have a mark already.
+    """
+    name, sample = _read_sample()
     kinds = {question.name: question.judged_by for question in default_bank(name).questions}
     with (graded / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if not row["mark"]]
     known = {written["answer"]: written for written in [*sample["written"], sample["copied"]]}
     sheet: list[list[Cell]] = [["mark", "comment", "met", "id"]]
     for row in rows:
-        if (written := known.get(row["answer"])) and type(
-            rubric := kinds[row["question"]]
-        ) is Rubric:
+        written = known.get(row["answer"])
+        if written and isinstance(rubric := kinds[row["question"]], Rubric):
             items = list(zip(rubric.criteria, written["met"], strict=True))
             mark = sum(points for (points, _), is_met in items if is_met)
             met = "\n".join((MET if is_met else MISSED) + text for (_, text), is_met in items)
             sheet.append([mark, written["comment"], met, row["id"]])
-    write_table(path := graded.parent / "sample-marks.csv", sheet)
+    path = graded.parent / "sample-marks.csv"
+    write_table(path, sheet)
     return path

@@ -16,7 +16,7 @@ _MISTYPED = 16  # the student whose sheet number has a wrong digit
 
 
 def write_quiz(config: Path, assignment: str) -> Path:
-    """Draws the quiz, unless it is there already. Returns the file of its answers."""
+    """Write the class's answers to the quiz, and return their file. Draw the quiz if need be."""
     if (quiz := folder.stored_quiz(config, NAME)) is None:
         quiz = drawing.new_quiz(NAME, drawing.Drills([assignment], None), SIZE, seed=0, taken=())
         folder.store(paths.quiz_folder(config, NAME), quiz)
@@ -25,12 +25,15 @@ def write_quiz(config: Path, assignment: str) -> Path:
     for student, sheet in enumerate(rng.sample(quiz.sittings[0], SIZE - 1), start=1):
         skill = random.Random(student).uniform(0.35, 1)  # the same as in the homework
         number = sheet.number + 5000 if student == _MISTYPED else sheet.number
-        rows.append([number, f"s{student:03}", *(_answer(box, skill, rng) for box in sheet.boxes)])
-    write_table(path := config.parent / "sample-quiz-answers.csv", rows)
+        answers = [_random_answer(box, skill, rng) for box in sheet.boxes]
+        rows.append([number, f"s{student:03}", *answers])
+    path = config.parent / "sample-quiz-answers.csv"
+    write_table(path, rows)
     return path
 
 
-def _answer(box: Box, skill: float, rng: random.Random) -> Cell:
+def _random_answer(box: Box, skill: float, rng: random.Random) -> Cell:
+    """Return the key with the chance `skill`, and otherwise a guess, a known mistake or a blank."""
     is_right = rng.random() < skill
     if not isinstance(box, NumberBox):
         return box.key if is_right else rng.choice(box.options)

@@ -24,7 +24,11 @@ _NOT_FOR_GRADING = ("bundled/", "build/template/", "hosts/templates/")
 
 
 def autograder_zip(whole: Bank, policy: Policy, names: dict[str, list[str]]) -> bytes:
-    """`whole` has nothing left out. `names` gives the questions of every assignment."""
+    """Return the contents of autograder.zip.
+
+    `whole` is the bank with no question left out. `names` is `paths.course_names`, by which the zip
+    recognises an upload for another assignment.
+    """
     snapshot = paths.source_files(whole.folder)
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     files = {
@@ -38,21 +42,23 @@ def autograder_zip(whole: Bank, policy: Policy, names: dict[str, list[str]]) -> 
     unfinished = not_graded("The grader did not finish. Its printed output may say why.")
     files[f"{bundle.ENGINE}/not_graded.json"] = json.encode(unfinished)
     files["files/"] = b""  # otter's Dockerfile copies this folder, and Podman stops without it
-    return zipped(files | inside(bundle.ENGINE, engine_files()) | inside(bundle.SNAPSHOT, snapshot))
+    return zip_files(
+        files | in_folder(bundle.ENGINE, engine_files()) | in_folder(bundle.SNAPSHOT, snapshot)
+    )
 
 
 def grading_requirements(bank: Bank) -> bytes:
-    """The requirements.txt of a machine that grades this assignment."""
+    """Return the requirements.txt for a machine that grades this assignment."""
     for_kinds = [name for kind in bank.automatic().values() for name in kind.requirements]
     pins = pinned_requirements(bank.libraries, files_in(bank.folder / "checks").values(), for_kinds)
     return "".join(f"{pin}\n" for pin in pins).encode()
 
 
 def carried_policy(policy: Policy, bank: Bank) -> Policy:
-    """What Gradescope can apply to this assignment.
+    """Return the part of course.toml that Gradescope can apply to this assignment.
 
-    That is no override which would also count a mark given there, and no penalty which a slip day
-    might cover.
+    Overrides are kept only for autograded questions, because staff give the other marks on
+    Gradescope itself. With slip days the late penalty is dropped, since a slip day might cover it.
     """
     rules = policy.for_assignment(bank.assignment)
     autograded = bundle.autograded_points(bank).keys() - set(rules.settings.leave_out)
@@ -75,19 +81,23 @@ def carried_policy(policy: Policy, bank: Bank) -> Policy:
 
 
 def engine_files() -> dict[str, bytes]:
-    """Both packages, laid out as in the wheel."""
+    """Return the files of `logitlab` and `logitref` for grading, laid out as in the wheel."""
     package = files_in(paths.PACKAGE)
     package = {name: package[name] for name in package if not name.startswith(_NOT_FOR_GRADING)}
     reference = files_in(paths.reference_folder())
-    return inside("logitlab", package) | inside("logitref", reference)
+    return in_folder("logitlab", package) | in_folder("logitref", reference)
 
 
-def inside(folder: Path | str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def in_folder(folder: Path | str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the same files with `folder` put before each path."""
     return {Path(folder, name).as_posix(): data for name, data in files.items()}
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes. A name that ends in / is an empty folder."""
+def zip_files(files: Mapping[str, bytes]) -> bytes:
+    """Return a zip of the files, always with the same bytes for the same files.
+
+    A name that ends in / is an empty folder. A file that starts with #! is executable.
+    """
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in sorted(files.items()):
@@ -97,6 +107,6 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
                 mode = stat.S_IFDIR | 0o755
             else:
                 mode = stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)
-            entry.external_attr = mode << 16
+            entry.external_attr = mode << 16  # where a zip keeps a Unix mode
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -17,10 +17,13 @@ SNAPSHOT = ENGINE / "assignment"
 
 
 class Settings(Struct, frozen=True):
+    """The contents of the zip's settings.json."""
+
     policy: Policy
     names: dict[str, list[str]]  # every assignment's questions, to recognise the wrong upload
     format: int = FORMAT
 
 
 def autograded_points(bank: Bank) -> dict[str, float]:
+    """Return the default points of each question that is judged without a person."""
     return {q.name: q.points for q in bank.questions if q.is_automatic}

@@ -26,19 +26,24 @@ class _User(Struct, frozen=True):
 
 
 class Metadata(Struct, frozen=True):
-    created_at: Time | None = None
+    """The fields of Gradescope's submission_metadata.json that grading uses."""
+
+    created_at: Time | None = None  # when the work was handed in
     assignment: _Dates | None = None
-    users: list[_User] | None = None
+    users: list[_User] | None = None  # several for a group
 
 
 def read_metadata(path: Path) -> Metadata:
+    """Read submission_metadata.json. One that is missing or unreadable gives empty metadata."""
     try:
         return json.decode(path.read_bytes(), type=Metadata)
     except (FileNotFoundError, DecodeError):  # `otter grade` leaves it empty
         return Metadata()
 
 
-class Applied(NamedTuple):
+class GradeWithDoubts(NamedTuple):
+    """A grade under course.toml, with what would hold it back in a class's folder."""
+
     grade: Grade
     doubts: list[Hold]  # Gradescope cannot hold a grade back, so staff are only told
 
@@ -48,24 +53,29 @@ def apply_rules(
     metadata: Metadata,
     scores: Mapping[str, float | None],
     default_points: Mapping[str, float],
-) -> Applied:
-    """A group has one score on Gradescope, so it gets the best terms that any member has."""
-    found = []
+) -> GradeWithDoubts:
+    """Return the grade that these scores earn under course.toml.
+
+    A group has one score on Gradescope, so it gets the best terms that any member has.
+    """
+    candidates = []
     for own_rules, user in _rules_by_user(rules, metadata):
         ids = [Id(SCHOOL, str(text)) for text in (user.email, user.sid) if text]
-        roster = Roster([Person("", ids)])
+        roster = Roster([Person("", ids)])  # of this user alone, to find the entries that name them
         terms = terms_for([entry for entry in own_rules.entries() if roster.resolve(entry.name)])
         days = days_late(own_rules, terms, user.email or "", metadata.created_at)
         doubts = [*own_rules.bad_overrides(terms, default_points), *terms.conflicts]
         if isinstance(days, Hold) and days not in doubts and rules.late.costs_points:
             doubts.append(days)
-        known = None if isinstance(days, Hold) else days
-        found.append(Applied(own_rules.grade(scores, default_points, terms, known), doubts))
+        known_days = None if isinstance(days, Hold) else days
+        grade = own_rules.grade(scores, default_points, terms, known_days)
+        candidates.append(GradeWithDoubts(grade, doubts))
     # Lateness comes first: students see it at once, so no hidden result may decide it.
-    return min(found, key=lambda applied: (applied.grade.days_late or 0, -applied.grade.total))
+    return min(candidates, key=lambda one: (one.grade.days_late or 0, -one.grade.total))
 
 
 def _rules_by_user(rules: Rules, metadata: Metadata) -> Iterator[tuple[Rules, _User]]:
+    """Yield the rules with each user, and again with the user's extension on Gradescope, if any."""
     common_due = metadata.assignment and metadata.assignment.due_date
     for user in metadata.users or [_User()]:
         yield rules, user

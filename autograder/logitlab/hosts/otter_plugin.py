@@ -17,7 +17,10 @@ from logitlab.hosts.otter_results import grading_results
 
 
 class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
+    """The hooks that otter calls. They put our results in place of its own."""
+
     def before_grading(self, config: Any) -> None:
+        """Grade the submission with our engine, and then leave otter an empty notebook to run."""
         submission = Path(self.submission_path)
         folder, root = submission.parents[:2]
         shutil.rmtree(folder / bundle.ENGINE)  # otter's copy of ours
@@ -35,14 +38,19 @@ class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
         nbformat.write(_empty_notebook(), submission)
 
     def before_execution(self, submission: Any) -> Any:
+        """Give otter an empty notebook, whatever it has read."""
         return _empty_notebook()
 
     def after_grading(self, results: Any) -> None:
+        """Overwrite otter's results with those from `before_grading`."""
         vars(results).update(vars(self.grading))
 
 
 def _run_engine(root: Path) -> dict[str, Any]:
-    """The zip's engine, not the installed one, so that an upgrade cannot change a score."""
+    """Grade in a new process, and return the contents of its results.json.
+
+    It runs the zip's engine, not the installed one, so that an upgrade cannot change a score.
+    """
     source = root / "source"
     search_path = filter(None, [str(source / bundle.ENGINE), os.environ.get("PYTHONPATH")])
     subprocess.run(

@@ -7,12 +7,17 @@ from logitlab.support.errors import UserError
 
 
 def pickled_for_otter(results: dict[str, Any]) -> bytes:
-    """The results.pkl that `otter grade` loads. The objects are built then, outside the container,
-    so the container needs no otter."""
+    """Return the contents of the results.pkl that `otter grade` loads.
+
+    otter's objects are only built when it is loaded, outside the container, so the container needs
+    no otter.
+    """
     return pickle.dumps(_BuiltOnLoading(results))
 
 
 class _BuiltOnLoading:
+    """Unpickles as `grading_results(results)`. Released zips name that function, so keep it."""
+
     def __init__(self, results: dict[str, Any]) -> None:
         self.results = results
 
@@ -21,7 +26,10 @@ class _BuiltOnLoading:
 
 
 def grading_results(results: dict[str, Any]) -> Any:
-    """otter cannot leave one exercise without a score, so any fault is that of the whole run."""
+    """Return otter's `GradingResults` for the contents of our results.json.
+
+    otter cannot leave one exercise without a score, so any fault is that of the whole run.
+    """
     from otter.test_files import GradingResults
 
     tests = results["tests"]
@@ -36,6 +44,7 @@ def grading_results(results: dict[str, Any]) -> Any:
 
 
 def _test_file(public: dict[str, Any], scored: dict[str, Any]) -> Any:
+    """Return otter's record of one exercise, from its public entry and its scored one."""
     from otter.test_files.abstract_test import TestCase, TestCaseResult
     from otter.test_files.exception_test import ExceptionTestFile
 

@@ -14,7 +14,7 @@ from logitlab.assignment import paths
 from logitlab.kit.environment.libraries import Libraries
 from logitlab.support.files import files_in
 
-NEEDED = {
+NEEDED = {  # by the engine, to grade any assignment
     "jinja2",  # for pandas's styled tables
     *("hypothesis", "landlockpy", "msgspec", "numpy", "seccompy"),  # checks and sandbox
     *("beautifulsoup4", "ipython", "jupytext", "nbformat", "pyyaml", "webencodings"),  # readers
@@ -26,9 +26,14 @@ _WINDOWS = {"sys_platform": "win32", "platform_system": "Windows", "os_name": "n
 def pinned_requirements(
     libraries: Libraries, checks: Iterable[bytes], for_kinds: Iterable[str] = ()
 ) -> list[str]:
-    """What Windows does not install keeps its declared range, so all systems give the same list."""
+    """Return a requirement for each library that grading on Linux needs, directly or not.
+
+    `checks` are the contents of the assignment's checks files, and `for_kinds` the libraries that
+    its kinds of question need. Each library is pinned to the version that is installed here. One
+    that Windows does not install keeps its declared range, so that all systems give the same list.
+    """
     declared = {canonicalize_name(r.name): r for r in _requirements_of("logitlab")}
-    needed = {*NEEDED, *libraries.names, *for_kinds, *_used_by(checks, libraries)}
+    needed = {*NEEDED, *libraries.names, *for_kinds, *_libraries_of_checks(checks, libraries)}
     pending = [declared.get(canonicalize_name(name), Requirement(name)) for name in sorted(needed)]
     pins: dict[str, str] = {}
     while pending:
@@ -47,7 +52,10 @@ def pinned_requirements(
 
 
 def _pin(installed: metadata.Distribution) -> str:
-    """Its version, or the address that it came from: a registry's namesake may be a stranger's."""
+    """Return what follows a library's name to pin it: `==VERSION`, or ` @ URL` if it came from one.
+
+    The address matters, because a registry's package of the same name may be a stranger's.
+    """
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     url = origin.get("url", "")
     if not url or url.startswith("file:"):  # conda's packages all claim to come from a folder
@@ -59,21 +67,22 @@ def _pin(installed: metadata.Distribution) -> str:
     return f" @ {url}"
 
 
-def _used_by(checks: Iterable[bytes], libraries: Libraries) -> set[str]:
-    """The checks may import libraries that students may not."""
-    imported = _imported(checks)
+def _libraries_of_checks(checks: Iterable[bytes], libraries: Libraries) -> set[str]:
+    """Return the libraries that the checks import, beyond the engine's and the students'."""
+    imported = _imported_modules(checks)
     if "logitref" in imported:
-        imported |= _imported(files_in(paths.reference_folder()).values())
+        imported |= _imported_modules(files_in(paths.reference_folder()).values())
     imported -= {*sys.stdlib_module_names, *libraries.modules, *NEEDED, "logitlab", "logitref"}
     owners = metadata.packages_distributions() if imported else {}
     return {name for module in imported for name in owners.get(module, [])}
 
 
-def _imported(sources: Iterable[bytes]) -> set[str]:
+def _imported_modules(sources: Iterable[bytes]) -> set[str]:
     text = b"\n".join(sources).decode(errors="replace")
     return set(re.findall(r"(?m)^ *(?:from|import) +(\w+)", text))
 
 
 def _requirements_of(name: str) -> list[Requirement]:
+    """Return what an installed library requires on Linux."""
     requirements = map(Requirement, metadata.requires(name) or [])
     return [r for r in requirements if not r.marker or r.marker.evaluate(_LINUX)]

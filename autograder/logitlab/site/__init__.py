@@ -1,1 +1,10 @@
-"""The lessons as static web pages, with outputs and plots but no answers."""
+"""The lessons as static web pages, with outputs and plots but no answers.
+
+Start with `writing`, which is the command. For each lesson, `notebook` takes the handout's cells,
+`plan` decides which code is run and shown, and `running` runs it. `pages` and `cells` turn the
+outcome into HTML.
+
+The kernel whose outputs are shown never holds a value or a key that a question asks for. So a
+dependence that names do not show cannot leak one. It runs only the instructor's own code, and is
+not confined. The package may import `hosts` and the layers below that.
+"""

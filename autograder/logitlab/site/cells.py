@@ -20,7 +20,9 @@ from logitlab.render.pieces import Piece
 
 MAX_CHARACTERS, MAX_PICTURES = 5_000_000, 1_000  # of one page
 
+# The text after `# Plot:`, with the comment lines that continue it.
 _PLOT_COMMENT = re.compile(r"(?m)^[ \t]*# Plot:(.*(?:\n[ \t]*#(?! Plot:).*)*)")
+# The value of an `alt` attribute, in double or in single quotes.
 _ALT = re.compile(r"""(?i)\salt\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _DRAWING = Markup('<img class="picture" alt="{}" src="{}">')
 _ENLARGEABLE = Markup(
@@ -38,51 +40,66 @@ class CellWriter:
         self.undescribed = 0  # pictures for which the author wrote no description
         self.unshown: list[str] = []  # the names of those that are missing or unfit
 
-    def text(self, cell: Any) -> Markup:
-        """A Markdown cell."""
+    def markdown_html(self, cell: Any) -> Markup:
+        """Return a Markdown cell as HTML."""
         attachments = Raw(json.encode(cell.get("attachments", {})))
         read = NotebookCell("", "markdown", cell.source, stored_attachments=attachments)
-        return Markup("").join(map(self._part, self._reader.parts([read])))
+        return Markup("").join(map(self._part_html, self._reader.parts([read])))
 
-    def outputs(self, cell: Any) -> list[Markup]:
-        """A code cell's outputs. Its `# Plot:` comments describe its figures, in order."""
+    def outputs_html(self, cell: Any) -> list[Markup]:
+        """Return a code cell's outputs as HTML. Its `# Plot:` comments describe its figures."""
         comments = _PLOT_COMMENT.findall(cell.source)
-        described = (" ".join(re.sub(r"\n[ \t]*#", " ", text).split()) for text in comments)
-        shown = []
+        descriptions = (" ".join(re.sub(r"\n[ \t]*#", " ", text).split()) for text in comments)
+        blocks = []
         for output in cell.outputs:
-            labels = output.get("data", {}).get("text/x-labels")  # only a figure has them
+            labels = output.get("data", {}).get("text/x-labels")  # in_kernel.py gives figures these
             read = NotebookCell("", "code", "", stored_outputs=Raw(json.encode([output])))
             for part in self._reader.parts([read])[1:]:  # the first is the source
                 if part.kind != "plot":
-                    shown.append(self._part(part))
+                    blocks.append(self._part_html(part))
                     continue
                 fallback = f"Plot: {labels}" if labels else "A plot without a title or labels"
-                is_sharp = labels is not None and "width" in output.metadata.get("image/png", {})
+                is_retina = labels is not None and "width" in output.metadata.get("image/png", {})
+                density = 2 if is_retina else 1
                 for name, key in part.pictures.items():
-                    words = next(described, "")
-                    shown.append(self._picture(name, key, words, fallback, 2 if is_sharp else 1))
-        return shown
+                    words = next(descriptions, "")
+                    blocks.append(self._picture_html(name, key, words, fallback, density))
+        return blocks
 
-    def _part(self, part: Part) -> Markup:
-        def in_place(piece: Piece) -> str | None:
+    def _part_html(self, part: Part) -> Markup:
+        """Return one part of a cell as HTML, with each of its pictures where it was typed."""
+
+        def picture_for(piece: Piece) -> str | None:
             if piece.content not in part.pictures:
                 return None
-            alt = _ALT.search(piece.typed)
-            words = piece.words or (html.unescape(alt[1] or alt[2] or "") if alt else "")
+            words = piece.words
+            if not words and (alt := _ALT.search(piece.typed)):
+                words = html.unescape(alt[1] or alt[2] or "")
             name = piece.content.removeprefix(ATTACHED)
-            return self._picture(name, part.pictures[piece.content], words, f"Picture: {name}")
+            return self._picture_html(name, part.pictures[piece.content], words, f"Picture: {name}")
 
         if part.kind == "markdown":
-            return rendered_answer(part.text, in_place)
+            return rendered_answer(part.text, picture_for)
         if part.kind == "html":
-            return rendered_html(part.text, in_place)
+            return rendered_html(part.text, picture_for)
         return parts_html([part], self._reader.pictures.__getitem__)
 
-    def _picture(self, name: str, key: str, words: str, fallback: str, density: int = 1) -> Markup:
-        """`density` is the number of its pixels to one of the page's."""
+    def _picture_html(
+        self, name: str, key: str, words: str, fallback: str, density: int = 1
+    ) -> Markup:
+        """Return the HTML for a picture, or a note on why it is not shown, and keep its file.
+
+        `key` finds its data in the reader. Its alternative text is the author's `words`, or else
+        `fallback`. `density` is the number of its pixels to one of the page's.
+        """
         data = self._reader.pictures.get(key)
-        missing = Unshown("is on the web" if is_on_the_web(name) else "is missing")
-        picture = missing if data is None else data if density > 1 else lightened(data)
+        picture: bytes | Unshown
+        if data is None:
+            picture = Unshown("is on the web" if is_on_the_web(name) else "is missing")
+        elif density > 1:
+            picture = data
+        else:
+            picture = lightened(data)
         if isinstance(picture, Unshown):
             self.unshown.append(name)
             note = Markup('<span class="note">The picture “{}” is not shown: it {}.</span>')

@@ -9,7 +9,7 @@ from matplotlib_inline.config import InlineBackend
 
 
 def _labels(figure: Any, **_: object) -> dict[str, str]:
-    """The figure's own titles and axis labels, to describe it by."""
+    """Return the figure's titles and axis labels as one more output, to describe it by."""
     words = [figure.get_suptitle()]
     for axes in figure.axes:
         across = axes.get_xlabel() or figure.get_supxlabel()
@@ -20,7 +20,7 @@ def _labels(figure: Any, **_: object) -> dict[str, str]:
 
 
 def _do_nothing(_: str) -> None:
-    """As for the grader, lines that start with `!` or that install something do nothing."""
+    """Ignore a line that starts with `!` or that installs something, as the grader does."""
 
 
 def _plain_warning(message: object, category: type, *_: object, **__: object) -> str:

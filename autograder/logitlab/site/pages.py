@@ -22,7 +22,8 @@ LONG_FORMULA = 22  # symbols. A longer one may not fit into a line on a phone
 LONG_CELL = 24  # characters. A longer one would be squeezed into a tower of single words
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_ADDRESS = r"https?://(?:[^\s()<>]|\([^\s()<>]*\))+"
+_ADDRESS = r"https?://(?:[^\s()<>]|\([^\s()<>]*\))+"  # it may hold pairs of parentheses
+# `[words](address)` in groups 1 and 2, or in group 3 a bare address, less any punctuation after it.
 _LINK = re.compile(rf"\[([^\[\]]+)\]\(({_ADDRESS})\)|({_ADDRESS}(?<![.,;:!?\"']))")
 
 
@@ -44,23 +45,23 @@ class Page:
     opening: Markup  # its first paragraph
     headings: list[Heading]
     body: Markup
-    pictures: dict[str, bytes]
-    undescribed: int
-    unshown: list[str]
+    pictures: dict[str, bytes]  # the files that go beside the page
+    undescribed: int  # how many pictures have no description by the author
+    unshown: list[str]  # the names of pictures that are missing or unfit
 
 
 def lesson_page(assignment: str, config: Path | None) -> Page:
-    """Runs the lesson, and converts it."""
+    """Run an assignment's lesson, and return its page."""
     bank, notebook = public_notebook(assignment, config)
     writer = CellWriter(bank.data_files)
-    soup = BeautifulSoup(_converted(notebook, writer), "html.parser")
+    soup = BeautifulSoup(_notebook_html(notebook, writer), "html.parser")
     _let_wide_things_scroll(soup)
     _make_links(soup)
     return Page(
         assignment,
         bank.title or assignment,
-        _opening(soup),
-        _anchored_headings(soup),
+        _first_paragraph(soup),
+        _add_heading_anchors(soup),
         Markup(soup.decode()),
         writer.files,
         writer.undescribed,
@@ -69,7 +70,7 @@ def lesson_page(assignment: str, config: Path | None) -> Page:
 
 
 def site_files(pages: list[Page], title: str) -> dict[str, bytes]:
-    """All the site's files, by their paths in it."""
+    """Return all the site's files, by their paths in it."""
     templates = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -77,7 +78,7 @@ def site_files(pages: list[Page], title: str) -> dict[str, bytes]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    # The engine's other pages have the colours, and the rules that its formulas need.
+    # Reuse the style sheet of the engine's other pages, for its colours and its rules for formulas.
     shared = BeautifulSoup(render_page("page"), "html.parser").select("style")[0].decode_contents()
     texts = {
         "site.css": shared + (_TEMPLATES / "site.css").read_text("utf-8"),
@@ -92,13 +93,13 @@ def site_files(pages: list[Page], title: str) -> dict[str, bytes]:
     return pictures | {name: text.encode(errors="replace") for name, text in texts.items()}
 
 
-def _converted(notebook: Any, writer: CellWriter) -> str:
+def _notebook_html(notebook: Any, writer: CellWriter) -> str:
     exporter = TemplateExporter(
         template_file=str(_TEMPLATES / "cells.html.j2"),
         preprocessors=[CoalesceStreamsPreprocessor],
         filters={
-            "text_of": writer.text,
-            "outputs_of": writer.outputs,
+            "text_of": writer.markdown_html,
+            "outputs_of": writer.outputs_html,
             "highlighted": Highlight2HTML(),
         },
     )
@@ -106,6 +107,7 @@ def _converted(notebook: Any, writer: CellWriter) -> str:
 
 
 def _let_wide_things_scroll(soup: BeautifulSoup) -> None:
+    """Mark tables, long cells and long formulas, so that site.css can fit them to a phone."""
     for table in soup.select("table"):
         table.wrap(soup.new_tag("div", attrs={"class": "wide"}))
     for cell in soup.select(".markdown :is(th, td)"):
@@ -117,14 +119,15 @@ def _let_wide_things_scroll(soup: BeautifulSoup) -> None:
 
 
 def _make_links(soup: BeautifulSoup) -> None:
-    """The engine's Markdown leaves links as they were typed. Those to the web are to work here."""
+    """Turn web addresses in the text into links. The engine's Markdown leaves them as typed."""
     for cell in soup.select(".markdown"):
         for text in cell.find_all(string=_LINK):
             if not text.find_parent(["code", "pre", "math"]):
-                text.replace_with(*_with_links(str(text), soup))
+                text.replace_with(*_split_into_links(str(text), soup))
 
 
-def _with_links(text: str, soup: BeautifulSoup) -> Iterator[str | Tag]:
+def _split_into_links(text: str, soup: BeautifulSoup) -> Iterator[str | Tag]:
+    """Yield the text in pieces, with an `<a>` tag for each link."""
     at = 0
     for found in _LINK.finditer(text):
         yield text[at : found.start()]
@@ -133,15 +136,15 @@ def _with_links(text: str, soup: BeautifulSoup) -> Iterator[str | Tag]:
     yield text[at:]
 
 
-def _opening(soup: BeautifulSoup) -> Markup:
-    """The first paragraph, less any last words that only lead into a list."""
+def _first_paragraph(soup: BeautifulSoup) -> Markup:
+    """Return the first paragraph, less any last words that only lead into a list."""
     first = soup.select_one(".markdown > p:not(:has(img))")
     text = first.decode_contents() if first else ""
     return Markup(re.sub(r"(?<=[.?!])\s[^.?!<>]+\Z", "", text))
 
 
-def _anchored_headings(soup: BeautifulSoup) -> list[Heading]:
-    """Gives each section's heading an id, made of its words."""
+def _add_heading_anchors(soup: BeautifulSoup) -> list[Heading]:
+    """Give each section's heading an id that is made of its words, and return the headings."""
     headings: dict[str, Heading] = {}
     for heading in soup.select(".markdown > h2, .markdown > h3"):
         anchor = re.sub(r"\W+", "-", heading.get_text().lower()).strip("-") or "section"
@@ -153,4 +156,5 @@ def _anchored_headings(soup: BeautifulSoup) -> list[Heading]:
 
 
 def _without_links(heading: Tag) -> Markup:
+    """Return a heading's HTML without link tags and pictures, for use inside a link."""
     return Markup(re.sub(r"</?a\b[^>]*>|<img\b[^>]*>", "", heading.decode_contents()))

@@ -31,34 +31,46 @@ _WARNING = re.compile(r"(?m)^\w*Warning: .*\n")
 Outputs = list[Any]
 
 
-def outputs_of(steps: list[Step], bank: Bank) -> list[Outputs]:
-    """The outputs of each step. A step whose output turns out to be unfit gets another `fate`."""
+def run_steps(steps: list[Step], bank: Bank) -> list[Outputs]:
+    """Run the steps, and return for each the outputs that may be shown.
+
+    If a step's output turns out to be unfit to show, this changes its `output_status`.
+    """
+    outputs: list[Outputs] = []
     with _kernel(bank) as run:
-        outputs = [[o for source in step.to_run for o in run(source, step)] for step in steps]
-    failed = [step for step, own in zip(steps, outputs, strict=True) if _error_in(own)]
+        for step in steps:
+            outputs.append([output for source in step.to_run for output in run(source, step)])
+    failed = [step for step, own in zip(steps, outputs, strict=True) if _first_error(own)]
     if unexpected := [step for step in failed if not step.may_fail]:
         _require_solved_lesson_runs(steps, bank)
-        for step in unexpected:  # so it failed for want of an answer, by some hidden route
-            step.fate = "needs answers" if step.fate == "shown" else step.fate
-    outputs = [[*filter(None, map(_without_code, own))] for own in outputs]
+        # With the answers these steps run, so they need one in a way that names do not show.
+        for step in unexpected:
+            if step.output_status == "shown":
+                step.output_status = "needs answers"
+    shown = []
     for step, own in zip(steps, outputs, strict=True):
-        if step.fate == "shown" and _names_a_folder(own):
-            step.fate = "left out"
-    return [own if s.fate == "shown" else [] for s, own in zip(steps, outputs, strict=True)]
+        safe = [output for output in map(_safe_output, own) if output]
+        if step.output_status == "shown" and _shows_a_local_path(safe):
+            step.output_status = "left out"
+        shown.append(safe if step.output_status == "shown" else [])
+    return shown
 
 
 def _require_solved_lesson_runs(steps: list[Step], bank: Bank) -> None:
-    """Runs it with all its answers, in a kernel from which nothing is shown."""
+    """Raise `UserError` if the lesson fails even with all its answers.
+
+    It is run in a kernel of its own, from which nothing is shown.
+    """
     with _kernel(bank) as run:
         for step in steps:
-            if (error := _error_in(run(step.solved, step))) and not step.may_fail:
+            if (error := _first_error(run(step.solved, step))) and not step.may_fail:
                 advice = "If it is meant to fail, give the cell the tag `raises-exception`."
-                raise _failure(bank, step, f"fails with {error}\n{advice}")
+                raise _cell_error(bank, step, f"fails with {error}\n{advice}")
 
 
 @contextmanager
 def _kernel(bank: Bank) -> Iterator[Callable[[str, Step], Outputs]]:
-    """Gives a function that runs code in this Python, in a folder with the handout's files."""
+    """Start a kernel among the handout's files, and give a function that runs code in it."""
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, ignore_cleanup_errors=True) as scratch:
         (folder := Path(scratch, bank.assignment)).mkdir()
         for name, data in bank.data_files.items():
@@ -79,30 +91,34 @@ def _kernel(bank: Bank) -> Iterator[Callable[[str, Step], Outputs]]:
             try:
                 return execute(source)
             except CellTimeoutError as error:
-                raise _failure(bank, step, f"takes over {CELL_SECONDS} s.") from error
+                raise _cell_error(bank, step, f"takes over {CELL_SECONDS} s.") from error
             except DeadKernelError as error:
-                raise _failure(bank, step, "ends the kernel.") from error
+                raise _cell_error(bank, step, "ends the kernel.") from error
 
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with client.setup_kernel(cleanup_kc=True, cwd=str(folder), env=environment, **quiet):
-            if error := _error_in(execute(f"exec({_SET_UP.read_text('utf-8')!r}, {{}})")):
+            if error := _first_error(execute(f"exec({_SET_UP.read_text('utf-8')!r}, {{}})")):
                 raise UserError(f"The kernel for {bank.assignment} cannot be set up: {error}")
             yield run
 
 
-def _failure(bank: Bank, step: Step, what: str) -> UserError:
+def _cell_error(bank: Bank, step: Step, what: str) -> UserError:
     first_line = step.solved.strip().partition("\n")[0]
     file = bank.folder / paths.LESSON
     return UserError(f"{file}: {step.place}, which starts with `{first_line}`, {what}")
 
 
-def _error_in(outputs: Outputs) -> str:
+def _first_error(outputs: Outputs) -> str:
+    """Return the type and message of the first error among the outputs, or ""."""
     errors = (f"{o.ename}: {o.evalue}" for o in outputs if o.output_type == "error")
     return next(errors, "")
 
 
-def _without_code(output: Any) -> Any:
-    """An error loses its traceback, and of the error stream only warnings are kept."""
+def _safe_output(output: Any) -> Any:
+    """Return the output without any part that could quote code, or None if nothing is left.
+
+    An error loses its traceback, and of the error stream only warnings are kept.
+    """
     if output.output_type == "error":
         return new_output("error", ename=output.ename, evalue=output.evalue, traceback=[])
     if output.get("name") == "stderr":
@@ -111,11 +127,12 @@ def _without_code(output: Any) -> Any:
     return output
 
 
-def _names_a_folder(outputs: Outputs) -> bool:
-    """Whether the outputs show a path of this machine."""
+def _shows_a_local_path(outputs: Outputs) -> bool:
+    """Return whether the outputs show a path of this machine."""
     texts = [str(output.get("text", output.get("evalue", ""))) for output in outputs]
     for output in outputs:
         texts += [str(v) for kind, v in output.get("data", {}).items() if kind.startswith("text/")]
     folders = [Path.home(), Path(sys.prefix), Path(sys.base_prefix), paths.PACKAGE]
     starts = [_SCRATCH, *(f"{folder}{os.sep}" for folder in folders)]
-    return any(start in text.replace("\\\\", "\\") for text in texts for start in starts)
+    texts = [text.replace("\\\\", "\\") for text in texts]  # `repr` doubles Windows's backslashes
+    return any(start in text for text in texts for start in starts)

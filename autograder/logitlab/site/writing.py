@@ -15,7 +15,11 @@ MAX_NAMED = 8  # of the other files in the folder
 
 
 def write_site(typed: Sequence[str], out: Path, title: str, config: Path | None) -> list[str]:
-    """Writes those lessons, or all, and takes away any others. Returns what to tell the user."""
+    """Write the site into `out`, and return the lines to tell the instructor.
+
+    It has the assignments that are named in `typed`, or all if none is. Pages that an earlier run
+    wrote for other assignments are deleted.
+    """
     own = paths.own_solutions(config)
     chosen = {paths.assignment_folder(name, own) for name in typed}
     names = [
@@ -27,17 +31,17 @@ def write_site(typed: Sequence[str], out: Path, title: str, config: Path | None)
         raise UserError(f"{error}\nNothing in {out} was written or taken away.") from error
     files, earlier = site_files(pages, title), in_order(out.glob(f"*/{PAGE}"))
     write_release(out, files, "site")
-    said = [f"Wrote {', '.join(names)}. Open {out / PAGE}, or post the folder {out}."]
+    lines = [f"Wrote {', '.join(names)}. Open {out / PAGE}, or post the folder {out}."]
     if gone := [page.parent.name for page in earlier if not page.exists()]:
-        said.append(f"Took away {', '.join(gone)}. Do the same where the site is posted.")
-    return [*said, *_on_pictures(pages), *_on_other_files(out, files)]
+        lines.append(f"Took away {', '.join(gone)}. Do the same where the site is posted.")
+    return [*lines, *_notes_on_pictures(pages), *_notes_on_other_files(out, files)]
 
 
-def _on_pictures(pages: list[Page]) -> Iterator[str]:
-    if bare := [f"{page.name} ({page.undescribed})" for page in pages if page.undescribed]:
+def _notes_on_pictures(pages: list[Page]) -> Iterator[str]:
+    if counts := [f"{page.name} ({page.undescribed})" for page in pages if page.undescribed]:
         yield (
-            f"Plots or pictures with no description: {', '.join(bare)}. Their alternative text is "
-            "made of their own labels or names. Write `# Plot: what it shows` in a cell that "
+            f"Plots or pictures with no description: {', '.join(counts)}. Their alternative text "
+            "is made of their own labels or names. Write `# Plot: what it shows` in a cell that "
             "draws, and `![what it shows](file)` in text."
         )
     for page in pages:
@@ -45,11 +49,15 @@ def _on_pictures(pages: list[Page]) -> Iterator[str]:
             yield f"Pictures that {page.name} cannot show: {', '.join(page.unshown)}."
 
 
-def _on_other_files(out: Path, files: Mapping[str, bytes]) -> Iterator[str]:
-    """Among them is the page of a withdrawn lesson, if it was edited by hand."""
+def _notes_on_other_files(out: Path, files: Mapping[str, bytes]) -> Iterator[str]:
+    """Yield a warning if `out` holds other files than the site's, since they would be posted too.
+
+    Pages are named first: that of a withdrawn lesson stays if it was edited by hand.
+    """
     found = (file.relative_to(out) for file in in_order(out.rglob("*")) if file.is_file())
     others = [f.as_posix() for f in found if not f.parts[0].startswith(".")]
-    others = sorted((f for f in others if f not in files), key=lambda f: not f.endswith(PAGE))
+    others = [name for name in others if name not in files]
+    others.sort(key=lambda name: not name.endswith(PAGE))
     if others:
         more = f", and {len(others) - MAX_NAMED} more" if len(others) > MAX_NAMED else ""
         yield (

@@ -24,31 +24,37 @@ from logitlab.kit.written.cells import IGNORED, joined
 from logitlab.support.errors import UserError
 
 # The handout makes its own `grader`, and has its own cell for exporting.
-_OTTERS_OWN = re.compile(
+_OTTER_SET_UP_LINE = re.compile(
     r"(?m)^(?:import otter|grader *= *otter\.Notebook\(.*\)|grader\.(?:check_all|export)\(.*\))"
     r" *(?:#.*)?$\n?"
 )
 _CHECK = re.compile(r"""grader\.check\( *(["'])(.+?)\1 *\)""")
-_PLACE_TO_TYPE = re.compile(r"(?m)\.\.\.|\A(?:\s*#.*)*\s*\Z")
+_PLACE_TO_TYPE = re.compile(r"(?m)\.\.\.|\A(?:\s*#.*)*\s*\Z")  # a `...`, or a cell without code
 
-_Said = defaultdict[str, list[str]]  # each remark, with the questions that it is about
+_SCORING_SETTINGS: tuple[str, ...] = ("points", "all_or_nothing")
+
+_Remarks = defaultdict[str, list[str]]  # each remark, with the questions that it is about
 
 
 @dataclass
 class _Question:
+    """One question of a master."""
+
     settings: dict[str, Any]
     cells: list[tuple[str, Any]] = field(default_factory=list)  # each with its block, or ""
 
     def block(self, name: str) -> list[Any]:
+        """Return the cells of the block with this name, such as "TESTS"."""
         return [cell for block, cell in self.cells if block == name]
 
 
 def lesson_cells(
     cells: list[Any], settings: Any, name: str, notes: list[str]
 ) -> tuple[list[Any], dict[str, bytes]]:
-    """The lesson's cells, and the pictures that were pasted into them.
+    """Return the lesson's cells for a master's, and the pictures that were pasted into them.
 
-    `settings` is otter's assignment config. Each change that a person could notice joins `notes`.
+    `settings` is otter's assignment config, and `name` the title if the master has none. Each
+    change that a person could notice is appended to `notes`.
     """
     cells = [c for c in blocks.extract_all_fenced_otter_cells(cells) if not is_ignore_cell(c)]
     notebook = strip_ignored_lines({"cells": cells})
@@ -58,13 +64,13 @@ def lesson_cells(
         )
     pictures = _detach_pictures(notebook["cells"])
     lesson = []
-    said: _Said = defaultdict(list)
-    for part in _parts(notebook["cells"]):
+    remarks: _Remarks = defaultdict(list)
+    for part in _questions_and_other_cells(notebook["cells"]):
         if isinstance(part, _Question):
-            lesson += _question_cells(part, settings.tests.ok_format, said)
+            lesson += _question_cells(part, settings.tests.ok_format, remarks)
         else:
-            lesson += _plain(part)
-    notes += [f"{', '.join(names)}: {words}" for words, names in said.items()]
+            lesson += _clean_cell(part)
+    notes += [f"{', '.join(names)}: {words}" for words, names in remarks.items()]
     if not any(map(marker_of, lesson)):
         raise UserError(
             "The notebook has no question with tests or `manual: true`. Is it the master, with "
@@ -78,7 +84,7 @@ def lesson_cells(
 
 
 def lesson_text(cells: list[Any], master: Path) -> str:
-    """The cells as jupytext writes them, which must read back as the same cells."""
+    """Return the cells as a lesson.py. Raise `UserError` if that would read back otherwise."""
     options = {"notebook_metadata_filter": "-all", "cell_metadata_filter": "tags,-all"}
     notebook = new_notebook(cells=cells, metadata={"jupytext": options})
     text = str(jupytext.writes(notebook, fmt="py:percent"))
@@ -93,7 +99,7 @@ def lesson_text(cells: list[Any], master: Path) -> str:
 
 
 def _config_cell(settings: Any) -> Any:
-    """All of otter's assignment config that grading needs."""
+    """Return a `# TESTS CONFIG` cell with the parts of otter's config that grading needs."""
     seed, variable = settings.seed.autograder_value, settings.seed.variable
     if not variable and settings.generate:
         seed, variable = settings.generate.seed, settings.generate.seed_variable
@@ -103,14 +109,14 @@ def _config_cell(settings: Any) -> Any:
         "seed": seed,
         "seed_variable": variable,
     }
-    return _raw(CONFIG, {key: value for key, value in config.items() if value is not None})
+    return _marker_cell(CONFIG, {key: value for key, value in config.items() if value is not None})
 
 
-def _parts(cells: list[Any]) -> Iterator[Any]:
-    """Each question, and each cell between them."""
+def _questions_and_other_cells(cells: list[Any]) -> Iterator[Any]:
+    """Yield a `_Question` for each question, and each cell between them, in order."""
     question, block = None, ""
     for cell in cells:
-        marker = _boundary(cell)
+        marker = _block_marker(cell)
         if marker == "BEGIN QUESTION":
             question = _Question(blocks.get_cell_config(cell))
         elif marker == "END QUESTION":
@@ -126,8 +132,8 @@ def _parts(cells: list[Any]) -> Iterator[Any]:
         raise UserError(f"The master's question {question.settings['name']} is never ended.")
 
 
-def _boundary(cell: Any) -> str:
-    """Such as "BEGIN TESTS", however the master spells it."""
+def _block_marker(cell: Any) -> str:
+    """Return the cell's marker, such as "BEGIN TESTS", however it is spelt, or else ""."""
     for block in blocks.BlockType:
         for word in ("BEGIN", "END"):
             if blocks.is_block_boundary_cell(cell, block, end=word == "END"):
@@ -135,56 +141,69 @@ def _boundary(cell: Any) -> str:
     return ""
 
 
-def _question_cells(question: _Question, ok_format: bool, said: _Said) -> list[Any]:
+def _question_cells(question: _Question, ok_format: bool, remarks: _Remarks) -> list[Any]:
+    """Return the lesson's cells for one question of the master.
+
+    It stays ungraded, is marked by hand, or is judged by its tests. One that is manual and has
+    tests becomes two questions.
+    """
     settings, tests = question.settings, question.block("TESTS")
     name = python_name(str(settings["name"]))
     if name != settings["name"]:
-        said[f"renamed from {settings['name']}, to suit Python."].append(name)
+        remarks[f"renamed from {settings['name']}, to suit Python."].append(name)
     for unknown in (key for key in settings if key not in (*OTTER_SETTINGS, "points")):
-        said[f"otter has no setting {unknown!r}, so that is left out."].append(name)
-    kept: dict[str, Any] = {
-        key: settings[key] for key in ("points", "all_or_nothing") if key in settings
-    }
-    body = _body(question, name, said)
+        remarks[f"otter has no setting {unknown!r}, so that is left out."].append(name)
+    scoring = {key: settings[key] for key in _SCORING_SETTINGS if key in settings}
+    body = _body_cells(question, name, remarks)
     if not tests and not (settings.get("points") or settings.get("manual")):
-        said["not graded, as it has no tests and is not manual."].append(name)
-        return _ungraded(question)
+        remarks["not graded, as it has no tests and is not manual."].append(name)
+        return _ungraded_cells(question)
     if not tests:
         if not settings.get("manual"):
-            said["marked by hand, as it has points but no tests."].append(name)
-        return _by_hand(name, settings.get("points"), body, said)
+            remarks["marked by hand, as it has points but no tests."].append(name)
+        return _manual_question_cells(name, settings.get("points"), body, remarks)
     if settings.get("check_cell") is False:
-        said["gets a check cell, which is where its tests are run."].append(name)
+        remarks["gets a check cell, which is where its tests are run."].append(name)
     tests = [new_code_cell(with_output(cell) if ok_format else cell.source) for cell in tests]
-    opening = _raw("BEGIN QUESTION", {"name": name, **kept})
-    closing = [_raw("BEGIN TESTS"), *tests, _raw("END TESTS"), _raw("END QUESTION")]
+    opening = _marker_cell("BEGIN QUESTION", {"name": name, **scoring})
+    closing = [
+        _marker_cell("BEGIN TESTS"),
+        *tests,
+        _marker_cell("END TESTS"),
+        _marker_cell("END QUESTION"),
+    ]
     if not settings.get("manual"):
         return [opening, *body, *closing]
-    said["manual, with tests. The marks go under that name with _by_hand."].append(name)
-    return [*_by_hand(f"{name}_by_hand", None, body, said), opening, *closing]
+    remarks["manual, with tests. The marks go under that name with _by_hand."].append(name)
+    manual = _manual_question_cells(f"{name}_by_hand", None, body, remarks)
+    return [*manual, opening, *closing]
 
 
-def _by_hand(name: str, points: object, body: list[Any], said: _Said) -> list[Any]:
+def _manual_question_cells(
+    name: str, points: object, body: list[Any], remarks: _Remarks
+) -> list[Any]:
     if not points:
-        said["marked by hand, and worth 1 as it had no points."].append(name)
+        remarks["marked by hand, and worth 1 as it had no points."].append(name)
     settings = {"name": name, "manual": True, "points": points or 1}
-    return [_raw("BEGIN QUESTION", settings), *body, _raw("END QUESTION")]
+    return [_marker_cell("BEGIN QUESTION", settings), *body, _marker_cell("END QUESTION")]
 
 
-def _ungraded(question: _Question) -> list[Any]:
+def _ungraded_cells(question: _Question) -> list[Any]:
+    """Return a question's cells as ordinary ones, without the text of its solution."""
     shown = (c for block, c in question.cells if block != "SOLUTION" or not _is_secret_text(c))
-    return [plain for cell in shown for plain in _plain(cell)]
+    return [plain for cell in shown for plain in _clean_cell(cell)]
 
 
 def _is_secret_text(cell: Any) -> bool:
-    """Whether otter takes this cell of a solution out of the handout."""
+    """Return whether it is Markdown that otter would take out of a solution block."""
     return bool(cell.cell_type == "markdown" and not has_tag(cell, OTTER_INCLUDE_TAG))
 
 
-def _body(question: _Question, name: str, said: _Said) -> list[Any]:
-    """The cells apart from the tests. What otter gives students leaves the solution's block.
+def _body_cells(question: _Question, name: str, remarks: _Remarks) -> list[Any]:
+    """Return a question's cells apart from its tests, with the markers of their blocks.
 
-    If no code is marked as the solution, it stays there, and `build` refuses to hand it out.
+    A cell of the solution that otter gives to students moves into a prompt block. But if no code is
+    marked as the solution, the code stays there, and `build` refuses to hand it out.
     """
     solution = question.block("SOLUTION")
     has_answer = any(_is_secret_text(c) or has_marked_solution(c.source) for c in solution)
@@ -197,44 +216,57 @@ def _body(question: _Question, name: str, said: _Said) -> list[Any]:
                 block = "PROMPT"
             elif has_answer:
                 block, first_line = "PROMPT", cell.source.strip().partition("\n")[0]
-                said[f"as under otter, students get all of `{first_line}`."].append(name)
+                remarks[f"as under otter, students get all of `{first_line}`."].append(name)
             else:
-                said["no code is marked `# SOLUTION`, so `build` will refuse it."].append(name)
+                remarks["no code is marked `# SOLUTION`, so `build` will refuse it."].append(name)
         if block != open_block:
-            cells += [_raw(f"END {open_block}")] if open_block else []
-            cells += [_raw(f"BEGIN {block}")] if block else []
-        cells += _plain(cell)
+            if open_block:
+                cells.append(_marker_cell(f"END {open_block}"))
+            if block:
+                cells.append(_marker_cell(f"BEGIN {block}"))
+        cells += _clean_cell(cell)
         open_block = block
-    return [*cells, _raw(f"END {open_block}")] if open_block else cells
+    return [*cells, _marker_cell(f"END {open_block}")] if open_block else cells
 
 
-def _plain(cell: Any) -> list[Any]:
-    """The cell without outputs and editors' settings. None, if it only set otter up."""
+def _clean_cell(cell: Any) -> list[Any]:
+    """Return a list of the cell without its outputs and editors' settings.
+
+    The list is empty if the cell only set otter up, or is an empty raw cell.
+    """
     if cell.cell_type == "markdown":
         return [new_markdown_cell(cell.source.strip("\n"))]
     if cell.cell_type != "code":  # a raw cell would be taken for a marker
         return [new_markdown_cell(f"```\n{cell.source}\n```")] if cell.source.strip() else []
-    source = _OTTERS_OWN.sub("", cell.source)
+    source = _OTTER_SET_UP_LINE.sub("", cell.source)
     if source != cell.source and not re.search(r"(?m)^ *[^#\s]", source):
         return []
     source = _CHECK.sub(lambda found: f'grader.check("{python_name(found[2])}")', source)
     is_ignored = has_tag(cell, IGNORED) or cell.metadata.get("otter", {}).get("ignore")
     shows_error = any(output.output_type == "error" for output in cell.outputs)
     is_unreadable = any(statement.syntax_error for statement in split(Code("", source)))
-    tags = [IGNORED] if is_ignored else [FAILS] if shows_error or is_unreadable else []
-    return [new_code_cell(source, metadata={"tags": tags} if tags else {})]
+    metadata = {}
+    if is_ignored:
+        metadata["tags"] = [IGNORED]
+    elif shows_error or is_unreadable:
+        metadata["tags"] = [FAILS]
+    return [new_code_cell(source, metadata=metadata)]
 
 
-def _raw(marker: str, settings: dict[str, Any] | None = None) -> Any:
+def _marker_cell(marker: str, settings: dict[str, Any] | None = None) -> Any:
+    """Return one of otter's raw cells, with any settings as YAML below the marker."""
     text = yaml.safe_dump(settings, sort_keys=False) if settings else ""
     return new_raw_cell(f"# {marker}\n{text}".strip())
 
 
 def _detach_pictures(cells: list[Any]) -> dict[str, bytes]:
-    """Makes files of the pasted pictures. One in a solution stays in its cell, as text."""
+    """Return the pasted pictures as files, and point the cells at those.
+
+    One in a solution must not be handed out, so it stays in its cell, as a data address.
+    """
     pictures, in_solution = {}, False
     for number, cell in enumerate(cells, start=1):
-        if marker := _boundary(cell):
+        if marker := _block_marker(cell):
             in_solution = marker == "BEGIN SOLUTION"
         for at, (name, forms) in enumerate(cell.get("attachments", {}).items(), start=1):
             kind, stored = next(iter(forms.items()))

@@ -19,7 +19,11 @@ _FOR_THE_NOTEBOOK = {"ipykernel", "ipython", "jupyter", "jupyterlab", "notebook"
 def requirements_for(
     code: Iterable[str], files: Mapping[str, bytes], listed: Iterable[str], notes: list[str]
 ) -> str:
-    """The installed libraries that are `listed`, or that the `code` and `files` import."""
+    """Return the text of requirements.txt for a master.
+
+    It has the libraries that otter's students count on, and the installed ones that are `listed` or
+    that the `code` and `files` import. What is not installed is reported in `notes`.
+    """
     modules = [data.decode(errors="replace") for path, data in files.items() if path[-3:] == ".py"]
     statements = (s for source in [*code, *modules] for s in split(Code("", source)))
     imported = {module.partition(".")[0] for s in statements for module in s.imports}
@@ -27,18 +31,21 @@ def requirements_for(
     imported -= {*_PROVIDED, *own, "None"}  # "None" is the package of `from . import x`
     owners = metadata.packages_distributions()
     names = {*_IN_OTTERS_IMAGE, *(name for module in imported for name in owners.get(module, ()))}
-    lines: dict[str, str] = {canonicalize_name(name): "" for name in names}
-    lines |= _installed(listed, notes)
+    ranges: dict[str, str] = {canonicalize_name(name): "" for name in names}
+    ranges |= _usable_version_ranges(listed, notes)
     if missing := sorted(imported - owners.keys()):
         notes.append(
             f"The notebook imports {', '.join(missing)}, which no installed library provides. If "
             f"answers need it, install it and add it to {paths.REQUIREMENTS}."
         )
-    return "".join(f"{n}{lines[n]}\n" for n in sorted(lines) if n not in _FOR_THE_NOTEBOOK)
+    return "".join(f"{n}{ranges[n]}\n" for n in sorted(ranges) if n not in _FOR_THE_NOTEBOOK)
 
 
-def _installed(listed: Iterable[str], notes: list[str]) -> dict[str, str]:
-    """The versions that are asked of each library, where the installed one is among them."""
+def _usable_version_ranges(listed: Iterable[str], notes: list[str]) -> dict[str, str]:
+    """Return the range of versions that is asked of each listed library that is installed.
+
+    A range that excludes the installed version becomes "", with a note.
+    """
     found: dict[str, str] = {}
     left_out = []
     for line in filter(None, (line.partition("#")[0].strip() for line in listed)):

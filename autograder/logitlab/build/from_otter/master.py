@@ -26,7 +26,7 @@ _CARRIED = re.compile(
     r"|export_cell\.(run_tests|force_save|ignore_log|instructions)|seed\..*|tests\.(files|ok_format)"
     r"|generate|generate\.(seed|seed_variable|show_hidden|zips)|suppress_no_tests_warning)"
 )
-_CHANGES_SCORES = {
+_CHANGES_SCORES = {  # settings whose loss can change scores, with what to say of each
     "generate.points_possible": "The total is the sum of the questions' points.",
     "generate.score_threshold": "Each question earns its own points.",
     "generate.grade_from_log": "The notebook is run again.",
@@ -34,17 +34,17 @@ _CHANGES_SCORES = {
     "plugins": "No plugin runs.",
     "environment": f"List the libraries that it installs in {paths.REQUIREMENTS}.",
 }
-_HANDOUTS_OWN = re.compile(r"requirements\.txt|pyproject\.toml|labkit/.*|tests/\w+\.py")
+_FILE_OF_THE_HANDOUT = re.compile(r"requirements\.txt|pyproject\.toml|labkit/.*|tests/\w+\.py")
 
 
 def read_master(master: Path, name: str) -> tuple[dict[str, bytes], list[str]]:
-    """The files of the assignment `name`, and a sentence for each thing that is not as in otter."""
-    notebook, settings = _as_otter_reads_it(master)
+    """Return the files of the assignment `name`, and a note on each difference from otter."""
+    notebook, settings = _read_with_otter(master)
     notes: list[str] = []
     cells, pictures = lesson_cells(notebook.cells, settings, name, notes)
     given = _listed_files(master.parent, settings.files, notes) | pictures
     private = _listed_files(master.parent, settings.autograder_files, notes)
-    if own := [path for path in given if _HANDOUTS_OWN.fullmatch(path)]:
+    if own := [path for path in given if _FILE_OF_THE_HANDOUT.fullmatch(path)]:
         notes.append(f"The handout has its own {', '.join(own)}, so the master's is left out.")
     files = {f"{paths.FILES}/{path}": data for path, data in given.items() if path not in own}
     files |= {f"{paths.GRADERS_FILES}/{path}": data for path, data in private.items()}
@@ -52,12 +52,14 @@ def read_master(master: Path, name: str) -> tuple[dict[str, bytes], list[str]]:
     listed = _listed_requirements(master.parent, settings.requirements, notes)
     files[paths.REQUIREMENTS] = requirements_for(code, given | private, listed, notes).encode()
     files[paths.LESSON] = lesson_text(cells, master).encode()
-    notes += _unlisted_files(master, "\n".join(c.source for c in cells), [*given, *private])
-    return files, [*notes, *_settings_left_behind(settings.get_user_config())]
+    notes += _notes_on_unlisted_files(
+        master, "\n".join(c.source for c in cells), [*given, *private]
+    )
+    return files, [*notes, *_notes_on_lost_settings(settings.get_user_config())]
 
 
-def _as_otter_reads_it(master: Path) -> tuple[Any, Any]:
-    """The notebook and its assignment config. What otter refuses is refused."""
+def _read_with_otter(master: Path) -> tuple[Any, Any]:
+    """Return the notebook and its assignment config. Raise `UserError` if otter refuses it."""
     if master.suffix.lower() != ".ipynb":
         raise UserError(f"--from takes an assignment's name or a master .ipynb, not {master}.")
     try:
@@ -82,7 +84,7 @@ def _as_otter_reads_it(master: Path) -> tuple[Any, Any]:
 
 
 def _listed_files(folder: Path, listed: list[str], notes: list[str]) -> dict[str, bytes]:
-    """By the paths that otter gives them beside the notebook."""
+    """Return the files that a master lists, by the paths that they get beside the notebook."""
     files: dict[str, bytes] = {}
     for entry in listed:
         path = (folder / entry).resolve()
@@ -100,6 +102,7 @@ def _listed_files(folder: Path, listed: list[str], notes: list[str]) -> dict[str
 def _listed_requirements(
     folder: Path, listed: str | list[str] | None, notes: list[str]
 ) -> list[str]:
+    """Return the lines of a master's `requirements`, which is a list or a file's name."""
     if not isinstance(listed, str):
         return listed or []
     if not (folder / listed).is_file():
@@ -108,8 +111,11 @@ def _listed_requirements(
     return (folder / listed).read_text("utf-8-sig", errors="replace").splitlines()
 
 
-def _unlisted_files(master: Path, text: str, carried: list[str]) -> Iterator[str]:
-    """They are not copied unasked, since one may hold answers."""
+def _notes_on_unlisted_files(master: Path, text: str, carried: list[str]) -> Iterator[str]:
+    """Yield a note on each file beside the master that its text names, but `files` does not.
+
+    They are not copied unasked, since one may hold answers.
+    """
     known = {master.name, paths.REQUIREMENTS, *(path.partition("/")[0] for path in carried)}
     for path in sorted(master.parent.glob("[!.]*")):
         as_path = re.escape(path.name) + ("/" if path.is_dir() else r"\b")
@@ -121,10 +127,14 @@ def _unlisted_files(master: Path, text: str, carried: list[str]) -> Iterator[str
             )
 
 
-def _settings_left_behind(config: dict[str, Any]) -> Iterator[str]:
+def _notes_on_lost_settings(config: dict[str, Any]) -> Iterator[str]:
+    """Yield notes on the master's settings that the assignment does not carry."""
     flat: dict[str, Any] = {}
     for key, value in config.items():
-        flat |= {f"{key}.{k}": v for k, v in value.items()} if type(value) is dict else {key: value}
+        if type(value) is dict:
+            flat |= {f"{key}.{inner_key}": inner for inner_key, inner in value.items()}
+        else:
+            flat[key] = value
     left = [key for key, value in flat.items() if value and not _CARRIED.fullmatch(key)]
     for key in left:
         if key in _CHANGES_SCORES:

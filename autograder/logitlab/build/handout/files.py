@@ -1,4 +1,4 @@
-"""Make the files that a student receives."""
+"""Gather a handout: its notebook, data, set-up files, drills, kit and public cases."""
 
 import json
 from collections.abc import Mapping
@@ -37,32 +37,38 @@ def handout_files(
     *,
     in_clone: bool = False,
 ) -> dict[str, bytes]:
-    """`points` holds what an instructor has made some or all of the questions worth.
+    """Return all the files of a handout, by their paths in it.
 
-    A released handout holds a copy of the kit, and pins each library to the version installed here.
-    One that is `in_clone` imports the clone's kit, pins nothing, and has no drills.
+    `points` holds what an instructor has made some or all of the questions worth. A released
+    handout holds a copy of the kit, and pins each library to the version installed here. One that
+    is `in_clone` imports the clone's kit, pins nothing, and has no drills.
     """
-    names, setup = bank.libraries.names, set_up(bank, in_clone=in_clone)
-    kit = files_in(paths.PACKAGE / "kit", "labkit")
-    practice = {} if in_clone else practice_files(bank.folder)
+    setup = set_up(bank, in_clone=in_clone)
+    if in_clone:
+        kit, practice, versions = {"labkit/__init__.py": _KIT_OF_THE_CLONE}, {}, {}
+    else:
+        kit = files_in(paths.PACKAGE / "kit", "labkit")
+        practice = practice_files(bank.folder)
+        versions = installed_versions(bank.libraries.names)
     notebook = notebook_files(bank, points or {}, time_factor, setup, has_drills=bool(practice))
     cells = json.loads(notebook[f"{bank.assignment}.ipynb"])["cells"]
     code = (Code("", "".join(cell["source"])) for cell in cells if cell["cell_type"] == "code")
     shown = {statement.code.source for statement in Program(code).statements}
     # `handout_code` has the answers of left-out questions. Keep only those that the notebook shows.
     bank = replace(bank, handout_code=[source for source in bank.handout_code if source in shown])
-    cases = _public_cases(bank, time_factor, {} if in_clone else installed_versions(names))
+    cases = _public_cases(bank, time_factor, versions)
     return {
         **notebook,
         **setup.files,
         **bank.data_files,
         **practice,
-        **({"labkit/__init__.py": _KIT_OF_THE_CLONE} if in_clone else kit),
+        **kit,
         f"labkit/{public.FILE_NAME}": public.to_text(cases),
     }
 
 
 def _public_cases(bank: Bank, time_factor: float, versions: dict[str, str]) -> public.PublicCases:
+    """Return the part of the bank that a handout's check cells get."""
     kinds = bank.automatic(time_factor)
     return public.PublicCases(
         bank.assignment,

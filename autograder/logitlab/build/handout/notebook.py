@@ -25,7 +25,7 @@ from logitlab.build.lesson import (
     without_markers,
 )
 from logitlab.kit.kinds.written import Rubric
-from logitlab.kit.source.statements import Code, split
+from logitlab.kit.source.statements import Code, Statement, split
 from logitlab.kit.written import finding
 from logitlab.support.errors import UserError
 from logitlab.support.files import files_in
@@ -71,14 +71,16 @@ import labkit.notebook
 grader = labkit.notebook.Grader()"""
 
 _HEADING = re.compile(r"\A#+ .*\s*")
+_NUMBERED_HEADING = re.compile(r"#+ ((\w+) \d+)\b(?!\.\d)")  # "## Exercise 3", but not "3.1"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def notebook_files(
     bank: Bank, points: Mapping[str, float], time_factor: float, setup: SetUp, *, has_drills: bool
 ) -> dict[str, bytes]:
-    """The student's notebook and otter's test files, by their paths in the handout."""
-    cells = [new_raw_cell(_OTTER_CONFIG), *_assigned_cells(bank, points, time_factor)]
+    """Return the student's notebook and otter's test files, by their paths in the handout."""
+    lesson_cells, _ = _master_cells(bank, points, time_factor)
+    cells = [new_raw_cell(_OTTER_CONFIG), *lesson_cells]
     with tempfile.TemporaryDirectory() as scratch:
         master, student = Path(scratch, f"{bank.assignment}.ipynb"), Path(scratch, "dist/student")
         nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}), master)
@@ -93,41 +95,66 @@ def notebook_files(
         return {name: data.replace(b"\r\n", b"\n") for name, data in files_in(student).items()}
 
 
-def _assigned_cells(bank: Bank, points: Mapping[str, float], time_factor: float) -> list[Any]:
-    """The lesson's cells, with each question's points and check, less the questions left out."""
+def supplied_questions(bank: Bank) -> list[str]:
+    """Return the left-out questions whose answers the handout gives, as later cells need them."""
+    if not bank.left_out:
+        return []
+    _, supplied = _master_cells(bank, {}, 1.0)
+    return [question.name for question in bank.left_out if question.name in supplied]
+
+
+def _master_cells(
+    bank: Bank, points: Mapping[str, float], time_factor: float
+) -> tuple[list[Any], set[str]]:
+    """Return the cells for otter to make the handout from, and the questions that they supply.
+
+    Each question gets its points and its check. One that is left out is dropped, unless a later
+    cell needs its answer: then that is supplied.
+    """
     lesson, questions = read_lesson(bank.folder), {q.name: q for q in bank.questions}
-    cells = list(lesson.cells)
-    for name, span in reversed(lesson.spans.items()):
+    cells, supplied = list(lesson.cells), set()
+    for name, span in reversed(lesson.spans.items()):  # from the end, so that spans stay true
         own, later = _without_tests(cells[span.start : span.stop]), cells[span.stop :]
         if question := questions.get(name):
             points_line = _points_line(question, points.get(name, question.points), time_factor)
             cells[span.start : span.stop] = _question_cells(question, own, points_line)
+        elif _is_needed_later(own, later):
+            cells[span.start : span.stop] = _supplied_cells(name, own)
+            supplied.add(name)
         else:
-            cells[span.start : span.stop] = _left_out_cells(name, own, later)
-    _renumber(cells, lesson, set(questions))
-    return cells
+            del cells[span.start : span.stop]
+    _renumber_headings(cells, lesson, set(questions))
+    return cells, supplied
 
 
 def _question_cells(question: Question, cells: list[Any], points_line: str) -> list[Any]:
+    """Return a question's cells for otter, with its points under the prompt, and its check.
+
+    `cells` run from its `# BEGIN QUESTION` to its `# END QUESTION`.
+    """
     manual = "" if question.is_automatic else "\nmanual: true"
     cells[0] = new_raw_cell(f"# BEGIN QUESTION\nname: {json.dumps(question.name)}{manual}")
-    blocks = [at for at, cell in enumerate(cells) if at and marker_of(cell)]
+    markers = [at for at, cell in enumerate(cells) if at > 0 and marker_of(cell)]
     code = [at for at, cell in enumerate(cells) if cell.cell_type == "code"]
-    at = blocks[0] if len(blocks) > 1 else min(blocks + code)  # where the answer starts
-    prompt = (
-        cells[:at] if cells[at - 1].cell_type == "markdown" else [*cells[:at], new_markdown_cell()]
-    )
+    # The answer starts at the first block. Without one, it starts at the first code cell, if any.
+    has_block = len(markers) > 1
+    answer_start = markers[0] if has_block else min(markers + code)
+    prompt = cells[:answer_start]
+    if prompt[-1].cell_type != "markdown":
+        prompt.append(new_markdown_cell())
     prompt[-1].source = f"{prompt[-1].source}\n\n{points_line}".lstrip()
-    answer = _answer_cells(cells[at:-1], is_written=not question.is_automatic)
-    return [*prompt, *answer, *_after_answer(question), cells[-1]]
+    answer = _answer_cells(cells[answer_start:-1], is_written=not question.is_automatic)
+    return [*prompt, *answer, *_cells_after_answer(question), cells[-1]]
 
 
 def _answer_cells(cells: list[Any], *, is_written: bool) -> list[Any]:
-    """otter takes one solution block as it is. Anything else becomes one prompt block."""
-    if [marker for cell in cells if (marker := marker_of(cell))] == [
-        "BEGIN SOLUTION",
-        "END SOLUTION",
-    ]:
+    """Return the cells in which a question is answered, in a form that otter takes.
+
+    One solution block stays as it is. Anything else becomes one prompt block, without the
+    solution's text, and with a place to type if the answer is written.
+    """
+    markers = [marker_of(cell) for cell in cells if marker_of(cell)]
+    if markers == ["BEGIN SOLUTION", "END SOLUTION"]:
         return cells
     inside = list(with_markers_above(cells))
     has_place = any(above == "BEGIN PROMPT" and c.cell_type == "markdown" for above, c in inside)
@@ -138,29 +165,37 @@ def _answer_cells(cells: list[Any], *, is_written: bool) -> list[Any]:
         elif is_written and not has_place:
             shown.append(new_markdown_cell(finding.PLACEHOLDER))
             has_place = True
-    shown = shown or ([new_markdown_cell(finding.PLACEHOLDER)] if is_written else [])
+    if is_written and not shown:
+        shown.append(new_markdown_cell(finding.PLACEHOLDER))
     return [new_raw_cell("# BEGIN PROMPT"), *shown, new_raw_cell("# END PROMPT")]
 
 
 def _without_tests(cells: list[Any]) -> list[Any]:
+    """Return the cells without any block of otter's tests, or its markers."""
     kept, in_tests = [], False
     for cell in cells:
-        in_tests = in_tests or marker_of(cell) == "BEGIN TESTS"
+        if marker_of(cell) == "BEGIN TESTS":
+            in_tests = True
         if not in_tests:
             kept.append(cell)
-        in_tests = in_tests and marker_of(cell) != "END TESTS"
+        if marker_of(cell) == "END TESTS":
+            in_tests = False
     return kept
 
 
-def _left_out_cells(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
-    """A question that is left out comes with its model answer if a later cell needs that."""
+def _is_needed_later(cells: list[Any], later: list[Any]) -> bool:
+    """Return whether the code in `later` uses a name that the code in `cells` sets."""
+    used = {name for statement in _statements_in(later) for name in statement.uses}
+    return any(statement.binds & used for statement in _statements_in(cells))
 
-    def statements(cells: list[Any]) -> list[Any]:
-        return [s for c in cells if c.cell_type == "code" for s in split(Code("", c.source))]
 
-    used = {name for statement in statements(later) for name in statement.uses}
-    if not any(statement.binds & used for statement in statements(cells)):
-        return []
+def _statements_in(cells: list[Any]) -> list[Statement]:
+    code = [Code("", cell.source) for cell in cells if cell.cell_type == "code"]
+    return [statement for cell in code for statement in split(cell)]
+
+
+def _supplied_cells(name: str, cells: list[Any]) -> list[Any]:
+    """Return a left-out question as ordinary cells with its model answer, under a new heading."""
     kept = [cell for cell in cells if not marker_of(cell)]
     for above, cell in with_markers_above(cells):
         if above == "BEGIN SOLUTION" or has_marked_solution(cell.source):
@@ -170,21 +205,33 @@ def _left_out_cells(name: str, cells: list[Any], later: list[Any]) -> list[Any]:
     return [new_markdown_cell(handout_text.SUPPLIED.format(name=name)), *kept]
 
 
-def _renumber(cells: list[Any], lesson: Lesson, kept: set[str]) -> None:
-    """Headings such as "Exercise 3" count on without gaps, and references to them follow."""
+def _renumber_headings(cells: list[Any], lesson: Lesson, kept: set[str]) -> None:
+    """Close the gaps that left-out questions leave in headings such as "Exercise 3".
+
+    References in the text follow. One to a left-out question becomes that question's name.
+    """
+    if len(kept) >= len(lesson.prompts):
+        return
     renamed, counts = {}, Counter[str]()
     for name, prompt in lesson.prompts.items():
-        if numbered := re.match(r"#+ ((\w+) \d+)\b(?!\.\d)", prompt):
-            counts[numbered[2]] += name in kept
-            new = f"{numbered[2]} {counts[numbered[2]]}"
-            renamed[numbered[1]] = new if name in kept else f"`{name}`"
-    for cell in cells if len(kept) < len(lesson.prompts) else ():
+        if heading := _NUMBERED_HEADING.match(prompt):
+            label, word = heading.groups()
+            if name in kept:
+                counts[word] += 1
+                renamed[label] = f"{word} {counts[word]}"
+            else:
+                renamed[label] = f"`{name}`"
+    for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = re.sub(r"\b\w+ \d+\b", lambda m: renamed.get(m[0], m[0]), cell.source)
 
 
 def _points_line(question: Question, points: float, time_factor: float) -> str:
-    text = f"{points:g} point{'s' * (points != 1)}"
+    """Return the line under a prompt: the points, and any terms such as a time limit.
+
+    For a written question, the mark that starts its answer follows.
+    """
+    text = "1 point" if points == 1 else f"{points:g} points"
     if isinstance(question.judged_by, Rubric):
         return f"*{text}.*\n\n{finding.START.format(question.name)}"
     if terms := question.judged_by.slower(time_factor).terms():
@@ -192,7 +239,8 @@ def _points_line(question: Question, points: float, time_factor: float) -> str:
     return f"*{text}.*"
 
 
-def _after_answer(question: Question) -> list[Any]:
+def _cells_after_answer(question: Question) -> list[Any]:
+    """Return the end mark of a written answer, or else the test that otter makes a check of."""
     if isinstance(question.judged_by, Rubric):
         return [new_markdown_cell(f"{finding.END}\n\n---")]
     test = new_code_cell(_PUBLIC_TEST.format(name=question.name))
@@ -200,9 +248,10 @@ def _after_answer(question: Question) -> list[Any]:
 
 
 def _add_opening_and_closing(path: Path, bank: Bank, setup: SetUp, has_drills: bool) -> None:
-    """Also writes each question's edition into its check cell, and numbers the cells.
+    """Rewrite otter's notebook at `path`, with our first two and last two cells.
 
-    A self-study workspace replaces the cell tagged `setup`, and drops those tagged `class-only`.
+    This also writes each question's edition into its check cell, and numbers the cells. A
+    self-study workspace replaces the cell tagged `setup`, and drops those tagged `class-only`.
     """
     notebook = nbformat.read(path, as_version=4)
     opening = _OPENING.format(
@@ -219,10 +268,10 @@ def _add_opening_and_closing(path: Path, bank: Bank, setup: SetUp, has_drills: b
             cell.source += editions.BESIDE_A_CHECK + checks[cell.source]
             cell.source += handout_text.UNDER_A_CHECK
     notebook.cells = [
-        new_markdown_cell(opening, metadata=_locked("class-only")),
-        new_code_cell(_SET_UP, metadata=_locked("setup")),
+        new_markdown_cell(opening, metadata=_locked_metadata("class-only")),
+        new_code_cell(_SET_UP, metadata=_locked_metadata("setup")),
         *notebook.cells,
-        new_markdown_cell(handout_text.CLOSING, metadata=_locked("class-only")),
+        new_markdown_cell(handout_text.CLOSING, metadata=_locked_metadata("class-only")),
         new_code_cell("grader.export()", metadata={"deletable": False, "tags": ["class-only"]}),
     ]
     notebook.nbformat_minor = 5
@@ -231,5 +280,5 @@ def _add_opening_and_closing(path: Path, bank: Bank, setup: SetUp, has_drills: b
     nbformat.write(notebook, path)
 
 
-def _locked(tag: str) -> dict[str, object]:
+def _locked_metadata(tag: str) -> dict[str, object]:
     return {"deletable": False, "editable": False, "tags": [tag]}

@@ -10,7 +10,10 @@ DRAWS = 60  # of each drill
 
 
 def practice_files(folder: Path) -> dict[str, bytes]:
-    """The file for the assignment's handout, if it has drills. No course seed plays a part."""
+    """Return the file of practice problems by its path in the handout, or {} without drills.
+
+    The problems are the same for every course seed.
+    """
     drawn = []
     for drill in load_drills(folder):
         problems = (drill.problem(seed, "practice") for seed in range(DRAWS))

@@ -90,11 +90,14 @@ class SetUp(NamedTuple):
 
     files: dict[str, bytes]
     steps: str  # for the notebook's first cell, in Markdown
-    on_colab: str
+    on_colab: str  # the steps for Colab, likewise
 
 
 def set_up(bank: Bank, *, in_clone: bool) -> SetUp:
-    """A release's set-up pins the libraries that are installed here. A clone's pins nothing."""
+    """Return a handout's files and instructions for installing.
+
+    A release pins the libraries to the versions that are installed here. A clone pins nothing.
+    """
     own = requirements_of(bank.folder)
     names = {canonicalize_name(library.name) for library in own}
     kit = [line for line in _FOR_THE_KIT if Requirement(line).name not in names]
@@ -102,17 +105,17 @@ def set_up(bank: Bank, *, in_clone: bool) -> SetUp:
     for_uv, for_pip = [*kit], [*kit]
     for library in own:
         wanted = _without_marker(library)
-        pinned = wanted if in_clone else _pinned(library, bank.assignment)
+        pinned = wanted if in_clone else _pinned_requirement(library, bank.assignment)
         for_uv.append(pinned)
         if pinned == wanted:
             for_pip.append(wanted)
         else:
             for_pip.append(f'{pinned}; python_version == "{HERE}"')
             for_pip.append(f'{wanted}; python_version != "{HERE}"')
-    beyond = f"3.{int(TRIED[-1].split('.')[1]) + 1}"
+    first_untried = f"3.{int(TRIED[-1].split('.')[1]) + 1}"
     project = _PROJECT.format(
         name=re.sub(r"[^a-z0-9]+", "-", f"handout-{bank.assignment}").strip("-"),
-        python=f">={TRIED[0]},<{beyond}" if in_clone else f"=={HERE}.*",
+        python=f">={TRIED[0]},<{first_untried}" if in_clone else f"=={HERE}.*",
         dependencies=json.dumps(sorted(for_uv), indent=4),
     )
     files = {
@@ -128,9 +131,10 @@ def set_up(bank: Bank, *, in_clone: bool) -> SetUp:
 
 
 def python_notices(bank: Bank) -> list[str]:
-    """Tells the instructor if the assignment's libraries leave students fewer Pythons."""
+    """Return a notice for the instructor if the libraries limit students' choice of Python."""
     own = requirements_of(bank.folder)
-    if not (narrow := [str(r) for r in own if not {*TRIED} <= {*pythons_for([r])}]):
+    narrow = [str(library) for library in own if set(TRIED) - set(pythons_for([library]))]
+    if not narrow:
         return []
     return [
         f"The handout asks for Python {in_words(pythons_for(own))}, since these are not known to "
@@ -139,9 +143,9 @@ def python_notices(bank: Bank) -> list[str]:
 
 
 def _without_marker(library: Requirement) -> str:
-    return _name_with_extras(library) + (
-        f" @ {library.url}" if library.url else str(library.specifier)
-    )
+    """Return the requirement as text, without any condition such as `; python_version < "3.12"`."""
+    version = f" @ {library.url}" if library.url else str(library.specifier)
+    return _name_with_extras(library) + version
 
 
 def _name_with_extras(library: Requirement) -> str:
@@ -149,9 +153,13 @@ def _name_with_extras(library: Requirement) -> str:
     return f"{canonicalize_name(library.name)}{extras}"
 
 
-def _pinned(library: Requirement, assignment: str) -> str:
-    """The version that is installed here. One that is given by its address keeps that."""
-    if not library.specifier.contains(here := metadata.version(library.name), True):
+def _pinned_requirement(library: Requirement, assignment: str) -> str:
+    """Return a requirement for just the installed version, or for the address that it gives.
+
+    Raise `UserError` if the assignment does not allow the installed version.
+    """
+    here = metadata.version(library.name)
+    if not library.specifier.contains(here, prereleases=True):
         raise UserError(
             f"{assignment} asks for {_without_marker(library)}, but it would be graded with "
             f"{here}, which is installed here. Install that, or change {paths.REQUIREMENTS}."
@@ -162,9 +170,10 @@ def _pinned(library: Requirement, assignment: str) -> str:
 
 
 def _installs_on_colab(bank: Bank, own: list[Requirement]) -> str:
-    """Commands that can replace nothing: what is installed already is their constraint."""
+    """Return pip commands for Colab, which add what it lacks and keep what it has."""
     names = {"msgspec", *(f'"{_without_marker(r)}"' if r.url else r.name for r in own)}
-    # otter asks for newer widgets than Colab's, but its tests do not use them.
+    # A kind's library (otter) is installed without its dependencies, which are named one by one
+    # instead. It asks for newer widgets than Colab's, but its tests do not use them.
     for_kinds = sorted({name for kind in bank.automatic().values() for name in kind.requirements})
     needed = (Requirement(text) for name in for_kinds for text in metadata.requires(name) or [])
     names |= {r.name for r in needed if not r.marker or r.marker.evaluate({"extra": ""})}

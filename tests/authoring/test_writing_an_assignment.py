@@ -4,13 +4,36 @@ import json
 import subprocess
 import sys
 import zipfile
+from fractions import Fraction
 
 import pytest
 
 from logitlab.assignment.bank import default_bank
+from logitlab.authoring.loading import import_exercise
+from logitlab.authoring.sources import standalone_source
 from own_course import OwnCourse
 
 WRONG = "def spread(values):\n    return values[-1] - values[0]"
+WITH_RECORDS = """\
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+class Ends(NamedTuple):
+    first: Decimal
+    last: Decimal
+
+@dataclass
+class Scale:
+    by: int = 1
+
+def halved_ends(values):
+    ends = Ends(values[0], values[-1])
+    return Fraction(ends.last - ends.first, Scale(2).by)
+
+exercise = halved_ends
+"""
 
 
 def test_a_thin_catalogue_is_advice_even_under_a_private_seed(course):
@@ -268,6 +291,14 @@ def test_a_mistake_cannot_call_a_helper_that_has_the_questions_name(course):
     course.edit("checks/spread.py", "\nexercise = ", "\nreference = spread\nexercise = ")
     course.edit("checks/spread.py", "values[-1] - values[0]", "-spread(values)")
     assert "cannot also use something else named spread" in course.run("build", fails=True)
+
+
+def test_a_mistake_can_use_a_named_tuple_and_a_dataclass(tmp_path):
+    file = tmp_path / "spread.py"
+    file.write_text(WITH_RECORDS, "utf-8")
+    namespace = {}
+    exec(standalone_source(import_exercise(file), "spread"), namespace)
+    assert namespace["spread"]([3, 9, 4]) == Fraction(1, 2)
 
 
 def test_two_checks_of_a_variable_cannot_share_a_name(course):

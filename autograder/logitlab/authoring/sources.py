@@ -74,6 +74,11 @@ class _AsStudentCode(ast.NodeTransformer):
             node.body = node.body[1:] or [ast.Pass()]
         return self.generic_visit(node)
 
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        """Keep the annotations of a class's fields, which define a NamedTuple or a dataclass."""
+        node.body = [s if isinstance(s, ast.AnnAssign) else self.visit(s) for s in node.body]
+        return node
+
     def visit_arg(self, node: ast.arg) -> ast.AST:
         """Drop a parameter's annotation."""
         return ast.arg(node.arg)

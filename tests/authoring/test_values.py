@@ -2,12 +2,15 @@
 
 import json
 from functools import cache
+from types import SimpleNamespace
 
 import nbformat
+import pandas as pd
 import pytest
 from jupyter_client.manager import run_kernel
 
 from logitlab.assignment.bank import default_bank
+from logitlab.authoring import Value
 from logitlab.build.catalogue import solved
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
@@ -98,6 +101,22 @@ def graded(lab, sandbox):
         return next(result for result in results if result.name == name)
 
     return graded
+
+
+@pytest.mark.parametrize(
+    ("answer", "has_numbers"),
+    [
+        (pd.DataFrame({"phone_number": ["a", "b"]}), False),
+        (pd.DataFrame({"town": ["a", "b"], "staff": [1, 2]}), True),
+        (pd.Series(["a", "b"]), False),
+        (pd.Series([0.5, 2], index=["a", "b"]), True),
+        ({"number": "two"}, False),
+        (["a", 0.5] * 20, True),
+    ],
+)
+def test_the_tolerance_is_stated_only_for_an_answer_with_numbers(answer, has_numbers):
+    asked = SimpleNamespace(name="x", prompt="", model_answer="", is_set_again=lambda _: False)
+    assert ("numbers count" in Value(answer=answer).stored(asked).rules) == has_numbers
 
 
 def test_the_lesson_alone_gives_points_rules_and_a_handout_without_answers(lab):

@@ -198,7 +198,7 @@ class Value(CheckedExercise):
                 f"list, dict or table of up to {MAX_ENTRIES_OF_A_VARIABLE:,} of those. For a "
                 "plot, set `manual: true`."
             )
-        if self.takes_answer_from_lesson and in_brief(value) in ("None", "nan"):
+        if self.takes_answer_from_lesson and _is_none_or_nan(value):
             raise UserError(f"The solved lesson sets {name} to {in_brief(value)}. Is that meant?")
         if self.tolerance is None and not self.checks:
             for column in columns_in(value):
@@ -261,7 +261,7 @@ class Value(CheckedExercise):
         rules = []
         if not self.checks and self.tolerance:
             rules.append(f"numbers count to within {self.tolerance:g}")
-        elif not self.checks and self.tolerance is None and "number" in outline(right):
+        elif not self.checks and self.tolerance is None and _holds_numbers(right):
             rules.append(f"numbers count to within {USUAL_SHARE:.1%}, and whole ones exactly")
         is_dict = isinstance(right, values.Record)
         is_labelled = isinstance(right, values.Frame) and has_labels(right)
@@ -350,6 +350,26 @@ class Personal(Value):
             form_fault=form_fault,
             debrief=debrief,
         )
+
+
+def _is_none_or_nan(value: values.Value) -> bool:
+    if isinstance(value, values.Numbers):
+        return not value.shape and math.isnan(value.values[0])
+    return value == plain(None)
+
+
+def _holds_numbers(value: values.Value) -> bool:
+    """Return whether the value is or holds a number, an array, or a column without text."""
+    match value:
+        case values.Frame(is_series=True):
+            return _holds_numbers(values.without_labels(value))
+        case values.Frame(cells=columns):
+            return any(all(not isinstance(cell, str) for cell in column) for column in columns)
+        case values.Record(fields):
+            return any(map(_holds_numbers, fields.values()))
+        case values.Items(items):
+            return any(map(_holds_numbers, items))
+    return isinstance(value, values.Numbers)
 
 
 def _has_order(value: values.Value) -> bool:

@@ -350,4 +350,4 @@ def test_an_interrupted_new_can_be_run_again(tmp_path, monkeypatch):
     (tmp_path / "solutions/.lab.partial/checks").mkdir(parents=True)  # as a killed one leaves it
     (tmp_path / "solutions/.lab.partial/checks/stray.py").touch()
     OwnCourse(tmp_path).run("new", "lab")
-    assert "stray" not in paths.checked_in(tmp_path / "solutions/lab")
+    assert "stray" not in paths.names_with_checks(tmp_path / "solutions/lab")

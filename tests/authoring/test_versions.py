@@ -14,7 +14,7 @@ from msgspec import msgpack
 from commands import logitlab
 from logitlab.assignment import paths
 from logitlab.assignment.bank import read_bank
-from logitlab.assignment.bare_code import stripped, unparsed
+from logitlab.assignment.bare_code import normalised_code, strip_comments
 from logitlab.assignment.digests import CASES_VERSION, sources_digests
 from logitlab.build.banks import draw_bank
 from logitlab.build.editions import lesson_checks_digest
@@ -109,12 +109,14 @@ def test_every_python_reads_checks_alike(python):
     if not shutil.which(python) or subprocess.run(is_supported, capture_output=True).returncode:
         pytest.skip(f"{python} is not installed, or is too old")
     source = (SAMPLE / "lab/checks/_quoting.py").read_text("utf-8")
-    code = "import sys, logitlab.assignment.bare_code as b; print(b.unparsed(sys.stdin.read()))"
+    code = (
+        "import sys, logitlab.assignment.bare_code as b; print(b.normalised_code(sys.stdin.read()))"
+    )
     command = [python, "-B", "-X", "utf8", "-c", code]
     said = subprocess.check_output(
         command, input=source, cwd=paths.PACKAGE.parent, encoding="utf-8"
     )
-    assert said == unparsed(source) + "\n"
+    assert said == normalised_code(source) + "\n"
 
 
 def tokens(source):
@@ -131,7 +133,7 @@ def tokens(source):
 def test_stripping_takes_no_code_out_of_the_engine_or_the_reference():
     for file in [*paths.PACKAGE.rglob("*.py"), *paths.reference_folder().glob("*.py")]:
         source = file.read_text("utf-8")
-        assert tokens(stripped(source)) == tokens(source), file
+        assert tokens(strip_comments(source)) == tokens(source), file
 
 
 def test_prose_in_the_engine_makes_no_bank_stale_and_regrades_nobody(course, tmp_path):

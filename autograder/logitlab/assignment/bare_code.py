@@ -16,10 +16,10 @@ _LINE_END = re.compile(r"[ \n]+\n")  # with any spaces and blank lines before it
 _QUOTES = ("'", '"', '"""', "'''")
 
 
-def stripped(source: str) -> str:
+def strip_comments(source: str) -> str:
     """Return the engine's own code without comments, docstrings and blank lines.
 
-    It does not parse the code, so it is quicker than `unparsed`, but relies on our formatting.
+    It is quicker than `normalised_code`, since it does not parse, but relies on our formatting.
     """
     code, *rest = _STRING_OR_COMMENT.split(source)
     kept: list[str] = []
@@ -34,7 +34,7 @@ def stripped(source: str) -> str:
     return "".join([*kept, _LINE_END.sub("\n", code)]).strip()
 
 
-def unparsed(source: str, prose_arguments: Collection[str] = ()) -> str:
+def normalised_code(source: str, prose_arguments: Collection[str] = ()) -> str:
     """Return an author's code in one fixed layout, without comments and docstrings.
 
     Keyword arguments that are named in `prose_arguments` are dropped too. A measure's docstring

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import msgpack
 
 from logitlab.assignment import paths
-from logitlab.assignment.bare_code import stripped
+from logitlab.assignment.bare_code import strip_comments
 from logitlab.assignment.outline import read_outline
 from logitlab.support.files import files_in, in_order
 
@@ -49,7 +49,7 @@ def sources_digests(folder: Path) -> dict[str, str]:
     lesson = read_outline(folder / paths.LESSON)
     requirements = folder / paths.REQUIREMENTS
     libraries = text_of(requirements) if requirements.exists() else ""
-    names = repr([[*lesson.questions], paths.checked_in(folder)])
+    names = repr([[*lesson.questions], paths.names_with_checks(folder)])
     data = data_digest(folder)
     digests = {"": digest(lesson.title, *lesson.shared, names, libraries, data, CASES_VERSION)}
     for name, cells in lesson.questions.items():
@@ -107,4 +107,4 @@ def _grading_code() -> list[str]:
     packages = [folder for folder in paths.PACKAGE.iterdir() if folder.name not in left_out]
     files = [file for package in packages if package.is_dir() for file in package.rglob("*.py")]
     files += [*paths.PACKAGE.glob("*.py"), *paths.reference_folder().glob("*.py")]
-    return [stripped(text_of(file)) for file in in_order(files)]
+    return [strip_comments(text_of(file)) for file in in_order(files)]

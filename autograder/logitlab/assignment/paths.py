@@ -80,7 +80,7 @@ def questions_in(folder: Path) -> list[str]:
     return sorted(read_outline(folder / LESSON).questions)
 
 
-def checked_in(folder: Path) -> list[str]:
+def names_with_checks(folder: Path) -> list[str]:
     """Return the names of the assignment's questions that have a checks file, sorted."""
     return sorted(file.stem for file in folder.glob("checks/[!_.]*.py"))
 

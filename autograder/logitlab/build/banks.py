@@ -48,7 +48,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
     ):
         for name, exercise in exercises.items():
             _refuse_unmarked_answer(folder, lesson, name, exercise)
-            has_checks = name in paths.checked_in(folder)
+            has_checks = name in paths.names_with_checks(folder)
             if has_checks and not exercise.takes_answer_from_lesson:
                 checks = checks_digest(folder, name, uses_data=exercise.rests_on_data)
             else:
@@ -99,7 +99,7 @@ def _reusable_cases(earlier: Bank | None) -> dict[tuple[str, str], Suite | None]
 
 def _exercise_of(folder: Path, lesson: Lesson, name: str) -> Exercise:
     """Return a question's exercise, from its checks file or else from the lesson."""
-    if name in paths.checked_in(folder):
+    if name in paths.names_with_checks(folder):
         return load_exercise(folder, name)
     with errors_located_in(folder / paths.LESSON):
         return infer_exercise(lesson, name)
@@ -107,7 +107,7 @@ def _exercise_of(folder: Path, lesson: Lesson, name: str) -> Exercise:
 
 def _refuse_stray_names(folder: Path, lesson: Lesson) -> None:
     """Stop the build if a checks file has no question, or `outline` finds other questions."""
-    if strays := set(paths.checked_in(folder)) - set(lesson.prompts):
+    if strays := set(paths.names_with_checks(folder)) - set(lesson.prompts):
         raise UserError(
             f"{folder / paths.LESSON} has no question named {min(strays)}. Delete "
             f"checks/{min(strays)}.py, or if it holds helpers, start its name with _."

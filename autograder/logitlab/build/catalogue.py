@@ -25,7 +25,7 @@ class UngradedCell(NamedTuple):
 
 def variants(bank: Bank, student_id: str = SAMPLE_ID) -> list[Variant]:
     """Return the known mistakes and other right answers of each question with a checks file."""
-    names = [name for name in bank.points if name in paths.checked_in(bank.folder)]
+    names = [name for name in bank.points if name in paths.names_with_checks(bank.folder)]
     exercises = {name: load_exercise(bank.folder, name) for name in names}
     return [variant for name in names for variant in exercises[name].variants(name, student_id)]
 

@@ -6,7 +6,7 @@ Handouts that are out hold these, so neither may ever change for a question that
 from collections.abc import Iterator
 from pathlib import Path
 
-from logitlab.assignment.bare_code import unparsed
+from logitlab.assignment.bare_code import normalised_code
 from logitlab.assignment.digests import checks_files, data_digest, digest, text_of
 from logitlab.build.lesson import Lesson
 from logitlab.kit.source.statements import UNPARSABLE, Code, split
@@ -37,7 +37,7 @@ def checks_digest(folder: Path, name: str, *, uses_data: bool) -> str:
 
     Comments and hints do not count.
     """
-    code = (unparsed(text_of(file), _PROSE) for file in checks_files(folder, name))
+    code = (normalised_code(text_of(file), _PROSE) for file in checks_files(folder, name))
     return digest(data_digest(folder) if uses_data else "", *code)
 
 
@@ -62,6 +62,6 @@ def _statements_down_to(lesson: Lesson, name: str) -> Iterator[str]:
     """Yield each statement down to the question's end, without comments and in one layout."""
     for statement in (s for cell in lesson.code_through(name) for s in split(cell)):
         try:
-            yield unparsed(statement.code.source)
+            yield normalised_code(statement.code.source)
         except UNPARSABLE:  # such as a cell magic
             yield statement.code.source

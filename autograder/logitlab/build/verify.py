@@ -127,7 +127,7 @@ def _grading_problems(grader: SubmissionGrader, name: str, own: list[Variant]) -
 
     A right answer must get full marks. A mistake must lose points, and be recognised as itself.
     """
-    if name not in paths.checked_in(grader.bank.folder):
+    if name not in paths.names_with_checks(grader.bank.folder):
         return
     stub = "\n".join(f"{answer} = ..." for answer in grader.kinds[name].answer_names(name))
     if _grade_answer(grader, name, stub).earned:
@@ -184,7 +184,7 @@ def _advice_on_cases(grader: SubmissionGrader, suite: Suite) -> Iterator[str]:
 def _advice_on_checks_files(bank: Bank) -> list[str]:
     """Return a line for each thing that checks files lack, naming the questions that lack it."""
     lacking = defaultdict(list)
-    for question in (q for q in bank.questions if q.name in paths.checked_in(bank.folder)):
+    for question in (q for q in bank.questions if q.name in paths.names_with_checks(bank.folder)):
         lacks = load_exercise(bank.folder, question.name).lacks(question.judged_by)
         if not question.hints:
             lacks = ["a hint", *lacks]

@@ -132,7 +132,7 @@ def test_running_the_cells_again_records_nothing(course, capsys):
     practice = open_practice([course.folder], None)
     cells = DrillCells(lambda: practice, has_display=False)
     cells.drill("gap")
-    keys = [box.shown_key for box in practice.posed(1).problem.boxes]
+    keys = [box.shown_key for box in practice.look_up(1).problem.boxes]
     cells.answer(1, keys[0], "")
     assert "✓" not in capsys.readouterr().out  # or a half-filled try would be a free one
     for _ in range(3):

@@ -1,4 +1,4 @@
-"""A student's cells in a page. The marker, the work page and the feedback all show them by this."""
+"""Show a student's cells as HTML, for the marking page, the work page and the feedback alike."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -11,9 +11,9 @@ from logitlab.render.markdown import rendered_answer, rendered_html
 from logitlab.render.pictures import Unshown, data_uri
 from logitlab.render.pieces import Piece
 
-PictureSource = Callable[[str], bytes | Unshown]  # gives a light picture by its digest
+PictureSource = Callable[[str], bytes | Unshown]  # gives a `lightened` picture by its digest
 
-_TEXT = {
+_TEMPLATES = {  # by the kind of part
     "code": Markup("<pre>{}</pre>"),
     "raw": Markup('<p class="as-typed">{}</p>'),
     "printed": Markup('<pre class="output">{}</pre>'),
@@ -24,12 +24,12 @@ _IMAGE = Markup('<img class="picture" loading="lazy" alt="{}" src="{}">')
 
 
 def parts_html(parts: Iterable[Part], source: PictureSource) -> Markup:
-    """Safe to put into any page whose policy allows `data:` pictures."""
+    """Return the parts as HTML that is safe in any page whose policy allows `data:` pictures."""
     return Markup("\n").join(_part_html(part, source) for part in parts)
 
 
 def why_unshown(name: str, picture: Unshown | None) -> str:
-    """A sentence on a picture that a part names. `picture` is None if it is missing."""
+    """Return a sentence on why this picture is not shown. `picture` is None if it is missing."""
     subject = f"The picture “{name.removeprefix(ATTACHED)}”"
     if picture:
         return f"{subject} is not shown: it {picture.reason}."
@@ -39,32 +39,38 @@ def why_unshown(name: str, picture: Unshown | None) -> str:
 
 
 def _part_html(part: Part, source: PictureSource) -> Markup:
-    waiting = {name: source(key) if key else None for name, key in part.pictures.items()}
+    """Return one part as HTML, with each picture where its text names it, or else below."""
+    # By name, the pictures that the text has not shown yet. None stands for a missing one.
+    unplaced = {name: source(key) if key else None for name, key in part.pictures.items()}
 
-    def in_place(piece: Piece) -> str | None:
-        if not isinstance(picture := waiting.get(piece.content), bytes):
+    def place_picture(piece: Piece) -> str | None:
+        if not isinstance(picture := unplaced.get(piece.content), bytes):
             return None
-        del waiting[piece.content]
-        shown = _IMAGE.format(piece.words, data_uri(picture))
+        del unplaced[piece.content]
+        image = _IMAGE.format(piece.words, data_uri(picture))
         if piece.words in piece.content:  # an editor describes a picture by its file's name
-            return shown
-        return shown + Markup('<small class="soft">{}</small> ').format(piece.words)
+            return image
+        return image + Markup('<small class="soft">{}</small> ').format(piece.words)
 
     if part.kind == "html":
-        body = Markup('<div class="output">{}</div>').format(rendered_html(part.text, in_place))
+        body = Markup('<div class="output">{}</div>').format(
+            rendered_html(part.text, place_picture)
+        )
     elif part.kind == "markdown":
-        body = rendered_answer(part.text, in_place) if waiting else _without_pictures(part.text)
+        body = (
+            rendered_answer(part.text, place_picture) if unplaced else _cached_markdown(part.text)
+        )
     else:
-        body = _TEXT[part.kind].format(part.text)
-    for name, picture in waiting.items():  # a plot, or a file that the text only mentions
+        body = _TEMPLATES[part.kind].format(part.text)
+    for name, picture in unplaced.items():  # a plot, or a file that the text only mentions
         if isinstance(picture, bytes):
             body += _IMAGE.format(name, data_uri(picture))
         else:
-            body += _TEXT["note"].format(why_unshown(name, picture))
+            body += _TEMPLATES["note"].format(why_unshown(name, picture))
     return body
 
 
 @lru_cache(maxsize=256)
-def _without_pictures(text: str) -> Markup:
-    """Most cells of a work page are the lesson's, and the same for the whole class."""
+def _cached_markdown(text: str) -> Markup:
+    """Render a cell that has no pictures. Most are the lesson's, and so the same for everyone."""
     return rendered_answer(text)

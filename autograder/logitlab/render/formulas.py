@@ -8,12 +8,13 @@ from math_core import LatexError, LatexToMathML
 MAX_FORMULA = 3_000  # characters
 MAX_DEPTH = 30  # of braces
 
-# A macro can be made to grow without end, and the converter would drop what follows a %.
-_AS_TYPED = re.compile(
+# A macro's definition or a repeated column such as {*{9}{c}} can be made to grow without end, and
+# the converter would drop what follows a %.
+_UNSAFE_TO_CONVERT = re.compile(
     r"\\(?:(?:re)?new|provide|[egx]?def|let|Declare)|(?<!\\)(?:\\\\)*%|\{\s*\*\s*\{"
 )
-_TOKEN = re.compile(r"\\(?:begin|end|left|right)\b|\\.|[{}]", re.DOTALL)
-_ENVIRONMENT = re.compile(r"(?<=\\begin\{)[a-z]+\*?(?=\})|(?<=\\end\{)[a-z]+\*?(?=\})")
+_NESTING_TOKEN = re.compile(r"\\(?:begin|end|left|right)\b|\\.|[{}]", re.DOTALL)
+_ENVIRONMENT_NAME = re.compile(r"(?<=\\begin\{)[a-z]+\*?(?=\})|(?<=\\end\{)[a-z]+\*?(?=\})")
 # Jupyter numbers no equation, and knows some names that the converter does not.
 _SAME_AS = {
     **{name: f"{name}*" for name in ("align", "equation", "gather", "multline")},
@@ -21,7 +22,7 @@ _SAME_AS = {
 }
 _TEXT = re.compile(r"\\(?:text|mbox)\{[^{}$]*\}")
 _MACROS = {"mbox": r"\text{#1}", "substack": r"\begin{matrix}#1\end{matrix}"}
-_FOR_BROWSERS = {
+_FOR_BROWSERS = {  # replacements in the converter's output
     "color:#000000": "color:var(--ink)",  # the page may be dark
     # With some fonts, Chromium draws a combining accent over the symbol before.
     ">\N{COMBINING LOW LINE}</mo>": ' class="line"></mo>',  # page.html draws it
@@ -33,12 +34,12 @@ _FOR_BROWSERS = {
 
 @lru_cache(maxsize=2048)
 def mathml(tex: str, is_block: bool) -> str | None:
-    """None if any of the formula could be lost or changed on the way."""
-    if len(tex) > MAX_FORMULA or _AS_TYPED.search(tex):
+    """Return the formula as MathML, or None if any of it could be lost or changed on the way."""
+    if len(tex) > MAX_FORMULA or _UNSAFE_TO_CONVERT.search(tex):
         return None
-    tex = _ENVIRONMENT.sub(lambda name: _SAME_AS.get(name[0], name[0]), tex)
-    tex = _TEXT.sub(_with_spaces_kept, tex)
-    if (rows := with_rows(tex)) is None:
+    tex = _ENVIRONMENT_NAME.sub(lambda name: _SAME_AS.get(name[0], name[0]), tex)
+    tex = _TEXT.sub(_keep_spaces, tex)
+    if (rows := wrap_line_breaks(tex)) is None:
         return None
     try:
         converted = _converter().convert_with_local_state(rows, displaystyle=is_block)
@@ -49,28 +50,33 @@ def mathml(tex: str, is_block: bool) -> str | None:
     return converted
 
 
-def _with_spaces_kept(text: re.Match[str]) -> str:
-    r"""The converter drops the space after an escaped sign, as in \text{93\% of}."""
+def _keep_spaces(text: re.Match[str]) -> str:
+    r"""Put {} after each escaped sign, or the converter drops the space in \text{93\% of}."""
     return re.sub(r"\\[#_%&]", r"\g<0>{}", text[0])
 
 
-def with_rows(tex: str) -> str | None:
-    r"""Converters ignore a \\ outside a table, so it is put in one. None if that cannot be done."""
-    opened: list[str] = []
-    has_rows = False
-    for token in _TOKEN.finditer(tex):
+def wrap_line_breaks(tex: str) -> str | None:
+    r"""Wrap the formula in a table if it has a \\ outside any, which converters would ignore.
+
+    Return None if a \\ stands in a group that cannot have rows, or groups are nested too deeply.
+    """
+    allows_breaks: list[bool] = []  # for each group that is open, the innermost last
+    has_outer_break = False
+    for token in _NESTING_TOKEN.finditer(tex):
         if token[0] in ("{", r"\begin", r"\left"):
             is_stack = tex.endswith(r"\substack", 0, token.start())
-            is_one_row = tex.startswith("{equation", token.end())
-            opened.append(r"\begin" if is_stack else "{" if is_one_row else token[0])
+            is_table = token[0] == r"\begin" and not tex.startswith("{equation", token.end())
+            allows_breaks.append(is_stack or is_table)
         elif token[0] in ("}", r"\end", r"\right"):
-            del opened[-1:]
-        elif token[0] == r"\\" and opened and opened[-1] != r"\begin":
+            del allows_breaks[-1:]
+        elif token[0] == r"\\":
+            if not allows_breaks:
+                has_outer_break = True
+            elif not allows_breaks[-1]:
+                return None
+        if len(allows_breaks) > MAX_DEPTH:
             return None
-        has_rows = has_rows or (token[0] == r"\\" and not opened)
-        if len(opened) > MAX_DEPTH:
-            return None
-    return rf"\begin{{gathered}}{tex}\end{{gathered}}" if has_rows else tex
+    return rf"\begin{{gathered}}{tex}\end{{gathered}}" if has_outer_break else tex
 
 
 @cache

@@ -14,17 +14,18 @@ from logitlab.render.markdown import rendered, rendered_line
 
 
 def render_page(name: str, **values: object) -> bytes:
-    """The template of that name, filled with the values."""
+    """Fill the template of that name with the values, and return the page in UTF-8."""
     return _environment().get_template(f"{name}.html").render(values).encode(errors="replace")
 
 
 def render_page_as_typed(name: str, **values: object) -> str:
-    """The page with each Markdown text left as it is, in a <markdown> element."""
+    """Return the page with each Markdown text left unrendered, in a <markdown> element."""
     return _environment(keeps_markdown=True).get_template(f"{name}.html").render(values)
 
 
 @cache
 def _environment(*, keeps_markdown: bool = False) -> Environment:
+    """Return the Jinja environment, with the filters that the templates use."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

@@ -9,8 +9,8 @@ from logitlab.kit.suites.headlines import headline
 from logitlab.kit.suites.verdict import failure_lines
 
 
-def score(result: ExerciseResult, possible: float | None = None) -> str:
-    """`possible` is what the instructor has made the exercise worth."""
+def _score_text(result: ExerciseResult, possible: float | None = None) -> str:
+    """Return the score, such as "1.5 / 2", or why there is none."""
     if result.state == "not started":
         return "not started"
     if result.fraction is None:
@@ -20,13 +20,16 @@ def score(result: ExerciseResult, possible: float | None = None) -> str:
 
 
 def heading(result: ExerciseResult, possible: float | None = None) -> str:
-    """One line with the mark, the name, the score and what a right answer would do."""
-    return _opening(result, possible).heading
+    """Return one line with the tick or cross, the name, the score and what a right answer does.
+
+    `possible` is what the instructor has made the exercise worth, if not its own points.
+    """
+    return _heading_feedback(result, possible).heading
 
 
 def as_feedback(result: ExerciseResult, last_words: Sequence[str] = ()) -> Feedback:
-    """The `heading` and the `details`, for a check cell."""
-    opening, notes = _opening(result, None), [*remarks(result), *last_words]
+    """Return the heading and the details for a check cell to show, with `last_words` below."""
+    opening, notes = _heading_feedback(result, None), [*_remarks(result), *last_words]
     failure = result.public_failure if result.state == "other edition" else result.failure
     if failure is None:
         return dataclasses.replace(opening, paragraphs=notes)
@@ -34,8 +37,9 @@ def as_feedback(result: ExerciseResult, last_words: Sequence[str] = ()) -> Feedb
     return dataclasses.replace(body, state=opening.state, headline=opening.headline)
 
 
-def _opening(result: ExerciseResult, possible: float | None) -> Feedback:
-    words = score(result, possible)
+def _heading_feedback(result: ExerciseResult, possible: float | None) -> Feedback:
+    """Return a `Feedback` that holds only the heading."""
+    words = _score_text(result, possible)
     state: State = "passed"
     if result.state == "not started":
         state = "not started"
@@ -47,15 +51,15 @@ def _opening(result: ExerciseResult, possible: float | None) -> Feedback:
 
 
 def details(result: ExerciseResult) -> list[str]:
-    """The lines under the `heading`."""
+    """Return the lines under the `heading`: the failure, and any remarks."""
     if result.state == "other edition" and result.public_failure:
         return failure_lines(result.public_failure)
     lines = failure_lines(result.failure) if result.failure else []
-    return lines + [f"  {remark}" for remark in remarks(result)]
+    return lines + [f"  {remark}" for remark in _remarks(result)]
 
 
-def remarks(result: ExerciseResult) -> list[str]:
-    """What there is to say besides the failure."""
+def _remarks(result: ExerciseResult) -> list[str]:
+    """Return what there is to say besides the failure, such as notes and the debrief."""
     if result.state == "grader fault":
         return ["The grader failed here. That is no fault of yours, and it is not a zero."]
     lines = []

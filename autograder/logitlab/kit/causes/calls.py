@@ -1,112 +1,131 @@
 """Compare the calls that an answer makes to other functions with the model answer's calls.
 
-Those are earlier exercises, and functions that it is given as arguments.
+The functions that are watched are earlier exercises, and any that it is given as arguments.
 """
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from ..calling.caller import Variation, Workbench
 from ..calling.watching import MAX_CALLS
 from ..plain_data.printing import printable, show_call, show_entry
-from ..plain_data.values import Items, Names, Numbers
+from ..plain_data.values import Items, Names, Numbers, Value
 from ..suites.suite import Case, Suite, Use
 from ..suites.trial import Attempt, Trial
-from .reasons import Reason
+from .reasons import Reason, ReasonId
+from .varying import varying
 
 MAX_STEPS = 4_000_000
 
 
+class _Finding(NamedTuple):
+    """How the answer's calls to one function compare with the model answer's."""
+
+    # A "doubtful" difference, such as other values in an array, may be another way to the same
+    # result. A "clear" one, such as other names or another shape, is always worth telling.
+    difference: Literal["clear", "doubtful", "none"]
+    function: str
+    words: str  # they end a sentence that starts "On this case"
+
+
 def uses_on(case: Case, suite: Suite, names: Sequence[str], bench: Workbench) -> list[Use] | None:
-    """The answer's calls to those functions. None if there are too many, or it does not return."""
+    """Run the answer on the case, and return the calls that it makes to the named functions.
+
+    Return None if it does not return, or its calls are too many or hold an inf or a nan.
+    """
     watched = Variation("", MAX_STEPS, watch="calls", names=(*names,), parameters=suite.parameters)
-    bench.variation = watched
-    [log] = bench.run([case.calls[0].arguments])
-    bench.variation = Variation()
+    with varying(bench, watched):
+        [log] = bench.run([case.calls[0].arguments])
     if not isinstance(log, Items) or len(log.items) > MAX_CALLS:
         return None
     uses = []
-    for call in log.items:
-        match call:
-            case Items([Names([name, *parameters]), Names(texts), Numbers(_, totals)]) if len(
-                {len(parameters), len(texts), len(totals)}
-            ) == 1 and all(map(math.isfinite, totals)):
-                uses.append(Use(name, parameters, texts, [float(f"{x:.7g}") for x in totals]))
-            case _:
-                return None
+    for entry in log.items:
+        if (use := _read_log_entry(entry)) is None:
+            return None
+        uses.append(use)
     return uses
 
 
+def _read_log_entry(entry: Value) -> Use | None:
+    """Return the call that `CallLog` noted, or None if the entry is malformed or not finite."""
+    match entry:
+        case Items([Names([name, *parameters]), Names(texts), Numbers(_, totals)]):
+            if len(parameters) == len(texts) == len(totals) and all(map(math.isfinite, totals)):
+                return Use(name, parameters, texts, [float(f"{total:.7g}") for total in totals])
+    return None
+
+
 def calls_reason(trial: Trial, shown: Attempt, bench: Workbench) -> Reason | None:
-    """The first way in which its calls differ, on a case that it fails.
+    """Return how the answer's calls compare with the model answer's, on a case that it fails.
 
     `shown` is the example that the message has printed already.
     """
-    own = trial.attempts[trial.first_failed or 0]
-    attempt = next((a for a in own if a.case.uses and not a.passed), None)
-    if attempt is None or not (found := _difference(attempt, trial.suite, bench)):
+    attempts = trial.attempts[trial.first_failed or 0]
+    failed = next((a for a in attempts if a.case.uses and not a.passed), None)
+    if failed is None or not (finding := _compare_calls(failed, trial.suite, bench)):
         return None
-    kind, name, words = found
-    # Other numbers may be another way to the same result, as they are if it passes with them.
-    passed = next((a for a in trial.every_attempt if a.case.uses and a.passed), None)
-    if kind == "numbers" and passed and _difference(passed, trial.suite, bench):
-        return None
-    call = show_call(trial.suite.name, trial.suite.parameters, attempt.case.calls[0].arguments)
-    id_ = "same_calls" if kind == "alike" else "calls"
-    if attempt.case.calls == shown.case.calls:
-        return Reason(id_, printable(f"On this case {words}"), subject=name)
-    return Reason(id_, f"{printable(f'On the case below {words}')}\n  {call}", subject=name)
+    if finding.difference == "doubtful":
+        # If its calls also differ where it passes, it only takes another way to the result.
+        passed = next((a for a in trial.every_attempt if a.case.uses and a.passed), None)
+        if passed and _compare_calls(passed, trial.suite, bench):
+            return None
+    if failed.case.calls == shown.case.calls:
+        words = printable(f"On this case {finding.words}")
+    else:
+        call = show_call(trial.suite.name, trial.suite.parameters, failed.case.calls[0].arguments)
+        words = printable(f"On the case below {finding.words}") + f"\n  {call}"
+    id_: ReasonId = "same_calls" if finding.difference == "none" else "calls"
+    return Reason(id_, words, subject=finding.function)
 
 
-def _difference(attempt: Attempt, suite: Suite, bench: Workbench) -> tuple[str, str, str] | None:
-    """Its kind, the function that is called, and the words for it."""
+def _compare_calls(attempt: Attempt, suite: Suite, bench: Workbench) -> _Finding | None:
+    """Return the first difference on this case, or that it fails in spite of the right calls."""
     names = list(dict.fromkeys(use.function for use in attempt.case.uses))
-    yours = uses_on(attempt.case, suite, names, bench) or []
-    alike = None
+    all_yours = uses_on(attempt.case, suite, names, bench) or []
     for name in names:
         model = [use for use in attempt.case.uses if use.function == name]
-        own = [use for use in yours if use.function == name]
+        yours = [use for use in all_yours if use.function == name]
         # An answer need not call an earlier exercise at all, and may give it other parameters.
-        if own and all(len(use.texts) == len(model[0].texts) for use in own):
-            for kind, words in _differences(name, model, own):
-                return kind, name, words
-            if len(model) > 1 and len(names) == 1 and not attempt.passed:
-                words = f"it gives `{name}` the same arguments as the model answer does. "
-                alike = "alike", name, f"{words}What does it then do with the results?"
-    return alike
+        if not yours or any(len(use.texts) != len(model[0].texts) for use in yours):
+            continue
+        if finding := next(_differences(name, model, yours), None):
+            return finding
+        if len(model) > 1 and len(names) == 1 and not attempt.passed:
+            words = f"it gives `{name}` the same arguments as the model answer does."
+            return _Finding("none", name, f"{words} What does it then do with the results?")
+    return None
 
 
-def _differences(name: str, model: list[Use], own: list[Use]) -> Iterator[tuple[str, str]]:
-    extra = [use for use in own if all(_differing(use, right) for right in model)]
-    for right in (right for right in model if all(_differing(use, right) for use in own)):
-        lists = [at for at, text in enumerate(right.texts) if text.startswith("[")]
-        alike = [use for use in extra if not set(lists) & set(_differing(use, right))]
-        if alike:
-            use = min(alike, key=lambda use: len(_differing(use, right)))
-            at = _differing(use, right)[0]
-            kind = "numbers" if use.texts[at] == right.texts[at] else "text"
-            yield kind, _mismatch(name, right.parameters[at], _shown(use, at), _shown(right, at))
+def _differences(name: str, model: list[Use], yours: list[Use]) -> Iterator[_Finding]:
+    """Yield a finding for each call that only the model answer makes, then for the student's."""
+    missing = [right for right in model if all(_differing_positions(u, right) for u in yours)]
+    extra = [use for use in yours if all(_differing_positions(use, right) for right in model)]
+    for right in missing:
+        lists = {at for at, text in enumerate(right.texts) if _is_list_of_names(text)}
+        similar = [use for use in extra if lists.isdisjoint(_differing_positions(use, right))]
+        if similar:
+            closest = min(similar, key=lambda use: len(_differing_positions(use, right)))
+            yield _wrong_argument(closest, right)
         elif lists:
-            given = _lists(right, right)
-            yield "text", f"it never calls `{name}` with {given}. The model answer does."
+            given = _show_lists(right, right.parameters)
+            words = f"it never calls `{name}` with {given}. The model answer does."
+            yield _Finding("clear", name, words)
         else:
-            times = "once" if len(own) == 1 else f"{len(own)} times"
-            yield (
-                "text",
-                f"it calls `{name}` only {times}, and the model answer {len(model)} times.",
-            )
+            times = "once" if len(yours) == 1 else f"{len(yours)} times"
+            words = f"it calls `{name}` only {times}, and the model answer {len(model)} times."
+            yield _Finding("clear", name, words)
     for use in extra:
-        if given := _lists(use, model[0]):
-            yield "text", f"it calls `{name}` with {given}, which the model answer never needs."
+        if given := _show_lists(use, model[0].parameters):
+            words = f"it calls `{name}` with {given}, which the model answer never needs."
+            yield _Finding("clear", name, words)
         else:
-            yield (
-                "numbers",
-                f"it calls `{name}` {len(own)} times, and the model answer {len(model)}.",
-            )
+            words = f"it calls `{name}` {len(yours)} times, and the model answer {len(model)}."
+            yield _Finding("doubtful", name, words)
 
 
-def _differing(use: Use, right: Use) -> list[int]:
-    """The positions of the arguments that differ."""
+def _differing_positions(use: Use, right: Use) -> list[int]:
+    """Return the positions of the arguments in which the two calls differ."""
     return [
         at
         for at in range(len(right.texts))
@@ -115,16 +134,30 @@ def _differing(use: Use, right: Use) -> list[int]:
     ]
 
 
-def _shown(use: Use, at: int) -> str:
+def _wrong_argument(use: Use, right: Use) -> _Finding:
+    """Describe the first argument in which a call differs from the model answer's."""
+    at = _differing_positions(use, right)[0]
+    name, parameter = right.function, right.parameters[at]
+    given, wanted = _show_argument(use, at), _show_argument(right, at)
+    if given == wanted:
+        words = f"it gives `{name}` other values in `{parameter}` than the model answer does."
+    else:
+        words = (
+            f"it gives `{name}` {given} as `{parameter}`, where the model answer gives {wanted}."
+        )
+    return _Finding("doubtful" if use.texts[at] == right.texts[at] else "clear", name, words)
+
+
+def _show_argument(use: Use, at: int) -> str:
     return use.texts[at] or show_entry(use.totals[at], 4, "int")
 
 
-def _lists(use: Use, right: Use) -> str:
-    pairs = zip(right.parameters, use.texts, strict=True)
-    return ", ".join(f"{name}={text}" for name, text in pairs if text.startswith("["))
+def _show_lists(use: Use, parameters: list[str]) -> str:
+    """Return the call's arguments that are lists of names, such as "terms=['age']"."""
+    pairs = zip(parameters, use.texts, strict=True)
+    return ", ".join(f"{name}={text}" for name, text in pairs if _is_list_of_names(text))
 
 
-def _mismatch(name: str, parameter: str, yours: str, right: str) -> str:
-    if yours == right:
-        return f"it gives `{name}` other values in `{parameter}` than the model answer does."
-    return f"it gives `{name}` {yours} as `{parameter}`, where the model answer gives {right}."
+def _is_list_of_names(text: str) -> bool:
+    # A bank stores such an argument as the `repr` of its sorted names, and stores no type.
+    return text.startswith("[")

@@ -1,6 +1,7 @@
 """Put Python's commonest errors into words that say what to look for.
 
-A sentence is said only of an error whose type and text leave no other reading.
+A sentence is said only of an error whose type and text leave no other reading. That text
+comes from Python and the libraries, which offer no other source, so it is matched with patterns.
 """
 
 import re
@@ -12,33 +13,35 @@ from ..plain_data.values import Raised
 
 
 class _Meaning(NamedTuple):
+    """What to say of one kind of error."""
+
     error: str  # a pattern for the start of the error, with its type
     words: str
     line: str = ""  # a pattern that the student's line must hold, if a library may raise it too
 
 
-_OWN_REFUSAL = (
+_RAISED_ON_PURPOSE = (
     "Your own code raises this error, on a case that a right answer handles. Why does it get there?"
 )
-_MISSING = {
+_MISSING = {  # by `Raised.missing`
     "import": "That name should come from an import, which did not work here or has not run.",
     "version": (
         "Other versions of the library have that name, but the one used here does not. What does "
         "this version offer in its place?"
     ),
 }
-_INDEXES = r"[\w)\]]\["
-_ONE_NUMBER = (
+_INDEXES = r"[\w)\]]\["  # a line that indexes something, as in `a[0]`
+_NEEDS_ONE_NUMBER = (
     r"TypeError: (only (0-dimensional|length-1|size-1) arrays can|cannot convert the series)"
 )
-_MEANINGS = [
+_MEANINGS = [  # the first that matches is used
     _Meaning(
-        _ONE_NUMBER,
+        _NEEDS_ONE_NUMBER,
         "An array stands where one number is needed. `float` and the functions of `math` take one "
         "number, and those of NumPy take whole arrays.",
         r"\b(math\.|float\()|(?<![\w.])(exp|log|sqrt|gamma)\(",
     ),
-    _Meaning(_ONE_NUMBER, "An array stands where one number is needed."),
+    _Meaning(_NEEDS_ONE_NUMBER, "An array stands where one number is needed."),
     _Meaning(
         r"TypeError: only integer scalar arrays",
         "An array stands where one whole number is needed, as a count or as a position in a list.",
@@ -261,25 +264,38 @@ _MEANINGS = [
 
 
 def meaning_of(crash: Raised) -> str:
-    """What was on the line, and what that kind of error means."""
-    line = crash.place.partition(": ")[2]
+    """Return what the names on the failing line held, and what that kind of error means."""
     if crash.missing:
         return _MISSING[crash.missing]
-    is_refusal = re.search(r"(^|: *)raise\b", line) or crash.error.startswith("AssertionError")
-    known = (
-        meaning.words
-        for meaning in _MEANINGS
-        if re.match(meaning.error, crash.error) and re.search(meaning.line, line)
-    )
-    words = _OWN_REFUSAL if is_refusal and re.search(r"raise|assert", line) else next(known, "")
+    sentences = []
     # The values on the line have nothing to do with a name that does not exist.
-    is_of_a_name = crash.error.startswith(("NameError", "AttributeError: module"))
-    details = printable(f"There, {crash.details}.") if crash.details and not is_of_a_name else ""
-    return "\n".join(filter(None, [details, words]))
+    is_unknown_name = crash.error.startswith(("NameError", "AttributeError: module"))
+    if crash.details and not is_unknown_name:
+        sentences.append(printable(f"There, {crash.details}."))
+    if words := _words_for(crash.error, _failing_line(crash)):
+        sentences.append(words)
+    return "\n".join(sentences)
 
 
 def line_of(crash: Raised, sources: Sequence[str]) -> str:
-    """The line that the child names, if it really is one of the student's."""
-    line = crash.place.partition(": ")[2]
+    """Return the line that the child blames, or "" unless it really is in the student's sources."""
+    line = _failing_line(crash)
     is_own = any(line == own.strip() for source in sources for own in source.split("\n"))
     return printable(line) if is_own else ""
+
+
+def _failing_line(crash: Raised) -> str:
+    """Return the code that raised the error, from a `place` such as "cell 3, line 2: a = b"."""
+    return crash.place.partition(": ")[2]
+
+
+def _words_for(error: str, line: str) -> str:
+    """Return what this error means when this line raises it, or "" if that is not certain."""
+    is_a_raise = re.search(r"(^|: *)raise\b", line)  # alone, or as in `if x: raise ...`
+    is_an_assertion = error.startswith("AssertionError") and re.search("raise|assert", line)
+    if is_a_raise or is_an_assertion:
+        return _RAISED_ON_PURPOSE
+    for meaning in _MEANINGS:
+        if re.match(meaning.error, error) and re.search(meaning.line, line):
+            return meaning.words
+    return ""

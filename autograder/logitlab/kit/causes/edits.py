@@ -1,4 +1,8 @@
-"""Small edits of a function, such as another operator, name or indent, the likeliest first."""
+"""Make small edits of a function, such as another operator, name or indent, the likeliest first.
+
+`alternatives.py` proposes what could stand in one node's place. This file walks the function's
+syntax tree, puts each proposal in, and writes the result out as source.
+"""
 
 import ast
 import copy
@@ -8,155 +12,201 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .alternatives import other_expressions, other_orders, other_statements, with_sizes
-from .questions import OF_NAMES, OF_REPEATS, OF_STEPS, question_about
+from .alternatives import (
+    LESS_LIKELY,
+    LIKELY,
+    edits_with_sizes,
+    other_expressions,
+    other_orders,
+    other_statements,
+)
+from .questions import Question, question_about
 
 _TYPE_TEST = re.compile(r"ndim|isscalar|isinstance")
+_UNEDITED_FIELDS = ("annotation", "returns", "decorator_list")
 
 
 class Edit(NamedTuple):
-    rank: int  # 0 if it changes something that is there, 1 if it adds to it
-    line: int
-    source: str  # of the whole function
-    question: str  # says what kind of edit it is, but not which
-    number: int  # among all the edits of its function
+    """One edited version of a function."""
 
-    @property
-    def is_removal(self) -> bool:
-        return self.question == OF_STEPS
+    rank: int  # LIKELY or LESS_LIKELY
+    line: int  # the number of the line to blame, within the function
+    source: str  # of the whole function, after the edit
+    question: Question
+    number: int  # its position among all the edits of its function
 
 
-class _Setting(NamedTuple):
-    holder: ast.AST
+class _Replacement(NamedTuple):
+    """A new value for one field of a syntax node, or for one item of the list in that field."""
+
+    parent: ast.AST
     field: str
-    at: int | None  # in the list that the field holds, or None for the whole field
+    at: int | None  # the item's position, or None for the whole field
     value: object
 
-    def make(self) -> "_Setting":
-        """Changes the tree, and returns the setting that undoes this."""
-        place: Any = vars(self.holder) if self.at is None else getattr(self.holder, self.field)
+    def apply(self) -> "_Replacement":
+        """Change the tree, and return the replacement that undoes this."""
+        place: Any = vars(self.parent) if self.at is None else getattr(self.parent, self.field)
         key = self.field if self.at is None else self.at
         before, place[key] = place[key], self.value
         return self._replace(value=before)
 
 
 class _Change(NamedTuple):
+    """An edit that is planned on the tree, and not yet written out."""
+
     rank: int
     line: int
-    settings: list[_Setting]
-    about: str | tuple[ast.AST, ast.AST]  # its question, or the old node and the new one
+    replacements: list[_Replacement]
+    # Its question, or else the old node and the new one, from which to find the question later.
+    about: Question | tuple[ast.AST, ast.AST]
 
 
 def edits_of(
     source: str, only: Container[int] | None = None, after: Edit | None = None
 ) -> Iterator[Edit]:
-    """The edits of one function, on every line or `only` on some. `after` is made first."""
-    function, changes = _parsed(source)
+    """Yield the distinct edits of one function, on every line or `only` on the lines given.
+
+    With `after`, yield edits of the function as that first edit leaves it.
+    """
+    function, changes = _plan_once(source)
     seen = {ast.unparse(function)}
     if after:
-        function, changes = _parsed.__wrapped__(source)  # a tree of its own, to change for good
-        for setting in changes[after.number].settings:
-            setting.make()
+        function, changes = _plan(source)  # a tree of its own, since this change is not undone
+        for replacement in changes[after.number].replacements:
+            replacement.apply()
         changes = _all_changes(ast.fix_missing_locations(function))
-    for number, (rank, line, settings, about) in enumerate(changes):
+    for number, (rank, line, replacements, about) in enumerate(changes):
         if only is not None and line not in only:
             continue
-        undoing = [setting.make() for setting in settings]
-        edited = ast.unparse(function)
-        for setting in reversed(undoing):
-            setting.make()
+        edited = _source_with(function, replacements)
         if edited not in seen:
             seen.add(edited)
-            question = about if isinstance(about, str) else question_about(*about)
+            question = about if isinstance(about, Question) else question_about(*about)
             yield Edit(rank, line, edited, question, number)
 
 
-@lru_cache(maxsize=8)
-def _parsed(source: str) -> tuple[ast.FunctionDef, list[_Change]]:
+def _plan(source: str) -> tuple[ast.FunctionDef, list[_Change]]:
+    """Return the function's tree, and every change of that tree that is worth a try."""
     function = ast.parse(source).body[0]
     assert isinstance(function, ast.FunctionDef)
     return function, _all_changes(function)
 
 
+_plan_once = lru_cache(maxsize=8)(_plan)
+
+
+def _source_with(function: ast.FunctionDef, replacements: list[_Replacement]) -> str:
+    """Return the function's source with the replacements made, and leave its tree as it was."""
+    undoing = [replacement.apply() for replacement in replacements]
+    source = ast.unparse(function)
+    for replacement in reversed(undoing):
+        replacement.apply()
+    return source
+
+
 def _all_changes(function: ast.FunctionDef) -> list[_Change]:
-    single = list(_changes(function))
-    changes = [*_repeated(single), *single, *_renamings(function)]
-    # Removals go first, since another edit may only make a needless step harmless.
-    return sorted(changes, key=lambda change: (change.rank, not _is_early(change)))
+    """Return the changes in the order in which to try them."""
+    single = list(_single_changes(function))
+    changes = [*_repeated_changes(single), *single, *_renamings(function)]
+    return sorted(changes, key=lambda change: (change.rank, not _is_first_in_its_rank(change)))
 
 
-def _is_early(change: _Change) -> bool:
-    if isinstance(change.about, str):
-        return change.rank == 1  # made in several places, so it is tried early too
+def _is_first_in_its_rank(change: _Change) -> bool:
+    """Return whether it is made in several places at once, or removes a step.
+
+    Removals go first because another edit may only make a needless step harmless.
+    """
+    if isinstance(change.about, Question):
+        return change.about is Question.REPEATED_CHANGE
     old, new = change.about
     return isinstance(new, ast.Pass) or new in ast.iter_child_nodes(old)
 
 
-def _changes(function: ast.FunctionDef) -> Iterator[_Change]:
+def _single_changes(function: ast.FunctionDef) -> Iterator[_Change]:
+    """Yield each change of one expression, of one statement, or of the order in one block."""
+    arguments = [argument.arg for argument in function.args.args]
+    names = _local_names(function)
+    type_tests = _parts_of_type_tests(function)  # an edit that only avoids a branch mends nothing
+    for parent, field, content in _editable_fields(function):
+        children = enumerate(content) if isinstance(content, list) else [(None, content)]
+        for at, old in children:
+            if isinstance(old, ast.stmt):
+                options: list[tuple[int, ast.AST]] = [(LIKELY, s) for s in other_statements(old)]
+            elif isinstance(old, ast.expr) and old not in type_tests:
+                is_value = field != "func" and not _is_module_or_text(old, parent, names)
+                options = list(other_expressions(old, names, is_value))
+                if is_value and (isinstance(old, ast.Constant) or isinstance(parent, ast.Return)):
+                    options += edits_with_sizes(old, arguments)
+            else:
+                continue
+            for rank, new in options:
+                yield _Change(rank, old.lineno, [_Replacement(parent, field, at, new)], (old, new))
+        if field in ("body", "orelse") and isinstance(content, list):
+            for line, block, question in other_orders(content):
+                yield _Change(LIKELY, line, [_Replacement(parent, field, None, block)], question)
+
+
+def _editable_fields(function: ast.FunctionDef) -> Iterator[tuple[ast.AST, str, Any]]:
+    """Yield each node of the function with the name and content of each field to edit."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Raise):
+            continue
+        for field, content in ast.iter_fields(node):
+            if field not in _UNEDITED_FIELDS:
+                yield node, field, content
+
+
+def _local_names(function: ast.FunctionDef) -> list[str]:
+    """Return the function's parameters and then the names that it sets, each once."""
     nodes = list(ast.walk(function))
     names = [node.arg for node in nodes if isinstance(node, ast.arg)]
     names += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    arguments = [argument.arg for argument in function.args.args]
-    tests = [
-        n.test for n in nodes if isinstance(n, ast.If) and _TYPE_TEST.search(ast.unparse(n.test))
-    ]
-    spared = {part for test in tests for part in ast.walk(test)}  # to avoid a branch mends nothing
-    for holder in nodes:
-        for field, content in ast.iter_fields(holder):
-            if field in ("annotation", "returns", "decorator_list") or isinstance(
-                holder, ast.Raise
-            ):
-                continue
-            items = content if isinstance(content, list) else [content]
-            for at, item in enumerate(items):
-                options: Any = ()
-                if isinstance(item, ast.expr) and item not in spared:
-                    is_value = field != "func" and not _is_module_or_text(item, holder, names)
-                    options = other_expressions(item, list(dict.fromkeys(names)), is_value)
-                    if isinstance(item, ast.Constant) or isinstance(holder, ast.Return):
-                        options = [*options, *with_sizes(item, arguments)] if is_value else options
-                    options = ((rank, item.lineno, new) for rank, new in options)
-                elif isinstance(item, ast.stmt):
-                    options = other_statements(item)
-                for rank, line, new in options:
-                    setting = _Setting(holder, field, at if items is content else None, new)
-                    yield _Change(rank, line, [setting], (item, new))
-            if field in ("body", "orelse") and isinstance(content, list):
-                for line, block, question in other_orders(content):
-                    yield _Change(0, line, [_Setting(holder, field, None, block)], question)
+    return list(dict.fromkeys(names))
+
+
+def _parts_of_type_tests(function: ast.FunctionDef) -> set[ast.AST]:
+    """Return every node in the test of an `if` that asks for a type or a number of dimensions."""
+    parts: set[ast.AST] = set()
+    for node in ast.walk(function):
+        if isinstance(node, ast.If) and _TYPE_TEST.search(ast.unparse(node.test)):
+            parts.update(ast.walk(node.test))
+    return parts
 
 
 def _renamings(function: ast.FunctionDef) -> Iterator[_Change]:
-    """Replaces a name from outside the function by an argument, everywhere at once."""
+    """Yield changes that replace a name from outside the function by an argument, everywhere."""
     names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
     arguments = [argument.arg for argument in function.args.args]
-    own = {*arguments, *(name.id for name in names if isinstance(name.ctx, ast.Store))}
+    local = {*arguments, *(name.id for name in names if isinstance(name.ctx, ast.Store))}
     called = {ast.unparse(node.func) for node in ast.walk(function) if isinstance(node, ast.Call)}
-    for word in dict.fromkeys(name.id for name in names if name.id not in own | called | {"np"}):
-        line = min(name.lineno for name in names if name.id == word)
+    left_alone = local | called | {"np"}
+    for outside in dict.fromkeys(name.id for name in names if name.id not in left_alone):
+        line = min(name.lineno for name in names if name.id == outside)
         for argument in arguments:
             body = copy.deepcopy(function.body)
             for node in (node for statement in body for node in ast.walk(statement)):
-                if isinstance(node, ast.Name) and node.id == word:
+                if isinstance(node, ast.Name) and node.id == outside:
                     node.id = argument
-            yield _Change(0, line, [_Setting(function, "body", None, body)], OF_NAMES)
+            yield _Change(LIKELY, line, [_Replacement(function, "body", None, body)], Question.NAME)
 
 
-def _repeated(changes: list[_Change]) -> Iterator[_Change]:
-    """Makes one change in all the places that are alike."""
-    alike = defaultdict[tuple[object, ...], list[_Change]](list)
-    for change in changes:
-        if change.rank == 0 and not isinstance(change.about, str):
-            for likeness in _likenesses(*change.about):
-                alike[likeness].append(change)
-    for group in alike.values():
+def _repeated_changes(single: list[_Change]) -> Iterator[_Change]:
+    """Yield changes that each mend one slip in all the places where it was made."""
+    groups = defaultdict[tuple[object, ...], list[_Change]](list)
+    for change in single:
+        if change.rank == LIKELY and not isinstance(change.about, Question):
+            for key in _slip_keys(*change.about):
+                groups[key].append(change)
+    for group in groups.values():
         if len(group) > 1:
-            settings = [setting for change in group for setting in change.settings]
-            yield _Change(1, min(change.line for change in group), settings, OF_REPEATS)
+            replacements = [replacement for change in group for replacement in change.replacements]
+            first_line = min(change.line for change in group)
+            yield _Change(LESS_LIKELY, first_line, replacements, Question.REPEATED_CHANGE)
 
 
-def _likenesses(old: ast.AST, new: ast.AST) -> Iterator[tuple[object, ...]]:
-    """What a change must share with another, for both to mend one slip that was made twice."""
+def _slip_keys(old: ast.AST, new: ast.AST) -> Iterator[tuple[object, ...]]:
+    """Yield keys for the change from `old` to `new`. Changes that share one mend the same slip."""
     match old, new:
         case ast.Attribute(_, name), ast.Attribute(_, other):
             yield name, other
@@ -174,9 +224,10 @@ def _likenesses(old: ast.AST, new: ast.AST) -> Iterator[tuple[object, ...]]:
         yield ast.unparse(old), ast.unparse(new)
 
 
-def _is_module_or_text(node: ast.expr, holder: ast.AST, names: list[str]) -> bool:
+def _is_module_or_text(node: ast.expr, parent: ast.AST, names: list[str]) -> bool:
+    """Return whether the node is a string, or a module such as the `np` of `np.exp`."""
     if isinstance(node, ast.Constant):
         return isinstance(node.value, str)
     while isinstance(node, ast.Attribute):
         node = node.value
-    return isinstance(holder, ast.Attribute) and isinstance(node, ast.Name) and node.id not in names
+    return isinstance(parent, ast.Attribute) and isinstance(node, ast.Name) and node.id not in names

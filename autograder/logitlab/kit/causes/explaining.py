@@ -1,4 +1,4 @@
-"""Try the general explanations, and add those that hold to a failure."""
+"""Try the general explanations of a failure, and add those that hold to its message."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -18,24 +18,25 @@ from ..suites.verdict import Failure, fitting_advice
 from .arguments import argument_reason
 from .calls import calls_reason
 from .crashes import line_of, meaning_of
+from .expected import expected_result
 from .failing import condition_in, results_in_common
-from .forms import right_of
-from .lines import MAX_STEPS_PER_CALL, Repairs, repairs
-from .questions import OF_A_STEP, OF_PLACES, OF_REPEATS, OF_STEPS
-from .reasons import Reason
+from .lines import MAX_STEPS_PER_CALL, Repairs, find_repairs
+from .questions import Question
+from .reasons import Reason, ReasonId
 from .relations import relation_in
 from .shapes import shape_reason
 from .source import (
     has_while,
     is_unfinished,
-    ones_added,
+    second_columns_of_ones,
     stuck_loops,
     unread_arguments,
     without_handlers,
 )
+from .varying import varying
 
-PUBLIC_STEPS, HIDDEN_STEPS = 400_000, 800_000
-EXTRA_SECONDS, EXTRA_SECONDS_IF_HUNG = 20, 5
+PUBLIC_STEPS, HIDDEN_STEPS = 400_000, 800_000  # for edits, without and with hidden cases
+EXTRA_SECONDS, EXTRA_SECONDS_IF_HUNG = 20, 5  # on top of the exercise's own time limit
 MAX_SOURCE = 8_000  # characters of one function whose edits are tried
 MAX_REASONS = 2  # apart from the lines
 
@@ -49,32 +50,38 @@ _CHANGED = (
     "It changes its caller's `{}`. After `b = a`, both names mean the same object. Where do you "
     "need a copy?"
 )
-_REFUSED = "That line cannot cope with this input. What does its error say that it needs?"
-_NOT_FINITE = {
+_UNKNOWN_ERROR = "That line cannot cope with this input. What does its error say that it needs?"
+_NOT_FINITE = {  # by the words in NumPy's message, which is the only source
     "overflow": ", where a number grows too large for a float",
     "divide by zero": ", from a division by 0 or the logarithm of 0",
     "invalid": ", from a step that has no value, such as 0 / 0 or the logarithm of a negative",
 }
 # These only describe a failure, so a check's own advice still has something to add.
-_DESCRIPTIONS = {"not_finite", "near_miss", "condition", "too_few", "too_many", "one_part"}
-_DESCRIPTIONS |= {"range", "argument"}
-_UNSURE = {"symptom", "likeness"}  # of a known mistake
+_DESCRIPTIONS: set[ReasonId] = {"not_finite", "near_miss", "condition", "too_few", "too_many"}
+_DESCRIPTIONS |= {"one_part", "range", "argument"}
+# A match with a known mistake that leaves doubt, so a general cause is still looked for.
+_DOUBTFUL_MATCHES: set[ReasonId] = {"symptom", "likeness"}
+# Observations that are worth telling beside such a match, or in its place.
+_FIRM_FACTS: set[ReasonId] = {"calls", "not_finite", "hidden"}
 
 
 def for_explaining(trial: Trial) -> Suite:
-    """Its suite with a generous time limit, since the search for causes is limited in steps.
+    """Return the trial's suite with a longer time limit, since steps limit the search for causes.
 
-    An answer that has hung gets less, because a loop in a module or around `except:` escapes that.
+    An answer that has hung gets less, because a loop in a module or around `except:` escapes the
+    limit on steps.
     """
     extra = EXTRA_SECONDS_IF_HUNG if trial.time_outs else EXTRA_SECONDS
     return replace(trial.suite, seconds=trial.suite.seconds + extra)
 
 
 def can_be_explained(failure: Failure | None) -> bool:
-    """Whether it has no cause yet, and no known mistake that is beyond doubt."""
+    """Return whether the failure has no cause yet, and no known mistake that is beyond doubt."""
     if failure is None or failure.cause:
         return False
-    return not failure.mistake or bool(failure.reasons and failure.reasons[-1].id in _UNSURE)
+    return not failure.mistake or bool(
+        failure.reasons and failure.reasons[-1].id in _DOUBTFUL_MATCHES
+    )
 
 
 def explained(
@@ -85,7 +92,7 @@ def explained(
     *,
     is_guarded: bool = False,
 ) -> Failure:
-    """The failure with its reasons, and the lines on which a small edit would mend it.
+    """Return the failure with its reasons, and the lines on which a small edit would mend it.
 
     `functions` holds the source of the answer, if it has one, and then of its own helpers.
     `is_guarded` says that the bench holds a model answer, so that no text from it may be repeated.
@@ -95,75 +102,103 @@ def explained(
         return failure
     functions = [source for source in functions if _can_be_edited(source)]
     attempt = trial.shown or trial.first_failed_attempt(failed)
-    seen = list(islice(_seen(trial, attempt, functions, bench, is_guarded), MAX_REASONS))
-    # An answer that keeps something between calls would keep it between edits too. And an edit that
-    # gets round a second column of ones would blame a sound line.
-    editable = [] if any(reason.id in ("state", "ones") for reason in seen) else functions
-    steps = HIDDEN_STEPS if trial.ran_hidden else PUBLIC_STEPS
-    search = repairs(trial, editable, bench, steps, [reason.line for reason in seen])
-    is_whole = bool(search.lines and search.lines[0].is_whole)
-    proven = [_pointer(search, attempt, functions)] if search.lines else []
-    is_one_slip = is_whole and not search.needs_all and len(search.lines) == 1
-    if not (is_one_slip or trial.stopped) and (way := argument_reason(trial, editable, bench)):
-        proven, search, is_whole = [way], Repairs([]), True
+    observed = list(islice(_observe(trial, attempt, functions, bench, is_guarded), MAX_REASONS))
+    mending, repairs = _find_what_mends(trial, attempt, functions, bench, observed)
     if failure.mistake:
-        return _with_mistake(failure, seen, proven, search)
+        return _add_to_doubtful_match(failure, observed, mending, repairs)
     # A check's advice is about a wrong number, or about an inf or a nan that arithmetic has made.
-    is_advisable = not _is_lost(attempt) or any(reason.id == "not_finite" for reason in seen)
-    if not (reasons := [*seen, *proven]):
-        return failure if is_advisable else replace(failure, advice="")
-    told = [part for r in reasons for part in (r.words, "" if proven else r.question) if part]
-    if is_advisable and not proven and all(reason.id in _DESCRIPTIONS for reason in seen):
-        told.append(fitting_advice(trial.suite.checks[failed], attempt))
+    arithmetic_failed = any(reason.id == "not_finite" for reason in observed)
+    advice_applies = arithmetic_failed or not _gives_unexpected_inf_or_nan(attempt)
+    reasons = [*observed, mending] if mending else observed
+    if not reasons:
+        return failure if advice_applies else replace(failure, advice="")
+    paragraphs = []
+    for reason in reasons:
+        paragraphs.append(reason.words)
+        if not mending:  # a question is only a guess
+            paragraphs.append(reason.question)
+    if advice_applies and not mending and all(reason.id in _DESCRIPTIONS for reason in observed):
+        paragraphs.append(fitting_advice(trial.suite.checks[failed], attempt))
+    explains_all_checks = mending is not None and mending.scope == "every case"
     return replace(
-        _with_lines(failure, reasons, search),
-        advice="\n".join(filter(None, told)),
+        _with_reasons(failure, reasons, repairs),
+        advice="\n".join(filter(None, paragraphs)),
         cause=reasons[0].id,
-        others=() if is_whole else failure.others,
+        others=() if explains_all_checks else failure.others,
     )
 
 
-def _with_mistake(
-    failure: Failure, seen: list[Reason], proven: list[Reason], search: Repairs
+def _find_what_mends(
+    trial: Trial,
+    attempt: Attempt,
+    functions: Sequence[str],
+    bench: Workbench,
+    observed: list[Reason],
+) -> tuple[Reason | None, Repairs]:
+    """Look for an edit, or a change to the arguments, that makes the answer pass.
+
+    Return the reason that tells of it, and the edits behind that reason, if it rests on any.
+    """
+    # An answer that keeps something between calls would keep it between edits too. And an edit that
+    # gets round a second column of ones would blame a sound line.
+    editable = [] if any(reason.id in ("state", "ones") for reason in observed) else functions
+    steps = HIDDEN_STEPS if trial.ran_hidden else PUBLIC_STEPS
+    repairs = find_repairs(trial, editable, bench, steps, [reason.line for reason in observed])
+    is_one_slip = len(repairs.lines) == 1 and repairs.lines[0].mends_all
+    if not (is_one_slip or trial.stopped) and (reason := argument_reason(trial, editable, bench)):
+        return reason, Repairs([])
+    if repairs.lines:
+        return _line_reason(repairs, attempt, functions), repairs
+    return None, repairs
+
+
+def _add_to_doubtful_match(
+    failure: Failure, observed: list[Reason], mending: Reason | None, repairs: Repairs
 ) -> Failure:
-    """A match in an error or a nan keeps its hint. One in a few cases gives way to a fact."""
-    facts = [
-        *(reason for reason in seen if reason.id in ("calls", "not_finite", "hidden")),
-        *proven,
-    ]
+    """Add firm facts to a failure that names a known mistake on weak evidence.
+
+    A "symptom" keeps its hint, and the facts follow it. A "likeness" is replaced by them.
+    """
+    facts = [reason for reason in observed if reason.id in _FIRM_FACTS]
+    if mending:
+        facts.append(mending)
     if not facts:
         return failure
     words = [reason.words for reason in facts]
     if failure.reasons[0].id == "likeness":
         failure = replace(failure, advice="\n".join(words), mistake="", cause=facts[0].id)
-        return _with_lines(replace(failure, others=()), facts, search)
+        return _with_reasons(replace(failure, others=()), facts, repairs)
     failure = replace(failure, advice="\n".join([failure.advice, *words]).strip())
-    return _with_lines(failure, [*failure.reasons, *facts], search)
+    return _with_reasons(failure, [*failure.reasons, *facts], repairs)
 
 
-def _with_lines(failure: Failure, reasons: list[Reason], search: Repairs) -> Failure:
-    lines = [reason.line for reason in reversed(reasons) if reason.line]
-    edits = [repair.edit for repair in search.lines[: 1 + search.needs_all]]
-    edit = max(edits, key=len, default="")
-    return replace(failure, reasons=tuple(reasons), line=next(iter(lines), ""), edit=edit)
+def _with_reasons(failure: Failure, reasons: list[Reason], repairs: Repairs) -> Failure:
+    """Return the failure with these reasons, the last line that they name, and the mending edit."""
+    line = next((reason.line for reason in reversed(reasons) if reason.line), "")
+    needed = repairs.lines if repairs.needs_both else repairs.lines[:1]
+    # Of two repairs, the one that was found second holds both changes, so its diff is the longer.
+    edit = max((repair.diff for repair in needed), key=len, default="")
+    return replace(failure, reasons=tuple(reasons), line=line, edit=edit)
 
 
 def _can_be_edited(source: str) -> bool:
+    """Return whether the source is a `def` that parses, and is short enough to search."""
     try:
         return len(source) <= MAX_SOURCE and isinstance(ast.parse(source).body[0], ast.FunctionDef)
     except (*UNPARSABLE, IndexError):
         return False
 
 
-def _seen(
+def _observe(
     trial: Trial, attempt: Attempt, functions: Sequence[str], bench: Workbench, is_guarded: bool
 ) -> Iterator[Reason]:
-    """What can be observed of the answer as it is, the most telling first.
+    """Yield what can be observed of the unedited answer, the most helpful first.
 
-    `attempt` is the example that the student is shown.
+    `attempt` is the example that the student is shown. Some observations run the answer again, so
+    each is made only when it is asked for.
     """
     failed = trial.first_failed or 0
-    # No limit on steps stops every loop, so an answer that has hung is not given the chance again.
+    # Some loops escape the limit on steps, so an answer that has hung is not run again.
     can_watch = not is_guarded and not trial.time_outs
     if isinstance(stop := attempt.outputs[-1], Stopped):
         stuck = next(stuck_loops(functions), None)
@@ -174,11 +209,12 @@ def _seen(
     elif crash := attempt.crash:
         meaning = meaning_of(replace(crash, details="") if is_guarded else crash)
         if (line := line_of(crash, functions)) or meaning:
-            yield Reason("crash", meaning or _REFUSED, line=line)
-        yield from _of_ones(trial, attempt, functions)
+            yield Reason("crash", meaning or _UNKNOWN_ERROR, line=line)
+        yield from _second_column_of_ones(trial, attempt, functions)
         if can_watch and (reason := shape_reason(attempt, functions, bench)):
             yield reason
-        yield from filter(None, [condition_in(trial, failed)])
+        if reason := condition_in(trial, failed):
+            yield reason
     elif attempt.changed:
         yield Reason("changed", _CHANGED.format(attempt.changed[0]), subject=attempt.changed[0])
     elif Other("None") in attempt.outputs:
@@ -186,18 +222,22 @@ def _seen(
     elif Other("...") in attempt.outputs and is_unfinished(functions):
         yield Reason("unfinished", "It still returns `...`. Put your result in place of the dots.")
     else:
-        yield from _of_ones(trial, attempt, functions)
+        yield from _second_column_of_ones(trial, attempt, functions)
         if can_watch:
-            yield from _hidden_error(trial, attempt, functions, bench)
-        yield from _of_wrong_values(trial, attempt, functions, bench, can_watch)
+            yield from _caught_error(trial, attempt, functions, bench)
+        yield from _observe_wrong_values(trial, attempt, functions, bench, can_watch)
 
 
-def _of_wrong_values(
+def _observe_wrong_values(
     trial: Trial, attempt: Attempt, functions: Sequence[str], bench: Workbench, can_watch: bool
 ) -> Iterator[Reason]:
-    failed, right = trial.first_failed or 0, right_of(attempt.case)
+    """Yield observations on an answer that returns a result, but a wrong one.
+
+    `can_watch` allows running it again with its shapes and calls logged.
+    """
+    failed, right = trial.first_failed or 0, expected_result(attempt.case)
     unread = list(islice(unread_arguments(trial.suite, functions), 1))
-    if _is_lost(attempt):
+    if _gives_unexpected_inf_or_nan(attempt):
         yield from _first_not_finite(attempt, functions, bench)
         yield from unread
         return
@@ -205,26 +245,30 @@ def _of_wrong_values(
         yield from (Reason("constant", _CONSTANT, "every case"), *unread)
         return
     yield from unread
-    if right and not trial.time_outs and _varies(attempt, bench):
+    if right and not trial.time_outs and _varies_between_calls(attempt, bench):
         yield Reason("state", _STATE)
         return
     shape = shape_reason(attempt, functions, bench) if can_watch and functions else None
     relation = relation_in(trial, failed)
-    yield from filter(None, [shape, relation])
-    if can_watch and not shape and (not relation or relation.id in _DESCRIPTIONS):
-        yield from filter(None, [calls_reason(trial, attempt, bench)])
-    if not relation:
-        yield from filter(None, [results_in_common(trial, failed) or condition_in(trial, failed)])
+    if shape:
+        yield shape
+    if relation:
+        yield relation
+    has_a_cause = shape or (relation and relation.id not in _DESCRIPTIONS)
+    if can_watch and not has_a_cause and (calls := calls_reason(trial, attempt, bench)):
+        yield calls
+    if not relation and (common := results_in_common(trial, failed) or condition_in(trial, failed)):
+        yield common
 
 
-def _is_lost(attempt: Attempt) -> bool:
-    """Whether it gives an inf or a nan where none is expected."""
-    right = right_of(attempt.case)
+def _gives_unexpected_inf_or_nan(attempt: Attempt) -> bool:
+    """Return whether a result holds an inf or a nan, and the right one is not known to."""
+    right = expected_result(attempt.case)
     return (right is None or is_finite(right)) and not all(map(is_finite, attempt.outputs))
 
 
-def _varies(attempt: Attempt, bench: Workbench) -> bool:
-    """Whether the result changes from call to call in a way that could be why this case fails."""
+def _varies_between_calls(attempt: Attempt, bench: Workbench) -> bool:
+    """Return whether the result changes from call to call in a way that could fail this case."""
     case = attempt.case
     again = attempt_each([case] * 2, bench)
     one, other = again[0].outputs[0], again[-1].outputs[0]
@@ -234,23 +278,24 @@ def _varies(attempt: Attempt, bench: Workbench) -> bool:
     return not is_alike and misfit(case, attempt.outputs) is None
 
 
-def _of_ones(trial: Trial, attempt: Attempt, functions: Sequence[str]) -> Iterator[Reason]:
-    """A second column of ones, in an answer that is wrong from its first check on."""
+def _second_column_of_ones(
+    trial: Trial, attempt: Attempt, functions: Sequence[str]
+) -> Iterator[Reason]:
+    """Yield a line that adds a second column of ones, if the answer fails its very first check."""
     call = attempt.case.calls[0].arguments
     if call and not is_special(call) and trial.first_failed == 0:
-        yield from islice(ones_added(trial.suite, functions, values_in(call)), 1)
+        yield from islice(second_columns_of_ones(trial.suite, functions, values_in(call)), 1)
 
 
-def _hidden_error(
+def _caught_error(
     trial: Trial, attempt: Attempt, functions: Sequence[str], bench: Workbench
 ) -> Iterator[Reason]:
-    """An error that an `except` catches on this case, and not on one that passes."""
+    """Yield the error that an `except` catches on this case, and not on one that passes."""
     if not (source := without_handlers(functions)):
         return
     passed = [a.case for a in trial.attempts[trial.first_failed or 0] if a.passed][:1]
-    bench.variation = Variation(source, MAX_STEPS_PER_CALL)
-    shown, *others = attempt_each([attempt.case, *passed], bench)
-    bench.variation = Variation()
+    with varying(bench, Variation(source, MAX_STEPS_PER_CALL)):
+        shown, *others = attempt_each([attempt.case, *passed], bench)
     crash = shown.crash
     if crash and crash.error != TooManySteps.__name__ and all(other.passed for other in others):
         error = printable(crash.error.partition("\n")[0])
@@ -260,38 +305,50 @@ def _hidden_error(
 def _first_not_finite(
     attempt: Attempt, functions: Sequence[str], bench: Workbench
 ) -> Iterator[Reason]:
-    bench.variation = Variation(is_strict=True)
-    crash = attempt_each([attempt.case], bench)[0].crash
-    bench.variation = Variation()
+    """Yield the line on which NumPy first makes an inf or a nan, by having it raise there."""
+    with varying(bench, Variation(is_strict=True)):
+        crash = attempt_each([attempt.case], bench)[0].crash
     if crash and "FloatingPoint" in crash.error and (line := line_of(crash, functions)):
         how = next((words for key, words in _NOT_FINITE.items() if key in crash.error), "")
         yield Reason("not_finite", f"The first inf or nan arises here{how}:\n  `{line}`", line=line)
 
 
-def _pointer(search: Repairs, attempt: Attempt, functions: Sequence[str]) -> Reason:
-    """Names the lines to change. Its words never give the edit itself."""
-    found = search.lines
-    where = "this line" if len(found) == 1 else "any one of these lines"
-    how = "that starts at" if any(r.question in (OF_REPEATS, OF_PLACES) for r in found) else "to"
-    change = f"One small change {how} {where} makes"
-    gain = "every case that was tried" if found[0].is_whole else "this check"
-    told = [f"{'Two small changes together make' if search.needs_all else change} it pass {gain}:"]
-    # The example has numbered the line of an error already, and within its cell.
-    raising = line_of(attempt.crash, functions) if attempt.crash else ""
+def _line_reason(repairs: Repairs, attempt: Attempt, functions: Sequence[str]) -> Reason:
+    """Return the reason that names the lines to change. Its words never give the edit itself."""
+    found = repairs.lines
+    raising_line = line_of(attempt.crash, functions) if attempt.crash else ""
+    lines = [_repairs_heading(repairs)]
+    places: set[tuple[str, int | None, str]] = set()  # two repairs may be on one line
+    last_question = None
     for repair in found:
-        number = "" if repair.line == raising else f", line {repair.number}"
-        place = printable(f"  {repair.function}{number}: `{repair.line}`")
-        # Dropping a step may mend one check although another needs that step.
-        is_doubtful = repair.question == OF_STEPS and not repair.is_whole
-        question = OF_A_STEP if is_doubtful else repair.question
-        if place not in told:
-            told += [place, question]
-        elif question != told[-1]:
-            told.append(question)
+        # The example has numbered the line of an error already, and within its cell.
+        number = None if repair.line == raising_line else repair.number
+        question = repair.question
+        if question is Question.REMOVED_STEP and not repair.mends_all:
+            question = Question.DOUBTFUL_STEP  # another check may need that step
+        if (place := (repair.function, number, repair.line)) not in places:
+            places.add(place)
+            where = repair.function if number is None else f"{repair.function}, line {number}"
+            lines += [printable(f"  {where}: `{repair.line}`"), question]
+        elif question is not last_question:
+            lines.append(question)
+        last_question = question
     return Reason(
         "line",
-        "\n".join(told),
-        "every case" if found[0].is_whole else "this check",
+        "\n".join(lines),
+        "every case" if found[0].mends_all else "this check",
         line=found[0].line if len({repair.line for repair in found}) == 1 else "",
         mended=tuple(dict.fromkeys(repair.source for repair in found)),
     )
+
+
+def _repairs_heading(repairs: Repairs) -> str:
+    """Return the sentence above the named lines: how many changes are needed, and for what gain."""
+    found = repairs.lines
+    gain = "every case that was tried" if found[0].mends_all else "this check"
+    if repairs.needs_both:
+        return f"Two small changes together make it pass {gain}:"
+    of_several_lines = (Question.REPEATED_CHANGE, Question.MOVED_TWO_LINES)
+    how = "that starts at" if any(r.question in of_several_lines for r in found) else "to"
+    where = "this line" if len(found) == 1 else "any one of these lines"
+    return f"One small change {how} {where} makes it pass {gain}:"

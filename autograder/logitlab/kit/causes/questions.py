@@ -2,64 +2,89 @@
 
 import ast
 import re
-
-OF_PLACE = "Is it in the right place: in or out of the loop or branch, and early enough?"
-OF_PLACES = "Do it and the next line belong in the loop, or before it?"
-OF_NAMES = "Is each name in it the one that you mean?"
-OF_REPEATS = (
-    "The same change is needed more than once. Which name, routine, number or sign recurs? If it "
-    "is a name, is it set to what you mean?"
-)
-_OF_OPERATORS = "Is each sign, comparison and bracket the one that you mean?"
-OF_STEPS = "Does it do something that should not be done?"
-OF_A_STEP = "Is each step in it needed, and done in the right way?"
+from enum import StrEnum
 
 
-def question_about(old: ast.AST, new: ast.AST) -> str:
+class Question(StrEnum):
+    """Each kind of edit, with what the student is asked about it."""
+
+    MOVED_LINE = "Is it in the right place: in or out of the loop or branch, and early enough?"
+    MOVED_TWO_LINES = "Do it and the next line belong in the loop, or before it?"
+    REPEATED_CHANGE = (
+        "The same change is needed more than once. Which name, routine, number or sign recurs? If "
+        "it is a name, is it set to what you mean?"
+    )
+    REMOVED_STEP = "Does it do something that should not be done?"
+    DOUBTFUL_STEP = "Is each step in it needed, and done in the right way?"
+    ADDED_STEP = "Is a step missing, or does a value have another shape or type than you think?"
+    NAME = "Is each name in it the one that you mean?"
+    OPERATOR = "Is each sign, comparison and bracket the one that you mean?"
+    BRACKETS = "Does each bracket open and close where you mean it to?"
+    CONSTANT = "Is each constant in it right?"
+    CONSTANT_FOR_VARIABLE = "Is each constant in it right for every input?"
+    COPY = "Do two names mean the same object, so that a change to one changes both?"
+    ARGUMENTS = "Does each call get the right arguments, in the right order?"
+    SLICE = "Does each slice start and end where it should?"
+    UNUSED_VALUE = "What becomes of the value that it works out?"
+    COUNTER = "Is the name of its counter already in use?"
+    MISSING_UPDATE = "What else has to change when this test is true?"
+    BREAK_OR_CONTINUE = "Should the whole loop end here, or only this round?"
+    SET_OR_UPDATE = "Should it make a new value, or build on the one that is there?"
+
+
+def question_about(old: ast.AST, new: ast.AST) -> Question:
+    """Return the question for an edit that puts the node `new` in the place of `old`."""
     if isinstance(old, ast.stmt):
-        return _about_statement(old, new)
+        return _question_about_statement(old, new)
     if any(new is part for part in ast.walk(old)):
-        return OF_STEPS
+        return Question.REMOVED_STEP
     match old, new:
         case ast.Constant(), ast.Name() | ast.Call(ast.Name("len")) | ast.Subscript():
-            return "Is each constant in it right for every input?"
+            return Question.CONSTANT_FOR_VARIABLE
         case (ast.Constant(), _) | (ast.UnaryOp(), ast.Constant()):
-            return "Is each constant in it right?"
+            return Question.CONSTANT
         case _, ast.Call(ast.Attribute(_, "copy")):
-            return "Do two names mean the same object, so that a change to one changes both?"
-        case _ if _is_regrouped(old, new):
-            return "Does each bracket open and close where you mean it to?"
+            return Question.COPY
+        case _ if _differ_only_in_brackets(old, new):
+            return Question.BRACKETS
         case (ast.Name(), ast.Name()) | (ast.Attribute(), ast.Attribute()):
-            return OF_NAMES
-        case _ if ast.unparse(old) in map(ast.unparse, list(ast.walk(new))[1:]):
-            return "Is a step missing, or does a value have another shape or type than you think?"
+            return Question.NAME
+        case _ if _is_inside(old, new):
+            return Question.ADDED_STEP
         case ast.Call(), _:
-            return "Does each call get the right arguments, in the right order?"
+            return Question.ARGUMENTS
         case ast.Slice(), _:
-            return "Does each slice start and end where it should?"
-    return _OF_OPERATORS
+            return Question.SLICE
+    return Question.OPERATOR
 
 
-def _is_regrouped(old: ast.AST, new: ast.AST) -> bool:
-    """Whether the two differ only in their brackets, or in what a call takes in."""
+def _is_inside(inner: ast.AST, outer: ast.AST) -> bool:
+    """Return whether some smaller part of `outer` has the same code as `inner`."""
+    _, *parts = ast.walk(outer)
+    return ast.unparse(inner) in map(ast.unparse, parts)
+
+
+def _differ_only_in_brackets(old: ast.AST, new: ast.AST) -> bool:
+    """Return whether the two differ only in their brackets, or in how much a call encloses."""
     before, after = (re.sub(r"[() ]", "", ast.unparse(node)) for node in (old, new))
     if type(old) is type(new) and getattr(old, "func", None) is getattr(new, "func", None):
         return before == after
+    # A step that moves into or out of a call reorders the characters, and 1 - z may become 1 + -z.
     return sorted(before.replace("+", "")) == sorted(after.replace("+", ""))
 
 
-def _about_statement(old: ast.stmt, new: ast.AST) -> str:
+def _question_about_statement(old: ast.stmt, new: ast.AST) -> Question:
     match old, new:
         case _, ast.Pass():
-            return OF_STEPS
+            return Question.REMOVED_STEP
         case ast.Expr(), _:
-            return "What becomes of the value that it works out?"
+            return Question.UNUSED_VALUE
         case ast.For(), _:
-            return "Is the name of its counter already in use?"
+            return Question.COUNTER
         case ast.If(), _:
-            return "What else has to change when this test is true?"
+            return Question.MISSING_UPDATE
         case ast.AugAssign(), ast.AugAssign():
-            return _OF_OPERATORS
+            return Question.OPERATOR
         case ast.Break() | ast.Continue(), _:
-            return "Should the whole loop end here, or only this round?"
-    return "Should it make a new value, or build on the one that is there?"
+            return Question.BREAK_OR_CONTINUE
+    return Question.SET_OR_UPDATE

@@ -1,7 +1,12 @@
-"""Trace a wrong shape back to the line that made it."""
+"""Trace a wrong shape back to the line that made it.
+
+The answer is rewritten so that each expression reports its value to a `ShapeLog`
+(calling/watching.py), and is then called once more.
+"""
 
 import ast
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..calling.caller import Variation, Workbench
 from ..calling.watching import SEEN
@@ -10,76 +15,108 @@ from ..plain_data.values import Items, Numbers, Value
 from ..suites.comparing import misfit
 from ..suites.trial import Attempt
 from .reasons import Reason
+from .varying import varying
 
 MAX_STEPS = 200_000
+_MAX_SHAPES_SHOWN = _MAX_AXES_SHOWN = 4
 _WATCHED = ast.Name | ast.Call | ast.BinOp | ast.UnaryOp | ast.Subscript | ast.Attribute
 
 
+class _Culprit(NamedTuple):
+    """An expression that the log names, with shapes written as Python writes them."""
+
+    node: ast.expr
+    line: str
+    shape: str
+    operand_shapes: list[str]
+
+
 def shape_reason(attempt: Attempt, functions: Sequence[str], bench: Workbench) -> Reason | None:
-    """The line on which a column meets a row, or else that which gives the result a wrong shape."""
-    marker, wrong = _Marker(), misfit(attempt.case, attempt.outputs)
-    source = "\n".join(map(marker.marked, functions))
-    bench.variation = Variation(source, MAX_STEPS, watch="shapes")
-    [report] = bench.run([attempt.case.calls[wrong or 0].arguments])
-    bench.variation = Variation()
+    """Return the line where a column meets a row, or else where the result gets a wrong shape."""
+    misfitting_call = misfit(attempt.case, attempt.outputs)
+    call = attempt.case.calls[misfitting_call or 0]
+    instrumenter = _Instrumenter()
+    source = "\n".join(map(instrumenter.rewrite, functions))
+    with varying(bench, Variation(source, MAX_STEPS, watch="shapes")):
+        [report] = bench.run([call.arguments])
     match report:
         case Items([Items(spread), Items(origin)]):
-            if found := marker.expression(spread):
-                _, line, (made, *operands) = found
-                words = f"Shapes {' and '.join(operands)} meet here, and are stretched to {made}:"
-                question = "Should both have the same shape?"
-                return Reason("spread", f"{words}\n  `{line}`", question=question, line=line)
-            found = marker.expression(origin) if wrong is not None and not attempt.crash else None
-            if found and _is_to_blame(found[0], found[2], attempt.case.calls[wrong or 0].form):
-                node, line, (made, *_) = found
-                words = (
-                    f"Its result gets the shape {made} from `{ast.unparse(node)}`, on this line:"
-                )
-                return Reason("origin", f"{printable(words)}\n  `{line}`", line=line, subject=made)
+            if culprit := instrumenter.culprit_in(spread):
+                return _spread_reason(culprit)
+            if misfitting_call is not None and not attempt.crash:
+                culprit = instrumenter.culprit_in(origin)
+                if culprit and _is_to_blame(culprit, call.form):
+                    return _origin_reason(culprit)
     return None
 
 
-def _is_to_blame(node: ast.expr, shapes: list[str], wanted: str) -> bool:
-    """An argument's own shape, or an array that is never summed, is a missing step and no line."""
-    return not isinstance(node, ast.Name) and "shape" in wanted and shapes[0] not in wanted
+def _spread_reason(culprit: _Culprit) -> Reason:
+    _, line, shape, operand_shapes = culprit
+    words = f"Shapes {' and '.join(operand_shapes)} meet here, and are stretched to {shape}:"
+    question = "Should both have the same shape?"
+    return Reason("spread", f"{words}\n  `{line}`", question=question, line=line)
 
 
-class _Marker(ast.NodeTransformer):
-    """Makes each expression of a function report its value."""
+def _origin_reason(culprit: _Culprit) -> Reason:
+    node, line, shape, _ = culprit
+    words = f"Its result gets the shape {shape} from `{ast.unparse(node)}`, on this line:"
+    return Reason("origin", f"{printable(words)}\n  `{line}`", line=line, subject=shape)
+
+
+def _is_to_blame(culprit: _Culprit, wanted_form: str) -> bool:
+    """Return whether this expression made an array where one of another shape is wanted.
+
+    If the shape is an argument's own, or one number is wanted, then a step is missing and no line
+    is at fault.
+    """
+    # A bank stores the wanted shape only within the text that `form` gives.
+    wants_another_shape = "shape" in wanted_form and culprit.shape not in wanted_form
+    return wants_another_shape and not isinstance(culprit.node, ast.Name)
+
+
+def _show_shape(sizes: list[float]) -> str:
+    texts = [f"{size:g}" for size in sizes[:_MAX_AXES_SHOWN]]
+    return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+class _Instrumenter(ast.NodeTransformer):
+    """Numbers the expressions of functions, and wraps each in a call of `ShapeLog.seen`."""
 
     def __init__(self) -> None:
-        self.expressions: list[tuple[ast.expr, str]] = []  # each with its line
-        self._lines: list[str] = []
-        self._operands: list[int] = []
+        self._expressions: list[tuple[ast.expr, str]] = []  # by number, each with its line
+        self._lines: list[str] = []  # of the function that is being rewritten
+        self._operands: list[int] = []  # the numbers of the current expression's operands so far
 
-    def marked(self, source: str) -> str:
+    def rewrite(self, source: str) -> str:
+        """Return the source with each of its expressions wrapped."""
         self._lines = source.split("\n")
         return ast.unparse(self.visit(ast.parse(source)))
 
-    def expression(self, told: list[Value]) -> tuple[ast.expr, str, list[str]] | None:
-        """The expression that the child names, its line, and its own and its operands' shapes."""
-        numbers = [part.values for part in told if isinstance(part, Numbers)]
-        if len(numbers) < 2 or numbers[0] not in [[n] for n in range(len(self.expressions))]:
+    def culprit_in(self, entry: list[Value]) -> _Culprit | None:
+        """Read one half of `ShapeLog.report`. Return None if it is empty or malformed."""
+        parts = [part.values for part in entry if isinstance(part, Numbers)]
+        if len(parts) < 2:
             return None
-        shapes = [
-            str(tuple(f"{n:g}" for n in sizes[:4])).replace("'", "") for sizes in numbers[1:5]
-        ]
-        return *self.expressions[int(numbers[0][0])], shapes
+        number, *shapes = parts
+        if len(number) != 1 or number[0] not in range(len(self._expressions)):
+            return None
+        node, line = self._expressions[int(number[0])]
+        shape, *operand_shapes = map(_show_shape, shapes[:_MAX_SHAPES_SHOWN])
+        return _Culprit(node, line, shape, operand_shapes)
 
     def visit(self, node: ast.AST) -> ast.AST:
+        """Return the node with its parts wrapped, and wrapped itself if its value is read."""
         if isinstance(node, ast.JoinedStr | ast.pattern):
             return node
-        if not isinstance(node, _WATCHED) or isinstance(
-            getattr(node, "ctx", None), ast.Store | ast.Del
-        ):
+        is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+        if is_target or not isinstance(node, _WATCHED):
             return self.generic_visit(node)
-        number, outer = len(self.expressions), self._operands
+        number, earlier_operands, code = len(self._expressions), self._operands, ast.unparse(node)
         line = printable(self._lines[node.lineno - 1].strip())
-        self.expressions.append((ast.parse(f"({ast.unparse(node)})", mode="eval").body, line))
+        self._expressions.append((ast.parse(f"({code})", mode="eval").body, line))
         # Whoever adds an axis on the spot means the two to be stretched.
-        is_arithmetic = isinstance(node, ast.BinOp) and not any(
-            word in ast.unparse(node) for word in ("None", "newaxis")
-        )
+        adds_an_axis = "None" in code or "newaxis" in code
+        is_arithmetic = isinstance(node, ast.BinOp) and not adds_an_axis
         self._operands = []
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
             method, node.func = node.func, node.func.value  # a method's operand is its owner
@@ -87,6 +124,6 @@ class _Marker(ast.NodeTransformer):
             method.value, node.func = node.func, method
         else:
             self.generic_visit(node)
-        operands, self._operands = self._operands, [*outer, number]
-        told = [ast.parse(repr(x), mode="eval").body for x in (number, operands, is_arithmetic)]
-        return ast.Call(ast.Name(SEEN), [*told, node], [])
+        operands, self._operands = self._operands, [*earlier_operands, number]
+        facts = [ast.parse(repr(x), mode="eval").body for x in (number, operands, is_arithmetic)]
+        return ast.Call(ast.Name(SEEN), [*facts, node], [])

@@ -9,8 +9,8 @@ from .practice import Practice, Skill
 from .problem import Problem
 from .record import CannotPractise
 
-FILE_NAME = "practice.cases"
-RECORD = ".drills.json"  # beside the notebook
+FILE_NAME = "practice.cases"  # in the `labkit` folder
+RECORD_NAME = ".drills.json"  # the learner's record, beside the notebook
 
 
 class DrawnDrill(Struct, frozen=True):
@@ -18,22 +18,23 @@ class DrawnDrill(Struct, frozen=True):
 
     name: str
     title: str
-    public: list[Problem]
+    public: list[Problem]  # only problems for practice, never those for quizzes
 
     def problem(self, seed: int) -> Problem:
-        """The one that the seed picks."""
+        """Return the stored problem that the seed picks."""
         return self.public[seed % len(self.public)]
 
 
 class DrawnDrills(Struct, frozen=True):
-    """What the file holds."""
+    """The contents of a handout's `practice.cases`."""
 
     drills: list[DrawnDrill]
 
 
 def handout_practice(kit: Path) -> Practice:
-    """Practice from the handout whose `labkit` folder this is."""
+    """Return the practice of the handout whose `labkit` folder is `kit`."""
     if not (kit / FILE_NAME).is_file():
         raise CannotPractise("This handout has no drills.")
     drills = from_text((kit / FILE_NAME).read_bytes(), DrawnDrills).drills
-    return Practice([Skill(d.name, d.title, d.problem) for d in drills], kit.parent / RECORD)
+    skills = [Skill(drill.name, drill.title, drill.problem) for drill in drills]
+    return Practice(skills, kit.parent / RECORD_NAME)

@@ -10,7 +10,7 @@ from .typed import Unclear, readings
 
 @dataclass(frozen=True)
 class BoxVerdict:
-    """An unclear text is neither right nor wrong: it must be typed again."""
+    """How one box was judged. An unclear text is neither right nor wrong, and is typed again."""
 
     state: Literal["right", "wrong", "blank", "unclear"]
     mistake: Mistake | None = None  # of a wrong number, if it shows one
@@ -46,7 +46,10 @@ class Outcome:
 
 
 def judge(problem: Problem, typed: Sequence[str]) -> Outcome:
-    """Judges one text for each box. Boxes weigh the same, but a conclusion needs its number."""
+    """Judge one text for each box.
+
+    The boxes weigh the same, but a conclusion earns only if the number in the first box is right.
+    """
     verdicts = [judge_box(box, text) for box, text in zip(problem.boxes, typed, strict=True)]
     credits = []
     for box, verdict in zip(problem.boxes, verdicts, strict=True):
@@ -56,35 +59,35 @@ def judge(problem: Problem, typed: Sequence[str]) -> Outcome:
 
 
 def judge_box(box: Box, typed: str) -> BoxVerdict:
-    """Judges one box by itself."""
+    """Judge the text in one box, whatever the others hold."""
     if not typed.strip():
         return BoxVerdict("blank")
     try:
         if isinstance(box, ConclusionBox):
-            return BoxVerdict("right" if _option(box, typed) == box.key else "wrong")
+            return BoxVerdict("right" if _typed_option(box, typed) == box.key else "wrong")
         return _judge_number(box, readings(typed, box.kind))
     except Unclear as error:
         return BoxVerdict("unclear", message=str(error))
 
 
 def _judge_number(box: NumberBox, numbers: list[float]) -> BoxVerdict:
+    """Judge the `numbers` that a text may mean. Raise `Unclear` if only some of them are right."""
     are_right = [box.is_near(number, box.key) for number in numbers]
     if all(are_right):
         return BoxVerdict("right")
     if any(are_right):
         either = " or ".join(f"{number:.10g}" for number in numbers)
-        raise Unclear(f"That could mean {either}. Write the one that is meant, {_plainly(box)}.")
-    shown = [m for m in box.mistakes if any(box.is_near(number, m.value) for number in numbers)]
-    is_plain = len(shown) == 1 and box.is_near(numbers[0], shown[0].value)  # as it is written
-    return BoxVerdict("wrong", shown[0] if is_plain else None)
+        how = "from 0 to 1 or with a % sign" if box.kind == "share" else "without a comma"
+        raise Unclear(f"That could mean {either}. Write the one that is meant, {how}.")
+    # A mistake is named only if the literal reading shows it, and no reading shows another.
+    matching = [m for m in box.mistakes if any(box.is_near(number, m.value) for number in numbers)]
+    if len(matching) == 1 and box.is_near(numbers[0], matching[0].value):
+        return BoxVerdict("wrong", matching[0])
+    return BoxVerdict("wrong")
 
 
-def _plainly(box: NumberBox) -> str:
-    return "from 0 to 1 or with a % sign" if box.kind == "share" else "without a comma"
-
-
-def _option(box: ConclusionBox, typed: str) -> str:
-    """The option that was typed, whole or by its first letters."""
+def _typed_option(box: ConclusionBox, typed: str) -> str:
+    """Return the option that was typed, whole or by its first letters, or raise `Unclear`."""
     word = " ".join(typed.casefold().split())
     words = (word, word.removesuffix("."), word.removeprefix("too "))  # "too high", for "high"
     fits = [option for option in box.options if option.casefold() in words]

@@ -1,25 +1,36 @@
-"""Markdown with TeX as text for a terminal."""
+"""Turn Markdown with TeX into plain text for a terminal."""
 
 import re
 import unicodedata
 from textwrap import fill
 
+# $$...$$ or $...$, unless the dollar is escaped.
 FORMULA = re.compile(r"(?s)((?<!\\)\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$)")
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)  # a command, spaces or one character
+_BEFORE_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*]|\d+\.) )")
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*\*?)(?=\S)(?P<words>.+?)(?<=\S)\1(?![\w*])")  # *a* or **a**
+_ESCAPED_SIGN = re.compile(r"\\([$*_%#])")
+_SIGN_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)²]) ([-+])(?=\d)")  # in 3 -2, which TeX sets as 3 - 2
+# A number, one letter or an abbreviation, perhaps squared, or something that has brackets already.
+_NEEDS_NO_BRACKETS = re.compile(r"([\d.]+|[^\W\d](-hat)?[₀-₉]*|[A-Z]+)²?|\([^()]*\)")
+_SHORT_FORMULA = 30  # characters. A shorter one is never broken across lines
+
+# What stands for each TeX command.
 _SIGNS = {"times": " × ", "cdot": " · ", "div": " ÷ ", "pm": " ± ", "approx": " ≈ ", "sim": " ~ "}
 _SIGNS |= {"le": " ≤ ", "leq": " ≤ ", "ge": " ≥ ", "geq": " ≥ ", "ne": " ≠ ", "neq": " ≠ "}
 _SIGNS |= {"lt": " < ", "gt": " > ", "to": " → ", "rightarrow": " → ", "mid": " | ", "|": "||"}
 _SIGNS |= {"infty": "∞", "sum": "Σ", "prod": "Π", "partial": "∂", "top": "T"}
 _SIGNS |= {"ell": "\N{SCRIPT SMALL L}"}
-_SIGNS |= {"lambda": "λ", "Lambda": "Λ", "varepsilon": "ε"}  # Unicode names the other Greek as TeX
+_SIGNS |= {"lambda": "λ", "Lambda": "Λ", "varepsilon": "ε"}  # other Greek is looked up by its name
 _SIGNS |= dict.fromkeys(["dots", "ldots", "cdots"], "...")
 _SIGNS |= dict.fromkeys(["lvert", "rvert", "vert"], "|")
 _SIGNS |= dict.fromkeys([",", ";", ":", " ", "quad", "qquad", "\\"], " ")
 _SIGNS |= dict.fromkeys(["!", "left", "right", "big", "Big", "bigl", "bigr", "displaystyle"], "")
-_WORDS = {"text", "textrm", "textbf", "textit", "mathrm", "mathbf", "mathit", "operatorname"}
+_FONTS = {"text", "textrm", "textbf", "textit", "mathrm", "mathbf", "mathit", "operatorname"}
+_FONTS |= {"mathbb", "mathcal", "boldsymbol"}
 _ACCENTS = {"hat": "-hat", "widehat": "-hat", "bar": "-bar", "overline": "-bar", "tilde": "~"}
-_RAISED = {"2": "²", "*": "*"}
+_SUPERSCRIPTS = {"2": "²", "*": "*"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _IN_ASCII = {"✓": "ok", "✗": "X", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "±": "+/-"}
 _IN_ASCII |= {"≈": "~", "≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "√": "sqrt", "²": "^2"}
@@ -29,29 +40,31 @@ _KEEPS_TOGETHER = "\N{NO-BREAK SPACE}"
 
 
 def plain_text(markdown: str, width: int = 80) -> str:
-    """Paragraphs are wrapped, tables aligned, and formulas written on one line."""
+    """Return the text with paragraphs wrapped, tables aligned, and formulas written in a line."""
     blocks = []
     for block in re.split(r"\n\s*\n", markdown.strip()):
         if block.startswith("|"):
-            blocks.append(_table(block))
+            blocks.append(_aligned_table(block))
             continue
-        items = re.split(r"\n(?=\s*(?:[-*]|\d+\.) )", block)
-        blocks.append("\n".join(_wrapped(_line(item), width) for item in items))
+        items = _BEFORE_LIST_ITEM.split(block)
+        blocks.append("\n".join(_wrap(_plain_line(item), width) for item in items))
     return "\n\n".join(blocks).replace(_KEEPS_TOGETHER, " ")
 
 
 def encodable(text: str, encoding: str | None) -> str:
-    """Spells out each character that the terminal lacks, since a lost sign changes a problem."""
+    """Spell out each character that the encoding lacks, since a lost sign changes a problem."""
 
-    def spelt(character: str) -> str:
+    def spell(character: str) -> str:
         if character.encode(encoding or "utf-8", "ignore"):
             return character
+        # The last word of a Unicode name is mostly enough, as in GREEK SMALL LETTER BETA.
         return _IN_ASCII.get(character) or unicodedata.name(character, "?").split()[-1].lower()
 
-    return "".join(map(spelt, text))
+    return "".join(map(spell, text))
 
 
-def _wrapped(line: str, width: int) -> str:
+def _wrap(line: str, width: int) -> str:
+    """Break the line at `width`, with later lines indented past any bullet, number or tick."""
     marker = re.match(r"([-*✓✗!]|\d+\.) ", line)
     indent = " " * len(marker[0]) if marker else ""
     return fill(
@@ -59,95 +72,103 @@ def _wrapped(line: str, width: int) -> str:
     )
 
 
-def _table(block: str) -> str:
+def _aligned_table(block: str) -> str:
     heading, rule, *body = (line.strip()[1:-1].split("|") for line in block.splitlines())
-    rows = [[_line(cell) for cell in row] for row in (heading, *body)]
+    rows = [[_plain_line(cell) for cell in row] for row in (heading, *body)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
     rows.insert(1, ["─" * width for width in widths])
-    sides = [">" if dashes.strip().endswith(":") else "<" for dashes in rule]
-    lines = (zip(row, sides, widths, strict=False) for row in rows)
-    return "\n".join("  ".join(f"{c:{s}{w}}" for c, s, w in line).rstrip() for line in lines)
+    alignments = [">" if dashes.strip().endswith(":") else "<" for dashes in rule]
+    lines = []
+    for row in rows:
+        cells = zip(row, alignments, widths, strict=False)
+        lines.append("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+    return "\n".join(lines)
 
 
-def _line(markdown: str) -> str:
+def _plain_line(markdown: str) -> str:
+    """Return the text on one line, without TeX, Markdown's marks or control characters."""
     pieces = FORMULA.split(markdown)
-    for at in range(1, len(pieces), 2):
-        formula = " ".join(_Formula(pieces[at].strip("$")).rest().split())
-        formula = re.sub(r"(?<=[\d)²]) ([-+])(?=\d)", r" \1 ", formula)  # as TeX spaces 3 -2
-        # A short formula stays on one line.
-        pieces[at] = formula.replace(" ", _KEEPS_TOGETHER) if len(formula) < 30 else formula
-    text = re.sub(r"(?<![\w*\\])(\*\*?)(?=\S)(.+?)(?<=\S)\1(?![\w*])", r"\2", "".join(pieces))
-    text = re.sub(r"\\([$*_%#])", r"\1", text.replace("`", ""))
+    for at in range(1, len(pieces), 2):  # every second piece is a formula
+        formula = " ".join(_TexReader(pieces[at].strip("$")).read_group().split())
+        formula = _SIGN_BETWEEN_NUMBERS.sub(r" \1 ", formula)
+        if len(formula) < _SHORT_FORMULA:
+            formula = formula.replace(" ", _KEEPS_TOGETHER)
+        pieces[at] = formula
+    text = _EMPHASIS.sub(r"\g<words>", "".join(pieces))
+    text = _ESCAPED_SIGN.sub(r"\1", text.replace("`", ""))
     text = "".join(c if c.isprintable() or c == _KEEPS_TOGETHER else " " for c in text)
     return re.sub(" +", " ", text).strip()
 
 
-class _Formula:
+class _TexReader:
     """Reads TeX from left to right. A command that it does not know is shown by its name."""
 
     def __init__(self, tex: str) -> None:
-        self._tokens = _TOKEN.findall(tex)[::-1]
+        self._tokens = _TOKEN.findall(tex)[::-1]  # reversed, so that `pop` gives the next
 
-    def rest(self) -> str:
-        """Up to the end of the formula, or of the group that has been opened."""
+    def read_group(self) -> str:
+        """Return the plain text up to the end of the formula, or of the open pair of braces."""
         text = ""
         while self._tokens and (token := self._tokens.pop()) != "}":
-            text = self._joined(text, token)
+            text = self._append(text, token)
         return text
 
-    def _joined(self, text: str, token: str) -> str:
+    def _append(self, text: str, token: str) -> str:
+        """Return `text` followed by this token in plain text. Its arguments are read too."""
         name = token[1:] if token.startswith("\\") else ""
         if token == "^":
-            power = self._argument()
-            return text + (_RAISED.get(power) or self._apart(f"^{_bracketed(power)}"))
+            power = self._read_argument()
+            return text + (_SUPERSCRIPTS.get(power) or self._space_after(f"^{_bracket(power)}"))
         if token == "_":
-            index = self._argument()
-            is_number = index.isdecimal()
-            return text + (
-                index.translate(_SUBSCRIPTS)
-                if is_number
-                else self._apart(f"_{index}" if index.isalnum() else f"_({index})")
-            )
+            index = self._read_argument()
+            if index.isdecimal():
+                return text + index.translate(_SUBSCRIPTS)
+            return text + self._space_after(f"_{index}" if index.isalnum() else f"_({index})")
         if name in ("frac", "dfrac", "tfrac"):
-            fraction = f"{_bracketed(self._argument())} / {_bracketed(self._argument())}"
-            is_bound = re.search(r"[\w)/²]\s*$", text) or re.match(r"[\w(^]|\\left", self._next())
-            return text + (f"({fraction})" if is_bound else fraction)
+            fraction = f"{_bracket(self._read_argument())} / {_bracket(self._read_argument())}"
+            follows_a_term = re.search(r"[\w)/²]\s*$", text)
+            precedes_a_term = re.match(r"[\w(^]|\\left", self._peek())
+            return text + (f"({fraction})" if follows_a_term or precedes_a_term else fraction)
         if name == "binom":
-            return f"{text}C({self._argument()}, {self._argument()})"
+            return f"{text}C({self._read_argument()}, {self._read_argument()})"
         if name == "sqrt":
-            return f"{text}√{self._apart(_bracketed(self._argument()))}"
+            return f"{text}√{self._space_after(_bracket(self._read_argument()))}"
         if name in _ACCENTS:
-            return text + self._apart(self._argument() + _ACCENTS[name])
-        if name in _WORDS or name in ("mathbb", "mathcal", "boldsymbol"):
-            return text + self._argument()
+            return text + self._space_after(self._read_argument() + _ACCENTS[name])
+        if name in _FONTS:
+            return text + self._read_argument()
         if name:
-            return text + self._symbol(name, text)
-        return text + (self.rest() if token == "{" else " " if token == "~" else token)
+            return text + self._symbol_for(name, text)
+        if token == "{":
+            return text + self.read_group()
+        return text + (" " if token == "~" else token)
 
-    def _symbol(self, name: str, text: str) -> str:
+    def _symbol_for(self, name: str, text: str) -> str:
+        """Return the sign, Greek letter or word for a command that comes after `text`."""
         if name in _SIGNS or not name.isalpha():
             return _SIGNS.get(name, name)
         try:
             size = "CAPITAL" if name[0].isupper() else "SMALL"
             return unicodedata.lookup(f"GREEK {size} LETTER {name.upper()}")
         except KeyError:  # such as \ln
-            return self._apart(f" {name}" if text[-1:].isalnum() else name)
+            return self._space_after(f" {name}" if text[-1:].isalnum() else name)
 
-    def _argument(self) -> str:
+    def _read_argument(self) -> str:
         while self._tokens and self._tokens[-1].isspace():
             self._tokens.pop()
-        return self._joined("", self._tokens.pop()).strip() if self._tokens else ""
+        return self._append("", self._tokens.pop()).strip() if self._tokens else ""
 
-    def _apart(self, text: str) -> str:
-        """With a space after it if a letter or digit follows, which would seem a part of it."""
+    def _space_after(self, text: str) -> str:
+        """Add a space if what follows, such as a letter, would seem a part of the text."""
         follows = self._tokens[-1] if self._tokens else ""
         is_joined = follows.lstrip("\\").isalnum() and follows != "\\right"
         return f"{text} " if is_joined or (follows == "(" and text[0] == "^") else text
 
-    def _next(self) -> str:
+    def _peek(self) -> str:
+        """Return the next token that is not a space, without consuming it."""
         return next((token for token in reversed(self._tokens) if not token.isspace()), "")
 
 
-def _bracketed(text: str) -> str:
-    is_one_thing = re.fullmatch(r"([\d.]+|[^\W\d](-hat)?[₀-₉]*|[A-Z]+)²?|\([^()]*\)", text)
-    return text if is_one_thing else f"({text})"
+def _bracket(text: str) -> str:
+    """Return the text in round brackets, unless it reads as one thing without them."""
+    return text if _NEEDS_NO_BRACKETS.fullmatch(text) else f"({text})"

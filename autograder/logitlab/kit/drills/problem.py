@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from .plots import Plot
 
-NumberKind = Literal["number", "whole", "share"]
+NumberKind = Literal["number", "whole", "share"]  # a share runs from 0 to 1, or is a percentage
 Side = Literal["practice", "quiz"]
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -28,13 +28,13 @@ class NumberBox(Struct, frozen=True, tag="number"):
 
     label: str
     kind: NumberKind
-    key: float
+    key: float  # the right answer
     tolerance: float
     mistakes: tuple[Mistake, ...] = ()
 
     @property
     def decimals(self) -> int:
-        """How many the problem asks for. Rounding to them uses at most half the tolerance."""
+        """How many decimals are asked for. Rounding to them uses at most half the tolerance."""
         if self.kind == "whole":
             return 0
         return max(0, math.ceil(-math.log10(self.tolerance) - 1e-9))
@@ -44,8 +44,8 @@ class NumberBox(Struct, frozen=True, tag="number"):
         """What to write in the box, and how precisely."""
         if self.kind == "whole":
             return "a whole number"
-        places = {0: "to the nearest whole number", 1: "to 1 decimal"}
-        precision = places.get(self.decimals, f"to {self.decimals} decimals")
+        wordings = {0: "to the nearest whole number", 1: "to 1 decimal"}
+        precision = wordings.get(self.decimals, f"to {self.decimals} decimals")
         return f"from 0 to 1, {precision}" if self.kind == "share" else precision
 
     @property
@@ -54,7 +54,7 @@ class NumberBox(Struct, frozen=True, tag="number"):
         return f"{round(self.key, self.decimals) + 0.0:.{self.decimals}f}"  # + 0.0: never "-0.00"
 
     def is_near(self, number: float, target: float) -> bool:
-        """Whether the two are within the tolerance, which floating point must not shorten."""
+        """Return whether the two are within the tolerance, allowing for floating-point error."""
         return abs(number - target) <= self.tolerance + 1e-9
 
 
@@ -63,7 +63,7 @@ class ConclusionBox(Struct, frozen=True, tag="conclusion"):
 
     label: str
     options: tuple[str, ...]
-    key: str
+    key: str  # the right option
 
     @property
     def instruction(self) -> str:
@@ -80,7 +80,7 @@ Box = NumberBox | ConclusionBox
 
 
 class Problem(Struct, frozen=True):
-    """The text, the table's cells, the labels and the solution are Markdown with TeX."""
+    """One problem with its answers. Its text, cells, labels and solution are Markdown with TeX."""
 
     drill: str  # such as "hw7/years_of_age"
     text: str
@@ -101,9 +101,9 @@ class Problem(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        """Of all that a student sees. Two problems with one digest are the same variant."""
-        seen = [self.text, self.table, self.plot, [box.label for box in self.boxes]]
-        return sha256(json.encode(seen)).hexdigest()[:16]
+        """A digest of all that a student sees. Two problems that share it count as the same."""
+        visible = [self.text, self.table, self.plot, [box.label for box in self.boxes]]
+        return sha256(json.encode(visible)).hexdigest()[:16]
 
     @property
     def side(self) -> Side:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import DecodeError, Struct, json
 
 FORMAT = 1
-TO_MASTER = 3  # right first tries in a row
+STREAK_FOR_MASTERY = 3  # right first tries in a row
 MISS_RETURNS_AFTER = 3  # other problems
 
 
@@ -21,11 +21,11 @@ class Attempt(Struct):
     drill: str
     seed: int
     digest: str  # of the problem, which another version of the drill may draw otherwise
-    is_after_solution: bool = False  # of this very problem, or of a like one just before
+    is_after_solution: bool = False  # it repeats a problem, or follows a miss at the same drill
     tries: list[Literal["right", "wrong", "gave up"]] = []
-    mistakes: list[str] = []
+    mistakes: list[str] = []  # the names of those that its tries showed
     last_typed: list[str] = []  # so that a cell which is run again uses up no try
-    is_over: bool = False
+    is_over: bool = False  # it was solved or given up, or has no tries left
 
     @property
     def is_missed(self) -> bool:
@@ -34,20 +34,22 @@ class Attempt(Struct):
 
 
 class _Versioned(Struct):
+    """Just a record's format, which is read first, whatever the rest holds."""
+
     format: int
 
 
 class Record(_Versioned):
-    """Attempts are only ever added, so a problem keeps its number."""
+    """All of a learner's attempts. They are only ever added, so a problem keeps its number."""
 
     attempts: list[Attempt] = []
 
     def tried(self, drill: str) -> list[Attempt]:
-        """The drill's problems that have had a first try."""
+        """Return the drill's problems that have had a first try."""
         return [attempt for attempt in self.attempts if attempt.drill == drill and attempt.tries]
 
     def streak(self, drill: str) -> int:
-        """The right first tries since the last miss. One after a solution does not count."""
+        """Count the right first tries since the last miss, but for those after a solution."""
         count = 0
         for attempt in self.tried(drill):
             if attempt.is_missed:
@@ -57,30 +59,31 @@ class Record(_Versioned):
         return count
 
     def is_mastered(self, drill: str) -> bool:
-        """Mastery lasts until the next miss."""
-        return self.streak(drill) >= TO_MASTER
+        """Return whether the streak is long enough. Mastery lasts until the next miss."""
+        return self.streak(drill) >= STREAK_FOR_MASTERY
 
     def next_drill(self, drills: Sequence[str]) -> str:
-        """A miss that is due comes first, then what is not mastered, each longest unseen first."""
+        """Return the most urgent drill, and among equals the one that is longest unseen."""
+        due_miss, unmastered, mastered, recent_miss = range(4)  # the most urgent first
         last_at = {attempt.drill: at for at, attempt in enumerate(self.attempts)}
 
         def urgency(drill: str) -> tuple[int, int]:
             at = last_at.get(drill, -1)
             if at >= 0 and self.attempts[at].is_missed:
                 is_due = len(self.attempts) - at > MISS_RETURNS_AFTER
-                return (0 if is_due else 3), at
-            return (2 if self.is_mastered(drill) else 1), at
+                return (due_miss if is_due else recent_miss), at
+            return (mastered if self.is_mastered(drill) else unmastered), at
 
         return min(drills, key=urgency)
 
     def open_numbers(self, drills: Collection[str]) -> list[int]:
-        """The problems of these drills that were shown and are not finished, the latest first."""
+        """Return the numbers of these drills' unfinished problems, the latest first."""
         numbered = reversed(list(enumerate(self.attempts, start=1)))
         return [n for n, attempt in numbered if attempt.drill in drills and not attempt.is_over]
 
 
 def read_record(file: Path) -> Record:
-    """An empty record if there is no file."""
+    """Return the record in the file, or an empty one if there is no file."""
     try:
         data = file.read_bytes()
         if (found := json.decode(data, type=_Versioned).format) != FORMAT:
@@ -95,7 +98,7 @@ def read_record(file: Path) -> Record:
 
 
 def write_record(file: Path, record: Record) -> None:
-    """Replaces the file in one step, so that an interruption leaves it whole."""
+    """Replace the file in one step, so that an interruption leaves it whole."""
     partial = file.with_name(f"{file.name}.partial")
     try:
         partial.write_bytes(json.encode(record) + b"\n")

@@ -25,7 +25,7 @@ class _Stop(Exception):
 
 
 def practise(practice: Practice, only: str = "") -> None:
-    """Poses problems until the learner stops. One that is left unfinished comes back."""
+    """Pose problems until the learner stops. One that is left unfinished comes back."""
     if "JPY_PARENT_PID" in os.environ:  # `!` in a cell, where nobody could type an answer
         raise CannotPractise("That is a command for a terminal. In a cell, run: grader.drill()")
     posed = practice.pose(only)
@@ -34,7 +34,7 @@ def practise(practice: Practice, only: str = "") -> None:
         plot_file = Path(practice.file.parent if practice.file else scratch, PLOT_FILE)
         try:
             while True:
-                _work_on(practice, posed, plot_file)
+                _work_through(practice, posed, plot_file)
                 _ask("\nPress Enter for the next problem, or type q to stop:")
                 posed = practice.pose(only)
         except (KeyboardInterrupt, EOFError):
@@ -45,7 +45,7 @@ def practise(practice: Practice, only: str = "") -> None:
 
 
 def say(markdown: str, *, after_blank: bool = False) -> None:
-    """Prints Markdown with TeX as plain text."""
+    """Print Markdown with TeX as plain text, with `after_blank` below an empty line."""
     if after_blank:
         print()
     width = min(shutil.get_terminal_size().columns - 1, MAX_WIDTH)
@@ -53,7 +53,7 @@ def say(markdown: str, *, after_blank: bool = False) -> None:
 
 
 def show_plot(plot: Plot, file: Path) -> None:
-    """Writes the plot to the file, and prints its address and its description."""
+    """Write the plot to the file, and print its description and the file's address."""
     try:
         file.write_text(svg(plot, width=680), "utf-8")
     except OSError as error:
@@ -62,36 +62,38 @@ def show_plot(plot: Plot, file: Path) -> None:
     print(f"Open it in a browser: {file.absolute().as_uri()}")
 
 
-def _work_on(practice: Practice, posed: Posed, plot_file: Path) -> None:
+def _work_through(practice: Practice, posed: Posed, plot_file: Path) -> None:
+    """Show one problem, take tries until it is over, and show its solution."""
     problem = posed.problem
-    say(wording.question(posed), after_blank=True)
+    say(wording.problem_text(posed), after_blank=True)
     if problem.plot:
         show_plot(problem.plot, plot_file)
         say("Or type * to have its points listed.")
     while not posed.attempt.is_over:
         print()
-        if (typed := _answers(posed)) is None:
+        if (typed := _ask_for_all_boxes(posed)) is None:
             posed = practice.give_up(posed.number)
             break
         posed, outcome = practice.answer(posed.number, typed)
-        for paragraph in wording.verdicts(problem, outcome).split("\n\n"):
+        for paragraph in wording.verdicts(problem, outcome):
             say(paragraph)
         if not posed.attempt.is_over:
             say("Try once more, or type ? for the solution.")
-    say(wording.ending(practice, posed), after_blank=True)
+    say(wording.solution_and_progress(practice, posed), after_blank=True)
 
 
-def _answers(posed: Posed) -> list[str] | None:
-    """A text for each box that can be judged, or None if the solution is asked for."""
+def _ask_for_all_boxes(posed: Posed) -> list[str] | None:
+    """Return a text for each box, or None if the solution is asked for."""
     typed = []
     for box in posed.problem.boxes:
-        if (text := _answer(box, posed.problem.plot)) is None:
+        if (text := _ask_for_box(box, posed.problem.plot)) is None:
             return None
         typed.append(text)
     return typed
 
 
-def _answer(box: Box, plot: Plot | None) -> str | None:
+def _ask_for_box(box: Box, plot: Plot | None) -> str | None:
+    """Ask until the text can be judged, and return it, or None if the solution is asked for."""
     while (text := _ask(plain_text(wording.box_label(box), MAX_WIDTH) + ":")) != "?":
         verdict = judge_box(box, text)
         if text == "*" and plot:
@@ -104,6 +106,7 @@ def _answer(box: Box, plot: Plot | None) -> str | None:
 
 
 def _ask(prompt: str) -> str:
+    """Return the line that the learner types, or raise `_Stop` if they quit."""
     try:
         text = input(encodable(f"{prompt} ", sys.stdout.encoding)).strip()
     except UnicodeDecodeError:
@@ -118,5 +121,6 @@ def _list_points(plot: Plot) -> None:
     for trace in plot.traces:
         points = [f"({x:g}, {y:g})" for x, y in zip(trace.x, trace.y, strict=True)]
         if trace.style == "line":  # a smooth curve has far more than anyone needs
-            points = [*points[: -1 : len(points) // MAX_POINTS_LISTED + 1], points[-1]]
+            step = len(points) // MAX_POINTS_LISTED + 1
+            points = [*points[:-1:step], points[-1]]
         say(f"- {trace.label or trace.style}: {', '.join(points)}")

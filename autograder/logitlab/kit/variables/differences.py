@@ -18,20 +18,23 @@ NEARLY_ZERO = 1e-9  # a smaller number may be a tiny p-value, or only what round
 MAX_ROWS_SHOWN = 3
 NO_ROW = "has no such row"  # stands in each cell of a row whose label the student's table lacks
 
-_ROUNDING = 1e-12
+_ROUNDING = 1e-12  # the relative error that floating point may leave
 _LARGEST_COUNT = 1e15  # far above it, every float is a whole number
 
 Cell = float | str
 
 
 def is_near(yours: Value, right: Value, tolerance: float | None) -> bool:
-    """Whether every entry is within the tolerance."""
+    """Return whether the two have the same shape, and every entry is within the tolerance.
+
+    The tolerance is absolute. If it is None, `USUAL_SHARE` applies.
+    """
     match yours, right:
         case Frame(), Frame():
             is_alike = (yours.columns, yours.height) == (right.columns, right.height)
             return is_alike and not _rows_that_differ(yours, right, tolerance)
         case Numbers(), Numbers():
-            return yours.shape == right.shape and agree(yours.values, right.values, tolerance)
+            return yours.shape == right.shape and are_near(yours.values, right.values, tolerance)
         case Items(mine), Items(theirs) if len(mine) == len(theirs):
             return all(is_near(*pair, tolerance) for pair in zip(mine, theirs, strict=True))
         case Record(ours), Record(others) if ours.keys() == others.keys():
@@ -39,25 +42,28 @@ def is_near(yours: Value, right: Value, tolerance: float | None) -> bool:
     return yours == right and (isinstance(right, Names | Text) or right == plain(None))
 
 
-def agree(yours: Sequence[Cell], right: Sequence[Cell], tolerance: float | None) -> bool:
-    """Whether two columns of one length are near each other."""
-    return next(_places_that_differ(yours, right, tolerance), None) is None
+def are_near(yours: Sequence[Cell], right: Sequence[Cell], tolerance: float | None) -> bool:
+    """Return whether two columns of one length are within the tolerance of each other."""
+    return next(_positions_that_differ(yours, right, tolerance), None) is None
 
 
-def _places_that_differ(
+def _positions_that_differ(
     yours: Sequence[Cell], right: Sequence[Cell], tolerance: float | None
 ) -> Iterator[int]:
-    """A missing entry matches only a missing one, and infinity only itself."""
+    """Yield where two columns differ. A nan matches only a nan, and an infinity only itself."""
     if yours == right:
         return
-    share, margin = (_ROUNDING, tolerance) if tolerance is not None else _usual_tolerance(right)
+    share, margin = _usual_tolerance(right) if tolerance is None else (_ROUNDING, tolerance)
     for at, (mine, theirs) in enumerate(zip(yours, right, strict=False)):
         if mine != theirs and not _is_within(mine, theirs, share, margin):
             yield at
 
 
 def _usual_tolerance(column: Sequence[Cell]) -> tuple[float, float]:
-    """As a share of each number, and a margin for what rounding leaves where a zero was meant."""
+    """Return the relative and the absolute tolerance for a column whose exercise sets none.
+
+    The absolute one allows for what rounding leaves where a zero was meant.
+    """
     sizes = [abs(cell) for cell in column if not isinstance(cell, str) and math.isfinite(cell)]
     largest = max(sizes, default=0)
     if largest < _LARGEST_COUNT and all(size % 1 == 0 for size in sizes):
@@ -74,39 +80,34 @@ def _is_within(yours: Cell, right: Cell, share: float, margin: float) -> bool:
 
 
 def _rows_that_differ(yours: Frame, right: Frame, tolerance: float | None) -> dict[int, int]:
-    """The first few, each with its first column that differs."""
+    """Return the first few rows that differ, each with its first column that differs."""
     found: dict[int, int] = {}
     for column, pair in enumerate(zip(yours.cells, right.cells, strict=True)):
-        for row in islice(_places_that_differ(*pair, tolerance), MAX_ROWS_SHOWN):
+        for row in islice(_positions_that_differ(*pair, tolerance), MAX_ROWS_SHOWN):
             found.setdefault(row, column)
     return dict(sorted(found.items())[:MAX_ROWS_SHOWN])
 
 
 def differences(yours: Value, right: Value, tolerance: float | None) -> list[str]:
-    """Lines that show the first rows or entries that differ, beside the right ones.
+    """Return lines that show the first rows or entries that differ, beside the right ones.
 
     A single number or text would be the whole answer, so of those only the student's is shown.
     """
     match yours, right:
         case Frame(), Frame() if yours.columns == right.columns:
-            rows = _rows_that_differ(yours, right, tolerance)
-            lines = [
-                _pair(
-                    _place(right, row, column), yours.cells[column][row], right.cells[column][row]
-                )
-                for row, column in rows.items()
-            ]
-            missing = yours.cells[0].count(NO_ROW) if yours.cells else 0
-            return _lengths(yours.height - missing, right.height, "rows") + lines
+            return _table_differences(yours, right, tolerance)
         case Frame(is_series=False), Frame(is_series=False):
             return [f"yours     the columns {yours.columns}", f"expected  {right.columns}"]
         case (Numbers((_,), mine), Numbers((_,), theirs)) | (Names(mine), Names(theirs)):
-            places = islice(_places_that_differ(mine, theirs, tolerance), MAX_ROWS_SHOWN)
-            lines = [_pair(f"entry {at}", mine[at], theirs[at]) for at in places]
-            return _lengths(len(mine), len(theirs), "entries") + lines
+            positions = islice(_positions_that_differ(mine, theirs, tolerance), MAX_ROWS_SHOWN)
+            lines = [_difference_line(f"entry {at}", mine[at], theirs[at]) for at in positions]
+            return _length_lines(len(mine), len(theirs), "entries") + lines
         case Numbers(shape, cells), Numbers(wanted, others) if shape and shape == wanted:
-            places = islice(_places_that_differ(cells, others, tolerance), MAX_ROWS_SHOWN)
-            return [_pair(f"entry {_position(at, shape)}", cells[at], others[at]) for at in places]
+            positions = islice(_positions_that_differ(cells, others, tolerance), MAX_ROWS_SHOWN)
+            return [
+                _difference_line(f"entry {_indices(at, shape)}", cells[at], others[at])
+                for at in positions
+            ]
         case Record(ours), Record(fields) if ours.keys() == fields.keys():
             key = next(key for key in fields if not is_near(ours[key], fields[key], tolerance))
             return [f"under {key!r}:", *differences(ours[key], fields[key], tolerance)]
@@ -115,8 +116,17 @@ def differences(yours: Value, right: Value, tolerance: float | None) -> list[str
     return [f"yours     {show_value(yours)}"]
 
 
+def _table_differences(yours: Frame, right: Frame, tolerance: float | None) -> list[str]:
+    missing = yours.cells[0].count(NO_ROW) if yours.cells else 0
+    lines = _length_lines(yours.height - missing, right.height, "rows")
+    for row, column in _rows_that_differ(yours, right, tolerance).items():
+        place = _name_cell(right, row, column)
+        lines.append(_difference_line(place, yours.cells[column][row], right.cells[column][row]))
+    return lines
+
+
 def show_cell(cell: Cell, decimals: int = 6) -> str:
-    """A date without quotes, and a whole number with all its digits."""
+    """Return a cell as text: a date without quotes, and a whole number with all its digits."""
     if isinstance(cell, str):
         return cell.removeprefix(DATE) if cell.startswith(DATE) else repr(cell)
     is_count = abs(cell) < _LARGEST_COUNT and cell % 1 == 0
@@ -124,37 +134,38 @@ def show_cell(cell: Cell, decimals: int = 6) -> str:
 
 
 def show_value(value: Value) -> str:
-    """Any value in one line."""
+    """Return any value as one line of text."""
     if isinstance(value, Numbers) and not value.shape and value.style != "bool":
         return show_cell(value.values[0])
     return show_cell(value.text) if isinstance(value, Text) else show(value)
 
 
-def _lengths(yours: int, right: int, unit: str) -> list[str]:
+def _length_lines(yours: int, right: int, unit: str) -> list[str]:
     return [] if yours == right else [f"yours has {yours:,} {unit}, expected {right:,}"]
 
 
-def _position(at: int, shape: tuple[int, ...]) -> list[int]:
-    return [*_position(at // shape[-1], shape[:-1]), at % shape[-1]] if shape else []
+def _indices(at: int, shape: tuple[int, ...]) -> list[int]:
+    """Return the index along each axis of the entry at this position of a flattened array."""
+    return [*_indices(at // shape[-1], shape[:-1]), at % shape[-1]] if shape else []
 
 
-def _place(table: Frame, row: int, column: int) -> str:
+def _name_cell(table: Frame, row: int, column: int) -> str:
+    """Return words for a cell's place, such as "row 'a', column 'age'"."""
     labels = ", ".join(show_cell(level[row]) for level in table.labels)
     place = f"row {labels}" if has_labels(table) else f"row at position {row}"
     return place if table.is_series else f"{place}, column {table.columns[column]!r}"
 
 
-def _pair(place: str, yours: Cell, right: Cell) -> str:
+def _difference_line(place: str, yours: Cell, right: Cell) -> str:
+    """Return a line with both cells, with enough decimals to tell them apart."""
     decimals = next((d for d in (6, 9, 12) if show_cell(yours, d) != show_cell(right, d)), 6)
     mine, theirs = show_cell(yours, decimals), show_cell(right, decimals)
     return f"{place}: yours {NO_ROW if yours == NO_ROW else mine}, expected {theirs}"
 
 
 def has_labels(table: Frame) -> bool:
-    """Whether its index says what each row is about. Whole numbers without a name do not."""
-    cells = (cell for level in table.labels for cell in level)
-    return (
-        any(table.label_names)
-        or len(table.labels) > 1
-        or not all(isinstance(cell, float) and cell.is_integer() for cell in cells)
-    )
+    """Return whether its index says what each row is about. Unnamed whole numbers do not."""
+    if any(table.label_names) or len(table.labels) > 1:
+        return True
+    labels = (label for level in table.labels for label in level)
+    return not all(isinstance(label, float) and label.is_integer() for label in labels)

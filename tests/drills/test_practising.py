@@ -27,14 +27,17 @@ DATA = Path(__file__).parents[1] / "data"
 
 @pytest.fixture
 def record(course, monkeypatch):
-    """The course's folder is also a workspace."""
+    """Make the course's folder a workspace, and return where its drills are recorded."""
     monkeypatch.delenv("JPY_PARENT_PID", raising=False)
     (course.root / ".logitlab").mkdir()
     return course.root / ".logitlab/drills.json"
 
 
-def sit(course, monkeypatch, drill, *replies):
-    """Types each reply: a text, an interruption, or a function of the odds problem on screen."""
+def practise(course, monkeypatch, drill, *replies):
+    """Run `logitlab drill`, type each reply, and return the output on one line.
+
+    A reply is a text, an interruption, or a function of the odds problem's two numbers.
+    """
     replies = list(replies)
 
     def reply(prompt):
@@ -55,16 +58,18 @@ def sit(course, monkeypatch, drill, *replies):
 
 
 def right(coef, change):
+    """Answer the odds problem rightly."""
     return exp(coef * change)
 
 
 def for_one_year(coef, change):
+    """Answer the odds problem with its known mistake."""
     return exp(coef)
 
 
 def test_a_session_names_the_mistake_and_records_first_tries(course, record, monkeypatch):
     replies = ["", "two", for_one_year, right, "", right, "", right, "", right, "", right, "q"]
-    said = sit(course, monkeypatch, "lab/odds", *replies)
+    said = practise(course, monkeypatch, "lab/odds", *replies)
     assert "! That is not a number" in said
     assert "✗ Answer: not right. Yours is for one year. Try once more" in said
     assert re.search(
@@ -75,18 +80,18 @@ def test_a_session_names_the_mistake_and_records_first_tries(course, record, mon
     assert [a.tries for a in read_record(record).attempts] == [["wrong", "right"], *[["right"]] * 4]
     table = " ".join(course.run("drill", "lab", "--mastery").split())
     assert "lab/gap not tried lab/odds 3/4 right 1 right ✓ mastered" in table
-    assert "Mastered: 0 of 2" in sit(course, monkeypatch, "lab/odds", "?")
+    assert "Mastered: 0 of 2" in practise(course, monkeypatch, "lab/odds", "?")
 
 
 def test_stopping_loses_nothing_and_dodges_nothing(course, record, monkeypatch):
-    first = sit(course, monkeypatch, "lab/gap", "*", KeyboardInterrupt)
+    first = practise(course, monkeypatch, "lab/gap", "*", KeyboardInterrupt)
     counts = re.search(r"A (\d+) B (\d+)", first)
     assert f"(1, {counts[1]}), (2, {counts[2]})" in first
     assert (record.parent / "drill-plot.svg").read_text("utf-8").startswith("<svg")
-    assert counts[0] in sit(course, monkeypatch, "lab", "5000", "a")
-    assert "Problem 1 (lab, second try)" in sit(course, monkeypatch, "lab")
+    assert counts[0] in practise(course, monkeypatch, "lab", "5000", "a")
+    assert "Problem 1 (lab, second try)" in practise(course, monkeypatch, "lab")
     course.edit("drills/gap.py", "How far", "By how much")
-    assert "Problem 2 (lab)" in sit(course, monkeypatch, "lab/gap")
+    assert "Problem 2 (lab)" in practise(course, monkeypatch, "lab/gap")
     assert [attempt.tries for attempt in read_record(record).attempts] == [["wrong"], []]
 
 
@@ -123,7 +128,7 @@ def test_what_cannot_be_practised_says_why(course, record, monkeypatch):
     assert "Choose from gap, odds" in course.run("drill", "lab/odd", fails=True)
     assert "hw0 has no drills" in course.run("drill", "hw0", fails=True)
     record.parent.rmdir()
-    assert "nothing is recorded" in sit(course, monkeypatch, "lab/odds", right)
+    assert "nothing is recorded" in practise(course, monkeypatch, "lab/odds", right)
     monkeypatch.setenv("JPY_PARENT_PID", "1")
     assert "grader.drill()" in course.run("drill", "lab", fails=True)
 

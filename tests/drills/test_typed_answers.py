@@ -8,6 +8,7 @@ from logitlab.kit.drills.problem import ConclusionBox, Mistake, NumberBox, Probl
 
 
 def box(key, kind="number", *mistakes):
+    """Return a box for a number, with a known mistake at each of these values."""
     known = tuple(Mistake(f"m{value}", value, "") for value in mistakes)
     return NumberBox("Answer", kind, key, 0 if kind == "whole" else 0.01, known)
 

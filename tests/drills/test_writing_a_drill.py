@@ -25,10 +25,13 @@ def two_numbers(rng):
 
 
 def product(draw=two_numbers, text="{a} times {b}?", answer=lambda a, b: a * b):
+    """Return a sound drill on the product of two numbers, unless a part of it is replaced."""
     return Drill(text, draw, answer=answer, tolerance=0.01)
 
 
 def with_mistake(wrong):
+    """Return the product drill with one known mistake, whose answer is `wrong(a, b)`."""
+
     def slip(a, b):
         """A slip."""
         return wrong(a, b)
@@ -38,6 +41,7 @@ def with_mistake(wrong):
 
 
 def with_conclusion(limit):
+    """Return the product drill with a conclusion: whether the answer is above the limit."""
     drill = product()
     drill.conclusion(
         "Large?", ["yes", "no"], answer=lambda answer: "yes" if answer > limit else "no"
@@ -46,6 +50,7 @@ def with_conclusion(limit):
 
 
 def with_a_fine_step():
+    """Return a product drill with a step so small that rounding it spoils the answer."""
     drill = product(answer=lambda small, b: 1000 * small * b)
 
     @drill.step

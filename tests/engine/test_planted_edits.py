@@ -56,6 +56,7 @@ class Answer:
         self.result = cache(self.call)
 
     def call(self, arguments, **replaced):
+        """Return the result or the error, or for a watched call the arguments that it changed."""
         call = decode(arguments)
         call = call if is_special(arguments) else SpecialCall(call)
         named = dict(zip(self.suite.parameters, call.arguments, strict=True)) | replaced
@@ -81,7 +82,7 @@ class Answer:
         return dict(zip(self.suite.parameters, getattr(call, "arguments", call), strict=True))
 
     def compared(self, cases):
-        """For each case with a right value: the case, the answer's value or None, and the right."""
+        """Yield each case that has a right value, the answer's value or None, and the right."""
         for case in cases:
             is_direct = isinstance(case.right, Known) and not isinstance(case.left, Measured)
             is_one = len(case.calls) == 1 and not is_special(case.calls[0].arguments)
@@ -250,6 +251,7 @@ def check_a_change(answer, reason, cases):
     assert reason.subject in answer.result(cases[0].calls[0].arguments)
 
 
+# The test of each kind of reason, under the ids that it serves.
 CHECKS = {
     "mistake symptom likeness": check_a_known_mistake,
     "line assumes": check_a_mended_version,
@@ -271,7 +273,7 @@ CHECKS = {
 
 
 def check_a_message(answer, failure, has_hidden):
-    """Tests each reason on its scope, and that the advice says nothing else about the answer."""
+    """Test each reason on its scope, and that the advice says nothing else about the answer."""
     cases = {c.title: c.public + (c.hidden if has_hidden else []) for c in answer.suite.checks}
     scopes = {
         "every case": [case for own in cases.values() for case in own],
@@ -297,7 +299,7 @@ def checks_for(id_):
 
 
 def planted(question, rng):
-    """Wrong answers that end, each with one or two edits of the model answer."""
+    """Yield answers that do not hang, each made by one or two edits of the model answer."""
     [model] = [
         c.source for c in question.model_code if c.source.startswith(f"def {question.name}(")
     ]

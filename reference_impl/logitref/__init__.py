@@ -1,7 +1,14 @@
 """Logistic regression and model selection from scratch: the course's reference answers.
 
 `X` is (n, k) and already holds the intercept column, `y` is (n,) of 0 and 1, and `beta` is (k,).
-Where there is no right number to return, a function raises `ModelError` and names the cause.
+`llf` is a log-likelihood. Where there is no right number to return, a function raises `ModelError`
+and names the cause.
+
+Start at `likelihood.py` and `fitting.py`, which work on arrays. `models.py` fits a table's columns
+by name, and `selection.py` chooses among them. `arrays.py` and `labels.py` check arguments.
+
+This package imports nothing of logitlab. The lessons' model answers never import it, so each tests
+the other.
 """
 
 from logitref.criteria import aic, bic

@@ -1,4 +1,7 @@
-"""Arguments as float arrays, checked for shape and domain."""
+"""Turn arguments into float arrays, and raise `ModelError` for a wrong shape or domain.
+
+A parameter `name` is what the error's message calls the argument.
+"""
 
 from typing import Any, TypeAlias, cast
 
@@ -12,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 
 def numbers(values: ArrayLike, name: str) -> Floats:
-    """`values` as floats of any shape. Infinities pass; missing values do not."""
+    """Return `values` as floats of any shape. Infinities are allowed, but not missing values."""
     try:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
@@ -23,7 +26,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
 
 
 def finite(values: ArrayLike, name: str, ndim: int) -> Floats:
-    """`values` as finite floats with `ndim` dimensions."""
+    """Return `values` as finite floats with `ndim` dimensions."""
     array = numbers(values, name)
     if array.ndim != ndim:
         raise ModelError(f"{name} must be {ndim}-dimensional, but has shape {array.shape}")
@@ -33,7 +36,7 @@ def finite(values: ArrayLike, name: str, ndim: int) -> Floats:
 
 
 def probabilities(values: ArrayLike, name: str) -> Floats:
-    """`values` as floats in [0, 1], of any shape."""
+    """Return `values` as floats in [0, 1], of any shape."""
     array = numbers(values, name)
     if ((array < 0) | (array > 1)).any():
         raise ModelError(f"{name} must lie in [0, 1]")
@@ -41,12 +44,12 @@ def probabilities(values: ArrayLike, name: str) -> Floats:
 
 
 def probability(value: float, name: str) -> float:
-    """`value` as a single float in [0, 1]."""
+    """Return `value` as a single float in [0, 1]."""
     return float(probabilities(finite(value, name, ndim=0), name))
 
 
 def outcomes(y: ArrayLike) -> Floats:
-    """`y` as a vector of at least one 0 or 1."""
+    """Return `y` as a vector of zeros and ones, which must not be empty."""
     try:
         array = finite(y, "the response", ndim=1)
     except ModelError as error:
@@ -60,7 +63,7 @@ def outcomes(y: ArrayLike) -> Floats:
 
 
 def whole_number(value: float, name: str, minimum: int) -> int:
-    """`value` as an int of at least `minimum`."""
+    """Return `value` as an int of at least `minimum`."""
     number = float(finite(value, name, ndim=0))
     if number < minimum or not number.is_integer():
         raise ModelError(f"{name} must be a whole number of at least {minimum}, not {value}")
@@ -75,7 +78,7 @@ def require_same_rows(**arrays: Floats) -> None:
 
 
 def rows_and_outcomes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    """A matrix `X`, and a 0 or 1 for each of its rows."""
+    """Return `X` as a matrix, and `y` as a 0 or 1 for each of its rows."""
     require_same_labels(X=X, y=y)
     X, y = finite(X, "X", ndim=2), outcomes(y)
     require_same_rows(X=X, y=y)
@@ -83,7 +86,7 @@ def rows_and_outcomes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def outcomes_and_predictions(y: ArrayLike, p: ArrayLike) -> tuple[Floats, Floats]:
-    """A 0 or 1 for each row, and a probability for each."""
+    """Return `y` as a 0 or 1 for each row, and `p` as a probability for each."""
     require_same_labels(y=y, p=p)
     y, p = outcomes(y), probabilities(finite(p, "p", ndim=1), "p")
     require_same_rows(y=y, p=p)
@@ -91,12 +94,12 @@ def outcomes_and_predictions(y: ArrayLike, p: ArrayLike) -> tuple[Floats, Floats
 
 
 def generator(rng: object) -> np.random.Generator:
-    """`rng`, if it is a source of random numbers and not a seed."""
+    """Return `rng`, after checking that it is a source of random numbers and not a seed."""
     if not isinstance(rng, np.random.Generator | np.random.RandomState):
         raise ModelError(f"rng must be a Generator, such as np.random.default_rng(0), not {rng!r}")
     return cast(np.random.Generator, rng)
 
 
 def float_or_array(values: NDArray[Any]) -> float | Floats:
-    """A Python float where the argument was a single number."""
+    """Return a Python float if the array has no dimensions, and otherwise the array."""
     return float(values) if values.ndim == 0 else values

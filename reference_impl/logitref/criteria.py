@@ -6,11 +6,11 @@ from logitref.arrays import finite, whole_number
 
 
 def aic(llf: float, k: int) -> float:
-    """−2·llf + 2k, where k counts every coefficient."""
+    """Return −2·llf + 2k, where k counts every coefficient."""
     return -2 * float(finite(llf, "llf", ndim=0)) + 2 * whole_number(k, "k", minimum=0)
 
 
 def bic(llf: float, k: int, n: int) -> float:
-    """−2·llf + k·ln n, where k counts every coefficient and n the rows."""
+    """Return −2·llf + k·ln n, where k counts every coefficient and n the rows."""
     penalty = whole_number(k, "k", minimum=0) * math.log(whole_number(n, "n", minimum=1))
     return -2 * float(finite(llf, "llf", ndim=0)) + penalty

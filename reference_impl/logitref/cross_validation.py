@@ -16,7 +16,7 @@ Rule: TypeAlias = Callable[[Floats, Floats], ArrayLike]
 
 
 def fold_labels(n: int, k: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    """A random fold from 0 to k − 1 for each of n rows. The sizes differ by at most one."""
+    """Return a random fold from 0 to k − 1 for each of n rows. Sizes differ by at most one."""
     n, k = whole_number(n, "n", minimum=2), whole_number(k, "k", minimum=2)
     if k > n:
         raise ModelError(f"{n} rows cannot fill {k} folds")
@@ -24,7 +24,7 @@ def fold_labels(n: int, k: int, rng: np.random.Generator) -> NDArray[np.int64]:
 
 
 def cv_predictions(X: ArrayLike, y: ArrayLike, folds: ArrayLike, fit: Rule) -> Floats:
-    """Each row's probability, from the coefficients that `fit` gives on the other folds.
+    """Return each row's probability, from the coefficients that `fit` gives on the other folds.
 
     `log_loss(y, cv_predictions(X, y, folds, fit))` is the cross-validated log loss.
     """
@@ -34,7 +34,7 @@ def cv_predictions(X: ArrayLike, y: ArrayLike, folds: ArrayLike, fit: Rule) -> F
 def cv_with_selection(
     X: ArrayLike, y: ArrayLike, folds: ArrayLike, select: Rule, fit: Rule
 ) -> Floats:
-    """As `cv_predictions`, but on the columns that `select` picks from each training part."""
+    """Return `cv_predictions`, but on the columns that `select` picks from each training part."""
     require_same_labels(X=X, y=y, folds=folds)
     given, names = (X, y, folds), getattr(X, "columns", None)
     X, y, folds = finite(X, "X", ndim=2), outcomes(y), finite(folds, "folds", ndim=1)
@@ -55,7 +55,7 @@ def cv_with_selection(
 
 
 def _positions(selected: ArrayLike, width: int) -> NDArray[np.intp]:
-    """What `select` returned, as distinct positions among `width` columns."""
+    """Return what `select` gave, after checking that it is distinct positions below `width`."""
     positions = np.asarray(selected)
     if positions.ndim != 1 or not positions.size or positions.dtype.kind not in "iu":
         raise ModelError(f"select must return a list of column positions, not {selected!r}")

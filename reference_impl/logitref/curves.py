@@ -1,4 +1,4 @@
-"""Finding where a model misses, letting it bend, and summing up the result."""
+"""Binned residuals, splines, average comparisons and the calibration slope."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def binned_residuals(y: ArrayLike, p: ArrayLike, bins: ArrayLike) -> tuple[Floats, Floats]:
-    """Each bin's mean of y − p, and its standard error if p is right, in order of bin label."""
+    """Return each bin's mean of y − p, and its standard error if p is right, by sorted bin."""
     require_same_labels(y=y, p=p, bins=bins)
     if hasattr(bins, "cat"):  # as from pd.cut, which gives a row outside all bins the code -1
         bins = bins.cat.codes.where(bins.cat.codes >= 0)
@@ -37,7 +37,7 @@ def binned_residuals(y: ArrayLike, p: ArrayLike, bins: ArrayLike) -> tuple[Float
 
 
 def spline_columns(x: ArrayLike, knots: ArrayLike) -> Floats:
-    """The columns of a linear spline: x, and max(x − knot, 0) for each knot, lowest knot first."""
+    """Return a linear spline's columns: x, and max(x − knot, 0) for each knot in rising order."""
     values, knots = finite(x, "x", ndim=1)[:, None], np.sort(finite(knots, "knots", ndim=1))
     if (np.diff(knots) == 0).any():
         raise ModelError(f"the knots must all differ, but are {knots.tolist()}")
@@ -52,7 +52,7 @@ def average_comparison(
     low: float | str,
     high: float | str,
 ) -> float:
-    """The mean change in probability when the column `name` goes from low to high in every row.
+    """Return the mean change in probability as column `name` goes from low to high in every row.
 
     Only that column is set. So `predict` must itself make any log, spline or product of it.
     """
@@ -73,7 +73,7 @@ def average_comparison(
 
 
 def calibration_slope(y: ArrayLike, p: ArrayLike) -> float:
-    """b in the fit of logit P(y = 1) = a + b·logit(p). Below 1, the predictions are too bold.
+    """Return b in the fit of logit P(y = 1) = a + b·logit(p). Below 1, p is too extreme.
 
     On the rows that a maximum likelihood model was fitted to, it is 1 by construction.
     """

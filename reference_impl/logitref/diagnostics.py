@@ -9,7 +9,7 @@ from logitref.whitening import whitener
 
 
 def variance_inflation(X: ArrayLike) -> Floats:
-    """1 / (1 − R²) for each column after the intercept, from its regression on all the others."""
+    """Return 1 / (1 − R²) for each column but the intercept, regressed on all the others."""
     X = finite(X, "X", ndim=2)
     if not X.size or (X[:, 0] != 1).any():
         raise ModelError("the first column of X must be the intercept, which is all ones")

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"\s*[-+]?[\d.,]+\s*")
 
 
 def levels_at_fault(design: Design, rows: pd.DataFrame, y: Floats) -> list[str]:
-    """Phrases for the first level that cannot be estimated, and for numbers taken as levels."""
+    """Return phrases on the first level that cannot be fitted, and on numbers taken as levels."""
     phrases = list(islice(_unfit_levels(design, rows, y), 1))
     for name, levels in design.levels.items():
         numerals = sum(isinstance(text, str) and bool(_NUMBER.fullmatch(text)) for text in levels)
@@ -29,7 +29,7 @@ def levels_at_fault(design: Design, rows: pd.DataFrame, y: Floats) -> list[str]:
 
 
 def _unfit_levels(design: Design, rows: pd.DataFrame, y: Floats) -> Iterator[str]:
-    """Each level, or combination of levels in an interaction, that lacks an outcome."""
+    """Yield a phrase for each level, or combination in an interaction, that lacks a 0 or a 1."""
     for factors in design.factors.values():
         for levels in product(*(design.levels.get(name, ()) for name in factors)):
             cell = list(zip(factors, levels, strict=True))

@@ -18,11 +18,13 @@ from logitref.whitening import whitener
 TOLERANCE = 1e-9  # the distance left to the maximum, in standard errors
 MAX_ROUNDS = 100
 STEPS_PER_ROUND = 6
-MAX_HALVINGS = 60
+MAX_HALVINGS = 60  # of one step
+_REQUIRED_GAIN = 0.1  # of a step, as a share of the gain that the slope predicts
+_HEIGHT_ROUNDING = 1e-13  # the relative error that is allowed for in a log-likelihood
 
 
 def gradient_ascent(X: ArrayLike, y: ArrayLike, step: float, n_steps: int) -> Floats:
-    """beta after exactly `n_steps` of beta + step·gradient, from zeros."""
+    """Return beta after exactly `n_steps` of beta + step·gradient, starting from zeros."""
     X, y = rows_and_outcomes(X, y)
     if finite(step, "step", ndim=0) <= 0:
         raise ModelError(f"step must be positive, not {step}")
@@ -33,14 +35,15 @@ def gradient_ascent(X: ArrayLike, y: ArrayLike, step: float, n_steps: int) -> Fl
 
 
 def fit(X: ArrayLike, y: ArrayLike) -> Floats:
-    """The beta that maximises `log_likelihood`, for columns in any units."""
+    """Return the beta that maximises `log_likelihood`, for columns in any units."""
     X, y = rows_and_outcomes(X, y)
     sign, T = signs(y), whitener(X)
     # With beta = T·theta, A·theta holds the margins: each row's log-odds of its own outcome.
     A = sign[:, None] * (X @ T)
     theta, converged = _ascend(A)
 
-    # The gradient also fades on the way to infinity, so convergence alone proves nothing.
+    # The gradient also fades on the way to infinity, so convergence does not rule out separation.
+    # `rounding` bounds the rounding error of each row of A.
     rounding = len(T) * np.finfo(float).eps * (np.abs(X) @ np.abs(T).sum(axis=1))
     if not proves_overlap(A, rounding, A @ theta) and is_separated(A, rounding):
         if np.ptp(sign) == 0:
@@ -61,17 +64,17 @@ def fit(X: ArrayLike, y: ArrayLike) -> Floats:
 
 
 def standard_errors(beta: ArrayLike, X: ArrayLike) -> Floats:
-    """The square roots of the diagonal of (XᵀWX)⁻¹, where W holds p·(1 − p)."""
+    """Return the square roots of the diagonal of (XᵀWX)⁻¹, where W holds p·(1 − p)."""
     return np.asarray(np.linalg.norm(covariance_root(beta, X), axis=1))
 
 
 def covariance_root(beta: ArrayLike, X: ArrayLike) -> Floats:
-    """T for which T·Tᵀ is the covariance matrix of beta, so that x·beta has the error |x·T|."""
+    """Return T for which T·Tᵀ is beta's covariance matrix. x·beta has the standard error |x·T|."""
     return _covariance_root(finite(X, "X", ndim=2), logits(beta, X))
 
 
 def maximum_with_offset(X: Floats, y: Floats, offset: Floats) -> float:
-    """The highest log-likelihood of the log-odds offset + X·beta, if X does not separate y."""
+    """Return the highest log-likelihood of the log-odds offset + X·beta. X must not separate y."""
     sign = signs(y)
     A, margins = sign[:, None] * X, sign * offset
     if X.shape[1]:
@@ -84,7 +87,7 @@ def maximum_with_offset(X: Floats, y: Floats, offset: Floats) -> float:
 
 
 def pseudo_r2(llf: float, y: ArrayLike) -> float:
-    """McFadden's 1 − llf / llf₀, where llf₀ is that of the intercept-only model."""
+    """Return McFadden's 1 − llf / llf₀, where llf₀ is that of the intercept-only model."""
     if finite(llf, "llf", ndim=0) > 0:
         raise ModelError(f"llf is a log-probability and cannot be positive, but is {llf}")
     null = bernoulli_log_likelihood(bernoulli_mle(y), y)
@@ -94,14 +97,14 @@ def pseudo_r2(llf: float, y: ArrayLike) -> float:
 
 
 def _covariance_root(X: Floats, z: Floats) -> Floats:
-    """T with T·Tᵀ = (XᵀWX)⁻¹ at logits z. Forming XᵀWX would square the condition number."""
+    """Return T with T·Tᵀ = (XᵀWX)⁻¹ at logits z. Forming XᵀWX would square its condition number."""
     half = np.exp(-np.abs(z) / 2)
     deviations = half / (1 + half**2)  # √(p·(1 − p)), accurate in both tails
     return whitener(deviations[:, None] * X)
 
 
 def _ascend(A: Floats, offset: Floats | float = 0) -> tuple[Floats, bool]:
-    """Climb from zero; return the point reached and whether it is level there.
+    """Maximise the likelihood of the margins offset + A·theta. Return (theta, converged).
 
     Gradient ascent crawls along a narrow ridge. So each round first changes to units of one
     standard error, in which the nearby contours are circles, and then takes a few steps.
@@ -121,7 +124,7 @@ def _ascend(A: Floats, offset: Floats | float = 0) -> tuple[Floats, bool]:
 
 
 def _climb(A: Floats, margins: Floats) -> Floats:
-    """The sum of a few steps along the gradient, starting at these margins."""
+    """Take a few steps along the gradient from these margins, and return the total move."""
     moved, step = np.zeros(A.shape[1]), 1.0
     height, slope = _height_and_slope(A, margins)
     for _ in range(STEPS_PER_ROUND):
@@ -133,7 +136,8 @@ def _climb(A: Floats, margins: Floats) -> Floats:
         for _ in range(MAX_HALVINGS):
             trial = moved + step * slope
             new_height, new_slope = _height_and_slope(A, margins + A @ trial)
-            if new_height - height >= 0.1 * step * steepness - 1e-13 * abs(height):
+            required = _REQUIRED_GAIN * step * steepness - _HEIGHT_ROUNDING * abs(height)
+            if new_height - height >= required:
                 break
             step /= 2
         else:
@@ -146,6 +150,6 @@ def _climb(A: Floats, margins: Floats) -> Floats:
 
 
 def _height_and_slope(A: Floats, margins: Floats) -> tuple[float, Floats]:
-    """`log_likelihood` and `gradient` in one pass, without checking the arguments again."""
+    """Return the log-likelihood and its gradient at these margins, with no argument checks."""
     log_p = np.minimum(margins, 0) - np.log1p(np.exp(-np.abs(margins)))
     return float(log_p.sum()), -np.expm1(log_p) @ A

@@ -18,20 +18,20 @@ if TYPE_CHECKING:
 def train_test_split(
     data: pd.DataFrame, test_fraction: float, rng: np.random.Generator
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """(train, test), with round(n·test_fraction) random rows in test. Both keep their index."""
+    """Return (train, test), with round(n·test_fraction) random rows in test. Both keep labels."""
     n_test = round(len(data) * probability(test_fraction, "test_fraction"))
     in_test = generator(rng).permutation(len(data)) < n_test
     return data.loc[~in_test], data.loc[in_test]
 
 
 def log_loss(y: ArrayLike, p: ArrayLike) -> float:
-    """The mean of −log P(y); infinite if an outcome that happened had probability 0."""
+    """Return the mean of −log P(y), which is infinite if an outcome had probability 0."""
     y, p = outcomes_and_predictions(y, p)
     return abs(float(log_probabilities(p, y).mean()))
 
 
 def auc(y: ArrayLike, p: ArrayLike) -> float:
-    """The chance that a random one has a higher p than a random zero, a tie counting half."""
+    """Return the chance that a random 1 has a higher p than a random 0, a tie counting half."""
     y, p = outcomes_and_predictions(y, p)
     ones, zeros = p[y == 1], np.sort(p[y == 0])
     if not (ones.size and zeros.size):

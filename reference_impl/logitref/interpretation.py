@@ -22,7 +22,7 @@ ROUNDING = 1e-6  # how far a correlation matrix from an inverse may be from a tr
 
 
 def odds_ratio(table: ArrayLike) -> float:
-    """The odds of a yes in row 1 over those in row 0. Column 0 counts noes, and column 1 yeses."""
+    """Return the odds of a yes in row 1 over those in row 0. The columns count noes and yeses."""
     counts = finite(table, "table", ndim=2)
     if counts.shape != (2, 2):
         raise ModelError(f"table must have shape (2, 2), but has shape {counts.shape}")
@@ -38,7 +38,7 @@ def odds_ratio(table: ArrayLike) -> float:
 def odds_ratio_interval(
     coef: float, se: float, change: float, level: float = 0.95
 ) -> tuple[float, float]:
-    """(low, high), the Wald interval for exp(change·coef). `change` may be negative."""
+    """Return (low, high), the Wald interval for exp(change·coef). `change` may be negative."""
     coef, se, change = _number(coef, "coef"), _number(se, "se"), _number(change, "change")
     if se < 0:
         raise ModelError(f"se must not be negative, but is {se:g}")
@@ -50,9 +50,9 @@ def odds_ratio_interval(
 def predicted_probability(
     beta: ArrayLike, cov: ArrayLike, x: ArrayLike, level: float = 0.95
 ) -> tuple[float, float, float]:
-    """(p, low, high) for the row `x`. The Wald interval is formed on the log-odds scale."""
+    """Return (p, low, high) for the row `x`. The Wald interval is formed on the log-odds scale."""
     require_same_labels(beta=beta, cov=cov, x=x)
-    beta, cov = _estimates(beta, cov)
+    beta, cov = _checked_estimates(beta, cov)
     x = finite(x, "x", ndim=1)
     if len(x) != len(beta):
         raise ModelError(f"beta has {len(beta)} entries, but x has {len(x)}")
@@ -64,8 +64,11 @@ def predicted_probability(
 def conditional_slope(
     beta: ArrayLike, cov: ArrayLike, term: int, product: int, value: float
 ) -> tuple[float, float]:
-    """(slope, se) of beta[term] + value·beta[product]: a term's slope at a value of its partner."""
-    beta, cov = _estimates(beta, cov)
+    """Return (slope, se) of beta[term] + value·beta[product].
+
+    That is the slope of `term` when the variable that it interacts with equals `value`.
+    """
+    beta, cov = _checked_estimates(beta, cov)
     term, product = _position(term, "term", beta), _position(product, "product", beta)
     if term == product:
         raise ModelError(f"term and product must be different positions, but both are {term}")
@@ -75,10 +78,10 @@ def conditional_slope(
 
 
 def lack_of_fit(yes: ArrayLike, people: ArrayLike, p: ArrayLike, k: int) -> tuple[float, int]:
-    """(G, df) for a model of k coefficients against one with a free probability for each group.
+    """Return (G, df) for a model of k coefficients against a free probability for each group.
 
-    G is 2·Σ observed·log(observed / expected) over the yeses and the noes, where 0·log 0 is 0.
-    It is infinite if an outcome that happened had probability 0.
+    G is 2·Σ observed·log(observed / expected) over the yeses and the noes, where 0·log 0 is 0. It
+    is infinite if an outcome that happened had probability 0.
     """
     require_same_labels(yes=yes, people=people, p=p)
     yes, people = _counts(yes, "yes"), _counts(people, "people")
@@ -103,11 +106,12 @@ def _wald_interval(estimate: float, se: float, level: float) -> tuple[float, flo
 
 
 def _weighted_sum(beta: Floats, cov: Floats, weights: Floats) -> tuple[float, float]:
-    """weights·beta, and its standard error."""
+    """Return weights·beta, and its standard error."""
     return float(weights @ beta), math.sqrt(max(0.0, float(weights @ cov @ weights)))
 
 
-def _estimates(beta: ArrayLike, cov: ArrayLike) -> tuple[Floats, Floats]:
+def _checked_estimates(beta: ArrayLike, cov: ArrayLike) -> tuple[Floats, Floats]:
+    """Return beta and cov as arrays, after checking that cov can be beta's covariance matrix."""
     require_same_labels(beta=beta, cov=cov)
     require_labels_of_columns(beta, "cov", cov)
     beta, cov = finite(beta, "beta", ndim=1), finite(cov, "cov", ndim=2)

@@ -53,7 +53,7 @@ def require_sorted_labels(table: Any) -> None:
 
 
 def with_labels(result: Any, *arguments: Any) -> Any:
-    """The array `result`, as a Series or DataFrame if one of the arguments has labels."""
+    """Return the array as a Series or DataFrame, if one of the arguments has labels to give it."""
     for argument in filter(_has_labels, arguments):
         import pandas as pd  # slow to import, and the array functions do without it
 
@@ -64,7 +64,7 @@ def with_labels(result: Any, *arguments: Any) -> Any:
 
 
 def _are_same(labels: Any, others: Any) -> bool:
-    """By their values, whatever types hold them."""
+    """Return whether two indexes have the same values in order, whatever their types."""
     return bool(labels.equals(others) or labels.astype(object).equals(others.astype(object)))
 
 

@@ -27,7 +27,7 @@ def chi2_pdf(x: Floats, df: float) -> Floats: ...
 @overload
 def chi2_pdf(x: ArrayLike, df: float) -> float | Floats: ...
 def chi2_pdf(x: ArrayLike, df: float) -> float | Floats:
-    """x^(df/2 − 1)·exp(−x/2) / (2^(df/2)·Γ(df/2)), elementwise in x; 0 for negative x."""
+    """Return x^(df/2 − 1)·exp(−x/2) / (2^(df/2)·Γ(df/2)), elementwise, and 0 for negative x."""
     from scipy.special import xlogy  # slow to import
 
     points, half = numbers(x, "x"), float(finite(df, "df", ndim=0)) / 2
@@ -41,7 +41,7 @@ def chi2_pdf(x: ArrayLike, df: float) -> float | Floats:
 
 
 def lr_test(llf_reduced: float, llf_full: float, df: int) -> tuple[float, float]:
-    """The statistic 2·(llf_full − llf_reduced), and its chi-squared upper tail."""
+    """Return the statistic 2·(llf_full − llf_reduced), and its chi-squared p-value."""
     from scipy.special import chdtrc  # the tail itself: 1 − cdf is 0 below 1e-16
 
     df = whole_number(df, "df", minimum=1)
@@ -57,14 +57,14 @@ def lr_test(llf_reduced: float, llf_full: float, df: int) -> tuple[float, float]
 
 
 def reject(p_value: float, alpha: float) -> bool:
-    """Whether p_value < alpha, strictly."""
+    """Return whether p_value < alpha, strictly."""
     return probability(p_value, "p_value") < probability(alpha, "alpha")
 
 
 def compare_models(
     data: pd.DataFrame, response: str, reduced: Sequence[str], full: Sequence[str]
 ) -> tuple[float, int, float]:
-    """(statistic, df, p_value), with both models fitted on the rows complete for `full`."""
+    """Return (statistic, df, p_value), with both models fitted on the rows complete for `full`."""
     candidates = Candidates(data, response, full)
     # By their factors, since "a:b" and "b:a" are one term.
     in_full = {frozenset(factors): term for term, factors in candidates.design.factors.items()}
@@ -78,7 +78,7 @@ def compare_models(
 
 
 def compare_fits(reduced: FittedModel, full: FittedModel) -> tuple[float, int, float]:
-    """(statistic, df, p_value) for nested fits. df counts coefficients, not terms."""
+    """Return (statistic, df, p_value) for nested fits. df counts coefficients, not terms."""
     df = full.k - reduced.k
     statistic, p_value = lr_test(reduced.llf, full.llf, df)
     return statistic, df, p_value

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Candidates:
-    """The models made of some of `terms`, on the rows complete for the response and all terms."""
+    """Fits any subset of `terms`, always on the rows complete for the response and all terms."""
 
     def __init__(self, data: pd.DataFrame, response: str, terms: Sequence[str]) -> None:
         factors = parse_terms(data, terms)
@@ -42,16 +42,16 @@ class Candidates:
         self._columns = self.design.code(self._rows)
 
     def allows(self, chosen: Collection[str]) -> bool:
-        """Whether every interaction among `chosen` comes with its parts."""
+        """Return whether every interaction among `chosen` comes with its parts."""
         return not missing_parts([self.design.factors[term] for term in chosen])
 
     def fit(self, chosen: Collection[str]) -> FittedModel:
-        """The model with an intercept and the `chosen` terms, in the order of `terms`."""
+        """Fit the model with an intercept and the `chosen` terms, in the order of `terms`."""
         terms = [term for term in self.terms if term in chosen]
         try:
             return self._fit(terms)
         except ModelError as error:
-            raise self._explained(terms, error) from None
+            raise self._with_cause(terms, error) from None
 
     def _fit(self, terms: list[str]) -> FittedModel:
         y = self._y
@@ -63,8 +63,11 @@ class Candidates:
         llf, design = log_likelihood(beta, X, y), self.design.subset(terms)
         return FittedModel(tuple(terms), names, beta, llf, len(y), design, X, y, self._dropped)
 
-    def _explained(self, terms: list[str], error: ModelError) -> ModelError:
-        """The error with its cause first: the terms left once all that it can spare are dropped."""
+    def _with_cause(self, terms: list[str], error: ModelError) -> ModelError:
+        """Return the error with the terms that cause it named first, where they can be found.
+
+        They are found by dropping, interactions first, each term without which the fit still fails.
+        """
         cause, at_fault = "", terms
         if isinstance(error, SeparationError | CollinearityError):
             for term in sorted(terms, key=lambda term: -len(self.design.factors[term])):
@@ -77,6 +80,7 @@ class Candidates:
         return type(error)(f"{cause}{error}; cannot fit {terms}")
 
     def _fails(self, terms: list[str], cause: type[ModelError]) -> bool:
+        """Return whether fitting these terms raises an error of the type `cause`."""
         try:
             self._fit(terms)
         except ModelError as error:
@@ -85,7 +89,7 @@ class Candidates:
 
 
 def fit_terms(data: pd.DataFrame, response: str, terms: Sequence[str]) -> FittedModel:
-    """The model with an intercept and `terms`, on the rows complete for it.
+    """Fit the model with an intercept and `terms`, on the rows complete for it.
 
     A term is the name of a column, or an interaction "a:b", which needs "a" and "b" as terms too.
     """

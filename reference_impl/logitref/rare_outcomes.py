@@ -18,38 +18,39 @@ from logitref.likelihood import logit, sigmoid
 
 
 def stratified_folds(y: ArrayLike, k: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    """A random fold from 0 to k − 1 for each row.
+    """Return a random fold from 0 to k − 1 for each row.
 
     The folds' numbers of ones differ by at most one, and so do their zeros and their sizes.
     """
     classes, k = outcomes(y), whole_number(k, "k", minimum=2)
     if k > len(classes):
         raise ModelError(f"{len(classes)} rows cannot fill {k} folds")
+    # Line up the shuffled zeros and then the shuffled ones, and give them to the folds in turn.
     queue = np.lexsort([generator(rng).permutation(len(classes)), classes])
     folds: NDArray[np.int64] = with_labels(np.argsort(queue) % k, y)
     return folds
 
 
 def precision_at(sensitivity: float, specificity: float, prevalence: float) -> float:
-    """The share of a rule's positive calls that are right, where `prevalence` of rows are ones."""
+    """Return the share of positive calls that are right, if `prevalence` of the rows are ones."""
     prevalence = probability(prevalence, "prevalence")
-    found = probability(sensitivity, "sensitivity") * prevalence
-    mistaken = (1 - probability(specificity, "specificity")) * (1 - prevalence)
-    if found + mistaken == 0:
+    true_positives = probability(sensitivity, "sensitivity") * prevalence
+    false_positives = (1 - probability(specificity, "specificity")) * (1 - prevalence)
+    if true_positives + false_positives == 0:
         raise ModelError("precision is undefined when no row is called positive")
-    return found / (found + mistaken)
+    return true_positives / (true_positives + false_positives)
 
 
 def corrected_probabilities(
     p: ArrayLike, sample_share: float, population_share: float
 ) -> float | Floats:
-    """The probabilities of a fit to rows with one share of ones, for rows with another share.
+    """Convert p from a sample with one share of ones to a population with another share.
 
-    It assumes that the rows were kept, copied or weighted by their outcome alone.
+    It assumes that the sample's rows were kept, copied or weighted by their outcome alone.
     """
-    shown = _log_odds(sample_share, "sample_share")
-    wanted = _log_odds(population_share, "population_share")
-    corrected = np.asarray(sigmoid(logit(probabilities(p, "p")) + (wanted - shown)))
+    in_sample = _log_odds(sample_share, "sample_share")
+    in_population = _log_odds(population_share, "population_share")
+    corrected = np.asarray(sigmoid(logit(probabilities(p, "p")) + (in_population - in_sample)))
     return float_or_array(with_labels(corrected, p))
 
 

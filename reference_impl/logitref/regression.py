@@ -13,7 +13,7 @@ from logitref.whitening import whitener
 
 
 def least_squares(X: ArrayLike, y: ArrayLike) -> Floats:
-    """The beta that minimises |y − X·beta|²."""
+    """Return the beta that minimises |y − X·beta|²."""
     require_same_labels(X=X, y=y)
     X, y = finite(X, "X", ndim=2), finite(y, "y", ndim=1)
     require_same_rows(X=X, y=y)
@@ -22,7 +22,7 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Floats:
 
 
 def r_squared(y: ArrayLike, fitted: ArrayLike) -> float:
-    """1 − Σ(y − fitted)² / Σ(y − ȳ)²; negative for predictions worse than the mean."""
+    """Return 1 − Σ(y − fitted)² / Σ(y − ȳ)², which is negative if the mean predicts better."""
     require_same_labels(y=y, fitted=fitted)
     y, fitted = finite(y, "y", ndim=1), finite(fitted, "fitted", ndim=1)
     require_same_rows(y=y, fitted=fitted)
@@ -40,7 +40,7 @@ def simulate_predictions(
     n_sims: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """`n_sims` predictions at x0, each from a polynomial fitted to a fresh sample.
+    """Return `n_sims` predictions at x0, each from a polynomial fitted to a fresh sample.
 
     A sample has n points, with x uniform on [0, 1] and y = f(x) + N(0, sigma²).
     """
@@ -57,7 +57,7 @@ def simulate_predictions(
 
 
 def bias_variance(predictions: ArrayLike, truth: float, sigma: float) -> tuple[float, float, float]:
-    """(bias², variance, bias² + variance + sigma²). The variance divides by the count."""
+    """Return (bias², variance, bias² + variance + sigma²). The variance divides by the count."""
     predictions = finite(predictions, "predictions", ndim=1)
     if not predictions.size:
         raise ModelError("there are no predictions")

@@ -17,7 +17,7 @@ def bootstrap(
     count: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """`statistic(X, y)` on each of `count` resamples of the n rows, drawn with replacement.
+    """Return `statistic(X, y)` for each of `count` resamples of the rows, with replacement.
 
     The result has a row for each resample. One on which `statistic` fails is not skipped, since
     that would bias the rest: its error is raised.
@@ -33,7 +33,7 @@ def bootstrap(
 
 
 def percentile_interval(values: ArrayLike, level: float = 0.95) -> tuple[float, float]:
-    """The quantiles that leave (1 − level) / 2 of the values on each side, by interpolation."""
+    """Return the interpolated quantiles that leave (1 − level) / 2 of the values on each side."""
     values = finite(values, "values", ndim=1)
     if not values.size:
         raise ModelError("there are no values")

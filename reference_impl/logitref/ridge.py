@@ -19,13 +19,13 @@ MAX_HALVINGS = 60
 
 
 def ridge_gradient(beta: ArrayLike, X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
-    """`gradient`, less penalty·beta in every entry but the intercept's."""
+    """Return `gradient`, less penalty·beta in every entry but the intercept's."""
     penalties = _penalties(finite(X, "X", ndim=2), penalty)
     return gradient(beta, X, y) - penalties * finite(beta, "beta", ndim=1)
 
 
 def ridge_ascent(X: ArrayLike, y: ArrayLike, penalty: float, step: float, n_steps: int) -> Floats:
-    """beta after exactly `n_steps` of beta + step·ridge_gradient, from zeros."""
+    """Return beta after exactly `n_steps` of beta + step·ridge_gradient, starting from zeros."""
     X, y = rows_and_outcomes(X, y)
     penalties = _penalties(X, penalty)
     if finite(step, "step", ndim=0) <= 0:
@@ -37,7 +37,7 @@ def ridge_ascent(X: ArrayLike, y: ArrayLike, penalty: float, step: float, n_step
 
 
 def ridge_fit(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
-    """The beta at which `ridge_gradient` is zero, by Newton's method.
+    """Return the beta at which `ridge_gradient` is zero, by Newton's method.
 
     With a positive penalty it exists even for separated classes and collinear columns.
     """
@@ -58,12 +58,12 @@ def ridge_fit(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
         slope = T.T @ ridge_gradient(beta, X, y, penalty)
         if np.linalg.norm(slope) < TOLERANCE:
             return np.asarray(beta + T @ slope)
-        beta = _uphill(beta, T @ slope, X, y, penalties)
+        beta = _step_uphill(beta, T @ slope, X, y, penalties)
     raise ConvergenceError("the ridge fit did not converge; try a larger penalty")
 
 
 def _penalties(X: Floats, penalty: float) -> Floats:
-    """The penalty on each coefficient: none on the first, which must be the intercept."""
+    """Return the penalty on each coefficient: none on the first, which must be the intercept."""
     if finite(penalty, "penalty", ndim=0) < 0:
         raise ModelError(f"penalty must not be negative, but is {penalty}")
     if not X.shape[1] or (X[:, 0] != 1).any():
@@ -71,8 +71,8 @@ def _penalties(X: Floats, penalty: float) -> Floats:
     return np.where(np.arange(X.shape[1]) > 0, float(penalty), 0.0)
 
 
-def _uphill(beta: Floats, move: Floats, X: Floats, y: Floats, penalties: Floats) -> Floats:
-    """beta + move, with the move halved until it loses no more height than rounding might."""
+def _step_uphill(beta: Floats, move: Floats, X: Floats, y: Floats, penalties: Floats) -> Floats:
+    """Return beta + move, halving the move until the objective falls by no more than rounding."""
 
     def height(point: Floats) -> float:
         return log_likelihood(point, X, y) - float(penalties @ point**2) / 2

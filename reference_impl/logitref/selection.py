@@ -1,7 +1,7 @@
-"""Choosing terms. Every candidate is fitted on the rows complete for all the terms.
+"""Choose among terms. Every candidate is fitted on the rows complete for all the terms.
 
-A categorical term moves whole, and no model has an interaction without its parts. An exact tie
-goes to the model met first.
+A categorical term enters or leaves with all its levels, and no model has an interaction without its
+parts. An exact tie goes to the model met first.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_SUBSET_TERMS = 16  # 65,536 fits
 
-Report: TypeAlias = Callable[[SeparationError], object]
+Report: TypeAlias = Callable[[SeparationError], object]  # is told of each model that is skipped
 
 
 class Step(NamedTuple):
@@ -38,7 +38,7 @@ def subset_scores(
     *,
     on_separation: Report | None = None,
 ) -> dict[frozenset[str], float]:
-    """The "aic" or "bic" of every subset of `terms`, from the smallest subset up.
+    """Return the "aic" or "bic" of every subset of `terms`, from the smallest subset up.
 
     A separated subset raises `SeparationError`. Given `on_separation`, such as `print`, it passes
     the error to that function instead, and leaves out the subset and all that contain it.
@@ -56,7 +56,7 @@ def subset_scores(
 def best_subset(
     data: pd.DataFrame, response: str, terms: Sequence[str], criterion: str
 ) -> list[str]:
-    """The subset of `terms` with the lowest "aic" or "bic"."""
+    """Return the subset of `terms` with the lowest "aic" or "bic"."""
     scores = subset_scores(data, response, terms, criterion)
     best = min(scores, key=lambda subset: scores[subset])
     return [term for term in terms if term in best]
@@ -71,7 +71,7 @@ def stepwise_path(
     *,
     on_separation: Report | None = None,
 ) -> list[Step]:
-    """Each model that `stepwise` stands on, from its start to its choice.
+    """Return each model that `stepwise` moves to, from its start to its final choice.
 
     `on_separation` is as in `subset_scores`. A backward search has no use for it: if any of its
     models is separated, so is the full model, and it cannot start.
@@ -103,9 +103,10 @@ def stepwise(
 def elimination_path(
     data: pd.DataFrame, response: str, terms: Sequence[str], alpha: float
 ) -> list[dict[str, float]]:
-    """For each round of `backward_elimination`, the p-value of every term still in the model.
+    """Return the p-value of every term still in the model, for each round of elimination.
 
-    The parts of an interaction have none while the interaction is in the model.
+    The rounds are those of `backward_elimination`. The parts of an interaction have no p-value
+    while the interaction is in the model.
     """
     return _eliminate(data, response, terms, alpha)[0]
 
@@ -120,7 +121,7 @@ def backward_elimination(
 def _eliminate(
     data: pd.DataFrame, response: str, terms: Sequence[str], alpha: float
 ) -> tuple[list[dict[str, float]], list[str]]:
-    """The p-values of each round, and the terms that are left."""
+    """Run backward elimination, and return each round's p-values and the terms that are left."""
     alpha = probability(alpha, "alpha")
     candidates = Candidates(data, response, terms)
     model, path = candidates.fit(terms), []
@@ -137,7 +138,7 @@ def _eliminate(
 def _evaluator(
     candidates: Candidates, criterion: str, on_separation: Report | None
 ) -> Callable[[Iterable[Collection[str]]], Iterator[Step]]:
-    """A function that scores sets of terms, passing over those that a search may not choose."""
+    """Return a function that scores sets of terms, and skips those that may not be chosen."""
     if criterion not in ("aic", "bic"):
         raise ModelError(f'criterion must be "aic" or "bic", not {criterion!r}')
     separated: list[set[str]] = []  # more terms never cure separation

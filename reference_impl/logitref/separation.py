@@ -17,7 +17,7 @@ from logitref.likelihood import sigmoid
 
 
 def proves_overlap(A: Floats, rounding: Floats, margins: Floats) -> bool:
-    """A quick proof, from a fit, that there is no separation. False decides nothing.
+    """Return True if a fit's margins prove that there is no separation. False proves nothing.
 
     Let r ≥ 0 be the sizes of the residuals. If a unit d had A·d ≥ 0, then
     |Aᵀr| ≥ Σ rᵢ(A·d)ᵢ ≥ |diag(r)·A·d| ≥ the least singular value of diag(r)·A.
@@ -30,7 +30,10 @@ def proves_overlap(A: Floats, rounding: Floats, margins: Floats) -> bool:
 
 
 def is_separated(A: Floats, rounding: Floats) -> bool:
-    """Search for d by linear programming: maximise Σ A·d subject to A·d ≥ 0 and |dⱼ| ≤ 1."""
+    """Return whether the classes are separated, by a linear programme that searches for d.
+
+    It maximises Σ A·d subject to A·d ≥ 0 and |dⱼ| ≤ 1.
+    """
     from scipy.optimize import linprog  # slow to import, and seldom needed
 
     result = linprog(-A.sum(axis=0), A_ub=-A, b_ub=rounding, bounds=(-1, 1))

@@ -11,7 +11,7 @@ _GENERATORS = st.integers(0, 2**32).map(np.random.default_rng)
 
 @st.composite
 def outcomes(draw: st.DrawFn, min_size: int = 3, max_size: int = 20) -> NDArray[Any]:
-    """Zeros and ones, with at least one of each."""
+    """Draw a vector of zeros and ones, with at least one of each."""
     size = draw(st.integers(min_size, max_size))
     rng = draw(_GENERATORS)
     return rng.permutation(np.arange(size) < rng.integers(1, size)).astype(int)
@@ -21,7 +21,7 @@ def outcomes(draw: st.DrawFn, min_size: int = 3, max_size: int = 20) -> NDArray[
 def logistic_models(
     draw: st.DrawFn, min_rows: int = 3, max_rows: int = 10, logits: tuple[float, float] = (1, 8)
 ) -> dict[str, Any]:
-    """`beta`, `X` and `y`, with the largest |logit| within `logits`. X is never square."""
+    """Draw `beta`, `X` and `y`, with the largest |logit| within `logits`. X is never square."""
     y = draw(outcomes(min_rows, max_rows))
     rng = draw(_GENERATORS)
     slopes = int(rng.integers(1, min(3, len(y) - 2) + 1))

@@ -15,7 +15,7 @@ Factors: TypeAlias = tuple[str, ...]  # the columns of the table that one term m
 
 
 def parse_terms(data: pd.DataFrame, terms: Sequence[str]) -> dict[str, Factors]:
-    """The factors of each term. A column whose own name has a colon is still that column."""
+    """Return the factors of each term. A column whose own name has a colon is one factor."""
     if isinstance(terms, str):
         raise ModelError(f"terms must be a list of names: write [{terms!r}]")
     available = _column_names(data)
@@ -35,7 +35,7 @@ def parse_terms(data: pd.DataFrame, terms: Sequence[str]) -> dict[str, Factors]:
 
 
 def missing_parts(terms: Collection[Factors]) -> list[str]:
-    """The absent terms that an interaction contains: `a:b:c` needs `a`, `a:b` and so on."""
+    """Return the absent terms that an interaction needs: `a:b:c` needs `a`, `a:b` and so on."""
     present = set(map(frozenset, terms))
     parts = {
         frozenset(part): part
@@ -47,7 +47,7 @@ def missing_parts(terms: Collection[Factors]) -> list[str]:
 
 
 def columns_used(terms: Collection[Factors]) -> list[str]:
-    """Each column of the table that the terms read, once."""
+    """Return each column of the table that the terms read, once."""
     return list(dict.fromkeys(name for factors in terms for name in factors))
 
 

@@ -8,7 +8,7 @@ import pytest
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
 from logitlab.intake import read_document
-from logitlab.study.checking import Checker, recognise
+from logitlab.study.checking import Checker, recognise_assignment
 from logitlab.study.hints import find_question
 from logitlab.study.lessons import lesson_text
 from logitlab.study.progress import survey
@@ -40,7 +40,7 @@ def test_a_lesson_is_a_valid_notebook_with_nothing_of_a_class_in_it(assignment):
     nbformat.validate(json.loads(text))
     assert "labkit" not in text
     assert "grader.export" not in text
-    assert recognise(read_document("Untitled.ipynb", text.encode())) == assignment
+    assert recognise_assignment(read_document("Untitled.ipynb", text.encode())) == assignment
 
 
 def test_progress_shows_one_failure_in_full_and_one_next_step(learner):

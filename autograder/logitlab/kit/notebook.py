@@ -1,4 +1,7 @@
-"""The `grader` of a notebook. A handout's holds the public cases, and self-study's holds all."""
+"""The `grader` object that a student calls in a notebook, and the check for otter's test files.
+
+A handout's grader has only the public cases. Self-study subclasses it to judge with all cases.
+"""
 
 import sys
 import warnings
@@ -18,7 +21,8 @@ from .kernel.guide import Guide
 from .kernel.namespace import shell_of
 from .public import FILE_NAME, PublicCases, from_text
 
-KIT = Path(str(sys.modules[__package__].__file__)).parent  # in a clone, the code lies elsewhere
+# The handout's `labkit` folder. This file may lie elsewhere: in a clone, handouts share one kit.
+KIT = Path(str(sys.modules[__package__].__file__)).parent
 HANDOUT = KIT.parent
 
 _ASK_THE_STAFF = (
@@ -34,6 +38,7 @@ class Grader:
         self._begin(sys._getframe(1).f_globals, public_cases(), HANDOUT)
 
     def _begin(self, namespace: Namespace, cases: PublicCases, data_folder: Path) -> None:
+        """Attach to the notebook's globals, and warn if its versions differ from the grader's."""
         self._namespace, self._cases, self._data_folder = namespace, cases, data_folder
         self._guide = Guide(namespace, cases, Path.cwd())
         self._guide.watch()
@@ -42,27 +47,27 @@ class Grader:
 
     def check(self, name: object) -> Feedback | None:
         """Checks the answer to one question, as in `grader.check("mean")`."""
-        return check_cell.check(name_in(name), self._work(), self._guide, self._assess)
+        return check_cell.check(name_from_argument(name), self._work(), self._guide, self._assess)
 
     def hint(self, name: object = "") -> Feedback | None:
         """Says where to find help, since a class's handout holds no hints."""
-        subject = name_in(name) or self._cases.assignment
+        subject = name_from_argument(name) or self._cases.assignment
         return Feedback("form only", subject, "has no hints in a class", (), [_ASK_THE_STAFF])
 
     def solution(self, name: object = "") -> Feedback | None:
         """Says where to find help, since a class's handout holds no solutions."""
-        subject = name_in(name) or self._cases.assignment
+        subject = name_from_argument(name) or self._cases.assignment
         return Feedback("form only", subject, "has no solution in a class", (), [_ASK_THE_STAFF])
 
     def drill(self, name: object = "") -> None:
         """Shows a problem to practise on, from any drill or from the one that is named."""
-        self._drills.drill(name_in(name))
+        self._drills.drill(name_from_argument(name))
 
     def answer(
         self, problem: object = None, *unnamed: object, a: object = "", b: object = ""
     ) -> None:
         """Answers a drill's problem by its number, as in `grader.answer(1, a="0.43")`."""
-        # Unnamed, the 0,43 of a decimal comma would pass for two answers.
+        # Answers must be given by name, or 0,43 with a decimal comma would be read as two answers.
         self._drills.answer(None if unnamed else problem, a, b)
 
     def mastery(self) -> None:
@@ -75,34 +80,39 @@ class Grader:
 
         with warnings.catch_warnings(action="ignore"):  # the student may have made them errors
             work, cases = self._work(), self._cases
-            variables = (name for name, kind in work.questions.items() if kind.is_read_only)
-            in_kernel = [check_cell.verdict_of(work.judge_of(n), work, cases) for n in variables]
+            in_kernel = [
+                check_cell.verdict_of(work.judge_of(name), work, cases)
+                for name, kind in work.questions.items()
+                if kind.is_read_only
+            ]
             return export(cases, self._data_folder, self._guide.folder, notebook, in_kernel)
 
     def _practice(self) -> Practice:
         return handout_practice(KIT)
 
     def _work(self) -> LiveWork:
+        """Return a fresh view of the answers that the kernel holds now."""
         cases = self._cases
         return LiveWork(self._namespace, cases.questions, self._data_folder, cases.handout_code)
 
     def _assess(self, judge: Judge, work: LiveWork) -> Feedback:
+        """Return the feedback on a started answer. Self-study overrides this to use all cases."""
         return check_cell.assess_in_public(judge, work)
 
 
-def name_in(typed: object) -> str:
-    """A question's name, also if it is a function's whose quotes were forgotten."""
+def name_from_argument(typed: object) -> str:
+    """Return the name that the student means, even if they passed the function without quotes."""
     return str(getattr(typed, "__name__", typed))
 
 
 @cache
 def public_cases() -> PublicCases:
-    """The cases that lie beside this kit, in a handout."""
+    """Read the public cases that are stored in the handout's `labkit` folder."""
     return from_text((KIT / FILE_NAME).read_bytes(), PublicCases)
 
 
 def check(name: str, namespace: Namespace) -> Feedback:
-    """The public check of one question, in a namespace that need not have a `Grader`."""
+    """Run the public check of one question, in a namespace that need not have a `Grader`."""
     cases = public_cases()
     work = LiveWork(namespace, cases.questions, HANDOUT, cases.handout_code)
     guide = Guide(namespace, cases, Path.cwd())
@@ -110,7 +120,7 @@ def check(name: str, namespace: Namespace) -> Feedback:
 
 
 def require(name: str, env: Namespace) -> None:
-    """The same check as an assertion, for otter's test files."""
+    """Raise `AssertionError` unless the public check passes. otter's test files call this."""
     feedback = check(name, env)
     if feedback.state not in ("passed", "form only"):
         raise AssertionError(f"\n{feedback}")

@@ -1,4 +1,4 @@
-"""Grade a learner's own files, keeping the sandbox warm and remembering what has not changed."""
+"""Grade a learner's saved files, reusing the sandbox and the results of unchanged files."""
 
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -20,34 +20,38 @@ from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.handing_in.companions import companions_of
 from logitlab.kit.running.processes import libraries_named_in
 from logitlab.sandbox.pool import can_fork
-from logitlab.study.editions import for_any_lesson, in_learners_terms, with_editions
+from logitlab.study.editions import in_learners_terms, with_editions, with_functions_of_any_edition
 from logitlab.study.script_form import with_script_statements
 from logitlab.support.errors import UserError
 from logitlab.support.files import write_atomically
 
-bank_of = cache(default_bank)
+bank_of = cache(default_bank)  # a bundled assignment's bank, read only once
 
 
 class _Remembered(Struct):
+    """A stored result, with what is needed to tell whether it is still current."""
+
     digest: str  # of all that the result depends on, the grader included
     result: Result
 
 
 class Checker:
+    """Grades a learner's files in one sandbox. Use it in a `with`, or call `close`."""
+
     def __init__(self) -> None:
         self._sandbox = open_sandbox(must_confine=False)
-        self._grader: SubmissionGrader | None = None
-        self._warm: tuple[SubmissionGrader, bool] | None = None
+        self._grader: SubmissionGrader | None = None  # of the assignment that was graded last
+        self._warm: tuple[SubmissionGrader, bool] | None = None  # what `warm_up` last prepared
 
     def check_file(self, file: Path) -> Result:
-        """Grades afresh, as whichever assignment the file is."""
+        """Grade a file afresh, as the assignment whose names it defines."""
         document = _with_companions(file, _read(file))
         if isinstance(document, Unreadable):
             raise UserError(document.reason)
-        return self._grade(recognise(document), document)
+        return self._grade(recognise_assignment(document), document)
 
     def check_lesson(self, assignment: str, file: Path, results: Path) -> Result:
-        """Grades, unless the folder `results` has the result for this very content."""
+        """Grade a lesson, unless the folder `results` has the result for this very content."""
         data, store = _read(file), results / f"{file.name}.result"
         document = _with_companions(file, data)
         digest = result_digest(bank_of(assignment).folder, document)
@@ -62,16 +66,16 @@ class Checker:
         return result
 
     def warm_up(self, assignment: str, *, for_script: bool) -> None:
-        """Loads now what the first wrong answer would otherwise wait for."""
+        """Load now what the check of the first wrong answer would otherwise wait for."""
         grader = self._grader_of(assignment)
         if self._warm == (grader, for_script):
             return
         self._warm = (grader, for_script)
         for question in grader.questions:
             load_exercise(grader.bank.folder, question.name)
-        if for_script:
+        if for_script:  # reading any script imports the libraries for that
             read_document("lesson.py", b"# <!-- answer -->")
-        if can_fork():
+        if can_fork():  # starting a child has the fork server import these libraries
             allowed = grader.bank.libraries.modules
             libraries = libraries_named_in("\n".join(["scipy", *grader.handout_code]), allowed)
             grader.sandbox.start_child(libraries, {}).end()
@@ -84,11 +88,12 @@ class Checker:
 
     def _grader_of(self, assignment: str) -> SubmissionGrader:
         if self._grader is None or self._grader.bank.assignment != assignment:
-            bank = for_any_lesson(with_script_statements(bank_of(assignment)))
+            bank = with_functions_of_any_edition(with_script_statements(bank_of(assignment)))
             self._grader = SubmissionGrader(bank, self._sandbox, is_shown_early=False)
         return self._grader
 
     def close(self) -> None:
+        """Stop the sandbox."""
         self._sandbox.close()
 
     def __enter__(self) -> Self:
@@ -98,8 +103,8 @@ class Checker:
         self.close()
 
 
-def recognise(document: Document) -> str:
-    """The assignment, by the names that the file defines."""
+def recognise_assignment(document: Document) -> str:
+    """Return the assignment whose names the file defines. Raise `UserError` if there is none."""
     if assignment := assignment_of(document, paths.course_questions()):
         return assignment
     raise UserError(
@@ -113,6 +118,7 @@ def _document_in(file_name: str, data: bytes) -> Document | Unreadable:
 
 
 def _with_companions(file: Path, data: bytes) -> Document | Unreadable:
+    """Read the file's data as a document, with the files beside it that its code names."""
     document = _document_in(file.name, data)
     if isinstance(document, Unreadable):
         return document

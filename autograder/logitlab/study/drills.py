@@ -15,11 +15,14 @@ from logitlab.support.errors import UserError
 
 
 def drill(typed: str | None, own: Path, *, only_mastery: bool) -> None:
-    """`logitlab drill`, on "LESSON" or "LESSON/DRILL". `own` holds an instructor's assignments."""
+    """Run `logitlab drill` on "LESSON" or "LESSON/DRILL", or only show what is mastered.
+
+    `own` is the folder that holds any assignments of an instructor's own.
+    """
     workspace = Workspace.around(Path())
     lesson, _, only = (typed or "").partition("/")
     with _as_user_error():
-        names = [lesson] if lesson else _lessons_in_hand(workspace, own)
+        names = [lesson] if lesson else _default_lessons(workspace, own)
         practice = open_practice([paths.assignment_folder(name, own) for name in names], workspace)
         if workspace is None:
             terminal.say("! Outside a workspace nothing is recorded. `logitlab start` makes one.")
@@ -30,7 +33,7 @@ def drill(typed: str | None, own: Path, *, only_mastery: bool) -> None:
 
 
 def open_practice(folders: Sequence[Path], workspace: Workspace | None) -> Practice:
-    """Practice on the drills of these assignments."""
+    """Return a `Practice` of these assignments' drills. Only a workspace keeps its record."""
     from logitlab.authoring.drills import load_drills  # loads Hypothesis
 
     skills = [
@@ -44,7 +47,7 @@ def open_practice(folders: Sequence[Path], workspace: Workspace | None) -> Pract
 
 
 def mastery_of(assignment: str, record: Record) -> str:
-    """In a few words, or "" if none of the lesson's drills has been tried."""
+    """Return words such as "drills mastered: 2/5", or "" if none of them has been tried."""
     drills = _drills_of(assignment)
     if not any(map(record.tried, drills)):
         return ""
@@ -52,7 +55,7 @@ def mastery_of(assignment: str, record: Record) -> str:
 
 
 def has_drills_to_master(assignment: str, record: Record) -> bool:
-    """Whether practice on that lesson is still worth suggesting."""
+    """Return whether any of the lesson's drills is not yet mastered."""
     return not all(map(record.is_mastered, _drills_of(assignment)))
 
 
@@ -60,15 +63,17 @@ def _drills_of(assignment: str) -> list[str]:
     return [f"{assignment}/{name}" for name in paths.drills_in(paths.SOLUTIONS / assignment)]
 
 
-def _lessons_in_hand(workspace: Workspace | None, own: Path) -> list[str]:
-    """The lesson whose folder this is, or else all that have been practised, or else the first."""
-    having = [name for name, folder in paths.assignments(own).items() if paths.drills_in(folder)]
+def _default_lessons(workspace: Workspace | None, own: Path) -> list[str]:
+    """Return the lesson whose folder this is, or else those practised so far, or the first."""
+    with_drills = [
+        name for name, folder in paths.assignments(own).items() if paths.drills_in(folder)
+    ]
     if workspace is None:
-        return having[:1]
-    if (here := workspace.assignment_at(Path())) in having:
+        return with_drills[:1]
+    if (here := workspace.assignment_at(Path())) in with_drills:
         return [str(here)]
     begun = {a.drill.partition("/")[0] for a in workspace.read_drills().attempts}
-    return [name for name in having if name in begun] or having[:1]
+    return [name for name in with_drills if name in begun] or with_drills[:1]
 
 
 @contextmanager

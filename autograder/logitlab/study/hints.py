@@ -1,4 +1,4 @@
-"""Find a question by its name, and give its hints one rung at a time."""
+"""Find a question by its name, and give its hints one at a time."""
 
 import difflib
 
@@ -14,40 +14,48 @@ from logitlab.study.workspace import Workspace, assignments
 from logitlab.support.errors import UserError
 
 
-def plain_name(typed: str) -> str:
-    """A question's name without the slips that are easy to forgive."""
+def normalise_name(typed: str) -> str:
+    """Return a typed name in lower case, with `_` for `-` and without a final `()`."""
     return typed.strip().lower().replace("-", "_").removesuffix("()")
 
 
 def find_question(typed: str, within: str | None = None) -> tuple[str, Question]:
-    """From "QUESTION" or "LESSON/QUESTION". `within` settles a name that two lessons share."""
-    lesson, _, name = plain_name(typed).rpartition("/")
+    """Return the assignment and the question for "QUESTION" or "LESSON/QUESTION".
+
+    `within` is the lesson to prefer if several have a question of that name.
+    """
+    lesson, _, name = normalise_name(typed).rpartition("/")
     questions = paths.course_questions()
     searched = [paths.assignment_folder(lesson).name] if lesson else assignments()
-    having = [assignment for assignment in searched if name in questions[assignment]]
-    if not having:
+    matching = [assignment for assignment in searched if name in questions[assignment]]
+    if not matching:
         known = sorted({other for assignment in searched for other in questions[assignment]})
+        # If the name is a lesson's, suggest that lesson's questions.
         close = questions.get(name) or difflib.get_close_matches(name, known)
         advice = f"Do you mean {' or '.join(close)}?" if close else "`logitlab check` names them."
         raise UserError(printable(f"There is no question {typed!r}. {advice}"))
-    if len(having) > 1 and within not in having:
-        choices = " or ".join(f"{assignment}/{name}" for assignment in having)
+    if len(matching) > 1 and within not in matching:
+        choices = " or ".join(f"{assignment}/{name}" for assignment in matching)
         raise UserError(f"Several lessons have a question {name}. Ask for {choices}.")
-    assignment = within if within in having else having[0]
+    assignment = within if within in matching else matching[0]
     assert assignment
     return assignment, next(q for q in bank_of(assignment).questions if q.name == name)
 
 
 def climb(workspace: Workspace, assignment: str, question: Question) -> int:
-    """Counts one more hint as seen, and returns how many are."""
+    """Record that one more of the question's hints has been seen, and return how many have."""
     state, key = workspace.read_state(), f"{assignment}/{question.name}"
-    state.hints_seen[key] = min(max(state.hints_seen.get(key, 0), 0) + 1, len(question.hints))
+    seen = max(state.hints_seen.get(key, 0), 0)  # the file may have been edited by hand
+    state.hints_seen[key] = min(seen + 1, len(question.hints))
     workspace.write_state(state)
     return state.hints_seen[key]
 
 
 def with_own_line(question: Question, failure: Failure | None) -> Question:
-    """Where one edit would mend the learner's answer, the hints end with its line and that edit."""
+    """Return the question with more hints, if one edit would mend the learner's answer.
+
+    They show the line that is at fault, and then the edit.
+    """
     if failure is None or not failure.edit:
         return question
     lines = [f"Look at this line of yours: {failure.line}"] if failure.line else []
@@ -56,7 +64,10 @@ def with_own_line(question: Question, failure: Failure | None) -> Question:
 
 
 def show_hints(question: Question, count: int, how_to_go_on: str, solution: str = "") -> None:
-    """Prints the first hints. `solution` is how to ask for one, if not in a terminal."""
+    """Print the first `count` hints, and how to get the next or, after the last, the solution.
+
+    `solution` is the command for that, if it is not the terminal's.
+    """
     hints = question.hints[:count]
     say(f"{question.name}: hint {len(hints)} of {len(question.hints)}", "bold")
     for number, hint in enumerate(hints, start=1):

@@ -43,7 +43,10 @@ you start or restart the kernel.
 
 
 def add_lessons(workspace: Workspace, suffix: Suffix | None) -> list[Path]:
-    """Adds the files that are missing, and returns them. No other file of the learner's changes."""
+    """Add the lessons and data that the workspace lacks, and return their paths.
+
+    No existing file of the learner's changes. Without a `suffix`, the workspace keeps its last.
+    """
     if workspace.root.is_file():
         raise UserError(f"{workspace.root} is a file. Name a folder for the lessons.")
     state = workspace.read_state()
@@ -63,6 +66,7 @@ def add_lessons(workspace: Workspace, suffix: Suffix | None) -> list[Path]:
 
 
 def lesson_text(assignment: str, suffix: Suffix) -> str:
+    """Return an assignment's handout as a self-study lesson: a notebook or a script."""
     notebook = json.loads((paths.HANDOUTS / assignment / f"{assignment}.ipynb").read_bytes())
     cells = [cell for cell in notebook["cells"] if "class-only" not in _tags(cell)]
     [setup] = [cell for cell in cells if "setup" in _tags(cell)]

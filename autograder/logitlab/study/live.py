@@ -1,4 +1,4 @@
-"""Judge the answers that live in this process with the hidden cases too, as a saved file is."""
+"""Judge the answers in a learner's running kernel with all cases, as a saved file is judged."""
 
 from collections.abc import Collection, Generator
 
@@ -21,19 +21,23 @@ from logitlab.kit.source.program import Program
 
 
 class LiveAnswers:
-    """A kernel as it is at one moment, and its `SecondLooks`. Make a new one for each check."""
+    """Grades a kernel's answers as they are now. It caches, so make a new one for each check.
+
+    It is also the `SecondLooks` that it gives to each judge.
+    """
 
     def __init__(self, bank: Bank, work: LiveWork) -> None:
         self.bank, self.work, self.key = bank, work, BankKey(bank, Spawner())
         self._results: dict[str, ExerciseResult] = {}
 
     def result(self, question: Question) -> ExerciseResult:
-        """The points and the reason."""
+        """Return the question's points and the reason for any loss."""
         if question.name not in self._results:
             self._results[question.name] = self._judge(question)
         return self._results[question.name]
 
     def _judge(self, question: Question) -> ExerciseResult:
+        """Take the judge through its steps, and add notes and any cause of a function's failure."""
         judge = self.work.judge_of(question.name)
         if not judge.is_started:
             return ExerciseResult(question.name, "not started", question.points)
@@ -47,13 +51,16 @@ class LiveAnswers:
         if not (result.failure and (suite_judge := judge.suite_judge)):
             return result
         trial, sources = suite_judge.trial, suite_judge.own_code
-        bench = self._with(suite_judge.followed_through).runner(for_explaining(trial))
+        bench = self._kernel_with_models(suite_judge.followed_through).runner(for_explaining(trial))
         is_guarded = bool(suite_judge.followed_through)
         failure = explained(result.failure, trial, sources, bench, is_guarded=is_guarded)
         return replace(result, failure=failure)
 
     def _prerequisites(self, question: Question, judge: Judge) -> Prerequisites:
-        """While a function is called here, only functions can stand in for the learner's."""
+        """Grade the earlier answers that this one uses, and return them as right or wrong.
+
+        For a function only earlier functions count, since only those can be swapped during a call.
+        """
         used = set(self.work.uses(judge.names)).difference(judge.names)
         earlier = {}
         for other in self.bank.questions[: self.bank.questions.index(question)]:
@@ -64,17 +71,20 @@ class LiveAnswers:
         return prerequisites(used, earlier)
 
     def at_check_cells(self, question: str, passed_there: bool) -> Generator[Kernel, None, None]:
-        """None, since this is the check cell."""
+        """Yield nothing, since the kernel is at the check cell already."""
         yield from ()
 
     def with_models(
         self, question: str, replaced: Collection[str]
     ) -> Generator[Kernel, None, None]:
-        """The kernel, with model answers in place of the `replaced` while a call runs."""
-        yield self._with(replaced)
+        """Yield the kernel, with model answers in place of the `replaced` during each call."""
+        yield self._kernel_with_models(replaced)
 
     def judge_with_models(self, question: str, replaced: Collection[str]) -> Judge | None:
-        """A value must be computed again, so the code in force is run in a new process."""
+        """Return a value's judge, after computing the value again with model answers in place.
+
+        That is done in a new process, which runs only the seeds, options and code that it needs.
+        """
         bank, kinds, program = self.bank, self.work.questions, self.work.program
         names = [*kinds[question].answer_names(question), kinds[question].identity_variable]
         settings = [statement for statement in program.statements if statement.is_setting]
@@ -86,8 +96,10 @@ class LiveAnswers:
             first = PublicRun(run, kinds, bank.folder)
         return LaterRuns(first, bank).judge_with_models(question, replaced)
 
-    def _with(self, replaced: Collection[str]) -> Kernel:
-        sources = {
-            name: [c.source for c in self.bank.question(name).model_code] for name in replaced
+    def _kernel_with_models(self, replaced: Collection[str]) -> Kernel:
+        """Return the kernel, with the model functions of these questions swapped in for calls."""
+        models = {
+            name: define(name, [code.source for code in self.bank.question(name).model_code])
+            for name in replaced
         }
-        return Kernel(self.work.namespace, {name: define(name, sources[name]) for name in sources})
+        return Kernel(self.work.namespace, models)

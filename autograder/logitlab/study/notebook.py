@@ -14,14 +14,14 @@ from logitlab.kit.judging.live import LiveWork
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.kernel.check_cell import unknown_question
 from logitlab.kit.kernel.display import Feedback
-from logitlab.kit.notebook import Grader, name_in
+from logitlab.kit.notebook import Grader, name_from_argument
 from logitlab.kit.public import PublicCases
 from logitlab.kit.suites.verdict import Failure
 from logitlab.render.text import as_feedback
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import open_practice
-from logitlab.study.editions import if_rewritten
-from logitlab.study.hints import climb, plain_name, show_hints, with_own_line
+from logitlab.study.editions import result_if_rewritten
+from logitlab.study.hints import climb, normalise_name, show_hints, with_own_line
 from logitlab.study.live import LiveAnswers
 from logitlab.study.script_form import with_script_statements
 from logitlab.study.self_marking import mark_own_answer, note_solution_seen, show_how_to_mark
@@ -34,7 +34,10 @@ _NOTHING_TO_HAND_IN = "Save the lesson, and run `logitlab check` in a terminal f
 
 
 class Tutor(Grader):
-    """In a script it prints what a notebook would display, and stops at an unwritten answer."""
+    """The `grader` of a self-study lesson, which may be a notebook or a script.
+
+    In a script it prints what a notebook would display, and stops at an unwritten answer.
+    """
 
     def __init__(self, assignment: str) -> None:
         self._bank = bank = with_script_statements(bank_of(assignment))
@@ -42,7 +45,8 @@ class Tutor(Grader):
         self._is_in_notebook = "get_ipython" in namespace and "__file__" not in namespace
         self._hints_seen: Counter[str] = Counter()
         self._passed: set[str] = set()  # in this kernel, whether or not the file is saved
-        self._failures: dict[str, tuple[list[str], Failure | None]] = {}  # with the code of each
+        # By question: the code that was judged last, and its failure.
+        self._failures: dict[str, tuple[list[str], Failure | None]] = {}
         self._file = Path(namespace.get("__file__") or f"{assignment}.ipynb").absolute()
         # A script must find data/ as a notebook does, wherever the editor runs it from.
         os.chdir(self._file.parent)
@@ -61,29 +65,29 @@ class Tutor(Grader):
 
     def check(self, name: object) -> Feedback | None:
         """Runs every check of one question."""
-        if not (question := self._question(name)):
-            return self._unknown(name)
+        if not (question := self._find_question(name)):
+            return self._show_unknown(name)
         if (kind := self._cases.questions.get(question.name)) is None:
             headline = f"mark it yourself: {self._solution_command(question)}"
-            return self._shown(Feedback("not graded", question.name, headline))
-        if rewritten := if_rewritten(self._bank, question, self._file):
-            return self._shown(as_feedback(rewritten))
+            return self._show(Feedback("not graded", question.name, headline))
+        if rewritten := result_if_rewritten(self._bank, question, self._file):
+            return self._show(as_feedback(rewritten))
         feedback = super().check(question.name)
         assert feedback
         if feedback.state == "failed":
             stuck = f'Stuck? Run `grader.hint("{question.name}")`.'
             feedback = replace(feedback, paragraphs=[*feedback.paragraphs, stuck])
         if self._is_in_notebook or feedback.state != "not started":
-            return self._shown(feedback)
-        say(feedback.heading)  # its advice is about cells
+            return self._show(feedback)
+        say(feedback.heading)  # only the heading, since the advice is about a notebook's cells
         if kind.is_built_on:
             self._stop_script(question.name)
         return None
 
     def hint(self, name: object = "") -> Feedback | None:
         """Shows the next hint on one question."""
-        if not (question := self._question(name)):
-            return self._unknown(name)
+        if not (question := self._find_question(name)):
+            return self._show_unknown(name)
         if question.is_function:
             question = with_own_line(question, self._failure_of(question))
         self._hints_seen[question.name] += 1
@@ -95,10 +99,11 @@ class Tutor(Grader):
 
     def solution(self, name: object = "") -> Feedback | None:
         """Shows a model answer to one question, or other code that the lesson leaves to you."""
-        if not (question := self._question(name)):
-            if show_ungraded_code(f"{self._bank.assignment}/{name_in(name).rpartition('/')[2]}"):
+        if not (question := self._find_question(name)):
+            without_lesson = name_from_argument(name).rpartition("/")[2]
+            if show_ungraded_code(f"{self._bank.assignment}/{without_lesson}"):
                 return None
-            return self._unknown(name)
+            return self._show_unknown(name)
         show_solution(self._bank.assignment, question)
         if not question.is_automatic:
             command = f"logitlab self-mark {question.name} 1 2"
@@ -111,20 +116,18 @@ class Tutor(Grader):
 
     def mark(self, name: object = "", *met: object) -> Feedback | None:
         """Marks one's own written answer, by the numbers of the rubric's items that it meets."""
-        if not (question := self._question(name)):
-            return self._unknown(name)
+        if not (question := self._find_question(name)):
+            return self._show_unknown(name)
         try:
             mark_own_answer(self._workspace, self._bank.assignment, question, met)
         except UserError as error:
-            return self._shown(
-                Feedback("warning", question.name, "is not marked", (), [str(error)])
-            )
+            return self._show(Feedback("warning", question.name, "is not marked", (), [str(error)]))
         return None
 
     def export(self, notebook: str | None = None) -> Feedback | None:
         """Says that self-study has nothing to hand in."""
         lesson, advice = self._bank.assignment, [_NOTHING_TO_HAND_IN]
-        return self._shown(Feedback("form only", lesson, "need not be handed in", (), advice))
+        return self._show(Feedback("form only", lesson, "need not be handed in", (), advice))
 
     def require(self, name: str) -> None:
         """Stops a script at a variable that is still to be filled in."""
@@ -136,18 +139,23 @@ class Tutor(Grader):
         return open_practice([self._bank.folder], self._workspace)
 
     def _assess(self, judge: Judge, work: LiveWork) -> Feedback:
+        """Return the feedback from all cases, hidden ones included."""
         result = self._result(self._bank.question(judge.question), work)
         if is_right := result.state == "passed":
             self._passed.add(judge.question)
         return as_feedback(result, work.questions[judge.question].why_right() if is_right else ())
 
     def _result(self, question: Question, work: LiveWork) -> ExerciseResult:
+        """Grade the answer, and remember its failure for the hints."""
         result = LiveAnswers(self._bank, work).result(question)
         self._failures[question.name] = work.program.needs([question.name]).sources, result.failure
         return result
 
     def _failure_of(self, question: Question) -> Failure | None:
-        """Code that was judged before is not judged again, for it may take its whole time limit."""
+        """Return the answer's failure, or None.
+
+        Unchanged code is not judged again, since it may take its whole time limit.
+        """
         work = self._work()
         if question.name in work.history.unset:
             return None
@@ -156,19 +164,20 @@ class Tutor(Grader):
             return failure
         return self._result(question, work).failure
 
-    def _question(self, typed: object) -> Question | None:
-        name = plain_name(name_in(typed))
+    def _find_question(self, typed: object) -> Question | None:
+        name = normalise_name(name_from_argument(typed))
         return next((question for question in self._bank.questions if question.name == name), None)
 
-    def _unknown(self, typed: object) -> Feedback | None:
-        return self._shown(unknown_question(name_in(typed), list(self._cases.questions)))
+    def _show_unknown(self, typed: object) -> Feedback | None:
+        return self._show(unknown_question(name_from_argument(typed), list(self._cases.questions)))
 
     def _solution_command(self, question: Question) -> str:
         if self._is_in_notebook:
             return f'grader.solution("{question.name}")'
         return f"logitlab solution {question.name}"
 
-    def _shown(self, feedback: Feedback) -> Feedback | None:
+    def _show(self, feedback: Feedback) -> Feedback | None:
+        """Return the feedback for a notebook to display. In a script, print it and return None."""
         if self._is_in_notebook:
             return feedback
         for line in repr(feedback).splitlines():
@@ -176,6 +185,7 @@ class Tutor(Grader):
         return None
 
     def _stop_script(self, needed: str) -> None:
+        """Exit if this is a script that is not run interactively, saying which name it needs."""
         is_interactive = "get_ipython" in self._namespace or hasattr(sys, "ps1")
         if "__file__" in self._namespace and not is_interactive:
             say(f"The lesson stops here, because it goes on to use {needed}.")

@@ -21,17 +21,23 @@ WATCHING = "Watching for saves. Ctrl-C stops."
 
 @dataclass(frozen=True)
 class Report:
-    show: Callable[[], None]
+    """The outcome of one check, ready to be printed."""
+
+    show: Callable[[], None]  # prints it
     all_pass: bool
     lesson: LessonState | None = None  # the one that it is about
 
     @property
     def is_readable(self) -> bool:
+        """Whether the lesson's file could be read and graded."""
         return bool(self.lesson and self.lesson.result and self.lesson.result.status == "graded")
 
 
 def check(place: Path, *, watch: bool) -> bool:
-    """Whether everything passes in that file, or in the workspace around that folder."""
+    """Check a file, or the workspace around a folder, and return whether everything passes.
+
+    With `watch`, check again at every save until Ctrl-C.
+    """
     workspace = Workspace.around(place) if place.is_dir() else None
     if place.is_dir() and workspace is None:
         raise UserError(
@@ -41,9 +47,9 @@ def check(place: Path, *, watch: bool) -> bool:
     with Checker() as checker:
         if workspace:
             files = [file for name in assignments() for file in workspace.lesson_files(name)]
-            report_on = partial(_of_workspace, workspace, checker)
+            report_on = partial(_report_on_workspace, workspace, checker)
         else:
-            files, report_on = [place], partial(_of_file, checker)
+            files, report_on = [place], partial(_report_on_file, checker)
         saves = Saves(files)  # before the first check, so that a save during it counts
         report = report_on(place)
         if watch:
@@ -52,14 +58,14 @@ def check(place: Path, *, watch: bool) -> bool:
         return report.all_pass
 
 
-def _of_file(checker: Checker, file: Path) -> Report:
+def _report_on_file(checker: Checker, file: Path) -> Report:
     with busy():
         result = checker.check_file(file)
     lesson = LessonState(result.assignment, file, result)
     return Report(partial(views.show_file, file, result), lesson.is_passed, lesson)
 
 
-def _of_workspace(workspace: Workspace, checker: Checker, place: Path) -> Report:
+def _report_on_workspace(workspace: Workspace, checker: Checker, place: Path) -> Report:
     with busy():
         progress = survey(workspace, checker, workspace.assignment_at(place))
     show = partial(views.show_progress, progress)
@@ -69,6 +75,8 @@ def _of_workspace(workspace: Workspace, checker: Checker, place: Path) -> Report
 def _watch(
     saves: Saves, checker: Checker, report: Report, report_on: Callable[[Path], Report]
 ) -> bool:
+    """Show the report, and a new one after each save until Ctrl-C. Return whether all passed."""
+
     def redraw() -> None:
         clear()
         report.show()
@@ -83,6 +91,7 @@ def _watch(
                 report = report_on(file)
             except UserError as error:
                 report = Report(partial(say, printable(f"! {error}")), all_pass=False)
+            # A file that is broken or gone may be half saved, so wait a moment before saying so.
             if (report.is_readable and file.exists()) or not saves.another_follows():
                 redraw()
     return report.all_pass

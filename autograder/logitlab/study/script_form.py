@@ -1,4 +1,4 @@
-"""Make a lesson behave as a script as it does as a notebook."""
+"""Turn a notebook lesson into a script that shows the same output."""
 
 import ast
 
@@ -13,10 +13,14 @@ def show(value):
     """Prints what a notebook shows at the end of a cell."""
     if value is not None:
         print(value.to_string(max_rows=60) if hasattr(value, "to_string") else value)'''
-_SHOW_THEMSELVES = ("print(", "grader.", "plt.")
+_SHOW_THEMSELVES = ("print(", "grader.", "plt.")  # expressions that start so need no `show`
 
 
 def as_script(notebook_text: str, identity_variable: str) -> str:
+    """Return the notebook as a script with `# %%` cells, each of which prints its last value.
+
+    If the lesson asks for an id in `identity_variable`, the script stops there until it is set.
+    """
     import jupytext
 
     notebook = jupytext.reads(notebook_text, fmt="ipynb")
@@ -34,12 +38,16 @@ def as_script(notebook_text: str, identity_variable: str) -> str:
 
 
 def with_script_statements(bank: Bank) -> Bank:
-    """A table that is shown is still the lesson's code, which grading has no need to run."""
+    """Return the bank, with the script's forms of the handout's statements added to those given.
+
+    The grader then knows `show(table)` for the lesson's own code, which it need not run.
+    """
     shown = map(_showing_last_value, bank.handout_code)
     return replace(bank, handout_code=[*bank.handout_code, *shown, _SHOW])
 
 
 def _showing_last_value(source: str) -> str:
+    """Return a cell's source with its last expression, if any, wrapped in `show(...)`."""
     match ast.parse(source).body:
         case [*_, ast.Expr(value) as last] if not isinstance(value, ast.Constant):
             expression = ast.get_source_segment(source, last)

@@ -1,4 +1,4 @@
-"""What only the learner vouches for: their own marks, and work done after seeing a solution."""
+"""Record a learner's marks for their own written answers, and which solutions they have seen."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from logitlab.support.errors import UserError
 
 
 def note_solution_seen(workspace: Workspace, assignment: str, question: Question) -> None:
-    """Remembers the first look at a model answer, unless the saved answer passes already."""
+    """Record the first sight of a model answer, unless the saved answer passes already."""
     key = f"{assignment}/{question.name}"
     if key in workspace.read_state().solutions_seen:
         return
@@ -27,7 +27,7 @@ def note_solution_seen(workspace: Workspace, assignment: str, question: Question
 
 
 def show_how_to_mark(example: str) -> None:
-    """Follows a written question's rubric."""
+    """Print how to record one's own mark, with an example of the command."""
     say("\nTo record your mark, save the lesson and name the items that you meet, as in:", "dim")
     say(f"    {example}", "dim")
 
@@ -35,7 +35,10 @@ def show_how_to_mark(example: str) -> None:
 def mark_own_answer(
     workspace: Workspace | None, assignment: str, question: Question, met: Sequence[object]
 ) -> None:
-    """Records which items of the rubric, counted from 1, the saved answer meets. 0 is for none."""
+    """Record the mark for the saved answer, from the numbers of the rubric's items that it meets.
+
+    The items count from 1, and 0 means that it meets none.
+    """
     if not isinstance(rubric := question.judged_by, Rubric):
         raise UserError(f"{question.name} is not a written question, so its check marks it.")
     if workspace is None:
@@ -56,8 +59,8 @@ def mark_own_answer(
     say(f"{question.name}  {_in_words(mark)}")
 
 
-def written_standing(state: State, result: Result, name: str) -> str:
-    """What there is to say of a written answer that is there."""
+def describe_written_answer(state: State, result: Result, name: str) -> str:
+    """Return the words for a written answer that is not blank: its mark, or how to mark it."""
     key, answer = f"{result.assignment}/{name}", _answer_digest(result, name)
     mark = state.self_marks.get(key)
     if mark and mark.answer == answer:
@@ -71,7 +74,7 @@ def written_standing(state: State, result: Result, name: str) -> str:
 
 
 def passed_after_solution(state: State, result: Result) -> list[str]:
-    """The exercises that pass, but did not when the learner asked for their solution."""
+    """Return the exercises that pass, but did not when the learner saw their solution."""
     passed = (exercise.name for exercise in result.exercises if exercise.state == "passed")
     return [name for name in passed if f"{result.assignment}/{name}" in state.solutions_seen]
 
@@ -81,11 +84,15 @@ def _in_words(mark: SelfMark) -> str:
 
 
 def _saved_result(workspace: Workspace, assignment: str) -> Result:
+    """Grade the lesson as it is saved. A missing lesson gives an empty result."""
     with Checker() as checker:
         return read_lesson_state(workspace, checker, assignment).result or Result(assignment)
 
 
 def _answer_digest(result: Result, name: str) -> str:
-    """Empty for a blank answer. A `grader.solution` cell below the answer is no part of it."""
+    """Return a digest of a written answer's words, or "" if it is blank.
+
+    A `grader.solution` cell below the answer is left out.
+    """
     words = without_handout_lines(result.written.get(name) or "").split()
     return digest(*words) if words else ""

@@ -9,7 +9,7 @@ from logitlab.support.errors import UserError
 
 
 def show_solution(assignment: str, question: Question) -> None:
-    """Prints a model answer, with the other model code that goes with it and any notes."""
+    """Print a model answer, with the other model code that goes with it and any notes."""
     from logitlab.build.catalogue import helpers_of, ungraded_cells  # loads jupytext
 
     bank = bank_of(assignment)
@@ -27,9 +27,9 @@ def show_solution(assignment: str, question: Question) -> None:
 
 
 def show_ungraded_code(typed: str, within: str | None = None) -> bool:
-    """Prints the model code that sets "NAME" or "LESSON/NAME" outside any question, if any does.
+    """Print the model code that sets a name outside any question. Return whether there is any.
 
-    `within` settles a name that two lessons share.
+    `typed` is "NAME" or "LESSON/NAME". `within` is the lesson to prefer if several set that name.
     """
     lesson, _, name = typed.strip().removesuffix("()").rpartition("/")
     searched = [paths.assignment_folder(lesson.lower()).name] if lesson else assignments()
@@ -42,11 +42,13 @@ def show_ungraded_code(typed: str, within: str | None = None) -> bool:
         choices = " or ".join(f"{assignment}/{name}" for assignment in found)
         raise UserError(f"Several lessons leave {name} to you. Ask for {choices}.")
     say(f"Model code for {name}, which carries no points of its own\n", "bold")
-    say("\n\n\n".join(found.get(within or "") or next(iter(found.values()))), verbatim=True)
+    lesson_meant = within if within and within in found else next(iter(found))
+    say("\n\n\n".join(found[lesson_meant]), verbatim=True)
     return True
 
 
 def _cells_setting(assignment: str, name: str) -> list[str]:
+    """Return the source of the lesson's ungraded model cells that set this name."""
     lesson_file = paths.assignment_folder(assignment) / paths.LESSON
     if not name.isidentifier() or name not in lesson_file.read_text("utf-8-sig"):
         return []  # without the cost of parsing the lesson
@@ -56,7 +58,7 @@ def _cells_setting(assignment: str, name: str) -> list[str]:
 
 
 def _show_other_code(helpers: list[str], cells: list[str]) -> bool:
-    """Prints each statement once, and returns whether there was any."""
+    """Print the cells, and the helpers that are not in them. Return whether there was any."""
     code = [helper for helper in helpers if not any(helper in cell for cell in cells)] + cells
     if code:
         say("# From elsewhere in the lesson, where it is also yours to write:", "dim")

@@ -10,14 +10,16 @@ from rich.console import Console
 from rich.text import Text
 
 _COLOURS = {"✓": "green", "✗": "red", "○": "dim", "?": "yellow", "!": "yellow"}
+# Stand-ins, for a terminal whose encoding lacks these characters.
 _IN_ASCII = {"✓": "ok", "✗": "X ", "○": "- ", "█": "#", "░": ".", "−": "-", "–": "-", "×": "x"}
 _IN_ASCII |= {"’": "'", "α": "alpha", "σ": "sigma"}
 
 
 def say(text: str = "", style: str = "", *, verbatim: bool = False) -> None:
-    """Without a style, a line that starts with a mark takes the mark's colour.
+    """Print text in a style of rich's, wrapped to the terminal's width.
 
-    Code is never broken into lines, so that it can be pasted. It is `verbatim`, or indented by 4.
+    Without a style, text that starts with a mark such as ✓ takes the mark's colour. Code is never
+    wrapped, so that it can be pasted: pass it as `verbatim`, or indent it by four spaces.
     """
     console, style = _console(), style or _COLOURS.get(text[:1], "")
     text = _encodable(text)
@@ -29,12 +31,13 @@ def say(text: str = "", style: str = "", *, verbatim: bool = False) -> None:
 
 
 def busy() -> AbstractContextManager[object]:
-    """Shows that checks are running, since an endless loop takes seconds to stop."""
+    """Return a context that shows a spinner, since an endless loop takes seconds to stop."""
     console = _console()
     return console.status("Checking", spinner="line") if console.is_terminal else nullcontext()
 
 
 def clear() -> None:
+    """Clear the screen, or print an empty line if the output is not a terminal."""
     console = _console()
     if not console.is_terminal:
         say()
@@ -49,14 +52,15 @@ def _console() -> Console:
 
 
 def _encodable(text: str) -> str:
+    """Return the text with only characters that standard output can encode."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     if not "✓".encode(encoding, "ignore"):
         text = text.translate({ord(mark): plain for mark, plain in _IN_ASCII.items()})
     return text.encode(encoding, "replace").decode(encoding)
 
 
-def nearby(path: Path) -> str:
-    """As the learner would type it from here."""
+def short_path(path: Path) -> str:
+    """Return a path to show: relative if it is within this folder or its parent, else absolute."""
     here, path = Path.cwd(), path.absolute()
     is_near = any(path.is_relative_to(up) for up in (here, here.parent) if up.name)
     return os.path.relpath(path) if is_near else str(path)

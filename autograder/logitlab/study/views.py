@@ -12,8 +12,8 @@ from logitlab.render.text import details, heading
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import has_drills_to_master, mastery_of
 from logitlab.study.progress import LessonState, Progress
-from logitlab.study.self_marking import passed_after_solution, written_standing
-from logitlab.study.terminal import nearby, say
+from logitlab.study.self_marking import describe_written_answer, passed_after_solution
+from logitlab.study.terminal import say, short_path
 from logitlab.study.workspace import FORMAT, State, Workspace, assignments
 from logitlab.support.files import quoted
 
@@ -21,10 +21,12 @@ BAR_WIDTH = 12
 
 
 def show_welcome(workspace: Workspace, added: list[Path]) -> None:
-    folder, suffix = nearby(workspace.root), workspace.read_state().suffix
+    """Print which files `logitlab start` added, and the commands to run next."""
+    folder, suffix = short_path(workspace.root), workspace.read_state().suffix
     if added:
         names = [file.name for file in added if file.suffix == suffix]
-        names += ["data files"] if len(names) < len(added) else []
+        if len(names) < len(added):
+            names.append("data files")
         say(printable(f"✓ Added to {workspace.root}: {', '.join(names)}"))
     else:
         say(printable(f"✓ Nothing is missing from {workspace.root}, so nothing was changed."))
@@ -53,7 +55,7 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
 
 
 def _jupyter_command() -> str:
-    """Another Python's Jupyter would start a kernel that has no logitlab."""
+    """Return a command that starts this Python's Jupyter. Another's kernel may lack logitlab."""
     jupyter = shutil.which("jupyter-lab")
     if jupyter and Path(jupyter).is_relative_to(sys.prefix):
         return "jupyter lab"
@@ -61,12 +63,13 @@ def _jupyter_command() -> str:
 
 
 def show_file(file: Path, result: Result) -> None:
-    say(printable(f"{bank_of(result.assignment).title}, in {nearby(file)}"), "bold")
+    """Print every question's result for one file, and the total."""
+    say(printable(f"{bank_of(result.assignment).title}, in {short_path(file)}"), "bold")
     for exercise in result.exercises:
         say(heading(exercise))
         _say_all(details(exercise) + [f"    {line}" for line in exercise.fault.splitlines()])
     shown = [line for exercise in result.exercises for line in details(exercise)]
-    _show_rest(result, shown, State(FORMAT))
+    _show_written_and_errors(result, shown, State(FORMAT))
     passed = sum(exercise.state == "passed" for exercise in result.exercises)
     earned = sum(exercise.earned for exercise in result.exercises)
     possible = sum(e.possible for e in result.exercises if e.fraction is not None)
@@ -74,16 +77,15 @@ def show_file(file: Path, result: Result) -> None:
 
 
 def show_progress(progress: Progress) -> None:
-    """The course in a line for each lesson, the current one in a few, and one failure in full."""
+    """Print a line for each lesson, then the current one with a failure, then the next step."""
     width = max(len(bank_of(lesson.assignment).title) for lesson in progress.lessons)
-    folded = _untouched_at_the_end(progress)
-    for lesson in progress.lessons[: len(progress.lessons) - len(folded)]:
-        style = "green" if lesson.is_passed else "" if lesson.has_work else "dim"
+    collapsed = _untouched_at_the_end(progress)
+    for lesson in progress.lessons[: len(progress.lessons) - len(collapsed)]:
         title = bank_of(lesson.assignment).title
-        parts = [f"{title:{width}}", _bar(lesson), *_remarks(lesson, progress)]
-        say("  ".join(parts), "bold" if lesson is progress.current else style)
-    if folded:
-        say(f"{folded[0].assignment} to {folded[-1].assignment} are not started.", "dim")
+        parts = [f"{title:{width}}", _progress_bar(lesson), *_remarks(lesson, progress)]
+        say("  ".join(parts), _style_of(lesson, progress))
+    if collapsed:
+        say(f"{collapsed[0].assignment} to {collapsed[-1].assignment} are not started.", "dim")
     say()
     if progress.current.result:
         _show_lesson(progress.current, progress.current.result, progress.state)
@@ -93,30 +95,43 @@ def show_progress(progress: Progress) -> None:
     _show_next(progress)
 
 
+def _style_of(lesson: LessonState, progress: Progress) -> str:
+    if lesson is progress.current:
+        return "bold"
+    if lesson.is_passed:
+        return "green"
+    return "" if lesson.has_work else "dim"
+
+
 def _untouched_at_the_end(progress: Progress) -> list[LessonState]:
-    """The last lessons that share one line, so that a failure fits on the screen below them."""
-    folded: list[LessonState] = []
+    """Return the untouched lessons at the course's end, which are to share one line.
+
+    That leaves room on the screen for a failure below them.
+    """
+    collapsed: list[LessonState] = []
     for lesson in reversed(progress.lessons):
         is_begun = lesson.has_work or any(_remarks(lesson, progress))
         if is_begun or lesson.result is None or lesson in (progress.current, progress.upcoming):
             break
-        folded.insert(0, lesson)
-    return folded if len(folded) > 1 and progress.current.has_work else []
+        collapsed.insert(0, lesson)
+    return collapsed if len(collapsed) > 1 and progress.current.has_work else []
 
 
 def _remarks(lesson: LessonState, progress: Progress) -> Iterator[str]:
+    """Yield what follows a lesson's bar: passes after seeing a solution, and drills mastered."""
     if lesson.result and (helped := passed_after_solution(progress.state, lesson.result)):
         yield f"({len(helped)} after the solution)"
     if mastery := mastery_of(lesson.assignment, progress.drills):
         yield mastery
 
 
-def _bar(lesson: LessonState) -> str:
+def _progress_bar(lesson: LessonState) -> str:
+    """Return a lesson's progress bar with its count, or a word for why it was not graded."""
     if lesson.result is None or lesson.result.status != "graded":
         return lesson.result.status if lesson.result else "missing"
     passed, total = sum(e.state == "passed" for e in lesson.judged), len(lesson.judged)
     filled = BAR_WIDTH * passed // total
-    form = f"  ({lesson.file.name})" if lesson.passed_over and lesson.has_work else ""
+    form = f"  ({lesson.file.name})" if lesson.other_form and lesson.has_work else ""
     unjudged = len(lesson.exercises) - total
     if unjudged:
         form += f"  ({unjudged} not judged)"
@@ -124,11 +139,12 @@ def _bar(lesson: LessonState) -> str:
 
 
 def _show_lesson(lesson: LessonState, result: Result, state: State) -> None:
+    """Print one lesson's questions. Of those that failed, only the next to mend is in full."""
     which = ""
-    if other := lesson.passed_over:
+    if other := lesson.other_form:
         why = "was saved earlier" if other.has_work else "has no answers"
         which = f" (not {other.file.name}, which {why})"
-    say(printable(f"Read {nearby(lesson.file)}{which}"), "bold")
+    say(printable(f"Read {short_path(lesson.file)}{which}"), "bold")
     if result.status != "graded":
         say(printable(f"! {result.reason}"))
         return
@@ -137,24 +153,26 @@ def _show_lesson(lesson: LessonState, result: Result, state: State) -> None:
         if exercise.state == "not started" and not exercise.notes:
             waiting.append(exercise.name)
             continue
-        say(
-            heading(exercise)
-            + ("  (after you saw the solution)" if exercise.name in helped else "")
-        )
+        remark = "  (after you saw the solution)" if exercise.name in helped else ""
+        say(heading(exercise) + remark)
         if exercise.state != "failed" or exercise is lesson.next_exercise:
             _say_all(details(exercise))
             shown += details(exercise)
     if waiting:
         say(f"○ not started: {', '.join(waiting)}")
-    _show_rest(result, shown, state, with_written=lesson.is_passed)
+    _show_written_and_errors(result, shown, state, with_written=lesson.is_passed)
 
 
-def _show_rest(
+def _show_written_and_errors(
     result: Result, shown: list[str], state: State, *, with_written: bool = True
 ) -> None:
+    """Print the written answers' states, and the syntax errors that the lines `shown` lack.
+
+    Without `with_written`, only the answers that the learner has marked are printed.
+    """
     for name, answer in result.written.items():
         if answer and (with_written or f"{result.assignment}/{name}" in state.self_marks):
-            say(f"? {name}  {written_standing(state, result, name)}")
+            say(f"? {name}  {describe_written_answer(state, result, name)}")
         elif answer == "" and with_written:
             say(f"○ {name}  not written")
     for error in result.syntax_errors:
@@ -163,6 +181,7 @@ def _show_rest(
 
 
 def _show_next(progress: Progress) -> None:
+    """Print the learner's next step."""
     current, upcoming = progress.current, progress.upcoming
     if current.is_passed and current.unwritten:
         name = current.unwritten[0]
@@ -173,12 +192,12 @@ def _show_next(progress: Progress) -> None:
         _show_end(progress.lessons)
         return
     else:
-        step = printable(_step_in(upcoming))
+        step = printable(_next_step_in(upcoming))
     say(f"Next: {step}", "bold")
 
 
 def _show_end(lessons: list[LessonState]) -> None:
-    """Every check passes, but no check sees a blank written answer or a broken line elsewhere."""
+    """Print the ending once every check passes, with any blank answer or syntax error left."""
     broken = [each.file for each in lessons if each.result and each.result.syntax_errors]
     blank = [f"{each.assignment}/{name}" for each in lessons for name in each.unwritten]
     if not broken and not blank:
@@ -186,13 +205,14 @@ def _show_end(lessons: list[LessonState]) -> None:
         return
     say("Every check of the course passes, but something is left.", "bold")
     for file in broken:
-        say(printable(f"! Mend the syntax error: logitlab check {quoted(nearby(file))}"))
+        say(printable(f"! Mend the syntax error: logitlab check {quoted(short_path(file))}"))
     if blank:
         say(f"○ not written: {', '.join(blank)}")
 
 
-def _step_in(lesson: LessonState) -> str:
-    file, exercise = nearby(lesson.file), lesson.next_exercise
+def _next_step_in(lesson: LessonState) -> str:
+    """Return the next step in a lesson that is not passed."""
+    file, exercise = short_path(lesson.file), lesson.next_exercise
     if lesson.result is None or exercise is None:
         return f"{lesson.assignment} is missing. Get a fresh copy: logitlab start"
     if lesson.result.status != "graded":

@@ -7,22 +7,25 @@ from pathlib import Path
 import watchfiles
 
 QUIET_MS = 20  # a save has ended when the folder has been still for this long
-LOOK_ANYWAY_MS = 250
+LOOK_ANYWAY_MS = 250  # the files are compared this often, even without an event
 SECONDS_TO_FINISH_WRITING = 0.5
 
-_Stamp = tuple[int, int, int] | None
+_Stamp = tuple[int, int, int] | None  # a file's time, size and inode, or None if it is missing
 
 
 class Saves:
-    """The files are compared with how they last were. An event is only a reason to look, so
-    nothing is lost if one never comes, as on a network drive or in a folder made anew."""
+    """An endless iterator over the saves of some files.
+
+    A save is found by comparing each file's stamp with its last. An event from the system only
+    prompts that, so nothing is lost if none comes, as on a network drive or in a folder made anew.
+    """
 
     def __init__(self, files: Sequence[Path]) -> None:
         self.files = files
         self._seen = self._stamps()
 
     def __iter__(self) -> Iterator[Path]:
-        """Each time, the changed file that was saved last."""
+        """Wait for changes, and each time yield the changed file that was saved last."""
         # Folders, because an editor that saves atomically replaces the file.
         folders = {next(up for up in file.absolute().parents if up.is_dir()) for file in self.files}
         for _ in watchfiles.watch(
@@ -41,7 +44,7 @@ class Saves:
                 yield max(changed, key=lambda file: now[file] or ())
 
     def another_follows(self) -> bool:
-        """Whether a file that looks broken or gone was only caught in the middle of a save."""
+        """Wait a moment, and return whether a file changed again, as in the middle of a save."""
         deadline = time.monotonic() + SECONDS_TO_FINISH_WRITING
         while self._stamps() == self._seen:
             if time.monotonic() > deadline:

@@ -1,4 +1,8 @@
-"""Tell an error that the grader's surroundings caused from one that the student would also see."""
+"""Tell an error that the grader caused from one that the student's own kernel would also raise.
+
+A lack is something that a student may have and the grader does not: a library, a version, a file, a
+keyboard, a permission, or more of a resource than the grader's limits allow.
+"""
 
 import errno
 from collections.abc import Iterator
@@ -29,41 +33,42 @@ _BY_ERRNO = {
     errno.ENFILE: Limit.OPEN_FILES,
     errno.ENOMEM: Limit.MEMORY,
 }
-_MAX_CHAIN = 20
+_MAX_CHAIN = 20  # errors that are followed back, since a chain can be a loop
 
 
 def is_lack(error: BaseException) -> bool:
-    """Whether it asks for a library, a version, a file, a keyboard or a permission that students
-    may have. An error that was raised while handling such a one counts too."""
-    return any(map(_is_lack, _chain(error)))
+    """Return whether this error, or one that led to it, may be due to a lack of the grader's."""
+    return any(map(_is_itself_a_lack, _chain(error)))
 
 
-def _is_lack(error: BaseException) -> bool:
+def _is_itself_a_lack(error: BaseException) -> bool:
     if isinstance(error, NotAllowed):
-        return error.is_indirect
+        return error.is_indirect  # by such a route, the notebook's own check could not see the ban
     is_refusal = isinstance(error, ImportError | OSError | EOFError)
-    return is_refusal or bool(_limit(error)) or works_in_other_version(error)
+    return is_refusal or bool(_limit_reported_by(error)) or works_in_other_version(error)
 
 
 def limit_behind(error: BaseException | None) -> Limit | None:
-    """The limit of the grader's that led to this error, if one did."""
-    return next(filter(None, map(_limit, _chain(error))), None)
+    """Return the limit of the grader's that led to this error, or None if none did."""
+    return next(filter(None, map(_limit_reported_by, _chain(error))), None)
 
 
-def _limit(error: BaseException) -> Limit | None:
+def _limit_reported_by(error: BaseException) -> Limit | None:
+    """Return the limit that this one error reports, or None."""
     if isinstance(error, MemoryError):
         return Limit.MEMORY
     if isinstance(error, OutOfTime):
         return Limit.TIME
     if isinstance(error, OSError):
         return _BY_ERRNO.get(error.errno or 0)
+    # Python tells this only in words. Each thread has a stack, which counts as memory.
     if type(error) is RuntimeError and error.args == ("can't start new thread",):
-        return Limit.THREADS  # each has a stack, which counts as memory
+        return Limit.THREADS
     return None
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """The error, and those that led to it. Even `raise ... from None` keeps them."""
+    """Yield the error, and then those that led to it. Even `raise ... from None` keeps them."""
     for _ in range(_MAX_CHAIN):
         if error is None:
             return

@@ -14,19 +14,26 @@ _IN_ANY_NOTEBOOK = {*sys.stdlib_module_names, "__main__", "IPython", "matplotlib
 
 
 class Libraries(Struct, frozen=True):
-    """What an assignment allows. Any other is refused, so that no grade depends on the machine."""
+    """The libraries that an assignment allows.
+
+    Any other is refused even if it is installed, so that no grade depends on the machine.
+    """
 
     names: tuple[str, ...] = ()  # as pip knows them
     modules: tuple[str, ...] = ()  # what they, and the libraries that they need, are imported as
 
     @property
     def rule(self) -> str:
+        """The sentence that tells students what they may import."""
         others = f" and {', '.join(self.names)}" if self.names else ""
         return f"Answers may use Python's standard library{others}, and no other library."
 
 
 def is_importable(module: str, allowed: Collection[str], own_folders: tuple[str, ...]) -> bool:
-    """One of the `allowed` modules, or one that lies in one of the student's own folders."""
+    """Return whether the module is allowed, is in every notebook, or is the student's own.
+
+    `allowed` has top-level module names. The student's own lie in one of `own_folders`.
+    """
     package = module.partition(".")[0]
     if package in _IN_ANY_NOTEBOOK or package in allowed:
         return True
@@ -42,7 +49,7 @@ def is_importable(module: str, allowed: Collection[str], own_folders: tuple[str,
 
 @cache
 def installed_versions(names: tuple[str, ...]) -> dict[str, str]:
-    """Python's, and those of the libraries that are installed."""
+    """Return the version of "Python", and of each of these libraries that is installed."""
     from importlib import metadata
 
     versions = {"Python": "{}.{}".format(*sys.version_info)}
@@ -53,4 +60,5 @@ def installed_versions(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def listed(versions: Mapping[str, str]) -> str:
+    """Return the versions as one text, such as "Python 3.11, numpy 2.0.2"."""
     return ", ".join(f"{name} {version}" for name, version in versions.items())

@@ -7,15 +7,21 @@ _SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOM
 
 
 class MachineFault(Exception):
-    """Not an `OSError`, so that code which passes over a bad file cannot swallow it."""
+    """Raised when the machine fails, as when its disk is full.
+
+    It is not an `OSError`, so that code which skips an unreadable file cannot swallow it.
+    """
 
 
 def is_shortage(error: BaseException) -> bool:
-    """Whether the system has run out of disk, descriptors, memory or processes."""
+    """Return whether the system has run out of disk, file descriptors, memory or processes."""
     return isinstance(error, OSError) and error.errno in _SHORTAGES
 
 
 def raise_if_shortage(error: OSError, doing: str) -> None:
-    """For a handler that would otherwise blame the file, or whoever named it."""
+    """Raise `MachineFault` if the error is a shortage. `doing` completes "Cannot ...".
+
+    Call it first in an `except OSError` that would otherwise blame the file or the student.
+    """
     if is_shortage(error):
         raise MachineFault(f"Cannot {doing}: {os.strerror(error.errno or 0)}.") from error

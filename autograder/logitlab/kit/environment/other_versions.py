@@ -1,4 +1,7 @@
-"""Recognise code that fails here, but works with another version of Python or of a library."""
+"""Recognise code that fails here, but works with another version of Python or of a library.
+
+Much of this reads the text of Python's and the libraries' errors, since they give no other sign.
+"""
 
 import linecache
 import re
@@ -10,7 +13,7 @@ from types import ModuleType
 from .version_names import NAMES
 
 _MAX_LINE, _MAX_LINES = 200, 500  # of a broken cell that are searched
-_MAX_MESSAGE = 500
+_MAX_MESSAGE = 500  # characters of an error's message that are searched
 _KEYWORD = re.compile(r"(\w+)\(\) got an unexpected keyword argument '(\w+)'")
 # What a library says of something that it once allowed.
 _WITHDRAWN = re.compile(
@@ -21,16 +24,20 @@ _WITHDRAWN = re.compile(
 _ARRAY_AS_NUMBER = "only 0-dimensional arrays can be converted"
 # Python 3.12 lets an f-string's own quotes, or a backslash, stand between its braces.
 _NESTED_QUOTES = re.compile(r"""(?i)\b(?:fr?|rf)(["'])(?:(?!\1).)*\{[^{}]*?(?:\1|\\)[^{}]*\}""")
+# Python 3.12's `type X = ...`, `def f[T](...)` and `class C[T]:`.
 _TYPE_SYNTAX = re.compile(r"\s*(type \w+(\[.*\])? *=|(def|class) \w+\[[\w:, *]+\] *[(:])")
 
 
 def works_in_other_version(error: BaseException) -> bool:
-    """Whether a version that a student may have would not raise this. A typo fails in all."""
-    said = error.args[0] if error.args else ""
-    message = said[:_MAX_MESSAGE] if isinstance(said, str) else ""
-    if isinstance(error, AttributeError) and _is_attribute_elsewhere(error, message):
+    """Return whether a version that a student may have would not raise this error.
+
+    A typo fails in every version, so it does not count.
+    """
+    argument = error.args[0] if error.args else ""
+    message = argument[:_MAX_MESSAGE] if isinstance(argument, str) else ""
+    if isinstance(error, AttributeError) and _is_attribute_of_other_version(error, message):
         return True
-    if isinstance(error, TypeError) and _is_keyword_elsewhere(message):
+    if isinstance(error, TypeError) and _is_keyword_of_other_version(message):
         return True
     if isinstance(error, TypeError) and message.startswith(_ARRAY_AS_NUMBER):
         is_assignment = error.__traceback__ is None  # NumPy then raises another error from it
@@ -43,17 +50,18 @@ def works_in_other_version(error: BaseException) -> bool:
 
 
 def is_name_of_other_version(error: BaseException, namespace: dict[str, object]) -> bool:
-    """Whether it is about a name or a keyword that only other versions of a library have."""
-    if isinstance(error, NameError):  # after `from numpy import *`
-        has_all = "ndarray" in namespace and "einsum_path" in namespace
-        return has_all and error.name in _names_of("numpy")
+    """Return whether the error is about a name or keyword that only other versions have."""
+    if isinstance(error, NameError):
+        # These two names are a sign of `from numpy import *`.
+        has_all_of_numpy = "ndarray" in namespace and "einsum_path" in namespace
+        return has_all_of_numpy and error.name in _names_of("numpy")
     if isinstance(error, TypeError):
-        return _is_keyword_elsewhere(str(error)[:_MAX_MESSAGE])
+        return _is_keyword_of_other_version(str(error)[:_MAX_MESSAGE])
     return isinstance(error, AttributeError) and works_in_other_version(error)
 
 
 def has_newer_syntax(source: str) -> bool:
-    """Whether Python 3.12 may read this code, which this Python could not."""
+    """Return whether code that this Python cannot read has syntax that Python 3.12 added."""
     lines = [line[:_MAX_LINE] for line in source.split("\n")[:_MAX_LINES]]
     is_new = any(_NESTED_QUOTES.search(line) or _TYPE_SYNTAX.match(line) for line in lines)
     return is_new and sys.version_info < (3, 12)
@@ -61,28 +69,34 @@ def has_newer_syntax(source: str) -> bool:
 
 @cache
 def _names_of(owner: str) -> frozenset[str]:
+    """Return the names that a module or a class has in only some versions."""
     return frozenset(NAMES.get(owner, "").split())
 
 
-def _is_attribute_elsewhere(error: AttributeError, message: str) -> bool:
+def _is_attribute_of_other_version(error: AttributeError, message: str) -> bool:
+    """Return whether the missing attribute exists in another version of its module or class."""
     if isinstance(error.obj, ModuleType):
         return error.name in _names_of(error.obj.__name__)
-    # A class with a `__getattr__` of its own may say it in words alone.
-    said = re.match(r"'([\w.]+)' object has no attribute '(\w+)'", message)
+    # A class with its own `__getattr__` may leave `error.obj` unset, and name it only in the text.
+    match = re.match(r"'([\w.]+)' object has no attribute '(\w+)'", message)
     kinds = [kind.__name__ for kind in type(error.obj).__mro__]
-    if error.obj is None and said:
-        return said[2] in _names_of(said[1])
+    if error.obj is None and match:
+        return match[2] in _names_of(match[1])
     return any(error.name in _names_of(kind) for kind in kinds)
 
 
-def _is_keyword_elsewhere(message: str) -> bool:
-    if said := _KEYWORD.search(message):
-        return any(f"{said[1]}:{said[2]}" in _names_of(owner) for owner in NAMES)
+def _is_keyword_of_other_version(message: str) -> bool:
+    """Return whether the message refuses a keyword argument that another version takes."""
+    if match := _KEYWORD.search(message):
+        return any(f"{match[1]}:{match[2]}" in _names_of(owner) for owner in NAMES)
     return False
 
 
 def _is_position_in_a_series(error: KeyError) -> bool:
-    """Before pandas 3, `series[0]` fell back on the position if the labels were not numbers."""
+    """Return whether the error comes from indexing a Series by position, as in `series[0]`.
+
+    Before pandas 3 that worked, if the labels were not numbers.
+    """
     if (pandas := sys.modules.get("pandas")) is None:
         return False
     for frame, _ in traceback.walk_tb(error.__traceback__):
@@ -96,5 +110,6 @@ def _is_position_in_a_series(error: KeyError) -> bool:
 
 
 def _last_line(error: BaseException) -> str:
+    """Return the source of the line that raised the error, or "" if it is unknown."""
     places = list(traceback.walk_tb(error.__traceback__))
     return "".join(linecache.getline(frame.f_code.co_filename, at) for frame, at in places[-1:])

@@ -20,11 +20,12 @@ from ..running.spawned import Spawner
 from ..source.program import Program
 from ..written.finding import IN_PROSE, defines_in_prose, text_of
 from .companions import EARLIER_EXPORTS, companions_of
-from .saved_notebook import IS_IN_JUPYTER, SavedNotebook, save_this_notebook, saved_last
+from .saved_notebook import IS_IN_JUPYTER, SavedNotebook, latest_saved_notebook, save_this_notebook
 from .written_export import written_states
 
-RECENT_SECONDS = 60
-MAX_TROUBLES = 3  # told of one answer
+RECENT_SECONDS = 60  # outside Jupyter, a save that is newer than this is taken to be up to date
+MAX_TROUBLES = 3  # errors that are shown for one answer
+MAX_SYNTAX_ERRORS = 5  # that are shown for the notebook
 _DELETED = "Was its cell deleted, or not saved? Only what is in the saved file is graded."
 _UNCHECKED = "That is no fault of your answers. Run this cell again, or hand in this zip as it is."
 _ON_COLAB = (
@@ -40,20 +41,26 @@ def export(
     name: str | None,
     in_kernel: Sequence[SavedVerdict],
 ) -> Feedback:
-    """Zips the notebook in `folder`, whose data are in `handout`.
+    """Zip the notebook in `folder`, run its public checks from the top, and return the report.
 
-    `in_kernel` has the values as they are now, for the questions that were never checked.
+    `handout` is the folder that holds the data. `name` is the notebook's file, if the student gave
+    one. `in_kernel` has verdicts on the variables as they are now, which stand in for check cells
+    that were never run.
     """
     if "google.colab" in sys.modules:  # its notebooks are not files that the kernel can rely on
         return Feedback("form only", cases.assignment, "on Colab", paragraphs=[_ON_COLAB])
     just_saved = save_this_notebook(folder)
-    saved = SavedNotebook.read(folder / name) if name else just_saved or saved_last(cases, folder)
+    if name:
+        saved = SavedNotebook.read(folder / name)
+    else:
+        saved = just_saved or latest_saved_notebook(cases, folder)
     if saved is None:
         advice = (
             f"No saved notebook {name or f'of {cases.assignment}'} can be read in {folder}. "
             "Save this one there, and run this cell again."
         )
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
+    # The seconds since it was saved. 0 means that it has just been saved for this export.
     age = 0.0 if saved == just_saved else time.time() - saved.path.stat().st_mtime
 
     files = companions_of(saved.path, "\n".join(cell.source for cell in saved.code))
@@ -61,7 +68,7 @@ def export(
     written, pictures = written_states(saved, cases.written)
     files |= pictures
     try:
-        archive = _zip(cases.assignment, {saved.path.name: saved.data, **files}, folder)
+        archive = _write_zip(cases.assignment, {saved.path.name: saved.data, **files}, folder)
     except OSError as error:
         advice = f"Hand in {saved.path.name} itself, for it cannot be zipped: {error}"
         return Feedback("failed", cases.assignment, "not exported", paragraphs=[advice])
@@ -73,45 +80,54 @@ def export(
     )
     shown = list(verdicts_in(saved.data))
     checked = {verdict.question for verdict in shown if verdict.passed}
-    shown += [v for v in in_kernel if v.question not in checked and v.is_about(program)]
+    shown += [v for v in in_kernel if v.question not in checked and v.matches_code_in(program)]
     try:
         public = run_in_public(job, cases.questions, handout, shown)
     except MachineFault as fault:
         headline, why = "is zipped, but could not be checked", [str(fault), _UNCHECKED]
         return Feedback("warning", saved.path.name, headline, (), why, download=archive)
     public.run.close()
-    states = [*(_state(name, public, saved, shown) for name in cases.questions), *written]
-    is_fine = all(state.state in ("passed", "form only") for state in states)
-    notes = [*_notes(states, program), *version_note(cases.versions)]
+    states = [*(_question_state(name, public, saved, shown) for name in cases.questions), *written]
+
+    notes = [*_grouped_notes(states, program), *version_note(cases.versions)]
     if files:
         notes.append(f"The zip also holds {', '.join(f'`{name}`' for name in files)}.")
+    return _report(saved.path.name, archive, states, notes, age)
+
+
+def _report(
+    notebook: str, archive: str, states: list[Feedback], notes: list[str], age: float
+) -> Feedback:
+    """Return what the export shows: a pass only if no answer has a fault and the file is fresh.
+
+    `states` has a line for each question, and `age` is the seconds since the file was saved.
+    """
     if age:
-        notes.append(
-            f"The notebook was last saved {_duration(age)} ago, and text typed since then is not "
-            "in it. If in doubt, save and run this cell again."
+        stale = (
+            f"The notebook was last saved {_duration_in_words(age)} ago, and text typed since then "
+            "is not in it. If in doubt, save and run this cell again."
         )
-    is_ready = is_fine and (not age or (age < RECENT_SECONDS and not IS_IN_JUPYTER))
-    if is_ready:
-        notes.append("Hand in this zip. If you change anything, run this cell again.")
-    return Feedback(
-        "passed" if is_ready else "warning",
-        saved.path.name,
-        "is zipped"
-        if is_ready
-        else "is zipped, but see below. Run from the top, the saved file gives:",
-        paragraphs=notes,
-        download=archive,
-        listed=states,
-    )
+        notes = [*notes, stale]
+    all_pass = all(state.state in ("passed", "form only") for state in states)
+    # Jupyter saves when asked, so there any older save is a sign that something went wrong.
+    is_up_to_date = not age or (age < RECENT_SECONDS and not IS_IN_JUPYTER)
+    if all_pass and is_up_to_date:
+        notes = [*notes, "Hand in this zip. If you change anything, run this cell again."]
+        return Feedback("passed", notebook, "is zipped", (), notes, download=archive, listed=states)
+    headline = "is zipped, but see below. Run from the top, the saved file gives:"
+    return Feedback("warning", notebook, headline, (), notes, download=archive, listed=states)
 
 
-def _state(
+def _question_state(
     name: str, public: PublicRun, saved: SavedNotebook, shown: Sequence[SavedVerdict]
 ) -> Feedback:
+    """Return the export's line for one question, from the run of the saved file."""
     troubles = _first_causes(public.troubles_of(name))
     kind, judge, bindings = public.questions[name], public.judges[name], public.bindings(name)
     if kind.identity_variable and not public.identity and (judge.is_started or bindings):
-        return Feedback("failed", name, "needs your id", (), _on_id(kind.identity_variable, public))
+        return Feedback(
+            "failed", name, "needs your id", (), _advice_on_id(kind.identity_variable, public)
+        )
     if not judge.is_started:
         if bindings:
             return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
@@ -126,43 +142,49 @@ def _state(
         if len(places) > 1:
             where = " and again in ".join(places)
             troubles.append(f"It is defined in {where}. The later one counts.")
-        why = troubles or [*failure.example[-2:], *filter(None, [failure.advice])]
+        advice = [failure.advice] if failure.advice else []
+        why = troubles or [*failure.example[-2:], *advice]  # those lines show yours and expected
         return Feedback("failed", name, kind.headline(failure, public.identity), (), why)
-    return judge.summary(shown)
+    return judge.export_summary(shown)
 
 
 def _first_causes(troubles: Sequence[Trouble]) -> list[str]:
-    """A few of the messages, without those that only say what an earlier one led to."""
+    """Return the first few messages, without those that only follow from an earlier one."""
     messages: list[str] = []
     for trouble in troubles:
+        # The message of a statement that was never reached ends with that of its cause.
         if not trouble.message.endswith(tuple(messages)):
             messages.append(trouble.message)
     return [f"In {message}" for message in messages[:MAX_TROUBLES]]
 
 
-def _on_id(variable: str, public: PublicRun) -> list[str]:
+def _advice_on_id(variable: str, public: PublicRun) -> list[str]:
+    """Return advice on where and how to set the id, with any error that kept it from being set."""
     places = [s.code.place for s in public.program.statements if variable in s.binds]
     where = f", in {places[0]}" if places else ""
     advice = f"Set `{variable}` to your own id, in quotes{where}. Then run that cell and the later"
     return [f"{advice} ones again.", *_first_causes(public.run.troubles_behind([variable]))[:1]]
 
 
-def _notes(states: list[Feedback], program: Program) -> Iterator[str]:
-    """Each sentence once, under the names of all the answers that it is about."""
+def _grouped_notes(states: list[Feedback], program: Program) -> Iterator[str]:
+    """Yield the answers' notes, each once under the names of all that it is about.
+
+    Then yield any syntax errors that those notes do not mention.
+    """
     subjects: defaultdict[str, list[str]] = defaultdict(list)
     for state in states:
         for sentence in state.paragraphs:
             subjects[sentence].append(f"`{state.subject}`")
     for names, sentences in groupby(subjects, key=subjects.__getitem__):
         yield "\n".join([f"{', '.join(names)}:", *sentences])
-    said = "".join(subjects)
-    for statement in program.broken[:5]:
-        if statement.syntax_error not in said:
+    all_notes = "".join(subjects)
+    for statement in program.broken[:MAX_SYNTAX_ERRORS]:
+        if statement.syntax_error not in all_notes:
             yield f"Python cannot read {statement.syntax_error}"
 
 
-def _zip(assignment: str, files: Mapping[str, bytes], folder: Path) -> str:
-    """Earlier zips move aside, so that the one to hand in is the only one in sight."""
+def _write_zip(assignment: str, files: Mapping[str, bytes], folder: Path) -> str:
+    """Write the zip and return its name. Older zips are moved away, to leave one in sight."""
     earlier = list(folder.glob(f"{assignment}_????_??_??T??_??_??_*.zip"))
     # Named and marked as otter does it, by which the grader tells the later of two exports.
     name = f"{assignment}_{datetime.now():%Y_%m_%dT%H_%M_%S_%f}.zip"
@@ -175,5 +197,5 @@ def _zip(assignment: str, files: Mapping[str, bytes], folder: Path) -> str:
     return name
 
 
-def _duration(seconds: float) -> str:
+def _duration_in_words(seconds: float) -> str:
     return f"{max(seconds, 0):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} minutes"

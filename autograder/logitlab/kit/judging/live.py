@@ -1,4 +1,4 @@
-"""The `Work` of a student's kernel, as it is at one moment. Make a new one for each check."""
+"""The answers in a student's running kernel, as the `Work` that a judge is given."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -16,26 +16,32 @@ from .variables import identity_in
 
 
 class Kernel:
-    """The `Place` of live answers. Any `models` stand in for the student's while a call runs."""
+    """The `Place` where a running kernel's answers are read and called.
+
+    Any `models` are model functions, by name, that stand in for the student's during each call.
+    """
 
     def __init__(self, namespace: Namespace, models: Namespace | None = None) -> None:
         self.namespace, self.models = namespace, models or {}
 
     def read(self, name: str, max_entries: int = MAX_ENTRIES) -> Value:
-        """A variable, with the labels of any table in it."""
+        """Return a variable as plain data, with the labels of any table in it."""
         return read_variable(self.namespace, name, max_entries)
 
     def runner(self, suite: Suite) -> LocalRunner:
-        """Calls a function, with the exercise's whole time."""
+        """Return a runner that calls the suite's function, with a fresh time limit."""
         return _RunnerWithModels(self.namespace, suite, self.models)
 
 
 class _RunnerWithModels(LocalRunner):
+    """A runner that swaps model functions into the namespace for each batch of calls."""
+
     def __init__(self, namespace: Namespace, suite: Suite, models: Namespace) -> None:
         super().__init__(namespace, suite.name, suite.seconds, suite.forbidden)
         self.namespace, self.models = namespace, models
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Make the calls with the models in place, and then put the student's functions back."""
         own = {name: self.namespace[name] for name in self.models if name in self.namespace}
         try:
             self.namespace.update(self.models)
@@ -47,7 +53,10 @@ class _RunnerWithModels(LocalRunner):
 
 
 class LiveWork:
-    """`folder` holds the assignment's `data`, and `handout_code` is what every student is given."""
+    """The `Work` of a kernel at one moment. It caches, so make a new one for each check.
+
+    `folder` holds the assignment's `data`, and `handout_code` the statements that students get.
+    """
 
     def __init__(
         self,
@@ -61,7 +70,7 @@ class LiveWork:
         self._judges: dict[str, Judge] = {}
 
     def judge_of(self, question: str) -> Judge:
-        """The question's judge, which has tried the public check."""
+        """Return the question's judge, which has already tried the public check."""
         if question not in self._judges:
             self._judges[question] = self.questions[question].judge(question, self)
             self._judges[question].look_at_end()
@@ -74,12 +83,12 @@ class LiveWork:
 
     @property
     def program(self) -> Program:
-        """The statements that are in force."""
+        """The statements that the kernel has run, without those that later ones replaced."""
         return self.history.program
 
     @property
     def asked_for(self) -> set[str]:
-        """The names of all answers, and of the id."""
+        """The names that the lesson asks the student to set: all answers, and the id."""
         kinds = self.questions
         names = {name for question in kinds for name in kinds[question].answer_names(question)}
         return names | {kind.identity_variable for kind in kinds.values()}
@@ -91,17 +100,17 @@ class LiveWork:
         return next((identity_in(self.place.read(name)) for name in variables), "")
 
     def uses(self, names: Iterable[str]) -> Collection[str]:
-        """The names that these depend on."""
+        """Return the global names that these names depend on, themselves included."""
         return self.program.needs(names).names
 
     def own_functions(self, name: str) -> list[str]:
-        """The source of a function, and then of the student's own helpers that it calls."""
+        """Return the source of a function, and then of the student's own helpers that it calls."""
         return self.program.own_functions(name, self.questions)
 
     def has_moved_on(self, question: str) -> bool:
-        """Never, since a kernel is looked at only once."""
+        """Return False, since a kernel has no earlier look to compare with."""
         return False
 
     def is_unchanged_since_check(self, question: str) -> bool:
-        """Never, since a kernel is looked at only once."""
+        """Return False, since a kernel has no earlier look to compare with."""
         return False

@@ -1,4 +1,4 @@
-"""Remarks on the code round an answer, which read the same in a kernel and on the server."""
+"""Notes on empty helpers and misnamed functions, for both check cells and graded results."""
 
 import difflib
 from collections.abc import Collection, Iterable
@@ -6,16 +6,21 @@ from collections.abc import Collection, Iterable
 from ..plain_data.printing import printable
 from ..source.program import Program
 
+_MIN_NAME_LIKENESS = 0.85  # difflib's ratio, from 0 to 1
+
 
 def empty_helpers(program: Program, names: Iterable[str], asked_for: Collection[str]) -> list[str]:
-    """A sentence for each stub that the answer uses, apart from those that are `asked_for`."""
+    """Return a sentence for each unwritten stub that the answer with these `names` uses.
+
+    Stubs that are `asked_for` are left out, since they are questions with notes of their own.
+    """
     stubs = {name for s in program.needs(names).statements if s.is_stub for name in s.binds}
     empty = sorted(name for name in stubs if not program.bindings(name) and name not in asked_for)
     return [f"It uses {helper}, which is empty." for helper in empty]
 
 
 def misnamed(program: Program, question: str, questions: Collection[str]) -> list[str]:
-    """A sentence if one of the student's functions has nearly the name of a missing answer."""
+    """Return a sentence if a function of the student's has nearly the missing answer's name."""
     own = {
         defined.lower(): defined
         for statement in program.statements
@@ -25,5 +30,5 @@ def misnamed(program: Program, question: str, questions: Collection[str]) -> lis
     }
     return [
         printable(f"There is a function {own[similar]}. To count, it must be named {question}.")
-        for similar in difflib.get_close_matches(question, own, n=1, cutoff=0.85)
+        for similar in difflib.get_close_matches(question, own, n=1, cutoff=_MIN_NAME_LIKENESS)
     ]

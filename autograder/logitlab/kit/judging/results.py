@@ -1,4 +1,4 @@
-"""What judging found for one question, in the course's own points."""
+"""What judging found for one question, in points as they are before course.toml changes them."""
 
 from typing import Literal
 
@@ -8,36 +8,45 @@ from ..suites.verdict import Failure
 
 
 class CheckResult(Struct, frozen=True):
+    """The outcome of one of a question's checks."""
+
     title: str
     points: float
     passed: bool
-    share: float = 0.0  # of its points, if it is not passed but only the form is wrong
+    share: float = (
+        0.0  # of its points that it earns without passing, as when only the form is wrong
+    )
 
     @property
     def earned(self) -> float:
-        return self.points * (self.passed or self.share)
+        """All its points if it passed, and otherwise its share of them."""
+        return self.points if self.passed else self.points * self.share
 
 
 class Dispute(Struct, frozen=True):
     """The notebook shows that the student had a better answer than the one that was graded."""
 
     in_notebook: str  # the versions of Python and the libraries there, where they differ
-    in_grader: str
-    code: str
+    in_grader: str  # the grader's versions of those
+    code: str  # the answer's source
     comparison: str = ""  # of a value or a choice: what it was there, and what it is here
 
 
 class ExerciseResult(Struct, frozen=True):
-    """Only `notes`, `public_failure` and "not started" may be shown early."""
+    """The result of one student's answer to one question.
+
+    Before grades go out, a student may see only `notes`, `public_failure`, and whether the state is
+    "not started".
+    """
 
     name: str
     state: Literal["passed", "failed", "not started", "grader fault", "other edition"]
-    possible: float
-    checks: list[CheckResult] = []
-    failure: Failure | None = None
-    public_failure: Failure | None = None
+    possible: float  # the points of a right answer
+    checks: list[CheckResult] = []  # what they earn adds up to the score
+    failure: Failure | None = None  # why it lost points
+    public_failure: Failure | None = None  # why it fails the public check
     notes: list[str] = []  # about the code that the answer depends on
-    followed_through: list[str] = []  # wrong prerequisites, for which it lost nothing again
+    followed_through: list[str] = []  # wrong prerequisites that model answers stood in for
     behaviour: str = ""  # equal for answers that fail in the same way
     hit_time_limit: bool = False
     code: str = ""  # the student's own definition, with its helpers
@@ -49,16 +58,17 @@ class ExerciseResult(Struct, frozen=True):
 
     @property
     def earned(self) -> float:
+        """The points that its checks earn together."""
         return round(sum(check.earned for check in self.checks), 6)
 
     @property
     def fraction(self) -> float | None:
-        """None if it could not be graded, which must never count as a zero."""
+        """The share of the points earned. None if it could not be graded, which is not a zero."""
         if self.state in ("grader fault", "other edition"):
             return None
         return self.earned / self.possible if self.possible else 0.0
 
 
 def unanswerable(name: str, possible: float, failure: Failure) -> ExerciseResult:
-    """The result of an answer that no check could be tried on."""
+    """Return a failed result with no points, for an answer that no check could be tried on."""
     return ExerciseResult(name, "failed", possible, [], failure, failure)

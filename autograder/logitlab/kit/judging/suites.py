@@ -1,4 +1,4 @@
-"""Judge one function by its suite, and keep the best of the moments at which it is looked at."""
+"""Grade one function on its hidden cases, and keep the best of several looks at it."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
@@ -15,10 +15,10 @@ from ..suites.verdict import Failure, conclude, guarded_example
 from .results import CheckResult, ExerciseResult
 from .work import Key
 
-# A function at one point of a notebook. Each runner that it gives has the exercise's whole time.
-Moment = Callable[[], Runner]
+# Makes a runner for the function as it is at one point of a notebook, with a fresh time limit.
+RunnerMaker = Callable[[], Runner]
 
-CASES_IN_A_BEHAVIOUR = 40
+CASES_IN_A_BEHAVIOUR = 40  # how many cases' outputs go into `behaviour_of`
 
 _USED_TOO_WIDELY = (
     "It passes with the model answer in place of your {}, which is right on all that its own "
@@ -27,53 +27,68 @@ _USED_TOO_WIDELY = (
 
 
 class SuiteJudge:
-    """Runs the hidden cases, and holds the best look so far."""
+    """Runs a function's hidden cases, and holds the best look so far.
+
+    The first look is at the notebook's end. `look_again` and `look_for_reuse` may then raise the
+    score, and `result` reports it. `public_trial` has the public cases alone.
+    """
 
     def __init__(self, suite: Suite, key: Key, public_trial: Trial) -> None:
         self.suite, self.key, self.public_trial = suite, key, public_trial
+        self.own_code: Sequence[str] = ()  # the source of the function and of its helpers
+        # The rest describe the best look so far.
         self.trial: Trial
         self.failure: Failure | None
-        self.shares: list[float]
-        self.followed_through: Sequence[str] = ()
-        self.is_as_at_end = True  # the look that counts can be repeated at the notebook's end
-        self.own_code: Sequence[str] = ()
+        self.shares: list[float]  # of each check's points, from 0 to 1
+        self.followed_through: Sequence[str] = ()  # the answers that model answers stood in for
+        self.is_as_at_end = True  # whether that look can be repeated at the notebook's end
 
-    def look(self, moment: Moment, begun: Trial | None = None) -> None:
-        """The first look. `begun` has tried the public cases at that moment already."""
-        self.trial = begun or Trial(self.suite, moment())
+    def look(self, make_runner: RunnerMaker, trial: Trial) -> None:
+        """Grade the function as it is at the notebook's end.
+
+        `trial` has already tried the public cases, and goes on here to the hidden ones.
+        """
+        self.trial = trial
         self.trial.run_hidden()
-        self.shares = self._shares(self.trial, moment)
-        self.failure = self._failure_to_show(self.trial, moment)
+        self.shares = self._shares(self.trial, make_runner)
+        self.failure = self._failure_to_show(self.trial, make_runner)
 
-    def look_again(self, moments: Iterable[Moment], replaced: Sequence[str] = ()) -> None:
-        """Keeps the best look. At these moments, model answers stand in for the `replaced`."""
+    def look_again(
+        self, runner_makers: Iterable[RunnerMaker], replaced: Sequence[str] = ()
+    ) -> None:
+        """Grade a failing function at other points of the notebook, and keep the best look.
+
+        `replaced` names any earlier answers that model answers stand in for at those points.
+        """
         if not self.failure:
             return
-        for moment in moments:
-            # With right prerequisites, even a look that gains nothing shows this function's fault.
+        for make_runner in runner_makers:
+            # A look with model answers is worth keeping even for no more points: it shows this
+            # function's own fault, and not that of the wrong answers that it uses.
             is_first_with_models = replaced and not self.followed_through
-            if not is_first_with_models and not self._could_do_better(moment):
+            if not is_first_with_models and not self._could_do_better(make_runner):
                 continue
-            trial = Trial(self.suite, moment())
+            trial = Trial(self.suite, make_runner())
             trial.run_hidden()
-            shares = self._shares(trial, moment)
+            shares = self._shares(trial, make_runner)
             gain = self._points(shares) - self._points(self.shares)
             is_clearer = is_first_with_models and behaviour_of(trial) != behaviour_of(self.trial)
             if gain > 0 or (gain == 0 and is_clearer):
                 self.trial, self.shares, self.followed_through = trial, shares, replaced
-                self.failure = self._failure_to_show(trial, None if replaced else moment)
+                self.failure = self._failure_to_show(trial, None if replaced else make_runner)
                 self.is_as_at_end = bool(replaced)
             if not self.failure:
                 return
 
-    def look_for_reuse(self, moments: Iterable[Moment], right: Sequence[str]) -> None:
-        """Gives most of the points if the answer passes with model answers in place of `right`.
+    def look_for_reuse(self, runner_makers: Iterable[RunnerMaker], right: Sequence[str]) -> None:
+        """Give most of the points if the function passes with model answers in place of `right`.
 
-        Those are earlier functions that passed, but may fail on what this answer gives them.
+        Those are earlier functions that passed their own checks, but may fail on the arguments that
+        this function gives them.
         """
-        for moment in moments:
-            if (seen := self.failure) and self._could_do_better(moment):
-                trial = Trial(self.suite, moment())
+        for make_runner in runner_makers:
+            if (seen := self.failure) and self._could_do_better(make_runner):
+                trial = Trial(self.suite, make_runner())
                 trial.run_hidden()
                 if all(trial.passed):
                     advice = _USED_TOO_WIDELY.format(" and ".join(right))
@@ -81,55 +96,77 @@ class SuiteJudge:
                     self.shares = [max(share, SHARE) for share in self.shares]
                     return
 
-    def _shares(self, trial: Trial, moment: Moment) -> list[float]:
-        """Of each check's points. Right values in the wrong form keep most of them."""
+    def _shares(self, trial: Trial, make_runner: RunnerMaker) -> list[float]:
+        """Return the share of each check's points. Right values in the wrong form keep most."""
         passed = self._passed(trial)
         if (reform := reform_of(trial)) is None:
             return list(map(float, passed))
-        reformed = Trial(self.suite, ReformedRunner(moment(), self.suite, reform))
+        reformed = Trial(self.suite, ReformedRunner(make_runner(), self.suite, reform))
         reformed.run_hidden()
-        return [a or SHARE * b for a, b in zip(passed, self._passed(reformed), strict=True)]
+        shares = []
+        for passes_as_it_is, passes_reformed in zip(passed, self._passed(reformed), strict=True):
+            if passes_as_it_is:
+                shares.append(1.0)
+            else:
+                shares.append(SHARE if passes_reformed else 0.0)
+        return shares
 
-    def _could_do_better(self, moment: Moment) -> bool:
-        """To gain points it must pass a check that is lost, so one case of each is tried first."""
+    def _could_do_better(self, make_runner: RunnerMaker) -> bool:
+        """Return whether a full trial at this point might earn more points.
+
+        To earn more it must pass a check that is lost, so one failed case of each is tried.
+        """
         if list(map(float, self.trial.passed)) != self.shares:
-            return True
+            return True  # the shares are not plain passes and failures, so this test cannot tell
         lost = [
             replace(check, public=[next(a.case for a in attempts if not a.passed)])
             for check, attempts in zip(self.suite.checks, self.trial.attempts, strict=True)
             if not all(attempt.passed for attempt in attempts)
         ]
-        probe = Trial(replace(self.suite, checks=lost), moment())
+        probe = Trial(replace(self.suite, checks=lost), make_runner())
+        # A case that was stopped may have kept the other checks' cases from being tried.
         was_cut_short = len(lost) > 1 and probe.stopped and self.trial.has_returned
         return any(probe.passed) or bool(was_cut_short)
 
     def _passed(self, trial: Trial) -> list[bool]:
-        """Which checks count as passed. None does if a wrong answer always returns one value."""
+        """Return which checks count as passed. None do for a wrong function with one output."""
         is_constant = not all(trial.passed) and trial.is_constant
         return [passed and not is_constant for passed in trial.passed]
 
-    def _failure_to_show(self, trial: Trial, moment: Moment | None) -> Failure | None:
-        """No `moment` means that the child held a model answer, so its output is mostly hidden."""
-        failure = conclude(trial, self._shrinker(moment) if moment else None).failure
-        if failure and not moment:
+    def _failure_to_show(self, trial: Trial, make_runner: RunnerMaker | None) -> Failure | None:
+        """Return why the trial failed, with its example shrunk, or None if it passed.
+
+        `make_runner` is None if the run held a model answer. The function's output could spell that
+        out, so the example is then mostly hidden.
+        """
+        failure = conclude(trial, self._shrinker(make_runner) if make_runner else None).failure
+        if failure and not make_runner:
             attempt = trial.first_failed_attempt(trial.first_failed or 0)
             example = guarded_example(trial, attempt, self.own_code) if failure.example else ()
             failure = replace(failure, example=example, others=())
         return failure
 
     def _points(self, shares: list[float]) -> float:
+        """Return the points that these shares of the checks add up to."""
         return round(sum(c.points * s for c, s in zip(self.suite.checks, shares, strict=True)), 6)
 
-    def _shrinker(self, moment: Moment) -> Callable[[int, Attempt], Attempt]:
-        return lambda check, attempt: self.key.shrunk(self.suite, check, attempt, moment())
+    def _shrinker(self, make_runner: RunnerMaker) -> Callable[[int, Attempt], Attempt]:
+        """Return a function that makes a failed case smaller, given the index of its check."""
+        return lambda check, attempt: self.key.shrunk(self.suite, check, attempt, make_runner())
 
     def result(self, public_failure: Failure | None) -> ExerciseResult:
-        checks = zip(self.suite.checks, self.shares, strict=True)
+        """Return the result of the best look."""
+        checks = [
+            CheckResult(check.title, check.points, True)
+            if share == 1
+            else CheckResult(check.title, check.points, False, share)
+            for check, share in zip(self.suite.checks, self.shares, strict=True)
+        ]
         return ExerciseResult(
             self.suite.name,
             "failed" if self.failure else "passed",
             self.key.points(self.suite.name),
-            [CheckResult(c.title, c.points, share == 1, share % 1) for c, share in checks],
+            checks,
             self.failure,
             public_failure,
             followed_through=list(self.followed_through),
@@ -139,6 +176,7 @@ class SuiteJudge:
         )
 
     def _concern(self) -> str:
+        """Return a note for staff if a limit or a lack of the grader's may have cost points."""
         name, attempts = self.suite.name, chain.from_iterable(self.trial.attempts)
         if self.trial.time_outs:
             return f"{name} reached the time limit. Is it endless, or only slow?"
@@ -156,7 +194,7 @@ class SuiteJudge:
 
 
 def behaviour_of(trial: Trial) -> str:
-    """A short text that is equal for answers that fail in the same way."""
+    """Return a short digest that is equal for answers that fail alike, or "" for a pass."""
     if (failed := trial.first_failed) is None:
         return ""
     observed = [observe(attempt) for attempt in trial.attempts[failed][:CASES_IN_A_BEHAVIOUR]]

@@ -1,4 +1,4 @@
-"""What the judges of all answers that are variables share: one reading, and a net beneath it."""
+"""The base class of the judges of answers that are held in variables, such as a choice."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -27,63 +27,76 @@ _WHAT_COUNTS = (
 
 
 class Reading(NamedTuple):
-    """An answer at one look, and the id that the notebook held then."""
+    """The answer's value at one look, and the student's id as the notebook had it then."""
 
     value: Value
     identity: str = ""
 
 
 class VariableJudge(Judge):
-    """Only one reading earns points, or each check cell could try another guess.
+    """A judge that reads the answer's variables at each look, and grades one of those readings.
 
-    What the student last saw in a check cell earns nothing, but if it was better, the grade waits.
+    Only `self.reading` earns points, or a student could try another guess at each check cell. What
+    the student's own kernel showed earns nothing, but if that was better, the grade waits for a
+    person (see `disputed`).
+
+    A subclass writes:
+    - for the public check, `form_failure`, `acknowledge` and `in_words`;
+    - for the grade, `result`;
+    - for comparing with the student's kernel, `are_alike`, `would_earn` and `saved_reading`,
+      and also `with_answer_saved`, which saves what `saved_reading` reads back.
     """
 
-    identity_variable = ""
-    max_entries = MAX_ENTRIES
-    readings: Sequence[Reading] = ()  # the last is at the end
+    identity_variable = ""  # holds the student's id, if the right answer differs by id
+    max_entries = MAX_ENTRIES  # the most entries of a variable that are read
+    readings: Sequence[Reading] = ()  # one for each look, in order
 
     @abstractmethod
     def form_failure(self, reading: Reading) -> Failure | None:
-        """The public check."""
+        """Run the public check: return why the reading has the wrong form, or None.
+
+        It must not depend on whether the answer is right. The value may be `NOT_STARTED`.
+        """
 
     @abstractmethod
     def in_words(self, reading: Reading) -> str:
-        """A reading of the right form, in a few words."""
+        """Return a phrase for a reading of the right form, such as "the choice b"."""
 
     @abstractmethod
     def acknowledge(self, reading: Reading) -> str:
-        """What a check says of a reading of the right form, after the question's name."""
+        """Return the check's headline for a reading of the right form, such as "you chose b"."""
 
     @abstractmethod
     def are_alike(self, first: Reading, second: Reading) -> bool:
-        """Whether two readings of the right form are the same answer."""
+        """Return whether two readings of the right form are the same answer."""
 
     @abstractmethod
-    def reading_in(self, tick: SavedVerdict) -> Reading | None:
-        """What that check cell read. None if it did not save that."""
+    def saved_reading(self, saved_pass: SavedVerdict) -> Reading | None:
+        """Return the reading that a passing check cell saved, or None if it saved none."""
 
     @abstractmethod
     def would_earn(self, reading: Reading, key: Key) -> float | None:
-        """None if too little of it was saved to tell."""
+        """Return the points for a reading, or None if too little of it was saved to tell."""
 
     def headline(self, failure: Failure) -> str:
-        """What a check says of a wrong form, after the question's name."""
+        """Return the check's headline for a reading of the wrong form."""
         return headline(failure.claim)
 
-    def limit_of_a_tick(self) -> str:
-        """Says what passing the public check leaves open."""
+    def note_on_passing(self) -> str:
+        """Return a sentence on what passing the public check leaves open."""
         return _ONLY_THE_FORM
 
     def cautions(self) -> list[str]:
-        """What to tell a student whose answer has the right form."""
+        """Return any warnings for a student whose answer has the right form."""
         return []
 
     def look_at_check_cell(self) -> bool:
+        """Take a reading, and return whether it holds an answer."""
         self.look_at_end()
         return self.readings[-1].value != NOT_STARTED
 
     def look_at_end(self) -> None:
+        """Read the answer's variables and the id, and add that to `readings`."""
         place = self.work.place
         values = {name: place.read(name, self.max_entries) for name in self.names}
         value = whole_of(values)
@@ -97,84 +110,100 @@ class VariableJudge(Judge):
 
     @property
     def is_started(self) -> bool:
+        """Whether any reading holds an answer."""
         return any(reading.value != NOT_STARTED for reading in self.readings)
 
     @property
     def public_failure(self) -> Failure | None:
+        """Why the last answer that was read has the wrong form. None if any had the right form."""
         started = [reading for reading in self.readings if reading.value != NOT_STARTED]
         failures = [self.form_failure(reading) for reading in started or self.readings]
         return failures[-1] if all(failures) else None
 
     @property
     def reading(self) -> Reading:
-        """The one that counts: the last in the right form, or else the last."""
-        return self._last_that_fits(self.readings) or self.started_readings()[-1]
+        """The reading that is graded: the last in the right form, or else the last answer."""
+        return self._last_in_right_form(self.readings) or self.started_readings()[-1]
 
     def started_readings(self) -> list[Reading]:
-        """Those that found an answer, or else the last, under the id that counts."""
+        """Return the readings that hold an answer, or else the last, with the id that counts."""
         started = [reading for reading in self.readings if reading.value != NOT_STARTED]
         return [self._under_final_id(reading) for reading in started or self.readings[-1:]]
 
     def _under_final_id(self, reading: Reading) -> Reading:
+        """Return the reading with the one id that counts for the whole notebook."""
         return Reading(reading.value, self.work.identity if self.identity_variable else "")
 
-    def _last_that_fits(self, readings: Sequence[Reading]) -> Reading | None:
+    def _last_in_right_form(self, readings: Sequence[Reading]) -> Reading | None:
         latest_first = map(self._under_final_id, reversed(readings))
         return next((reading for reading in latest_first if not self.form_failure(reading)), None)
 
     def fits_identity(self, identity: str) -> tuple[bool, bool]:
+        """Return whether, under this id, (any reading, the last reading) has the right form."""
         fits = [not self.form_failure(Reading(value, identity)) for value, _ in self.readings]
         return any(fits), fits[-1]
 
-    def feedback(self, unsound: Sequence[str]) -> Feedback:
+    def feedback(self, earlier_faults: Sequence[str]) -> Feedback:
+        """Return what is wrong with the form, or else confirm the answer without judging it."""
         reading = self.reading
         if failure := self.form_failure(reading):
-            notes = [*filter(None, [failure.advice]), *unsound]
+            notes = [failure.advice, *earlier_faults] if failure.advice else list(earlier_faults)
             return Feedback("failed", self.question, self.headline(failure), failure.example, notes)
-        notes = [self.limit_of_a_tick(), *self.cautions()]
+        notes = [self.note_on_passing(), *self.cautions()]
         return Feedback("form only", self.question, self.acknowledge(reading), (), notes)
 
-    def summary(self, shown: Sequence[SavedVerdict]) -> Feedback:
+    def export_summary(self, shown: Sequence[SavedVerdict]) -> Feedback:
+        """Return the export's line, with a warning if the student last saw another answer."""
         reading = self.reading
         if failure := self.form_failure(reading):  # it passed only under an id that does not count
             return Feedback("failed", self.question, self.headline(failure), (), [failure.advice])
         headline = self.acknowledge(reading)
-        seen = self._seen_by_student(self._latest_tick(shown))
+        seen = self._seen_by_student(self._latest_pass(shown))
         if seen and not self.are_alike(seen, reading):
             warning = f"You had {self.in_words(seen)}, but what is graded is "
             warning += f"{self.in_words(reading)}."
             return Feedback("warning", self.question, headline, (), [warning, _WHAT_COUNTS])
         return Feedback("form only", self.question, headline, (), self.cautions())
 
-    def verdict(self, verdict: SavedVerdict) -> SavedVerdict:
+    def with_answer_saved(self, verdict: SavedVerdict) -> SavedVerdict:
+        """Return the check cell's verdict with the student's id added."""
         return replace(verdict, identity=self.reading.identity)
 
-    def _latest_tick(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
-        ticks = [v for v in verdicts if v.question == self.question and v.passed]
-        return max(reversed(ticks), key=lambda tick: tick.time, default=None)
+    def _latest_pass(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
+        """Return this question's most recent saved pass, or None."""
+        passes = [v for v in verdicts if v.question == self.question and v.passed]
+        return max(reversed(passes), key=lambda saved_pass: saved_pass.time, default=None)
 
-    def standing_tick(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
-        """The latest tick, unless the student has rewritten the answer since."""
-        tick = self._latest_tick(verdicts)
-        return None if tick and tick.is_withdrawn(self.names, self.work.program) else tick
+    def current_pass(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
+        """Return the latest saved pass, unless the student has rewritten the answer since."""
+        saved_pass = self._latest_pass(verdicts)
+        if saved_pass and saved_pass.is_rewritten_in(self.names, self.work.program):
+            return None
+        return saved_pass
 
-    def _seen_by_student(self, tick: SavedVerdict | None) -> Reading | None:
-        """What the tick read or, without one, what this run found at the last check cell."""
-        return (tick and self.reading_in(tick)) or self._last_that_fits(self.readings[:-1])
+    def _seen_by_student(self, saved_pass: SavedVerdict | None) -> Reading | None:
+        """Return the answer that the student last saw pass its check, as far as is known.
+
+        That is the saved one, or else the last of the right form at a check cell of this run.
+        """
+        saved = self.saved_reading(saved_pass) if saved_pass else None
+        return saved or self._last_in_right_form(self.readings[:-1])
 
     def contradicted(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
-        if (tick := self.standing_tick(verdicts)) is None:
+        """Return the saved pass, if this run found no answer of the right form or another one."""
+        if (saved_pass := self.current_pass(verdicts)) is None:
             return None
         if not self.is_started or self.public_failure:
-            return tick
-        seen = self.reading_in(tick)
-        return tick if seen and not self.are_alike(seen, self.reading) else None
+            return saved_pass
+        seen = self.saved_reading(saved_pass)
+        return saved_pass if seen and not self.are_alike(seen, self.reading) else None
 
     def disputed(
         self, result: ExerciseResult, verdicts: Sequence[SavedVerdict], key: Key
     ) -> tuple[SavedVerdict | None, str] | None:
-        tick = self.standing_tick(verdicts)
-        if (seen := self._seen_by_student(tick)) is None:
+        """Return evidence if the answer that the student last saw would earn more, or may do."""
+        saved_pass = self.current_pass(verdicts)
+        if (seen := self._seen_by_student(saved_pass)) is None:
             return super().disputed(result, verdicts, key)
         earned, reading = self.would_earn(seen, key), self.reading
         is_in_form = not self.form_failure(reading)
@@ -184,14 +213,14 @@ class VariableJudge(Judge):
             return None
         worth = "which is too large to judge" if earned is None else f"which would earn {earned:g}"
         here = self.in_words(reading) if is_in_form else "no answer of the right form"
-        return tick, (
+        return saved_pass, (
             f"At its check cell it was {self.in_words(seen)}, {worth}. "
             f"Run from the top, the notebook ends with {here}."
         )
 
 
 def identity_in(value: Value) -> str:
-    """The id as every student's data are picked by it, or "" if the value is none."""
+    """Return a variable's value as a student's id in standard form, or "" if it is no id."""
     match value:
         case Text(text):
             return text.strip().casefold()

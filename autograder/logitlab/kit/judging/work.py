@@ -1,4 +1,7 @@
-"""What a judge is given: the student's work, and for a grade the key and second looks."""
+"""What a judge is given: the student's `Work`, and for a grade the `Key` and `SecondLooks`.
+
+These are protocols, so that the kit need not import the grader that implements most of them.
+"""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping
 from pathlib import Path
@@ -17,25 +20,25 @@ if TYPE_CHECKING:
 
 
 class Place(Protocol):
-    """A kernel, or a run of a saved notebook, as it stands now."""
+    """Where answers can be read and called: a kernel, or a saved notebook's run at one point."""
 
     def read(self, name: str, max_entries: int = MAX_ENTRIES) -> Value:
-        """A variable, with the labels of any table in it."""
+        """Return a variable as plain data, with the labels of any table in it."""
 
     def runner(self, suite: Suite) -> Workbench:
-        """Calls a function, with the exercise's whole time."""
+        """Return a runner that calls the suite's function, with a fresh time limit."""
 
 
 class Work(Protocol):
-    """One student's answers."""
+    """One student's answers: a `LiveWork` in a kernel, or a `PublicRun` of a saved notebook."""
 
     @property
     def folder(self) -> Path:
-        """It holds the assignment's `data`."""
+        """The folder that holds the assignment's `data`."""
 
     @property
     def program(self) -> Program:
-        """The notebook's cells, or the statements that are in force in a kernel."""
+        """The notebook's code, or the statements that a kernel has run and not replaced."""
 
     @property
     def place(self) -> Place:
@@ -46,38 +49,38 @@ class Work(Protocol):
         """The id that picked the student's own data, or ""."""
 
     def uses(self, names: Iterable[str]) -> Collection[str]:
-        """The names that these depend on."""
+        """Return the global names that these names depend on, themselves included."""
 
     def own_functions(self, name: str) -> list[str]:
-        """The source of a function, and then of the student's own helpers that it calls."""
+        """Return the source of a function, and then of the student's own helpers that it calls."""
 
     def has_moved_on(self, question: str) -> bool:
-        """Whether the lesson's own cells, or another check cell, have come since its check."""
+        """Return whether the handout's code or another check has run since its first check cell."""
 
     def is_unchanged_since_check(self, question: str) -> bool:
-        """Whether nothing that the answer needs was set after its last check cell."""
+        """Return whether nothing that the answer needs was set after its last check cell."""
 
 
 @runtime_checkable
 class KernelWork(Protocol):
-    """What the `Work` of a student's kernel has besides."""
+    """The extra member of a kernel's `Work`. `isinstance` tells whether a `Work` is one."""
 
     namespace: Namespace
 
 
 @runtime_checkable
 class SavedWork(Protocol):
-    """What the `Work` of a saved notebook has besides."""
+    """The extra members of a saved notebook's `Work`."""
 
     questions: Mapping[str, "Automatic"]
-    shared: dict[object, Any]  # what one judge works out for several
+    shared: dict[object, Any]  # a cache, for what one judge works out and others reuse
 
     def job_alone(self, files: Mapping[str, bytes]) -> "Job":
-        """The job of running every cell as it stands, with these files too."""
+        """Return a job that runs every cell with these extra files, for a judge's own run."""
 
 
 class KnownValue(NamedTuple):
-    """What a known mistake gives for a computed answer."""
+    """The value that a known mistake gives, with that mistake's id and hint."""
 
     id: str
     hint: str
@@ -92,46 +95,52 @@ class RightValue(NamedTuple):
     checks: list[Check]  # the author's own, with their cases. Without any, values are compared
     mistakes: Callable[[], list[KnownValue]]  # slow, so only worked out for a wrong answer
     with_mistakes: Callable[[Suite, Mapping[str, Value]], Suite]  # records how they fail `checks`
-    debrief: str
+    debrief: str  # what the author tells this student, whatever the score
 
 
 class Key(Protocol):
-    """What only the course's side knows. A handout has none."""
+    """What only the course's side knows: points, prompts and right values. A handout has none."""
 
     is_shown_early: bool  # whether students read the public failures before the rest
 
     @property
     def graders_files(self) -> Mapping[str, bytes]:
-        """What lies beside the notebook while hidden tests run."""
+        """The files that lie beside the notebook while otter's hidden tests run, by path."""
 
     def points(self, question: str) -> float:
-        """What it is worth before course.toml."""
+        """Return the question's points, as they are before course.toml changes them."""
 
     def prompt(self, question: str) -> str:
-        """Its text, in Markdown."""
+        """Return the question's text, in Markdown."""
 
     def shrunk(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
-        """A smaller case on which the function still fails that check."""
+        """Return a smaller case on which the function still fails the check at that index."""
 
     def right_value(self, question: str, student_id: str) -> RightValue:
-        """A computed answer as it is for that student."""
+        """Return the right answer to a value question, for the student with this id."""
 
 
 class SecondLooks(Protocol):
-    """Other ways to reach an answer that has lost points."""
+    """Ways to run the student's code again, for an answer that has lost points.
+
+    `replaced` names the earlier questions whose model answers stand in for the student's.
+    """
 
     def at_check_cells(self, question: str, passed_there: bool) -> Generator[Place, None, None]:
-        """The notebook as it was at each of the question's check cells."""
+        """Yield the notebook as it is at each of the question's check cells.
+
+        `passed_there` says that the public cases passed at one, but may not at the end.
+        """
 
     def with_models(self, question: str, replaced: Collection[str]) -> Generator[Place, None, None]:
-        """The check cells and the end, with model answers in place of the `replaced`."""
+        """Yield the notebook at those check cells and at its end, with the model answers."""
 
     def judge_with_models(self, question: str, replaced: Collection[str]) -> "Judge | None":
-        """The question's judge on a run in which model answers stand in for the `replaced`."""
+        """Return a variable's judge, after its looks at a run with the model answers."""
 
 
 class Prerequisites(NamedTuple):
     """The earlier questions that an answer uses, and for which a model answer can stand in."""
 
-    wrong: list[str]
+    wrong: list[str]  # those that did not pass as the student wrote them
     right: list[str]

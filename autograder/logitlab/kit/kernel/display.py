@@ -15,6 +15,7 @@ from ..suites.verdict import Failure, failure_lines
 
 State = Literal["passed", "failed", "not started", "form only", "warning", "not graded"]
 
+# Each state's symbol and colour.
 _MARKS: dict[State, tuple[str, str]] = {
     "passed": ("✓", "#1a8a4a"),
     "failed": ("✗", "#d1432b"),
@@ -28,29 +29,29 @@ _BOX = "margin:8px 0;padding:8px 12px;background-color:rgba(128,128,128,0.1)"
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """What a check or the export shows."""
+    """What a check or the export shows. Jupyter renders it as HTML, and `repr` gives plain text."""
 
-    state: State
-    subject: str
-    headline: str
-    example: Sequence[str] = ()
+    state: State  # "form only" is neutral: no fault was found, but the answer may be wrong
+    subject: str  # the name of the question, or of the file
+    headline: str  # the words that follow the subject
+    example: Sequence[str] = ()  # lines that are shown in a box, in a fixed-width font
     paragraphs: Sequence[str] = ()
-    png: bytes = b""
-    download: str = ""  # a file beside the notebook
-    saved_verdict: str = ""  # unseen, for the grader to find in the saved notebook
+    png: bytes = b""  # a plot of the student's function beside the expected one
+    download: str = ""  # the name of a file beside the notebook, to link to
+    saved_verdict: str = ""  # hidden in the HTML, for the grader to find in the saved notebook
     others: Sequence[Failure] = ()  # later checks that fail in another way
     listed: "Sequence[Feedback]" = ()  # shown by their headings, as the export lists the answers
 
     @classmethod
     def of_failure(cls, subject: str, failure: Failure, notes: Sequence[str] = ()) -> Self:
-        """A failure with its example and advice, and then the notes."""
-        words = [*filter(None, [failure.advice]), *notes]
+        """Return the feedback for a failure: its example, its advice, and then the notes."""
+        paragraphs = [failure.advice, *notes] if failure.advice else list(notes)
         return cls(
             "failed",
             subject,
             headline(failure.claim),
             failure.example,
-            words,
+            paragraphs,
             others=failure.others,
         )
 
@@ -74,13 +75,16 @@ class Feedback:
         return f'<div style="white-space:pre-wrap">{subject}&ensp;{escape(self.headline)}</div>'
 
     def _repr_html_(self) -> str:
+        """Return the HTML form. Jupyter calls this by its name."""
         colour, parts = _MARKS[self.state][1], [self._heading_html()]
         if self.listed:
             items = "".join(item._heading_html() for item in self.listed)
             parts.append(f'<div style="{_BOX}">{items}</div>')
-        parts += _blocks(self.example, self.paragraphs)
+        parts += _html_blocks(self.example, self.paragraphs)
         for other in self.others:
-            parts += _blocks((), [also_fails(other.claim)]) + _blocks(other.example, [other.advice])
+            parts += _html_blocks((), [also_fails(other.claim)]) + _html_blocks(
+                other.example, [other.advice]
+            )
         if self.download:
             name = escape(self.download)
             link = f'<a href="{quote(self.download)}" download="{name}">Download {name}</a>'
@@ -100,24 +104,29 @@ class Feedback:
         )
 
 
-def _blocks(example: Sequence[str], paragraphs: Sequence[str]) -> list[str]:
+def _html_blocks(example: Sequence[str], paragraphs: Sequence[str]) -> list[str]:
+    """Return the HTML of an example's box, if there is an example, and of each paragraph."""
     lines = escape("\n".join(example))
     box = f'<pre style="{_BOX};white-space:pre-wrap">{lines}</pre>'
-    prose = [f'<div style="margin-top:6px">{_prose(text)}</div>' for text in paragraphs if text]
+    prose = [
+        f'<div style="margin-top:6px">{_paragraph_html(text)}</div>' for text in paragraphs if text
+    ]
     return [box, *prose] if example else prose
 
 
 def with_code_tags(html: str) -> str:
-    """Puts what stands between backticks into <code>. The text must be escaped already."""
+    """Put what stands between backticks into <code> tags. The text must be escaped already."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html)
 
 
-def _prose(text: str) -> str:
+def _paragraph_html(text: str) -> str:
+    """Return a paragraph as HTML. A line that starts with two spaces becomes an indented block."""
     marked = with_code_tags(escape(text))
     return re.sub(r"(?m)^  (.*)", r'<div style="margin:4px 0 4px 1.5em">\1</div>', marked)
 
 
-def draw(name: str, picture: Picture, yours: Sequence[float]) -> bytes:
+def draw_comparison(name: str, picture: Picture, yours: Sequence[float]) -> bytes:
+    """Return a PNG of the student's values, `yours`, beside the picture's expected curve."""
     # Not pyplot, whose current figure is the student's.
     from matplotlib.figure import Figure
 

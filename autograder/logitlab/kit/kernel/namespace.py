@@ -10,7 +10,7 @@ from ..plain_data.values import NOT_STARTED, Value, plain
 
 
 def read_variable(namespace: Namespace, name: str, max_entries: int) -> Value:
-    """A variable as plain data, with the labels of any table in it."""
+    """Return a variable as plain data, with any table's labels, or `NOT_STARTED` if unset."""
     if not is_started(name, namespace):
         return NOT_STARTED
     with warnings.catch_warnings(action="ignore"):
@@ -18,12 +18,12 @@ def read_variable(namespace: Namespace, name: str, max_entries: int) -> Value:
 
 
 def shell_of(namespace: Namespace) -> Any:
-    """IPython's shell, or None in a plain script."""
+    """Return IPython's shell, or None in a plain script."""
     return namespace["get_ipython"]() if "get_ipython" in namespace else None
 
 
 def source_of(name: str, namespace: Namespace) -> str:
-    """The text of a function that was defined in this namespace, or "" if there is none."""
+    """Return the source of a function that was defined in this namespace, or else ""."""
     if not inspect.isfunction(function := namespace[name]):
         return ""
     try:

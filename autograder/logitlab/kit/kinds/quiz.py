@@ -1,4 +1,4 @@
-"""A place on a paper quiz. Each sheet has another problem there, and no student's code is run."""
+"""A question on a paper quiz. Each sheet has its own problem there, and no code is run."""
 
 from msgspec import Struct
 
@@ -7,17 +7,17 @@ from .base import Kind
 
 
 class Place(Kind, tag="QuizPlace", frozen=True):
-    """The drills that it draws from. The problems themselves are kept with the quiz."""
+    """A quiz's question as a bank stores it. The problems themselves are kept with the quiz."""
 
-    drills: list[str]
+    drills: list[str]  # that its problems are drawn from
 
 
 class TypedBox(Struct, frozen=True):
     """What was typed for one box, and the verdict on it."""
 
     text: str
-    state: str  # of a `BoxVerdict`
-    earns: bool  # a right conclusion earns nothing without its number
+    state: str  # as in `BoxVerdict.state`
+    earns: bool  # whether it gets points. A right conclusion gets none without its right number
     mistake: str = ""  # the name of the known mistake that it shows
     sentence: str = ""  # what the student is told of that mistake, in Markdown
 
@@ -25,7 +25,7 @@ class TypedBox(Struct, frozen=True):
 class Answered(Struct, frozen=True):
     """The problem that one student had in a place, with their answers."""
 
-    homework: str
+    homework: str  # the assignment that the drill belongs to
     title: str  # of the drill
     problem: Problem
     boxes: list[TypedBox]

@@ -1,4 +1,9 @@
-"""A computed answer: a number, list or table in a variable. See also authoring/values.py."""
+"""A question whose answer is a number, list or table in a variable.
+
+Its `Exercise` is in `logitlab.authoring.values`. The public check sees only the answer's outline:
+its type and shape. A value that is too large for a check cell to save is saved as a sketch, which
+is a few sums that tell whether another value is the same.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -36,7 +41,7 @@ from ..variables.outlines import in_brief, outline, outlines, sketch
 from ..variables.scoring import Score, Scorer, parts_of
 from .base import Automatic
 
-MAX_SAVED_BYTES = 30_000  # of a value in a check cell's verdict. Of a larger one, a sketch is saved
+MAX_SAVED_BYTES = 30_000  # of a value in a check cell's verdict. A larger one is saved as a sketch
 
 _SKETCH = "\0sketch"  # the one key of a saved value that is only a sketch
 _AS_ASKED = "meets the question's demands"
@@ -48,74 +53,88 @@ _TYPED_IN = (
 
 
 class Variable(Automatic, tag="PersonalSuite", frozen=True, omit_defaults=True):
-    """Only its outline is public. Its cases are worked out while grading."""
+    """A value question as a bank stores it. The right answer is worked out while grading."""
 
     suite: Suite  # its first check holds each name's outline, and the others have the points
     identity: str  # the variable that holds the student's id; "" if all share one answer
-    form: str = ""  # the source of `form_fault(answer, student_id, folder)`
-    names: tuple[str, ...] = ()  # if they are not just the question's
+    form: str = ""  # the source of an author's public check, `form_fault(answer, id, folder)`
+    names: tuple[str, ...] = ()  # the answer's variables, if not just the question's name
     tolerance: float | None = None
-    ordered: bool | None = None
+    ordered: bool | None = None  # whether the order of the entries matters, if the author says
     is_private: bool = True  # feedback shows nothing of the right answer
     max_entries: int = MAX_ENTRIES
     rules: str = ""  # how it is compared, for the handout
-    is_set_again: bool = False  # by the lesson further down, so it counts as at its check cell
-    # Where the lesson gives the answer: that answer or, if it differs by id, the solved cells.
-    hidden: Value | None = None
-    lesson: tuple[Code, ...] = ()
+    is_set_again: bool = False  # the lesson changes it later, so its check cell's value counts
+    # These two are for a right answer that is whatever the solved lesson gives.
+    hidden: Value | None = None  # that answer, if it is the same for all
+    lesson: tuple[Code, ...] = ()  # the solved cells, if it differs by id
     is_read_only: ClassVar[bool] = True
 
     def public(self) -> Self:
+        """Return a copy without the right answer and the solved cells."""
         return replace(self, suite=self.suite.public(), hidden=None, lesson=())
 
     def slower(self, time_factor: float) -> Self:
+        """Return a copy whose time limit is multiplied by `time_factor`."""
         return replace(self, suite=self.suite.slower(time_factor))
 
     def judge(self, question: str, work: Work) -> "ValueJudge":
+        """Return a new judge for one student's value."""
         return ValueJudge(self, question, work)
 
     def answer_names(self, question: str) -> Sequence[str]:
+        """Return the variables that the author named, or else the question's own name."""
         return self.names or [question]
 
     def terms(self) -> str:
+        """Return the rules by which the value is compared, in words."""
         return self.rules
 
     @property
     def identity_variable(self) -> str:
+        """The variable that holds the student's id, or "" if all have the same right answer."""
         return self.identity
 
     @property
     def statement_seconds(self) -> float:
+        """The question's time limit, which applies to each statement of the notebook."""
         return self.suite.seconds
 
     def headline(self, failure: Failure, student_id: str) -> str:
+        """Return the failure's headline, or "needs your id" if the id is missing."""
         needs_id = self.identity and not student_id
         return "needs your id" if needs_id else super().headline(failure, student_id)
 
 
 class ValueJudge(VariableJudge):
-    """Checks the outline in public, and with a key compares the one reading that counts."""
+    """Judges a value: in public by its outline, and with a key against the right value."""
 
     def __init__(self, kind: Variable, question: str, work: Work) -> None:
         super().__init__(question, kind.answer_names(question), work)
         self.kind, self.identity_variable = kind, kind.identity
         self.max_entries = kind.max_entries
-        self._form_failures: list[tuple[Reading, Failure | None]] = []
-        self._scorers: dict[str, Scorer] = {}
+        self._form_failures: list[tuple[Reading, Failure | None]] = []  # the outcomes so far
+        self._scorers: dict[str, Scorer] = {}  # by student id
 
     def look_at_end(self) -> None:
-        is_over = self.kind.is_set_again and self.is_started
-        if not (is_over and self.work.has_moved_on(self.question)):
+        """Read the variables, unless the lesson may have overwritten an answer that was read."""
+        may_be_overwritten = (
+            self.kind.is_set_again and self.is_started and self.work.has_moved_on(self.question)
+        )
+        if not may_be_overwritten:
             super().look_at_end()
 
     def form_failure(self, reading: Reading) -> Failure | None:
-        for known, failure in self._form_failures:  # an author's check may fit a model
+        """Run the public check, only once for each reading, since an author's may be slow."""
+        for known, failure in self._form_failures:
             if known == reading:
                 return failure
-        self._form_failures.append((reading, failure := self._check_form(*reading)))
+        failure = self._check_form(reading.value, reading.identity)
+        self._form_failures.append((reading, failure))
         return failure
 
     def _check_form(self, value: Value, student_id: str) -> Failure | None:
+        """Check the id, each variable's outline, and then any public check of the author's."""
         if self.identity_variable and not student_id:
             advice = f"Set {self.identity_variable} to your own id, in quotes. It picks your data."
             return Failure(OWN_DATA, advice=advice)
@@ -124,15 +143,18 @@ class ValueJudge(VariableJudge):
         for name, part, case in zip(self.names, parts, check.public, strict=True):
             wanted = case.calls[0].form
             if wanted not in outlines(part):
-                return Failure(check.title, (name, *map(printable, self._misfit(part, wanted))))
+                return Failure(
+                    check.title, (name, *map(printable, self._describe_wrong_form(part, wanted)))
+                )
         if not self.kind.form:
             return None
         answer = natural(without_labels(value))
         with warnings.catch_warnings(action="ignore"):
-            fault = _form_fault(self.kind.form)(answer, student_id, self.work.folder)
+            fault = _authors_check(self.kind.form)(answer, student_id, self.work.folder)
         return Failure(_AS_ASKED, advice=printable(fault)) if fault else None
 
-    def _misfit(self, value: Value, wanted: str) -> list[str]:
+    def _describe_wrong_form(self, value: Value, wanted: str) -> list[str]:
+        """Return the lines that show how a value differs from the outline that is `wanted`."""
         if isinstance(value, Stopped):
             return [describe_stop(value, self.kind.suite.seconds)]
         if isinstance(value, Raised):
@@ -145,26 +167,31 @@ class ValueJudge(VariableJudge):
         return [f"yours     {yours}", f"expected  {wanted}"]
 
     def headline(self, failure: Failure) -> str:
+        """Return the failure's headline, or "needs your id" if the id is missing."""
         return self.kind.headline(failure, self.reading.identity)
 
     def in_words(self, reading: Reading) -> str:
+        """Return the value in brief, with the id if there is one."""
         value, student_id = reading
         words = "another large value" if _is_sketch(value) else in_brief(value)
         return f"{words}, with the id {student_id!r}" if student_id else words
 
     def acknowledge(self, reading: Reading) -> str:
+        """Return a headline that confirms the form, and shows the value in brief."""
         return f"has the form asked for: {self.in_words(reading)}"
 
-    def limit_of_a_tick(self) -> str:
-        """An author's own public check may test more than the form."""
-        return _NO_PROOF if self.kind.form else super().limit_of_a_tick()
+    def note_on_passing(self) -> str:
+        """Return what a pass leaves open. An author's public check may test more than the form."""
+        return _NO_PROOF if self.kind.form else super().note_on_passing()
 
     def cautions(self) -> list[str]:
+        """Return a warning if the answer should follow from the id, but does not use it."""
         if self.identity_variable and self.identity_variable not in self.work.uses(self.names):
             return [_TYPED_IN.format(self.identity_variable)]
         return []
 
     def are_alike(self, first: Reading, second: Reading) -> bool:
+        """Return whether two readings have one id and near values. `first` may be a sketch."""
         if first.identity != second.identity:
             return False
         if _is_sketch(first.value):
@@ -173,20 +200,23 @@ class ValueJudge(VariableJudge):
         arranged = Arrangement(second.value, first.value, tolerance, self.kind.ordered)
         return not arranged.faults and is_near(arranged.value, first.value, tolerance)
 
-    def verdict(self, verdict: SavedVerdict) -> SavedVerdict:
+    def with_answer_saved(self, verdict: SavedVerdict) -> SavedVerdict:
+        """Return the check cell's verdict with the value added, or a sketch of a large one."""
         value = self.reading.value
         if len(packed := msgpack.encode(value)) > MAX_SAVED_BYTES:
             packed = msgpack.encode(Record({_SKETCH: sketch(value)}))
-        return replace(super().verdict(verdict), value=packed)
+        return replace(super().with_answer_saved(verdict), value=packed)
 
-    def reading_in(self, tick: SavedVerdict) -> Reading | None:
-        if (value := read_value(tick.value)) is None:
+    def saved_reading(self, saved_pass: SavedVerdict) -> Reading | None:
+        """Return the reading that a check cell saved, or None if it is unreadable or malformed."""
+        if (value := read_value(saved_pass.value)) is None:
             return None
-        student_id = printable(tick.identity) if self.identity_variable else ""
+        student_id = printable(saved_pass.identity) if self.identity_variable else ""
         reading = Reading(value, student_id)
         return reading if _is_sketch(value) or not self.form_failure(reading) else None
 
     def would_earn(self, reading: Reading, key: Key) -> float | None:
+        """Return the points for a reading, or None if it is only a sketch."""
         if _is_sketch(reading.value):
             return None
         return self._scorer(reading.identity, key).score(reading.value).earned
@@ -194,13 +224,15 @@ class ValueJudge(VariableJudge):
     def may_need_skipped_cells(
         self, skipped: Sequence[Statement], verdicts: Sequence[SavedVerdict]
     ) -> bool:
-        """Not if it is typed in, or if the student's own kernel gave the same."""
-        tick = self.standing_tick(verdicts)
-        if (seen := tick and self.reading_in(tick)) and self.are_alike(seen, self.reading):
+        """Return True unless the value is typed in, or the student's kernel gave the same one."""
+        saved_pass = self.current_pass(verdicts)
+        seen = self.saved_reading(saved_pass) if saved_pass else None
+        if seen and self.are_alike(seen, self.reading):
             return False
         return any(statement.uses for statement in self.work.program.needs(self.names).statements)
 
     def _scorer(self, student_id: str, key: Key) -> Scorer:
+        """Return the scorer that holds this student's right value, which is worked out once."""
         if student_id not in self._scorers:
             right, kind = key.right_value(self.question, student_id), self.kind
             self._scorers[student_id] = Scorer(
@@ -209,10 +241,16 @@ class ValueJudge(VariableJudge):
         return self._scorers[student_id]
 
     def result(self, key: Key, again: SecondLooks, earlier: Prerequisites) -> ExerciseResult | None:
+        """Score the value, and return None if it is not started or lacks the id that it needs.
+
+        If it loses points and uses wrong earlier answers, it is computed again with model answers
+        in their place, and the better score counts.
+        """
         student_id = self.reading.identity
         if self.identity_variable and not student_id:
             return None
-        scorer, replaced = self._scorer(student_id, key), list[str]()
+        scorer = self._scorer(student_id, key)
+        replaced: list[str] = []  # the earlier answers that model answers stood in for
         value = self._value_to_score(scorer)
         score = scorer.score(value)
         if not score.is_full and earlier.wrong:
@@ -238,27 +276,39 @@ class ValueJudge(VariableJudge):
         )
 
     def _value_to_score(self, scorer: Scorer) -> Value:
-        """If no reading has the right form, the last that can be brought into it counts."""
+        """Return the value of the reading that counts, if that has the right form.
+
+        Otherwise return the last value that can be brought into that form, or else the very last.
+        """
         if not self.form_failure(self.reading):
             return self.reading.value
         values = [reading.value for reading in self.started_readings()]
         return next(filter(scorer.can_be_arranged, reversed(values)), values[-1])
 
     def _failure(self, scorer: Scorer, score: Score, *, is_guarded: bool) -> Failure:
-        """`is_guarded` says that the run held a model answer, which the value could spell out."""
+        """Return the failure to show for lost points: that of the values, or that of the form.
+
+        `is_guarded` says that the run held a model answer. No example is then shown, since the
+        value could spell that answer out.
+        """
         student_id = self.reading.identity
-        amiss = self.form_failure(Reading(score.as_given, student_id))
+        wrong_form = self.form_failure(Reading(score.as_given, student_id))
         if score.faults and not self.form_failure(Reading(score.value, student_id)):
-            amiss = None  # its form costs only a share, and is not why it lost the rest
-        # A part can match a mistake by chance, so the whole must also be amiss in the same way.
-        failure = scorer.failure(
-            score, lambda known: not amiss or amiss == self.form_failure(Reading(known, student_id))
-        )
+            wrong_form = None  # it could be rearranged, so the form is not why it lost the rest
+
+        def may_match(known_mistake: Value) -> bool:
+            # Part of a malformed value can match a mistake by chance. So that mistake must also
+            # be malformed in the same way.
+            if not wrong_form:
+                return True
+            return wrong_form == self.form_failure(Reading(known_mistake, student_id))
+
+        failure = scorer.failure(score, may_match)
         if is_guarded:
             return replace(failure, example=())
-        if failure.mistake or failure.cause or not amiss:
+        if failure.mistake or failure.cause or not wrong_form:
             return failure
-        return amiss if amiss.advice or self.kind.is_private else failure
+        return wrong_form if wrong_form.advice or self.kind.is_private else failure
 
 
 def _is_sketch(value: Value) -> bool:
@@ -266,5 +316,6 @@ def _is_sketch(value: Value) -> bool:
 
 
 @cache
-def _form_fault(source: str) -> Any:
+def _authors_check(source: str) -> Any:
+    """Return the author's public check as a function, given its source."""
     return define("form_fault", [source])

@@ -7,16 +7,17 @@ from .base import Asked, BadQuestion, Exercise, Kind
 
 
 class Rubric(Kind, tag=True, frozen=True):
-    """What the marker looks for."""
+    """A written question as a bank stores it: what the marker looks for."""
 
     criteria: list[tuple[float, str]]  # points, and what earns them
 
     def lines(self, worth: float) -> list[str]:
-        """The criteria, with their points scaled to what the instructor has made it worth."""
+        """Return a line "[points] criterion" for each, with the points scaled to sum to `worth`."""
         scale = worth / sum(points for points, _ in self.criteria)
         return [f"[{round(points * scale, 2):g}] {text}" for points, text in self.criteria]
 
     def solution_notes(self) -> list[str]:
+        """Return the numbered criteria, by which a learner marks their own answer."""
         lines = self.lines(sum(points for points, _ in self.criteria))
         items = [f"  {number}. {line}" for number, line in enumerate(lines, start=1)]
         return ["Mark your own answer. It earns the points in brackets if it:", *items]
@@ -31,9 +32,11 @@ class Written(Exercise):
 
     @property
     def worth(self) -> float:
+        """The sum of the rubric's points."""
         return sum(points for points, _ in self.rubric)
 
     def stored(self, asked: Asked) -> Rubric:
+        """Return the `Rubric`, after checking that it has points."""
         criteria = [(float(points), str(criterion)) for points, criterion in self.rubric]
         if self.worth <= 0:
             raise BadQuestion("A rubric needs at least one (points, criterion) pair with points.")

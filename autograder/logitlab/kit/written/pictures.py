@@ -13,7 +13,7 @@ from .cells import joined
 
 MAX_BYTES = 30_000_000  # of one picture. A phone's photo has 2 to 15 MB
 FORMATS = "PNG, JPEG, GIF, WebP, BMP or SVG"
-ATTACHED = "attachment:"
+ATTACHED = "attachment:"  # starts the name of a picture that was pasted into a cell
 
 # ![words](name "title"), in which the name may hold one level of brackets, and <img src="name">.
 PICTURE = re.compile(
@@ -21,29 +21,33 @@ PICTURE = re.compile(
     r"""|(?i:<img\s(?:[^<>]{0,500}?\s)?src\s*=\s*)(?P<src>"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)"""
     r"[^<>]{0,500}>"
 )
+# A picture whose bytes are in the text itself, as a data URI: in base64, or a URL-encoded SVG.
 INLINE = re.compile(
     r"data:image/[\w.+-]+(?:;charset=[\w-]+)?;base64,(?P<base64>[\w+/=%]+)"
     r"|data:image/svg\+xml(?:;[\w=-]+)?,(?P<svg>%3[Cc][^\s\"<>)]+)"
 )
-_MAX_NAMES = 1_000
-_TITLE = re.compile(r"""\s("[^"]*"|'[^']*')$""")
-_CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")
+_MAX_NAMES = 1_000  # of pictures in one text
+_TITLE = re.compile(r"""\s("[^"]*"|'[^']*')$""")  # the quoted title after a picture's name
+_CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")  # code in Markdown, as a block or within a line
 _PICTURE_FILE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|bmp|svg|hei[cf]|tiff?)$")
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex)$")
-_PLAIN_DOCUMENT = re.compile(r"(?i)\.(?:txt|md|html?)$")  # as a handout or an editor makes too
+# A handout or an editor makes such files too, so they count only if an answer names them.
+_PLAIN_DOCUMENT = re.compile(r"(?i)\.(?:txt|md|html?)$")
+# The first bytes of a PNG, JPEG, GIF, WebP or BMP file.
 _SIGNATURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM")
 
 
 def name_in(picture: re.Match[str]) -> str:
-    """The name in a match of `PICTURE`."""
+    """Return the picture's file name or address, from a match of `PICTURE`."""
     written = _TITLE.sub("", picture["target"].strip()) if picture["target"] else picture["src"]
     return unquote(written.strip().strip("<>\"'"))
 
 
 def pictures_named(markdown: str, files: Collection[str]) -> dict[str, str | None]:
-    """Each picture that the text shows or mentions, with the one of `files` that it means, if any.
+    """Map each picture that the text shows or mentions to the one of `files` it means, or None.
 
-    The names of `files` are paths from the notebook's folder.
+    `files` are paths from the notebook's folder. A picture tag within code counts only if its file
+    exists.
     """
     markdown = INLINE.sub("data:", markdown)
     in_prose = set(map(name_in, PICTURE.finditer(_CODE.sub("", markdown))))
@@ -59,25 +63,25 @@ def pictures_named(markdown: str, files: Collection[str]) -> dict[str, str | Non
 
 
 def documents_named(text: str, files: Collection[str]) -> list[str]:
-    """Those of `files` that the text mentions or links to, and that are documents, as a PDF is."""
+    """Return those of `files` that are documents, such as a PDF, and that the text names."""
     folded = _folded(unquote(INLINE.sub("data:", text)))
     documents = (file for file in files if _DOCUMENT.search(file) or _PLAIN_DOCUMENT.search(file))
     return [file for file in documents if _is_mentioned(file, folded)]
 
 
 def may_hold_answer(file: str) -> bool:
-    """Whether a marker should hear of this file even if no answer names it."""
+    """Return whether a marker should hear of this file even if no answer names it."""
     return bool(_PICTURE_FILE.search(file) or _DOCUMENT.search(file))
 
 
 def attached(name: str, attachments: Mapping[str, Mapping[str, Any]]) -> bytes | None:
-    """The picture that a name such as "attachment:scan.png" means."""
+    """Return the pasted picture with a name such as "attachment:scan.png", or None."""
     by_name = {ATTACHED + unquote(key): bundle for key, bundle in attachments.items()}
     return picture_in(by_name.get(name, {}))
 
 
 def picture_in(bundle: Mapping[str, Any]) -> bytes | None:
-    """The picture of an attachment or an output, which is stored by its media type."""
+    """Return the picture in an attachment or an output, whose keys are media types, or None."""
     for media_type in sorted(bundle):
         if media_type.startswith("image/"):
             stored = joined(bundle[media_type])
@@ -86,29 +90,33 @@ def picture_in(bundle: Mapping[str, Any]) -> bytes | None:
 
 
 def inline_picture(uri: re.Match[str]) -> bytes:
-    """The picture in a match of `INLINE`."""
+    """Return the picture's bytes, from a match of `INLINE`."""
     return unquote_to_bytes(uri["svg"]) if uri["svg"] else _from_base64(unquote(uri["base64"]))
 
 
 def is_svg(data: bytes) -> bool:
-    """Whether the file is a drawing in text, which has no pixels to scale."""
+    """Return whether the file is an SVG drawing, which is text and has no pixels to scale."""
     return not _SIGNATURE.match(data) and b"<svg" in data[:2000]
 
 
 def why_not_shown(data: bytes) -> str:
-    """What keeps a picture from the marker's page, as far as its size and start tell, or ""."""
+    """Return why the marker's page cannot show a picture, by its size and first bytes, or ""."""
     if len(data) > MAX_BYTES:
         return f"is over the limit of {MAX_BYTES // 1_000_000} MB"
     return "" if _SIGNATURE.match(data) or is_svg(data) else f"is not a {FORMATS} picture"
 
 
 def is_on_the_web(name: str) -> bool:
-    """Such a picture is never fetched."""
+    """Return whether a picture's name is a web address. Such a picture is never fetched."""
     return bool(re.match(r"(?i)(?:https?:)?//", name))
 
 
 def _file_meant(name: str, files: Collection[str]) -> str | None:
-    """Windows and macOS disregard letter case, and an LMS drops the folders of an upload."""
+    """Return the one of `files` that a picture's name means, or None if none or several fit.
+
+    Without an exact match, letter case is ignored, as Windows and macOS do. Then folders are
+    ignored too, since an LMS drops those of an upload.
+    """
     if name.startswith(ATTACHED) or is_on_the_web(name):
         return None
     path = posixpath.normpath(name.replace("\\", "/"))
@@ -121,11 +129,13 @@ def _file_meant(name: str, files: Collection[str]) -> str | None:
 
 
 def _is_mentioned(file: str, folded_text: str) -> bool:
+    """Return whether the text has the file's name, and not just as the end of a longer name."""
     name = re.escape(_folded(posixpath.basename(file)))
     return bool(re.search(rf"(?<![\w-]){name}", folded_text))
 
 
 def _folded(text: str) -> str:
+    """Return the text in a form that ignores letter case, and how accents are encoded."""
     return unicodedata.normalize("NFC", text).casefold()
 
 

@@ -48,6 +48,13 @@ def probability(value: float, name: str) -> float:
     return float(probabilities(finite(value, name, ndim=0), name))
 
 
+def confidence_level(level: float) -> float:
+    """Return `level` as a single float strictly between 0 and 1."""
+    if not 0 < finite(level, "level", ndim=0) < 1:
+        raise ModelError(f"level must lie strictly between 0 and 1, such as 0.95, not {level}")
+    return float(level)
+
+
 def outcomes(y: ArrayLike) -> Floats:
     """Return `y` as a vector of zeros and ones, which must not be empty."""
     try:

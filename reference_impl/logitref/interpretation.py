@@ -1,7 +1,6 @@
 """Reading a fitted model: odds ratios, Wald intervals, probabilities and lack of fit."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +9,11 @@ from logitref.arrays import (
     Floats,
     finite,
     probabilities,
-    probability,
     require_same_rows,
     whole_number,
 )
 from logitref.errors import ModelError, SeparationError
+from logitref.intervals import critical_value
 from logitref.labels import require_labels_of_columns, require_same_labels, require_sorted_labels
 from logitref.likelihood import sigmoid
 
@@ -99,9 +98,7 @@ def lack_of_fit(yes: ArrayLike, people: ArrayLike, p: ArrayLike, k: int) -> tupl
 
 
 def _wald_interval(estimate: float, se: float, level: float) -> tuple[float, float]:
-    if probability(level, "level") in (0, 1):
-        raise ModelError("level must lie strictly between 0 and 1")
-    margin = -NormalDist().inv_cdf((1 - float(level)) / 2) * se
+    margin = critical_value(level) * se
     return estimate - margin, estimate + margin
 
 

@@ -4,15 +4,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from logitref.arrays import Floats, finite
-from logitref.errors import ModelError
+from logitref.arrays import Floats, confidence_level
 from logitref.fitting import covariance_root, maximum_with_offset
 from logitref.likelihood import log_likelihood
 
 
 def wald_intervals(estimates: Floats, errors: Floats, level: float) -> Floats:
     """Return each estimate ± z standard errors, for the z of that confidence level."""
-    half_width = _critical_value(level) * errors
+    half_width = critical_value(level) * errors
     return np.column_stack([estimates - half_width, estimates + half_width])
 
 
@@ -20,7 +19,7 @@ def profile_intervals(beta: Floats, X: Floats, y: Floats, level: float) -> Float
     """Return the range of each coefficient of the fit that a likelihood-ratio test accepts."""
     from scipy.optimize import brentq  # slow to import
 
-    z, root = _critical_value(level), covariance_root(beta, X)
+    z, root = critical_value(level), covariance_root(beta, X)
     floor = log_likelihood(beta, X, y) - z**2 / 2  # the log-likelihood at an interval's ends
 
     def end(j: int, side: int) -> float:
@@ -40,7 +39,6 @@ def profile_intervals(beta: Floats, X: Floats, y: Floats, level: float) -> Float
     return np.array([[end(j, -1), end(j, 1)] for j in range(len(beta))])
 
 
-def _critical_value(level: float) -> float:
-    if not 0 < finite(level, "level", ndim=0) < 1:
-        raise ModelError(f"level must lie strictly between 0 and 1, such as 0.95, not {level}")
-    return -NormalDist().inv_cdf((1 - level) / 2)
+def critical_value(level: float) -> float:
+    """Return the z for which a standard normal lies within ±z with probability `level`."""
+    return -NormalDist().inv_cdf((1 - confidence_level(level)) / 2)

@@ -5,7 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitref.arrays import Floats, finite, generator, numbers, rows_and_outcomes, whole_number
+from logitref.arrays import (
+    Floats,
+    confidence_level,
+    finite,
+    generator,
+    numbers,
+    rows_and_outcomes,
+    whole_number,
+)
 from logitref.errors import ModelError
 from logitref.labels import require_same_labels
 
@@ -37,7 +45,6 @@ def percentile_interval(values: ArrayLike, level: float = 0.95) -> tuple[float, 
     values = finite(values, "values", ndim=1)
     if not values.size:
         raise ModelError("there are no values")
-    if not 0 < finite(level, "level", ndim=0) < 1:
-        raise ModelError(f"level must lie strictly between 0 and 1, such as 0.95, not {level}")
+    level = confidence_level(level)
     low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
     return float(low), float(high)

@@ -8,7 +8,7 @@ import lms_gradebooks
 from commands import enter_marks, grades, logitlab, write_class
 from logitlab.assignment.bank import default_bank
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
-from logitlab.kit.kernel.saved_verdicts import SavedVerdict, stored
+from logitlab.kit.kernel.saved_verdicts import SavedVerdict, encode_verdict
 
 # The whole comparison is scripts/differential.py.
 SAMPLE = ["call-log-filled-by-lesson", "import-that-failed-there-too"]
@@ -30,7 +30,9 @@ def test_kernel_and_server_agree_on_a_sample_of_habits():
 def with_answer(name, source, ticked=None, passed=True, chosen=()):
     """As if its check cell had been run elsewhere, on the code `ticked`."""
     notebook = habits.build({"assignment": "hw1", "answers": {name: [source]}})
-    verdict = stored(SavedVerdict(name, passed, {name: ticked or source}, COLAB, list(chosen)))
+    verdict = encode_verdict(
+        SavedVerdict(name, passed, {name: ticked or source}, COLAB, list(chosen))
+    )
     notebook.cells[-1].outputs = [nbformat.v4.new_output("display_data", {"text/html": verdict})]
     notebook.cells[-1].update(cell_type="code", source="", execution_count=None)
     return notebook

@@ -7,6 +7,6 @@ There are two ways in:
   (`live.py`).
 
 `workspace.py` is the learner's folder, and `lessons.py` fills it. Of the engine, only `cli` imports
-this package. It may import any other but `classroom` and `demo`. It keeps files only in a workspace,
-and never overwrites a lesson.
+this package. It may import any other but `classroom` and `demo`. It keeps files only in a
+workspace, and never overwrites a lesson.
 """

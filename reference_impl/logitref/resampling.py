@@ -5,7 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitref.arrays import Floats, finite, generator, numbers, rows_and_outcomes, whole_number
+from logitref.arrays import (
+    Floats,
+    confidence_level,
+    finite,
+    generator,
+    numbers,
+    rows_and_outcomes,
+    whole_number,
+)
 from logitref.errors import ModelError
 from logitref.labels import require_same_labels
 
@@ -17,7 +25,7 @@ def bootstrap(
     count: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """`statistic(X, y)` on each of `count` resamples of the n rows, drawn with replacement.
+    """Return `statistic(X, y)` for each of `count` resamples of the rows, with replacement.
 
     The result has a row for each resample. One on which `statistic` fails is not skipped, since
     that would bias the rest: its error is raised.
@@ -33,11 +41,10 @@ def bootstrap(
 
 
 def percentile_interval(values: ArrayLike, level: float = 0.95) -> tuple[float, float]:
-    """The quantiles that leave (1 − level) / 2 of the values on each side, by interpolation."""
+    """Return the interpolated quantiles that leave (1 − level) / 2 of the values on each side."""
     values = finite(values, "values", ndim=1)
     if not values.size:
         raise ModelError("there are no values")
-    if not 0 < finite(level, "level", ndim=0) < 1:
-        raise ModelError(f"level must lie strictly between 0 and 1, such as 0.95, not {level}")
+    level = confidence_level(level)
     low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
     return float(low), float(high)

@@ -13,6 +13,7 @@ import lms_gradebooks
 from commands import enter_marks, whole_notebook
 from lms_downloads import Handin, canvas, save_zip
 from logitlab.policy import load_policy
+from logitlab.policy.settings import AssignmentSettings, Late, Limits, StudentSettings
 from own_course import OwnCourse
 
 ROOT = Path(__file__).parents[2]
@@ -22,7 +23,7 @@ RUN_ELSEWHERE = (
     "python3 -m venv .venv && ",  # .ci/run runs one, and test_wheel.py installs and runs the demo
     *("python -m venv", "source ", "pip install", "jupyter lab"),  # test_in_jupyterlab.py
     "uv run jupyter lab",  # scripts/installing.py
-    "otter grade ",  # needs Docker, and is documented as untested
+    "otter grade ",  # scripts/gradescope_trial.py
 )
 
 
@@ -119,6 +120,13 @@ def test_the_example_settings(tmp_path):
     [example] = blocks(ROOT / "docs/course-toml.md", "toml")
     (tmp_path / "course.toml").write_text(example, "utf-8")
     assert load_policy(tmp_path / "course.toml").late.percent_per_day == 10
+
+
+@pytest.mark.parametrize("table", [AssignmentSettings, Late, Limits, StudentSettings])
+def test_every_setting_is_documented(table):
+    page = (ROOT / "docs/course-toml.md").read_text("utf-8")
+    keys = set(table.__struct_fields__) - {"reasons"}  # the `reason` of each override goes there
+    assert {key for key in keys if not re.search(rf"[`.]{key}\b", page)} == set()
 
 
 def test_the_authoring_page(tmp_path):

@@ -18,7 +18,7 @@ from pathlib import Path
 from classes import helpers_by_name, write_class
 
 from logitlab.assignment.bank import default_bank
-from logitlab.demo.notebooks import filled
+from logitlab.demo.notebooks import fill_notebook
 
 FIRST_RELEASE = "560f4ff"
 ROOT = Path(__file__).parents[1]
@@ -41,7 +41,7 @@ def write_first_class(first: Path, folder: Path, assignment: str, size: int) -> 
     automatic = map(bank.question, bank.automatic())
     helpers = dict(pair for q in automatic for pair in helpers_by_name(bank, q))
     for notebook in folder.iterdir():  # its benchmark left hw6's `report` unwritten
-        notebook.write_bytes(filled(notebook, helpers))
+        notebook.write_bytes(fill_notebook(notebook, helpers))
 
 
 def seconds_each(source: Path, assignment: str, folder: Path) -> float:

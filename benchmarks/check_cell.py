@@ -15,14 +15,16 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import one_answer
+from logitlab.build.catalogue import one_answer_document
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
 def seconds_to_check(shell: InteractiveShell, assignment: str, name: str, source: str) -> float:
     shell.reset()
-    cells = [code.source for code in one_answer(default_bank(assignment), name, source).code]
+    cells = [
+        code.source for code in one_answer_document(default_bank(assignment), name, source).code
+    ]
     for cell in ["import labkit.notebook\ngrader = labkit.notebook.Grader()", *cells]:
         shell.run_cell(cell, store_history=True)
     started = time.process_time()

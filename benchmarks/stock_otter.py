@@ -38,7 +38,7 @@ def run(function, spec, count):
     @given(st.sampled_from([*spec.examples, *spec.always]) if spec.cases is None else spec.cases)
     def property_holds(inputs):
         try:
-            cases = spec.work_out(exercise.student, inputs)
+            cases = spec.make_cases(exercise.student, inputs)
         except ValueError:
             reject()
         for case in cases:

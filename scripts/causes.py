@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import one_answer
+from logitlab.build.catalogue import one_answer_document
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.render.text import details, heading
@@ -29,7 +29,7 @@ def _grader(assignment: str) -> SubmissionGrader:
 def grade_answer(answer: dict[str, Any]) -> ExerciseResult:
     """Grade one `[[answer]]` as the answer to its question."""
     grader, name = _grader(answer["assignment"]), answer["question"]
-    document = one_answer(grader.bank, name, answer["source"])
+    document = one_answer_document(grader.bank, name, answer["source"])
     return grader.grade(document, only=name).exercises[0]
 
 

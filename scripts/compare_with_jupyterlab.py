@@ -31,7 +31,7 @@ from playwright.sync_api import Page, sync_playwright
 from logitlab.assignment import paths
 from logitlab.kit.written.finding import MARKER
 from logitlab.kit.written.pictures import INLINE
-from logitlab.render.markdown import rendered_answer
+from logitlab.render.markdown import render_answer
 
 # Gives the HTML of a Markdown cell, with MathJax's own MathML in place of each drawn formula.
 RENDER = """async source => {
@@ -165,7 +165,7 @@ def main() -> int:
     counts, formulas = Counter[str](), Counter[str]()
     with jupyterlab(options.python) as page:
         for source in cells:
-            theirs, html = tokens(page.evaluate(RENDER, source)), str(rendered_answer(source))
+            theirs, html = tokens(page.evaluate(RENDER, source)), str(render_answer(source))
             name, faults = verdict(source, theirs, html)
             counts[name] += 1
             formulas["in JupyterLab"] += sum(len(token) > 1 for token in theirs)

@@ -25,7 +25,7 @@ from podman_setup import BASE_IMAGE, podman_environment
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import solved, variants
+from logitlab.build.catalogue import solved_document, variants
 from logitlab.hosts.bundle import autograded_points
 
 Scores = dict[str, float]
@@ -130,7 +130,10 @@ def write_uploads(assignment: str, folder: Path, kinds: list[str]) -> None:
         if kind == "untouched":
             shutil.copy(paths.HANDOUTS / assignment / f"{assignment}.ipynb", path)
         else:
-            cells = [nbformat.v4.new_code_cell(c.source) for c in solved(bank, answers[kind]).code]
+            cells = [
+                nbformat.v4.new_code_cell(c.source)
+                for c in solved_document(bank, answers[kind]).code
+            ]
             nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
 
 

@@ -31,7 +31,7 @@ from uv import find_uv_bin
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
 from logitlab.build.handout.pythons import TRIED
-from logitlab.demo.notebooks import filled, model_answers
+from logitlab.demo.notebooks import fill_notebook, model_answers
 
 ROOT = Path(__file__).resolve().parents[1]
 UV = find_uv_bin()
@@ -147,7 +147,7 @@ def answered(age: str, name: str) -> Path:
         archive.extractall(top := emptied(name))
     folder = top / "hw1"
     notebook = folder / "hw1.ipynb"
-    notebook.write_bytes(filled(notebook, model_answers(default_bank("hw1"))))
+    notebook.write_bytes(fill_notebook(notebook, model_answers(default_bank("hw1"))))
     return folder
 
 

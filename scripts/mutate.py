@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import Question, default_bank
-from logitlab.build.catalogue import one_answer, solved
+from logitlab.build.catalogue import one_answer_document, solved_document
 from logitlab.build.lesson import read_lesson
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.intake.submission import Document
@@ -72,15 +72,17 @@ def mutants_of(model: str) -> Iterator[tuple[str, str]]:
 def keeps_full_marks(grader: SubmissionGrader, question: Question, source: str) -> bool:
     name = question.name
     if isinstance(question.judged_by, Suite):
-        document = one_answer(grader.bank, name, source)
+        document = one_answer_document(grader.bank, name, source)
         return _passes_in_public(grader, question, document) and _earns_all(grader, name, document)
     # Later answers would only cost time.
     later = grader.questions[grader.questions.index(question) + 1 :]
     answers = {other.name: "" for other in later} | {name: source}
     if not question.judged_by.identity_variable:
-        return _earns_all(grader, name, solved(grader.bank, answers))
+        return _earns_all(grader, name, solved_document(grader.bank, answers))
     return all(
-        _earns_all(grader, name, _as_student(grader, solved(grader.bank, answers), student_id))
+        _earns_all(
+            grader, name, _as_student(grader, solved_document(grader.bank, answers), student_id)
+        )
         for student_id in STUDENT_IDS
     )
 

@@ -28,7 +28,7 @@ from test_leaks import bank_of, secrets, squeezed
 from logitlab.assignment import paths
 from logitlab.build.lesson import read_lesson, without_markers
 from logitlab.kit.kinds.choice import Options
-from logitlab.render.markdown import rendered
+from logitlab.render.markdown import render_markdown
 
 PHONE = {"width": 360, "height": 740}
 TELLING_LINE = 25  # characters without spaces
@@ -67,8 +67,10 @@ def secret_texts():
         for question in bank_of(name).questions:  # as a page would have them, without Markdown
             prose = [] if question.is_automatic else [question.model_answer]
             for text in [*prose, *question.judged_by.solution_notes()]:
-                for sentence in re.split(r"(?<=[.?])\s", words_of(rendered(text))):
-                    is_told = squeezed(sentence) in squeezed(words_of(rendered(question.prompt)))
+                for sentence in re.split(r"(?<=[.?])\s", words_of(render_markdown(text))):
+                    is_told = squeezed(sentence) in squeezed(
+                        words_of(render_markdown(question.prompt))
+                    )
                     if len(sentence.split()) >= 12 and not is_told:
                         found[squeezed(sentence)] = "model prose"
         for table in folder.glob("checks/*.csv"):
@@ -86,7 +88,9 @@ def handout_source(name):
 def hidden_numbers(name):
     """The lesson's value answers, rounded in each way that keeps them telling."""
     kinds = bank_of(name).automatic().items()
-    values = [(q, kind) for q, kind in kinds if not kind.called and not isinstance(kind, Options)]
+    values = [
+        (q, kind) for q, kind in kinds if not kind.function_suite and not isinstance(kind, Options)
+    ]
     if not (names := [n for question, kind in values for n in kind.answer_names(question)]):
         return set()
     code = "\n".join(cell.source for cell in read_lesson(paths.SOLUTIONS / name).code)

@@ -31,7 +31,7 @@ from podman_setup import BASE_IMAGE, podman_environment
 
 from logitlab.assignment.bank import default_bank
 from logitlab.container.image import BASE_VARIABLE
-from logitlab.demo.notebooks import filled, model_answers
+from logitlab.demo.notebooks import fill_notebook, model_answers
 
 ROOT = Path(__file__).resolve().parents[1]
 STYLES = ROOT / "tests" / "data" / "handout-only"
@@ -192,7 +192,7 @@ def handout(system: System) -> Iterator[str]:
     shutil.unpack_archive(system.home / "for students" / "hw1-student.zip", system.home)
     notebook = system.home / "hw1" / "hw1.ipynb"
     answers = hw1_with(sigmoid=WRONG, logit=ENDLESS, likelihood_in_words="Naïve σ ✓")
-    notebook.write_bytes(filled(notebook, answers))
+    notebook.write_bytes(fill_notebook(notebook, answers))
     shown = in_a_kernel(system, notebook)
     for words in ("it falls as z rises", "never ends", "passes", "is zipped", "Naïve σ ✓"):
         assert words in shown, f"No check cell says {words!r}:\n{shown}"
@@ -217,9 +217,9 @@ def self_study(system: System) -> Iterator[str]:
 
     notebook = system.home / "R&D lessöns" / "hw1" / "hw1.ipynb"
     (untouched := system.home / "untouched.ipynb").write_bytes(notebook.read_bytes())
-    notebook.write_bytes(filled(untouched, hw1_with()))
+    notebook.write_bytes(fill_notebook(untouched, hw1_with()))
     yield logitlab("check", "hw1/hw1.ipynb")
-    notebook.write_bytes(filled(untouched, hw1_with(sigmoid=WRONG, logit=ENDLESS)))
+    notebook.write_bytes(fill_notebook(untouched, hw1_with(sigmoid=WRONG, logit=ENDLESS)))
     yield (screen := logitlab("check", status=1))
     assert "it falls as z rises" in screen, screen
     yield (screen := logitlab("hint"))

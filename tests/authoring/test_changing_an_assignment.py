@@ -13,7 +13,7 @@ import pytest
 from commands import logitlab, write_class
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
-from logitlab.demo.notebooks import filled
+from logitlab.demo.notebooks import fill_notebook
 from own_course import OwnCourse
 
 NEAR = "weekly_spread = 12.3"
@@ -227,7 +227,7 @@ def test_other_data_leave_a_choice_with_the_same_key_the_same(course):
 
 def test_a_handout_of_the_first_release_waits_until_it_is_graded_by_that_release(tmp_path):
     course = OwnCourse(tmp_path, "hw1")
-    work = filled(FIRST / "handout/hw1.ipynb", {"why_logs": 'why_logs = "c"'})
+    work = fill_notebook(FIRST / "handout/hw1.ipynb", {"why_logs": 'why_logs = "c"'})
     row = course.grade(ann=work)["ann"]
     assert (row["why_logs"], row["sigmoid"], row["complete"]) == ("", "", "no")
     assert "grade with its --release" in course.said

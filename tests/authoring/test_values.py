@@ -11,7 +11,7 @@ from jupyter_client.manager import run_kernel
 
 from logitlab.assignment.bank import default_bank
 from logitlab.authoring import Value
-from logitlab.build.catalogue import solved
+from logitlab.build.catalogue import solved_document
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
 from logitlab.kit.source.statements import Code
@@ -94,7 +94,7 @@ def graded(lab, sandbox):
 
     def graded(name, *below, **answers):
         answers = {"large": "large = ...", "picture": "", **answers}
-        document = solved(bank, answers, with_check_cells=True)
+        document = solved_document(bank, answers, with_check_cells=True)
         cells = (*document.code, *(Code(f"below {n}", cell) for n, cell in enumerate(below)))
         results = grader.grade(type(document)("lab.ipynb", cells, "")).exercises
         assert not [result.fault for result in results if result.fault]

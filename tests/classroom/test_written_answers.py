@@ -25,7 +25,7 @@ from logitlab.grading.written import WrittenReader
 from logitlab.intake import read_document
 from logitlab.kit.written import pictures
 from logitlab.kit.written.finding import START
-from logitlab.render.pictures import LIGHT_BYTES, SHOWN_PIXELS, Unshown, lightened
+from logitlab.render.pictures import LIGHT_BYTES, SHOWN_PIXELS, Unshown, shrink_for_page
 from own_course import OwnCourse
 
 SAMPLES = Path(__file__).parents[1] / "data"
@@ -217,7 +217,7 @@ def test_a_photo_is_made_light_and_upright():
     photo = Image.open(io.BytesIO(noise((200, 150)))).resize((4000, 3000)).convert("RGB")
     photo.paste("red", (0, 0, 400, 400))
     photo.save(saved := io.BytesIO(), "JPEG", quality=98, exif=turned)
-    light = lightened(saved.getvalue())
+    light = shrink_for_page(saved.getvalue())
     shown = Image.open(io.BytesIO(light))
     assert len(light) < 1.5 * LIGHT_BYTES < saved.tell() / 5
     assert shown.height > shown.width > 1000
@@ -230,7 +230,7 @@ def test_ink_on_a_clear_ground_stays_dark_on_white():
     drawing = Image.new("RGBA", (2000, 1500))
     drawing.paste("black", (0, 0, 99, 99))
     drawing.save(saved := io.BytesIO(), "PNG")
-    shown = Image.open(io.BytesIO(lightened(saved.getvalue()))).convert("L")
+    shown = Image.open(io.BytesIO(shrink_for_page(saved.getvalue()))).convert("L")
     assert (shown.getpixel((9, 9)), shown.getpixel((900, 900))) == (0, 255)
 
 
@@ -241,7 +241,7 @@ def test_light_ink_on_a_clear_ground_stands_out(size, inks):
     for at, ink in enumerate(inks):
         drawing.paste(ink, (0, 50 * at, 40, 50 * at + 40))
     drawing.save(saved := io.BytesIO(), "PNG")
-    shown = Image.open(io.BytesIO(lightened(saved.getvalue()))).convert("L")
+    shown = Image.open(io.BytesIO(shrink_for_page(saved.getvalue()))).convert("L")
     for at in range(len(inks)):
         assert abs(shown.getpixel((9, 50 * at + 9)) - shown.getpixel((150, 90))) > 100
 
@@ -251,14 +251,14 @@ def test_a_white_plot_with_clear_margins_is_left_as_it_is():
     figure.paste("black", (20, 20, 180, 80))
     figure.paste("white", (21, 21, 179, 79))
     figure.save(saved := io.BytesIO(), "PNG")
-    assert lightened(saved.getvalue()) == saved.getvalue()
+    assert shrink_for_page(saved.getvalue()) == saved.getvalue()
 
 
 def test_a_picture_that_cannot_be_shown_has_its_reason():
     Image.new("1", (11_000, 11_000)).save(vast := io.BytesIO(), "PNG")
-    assert lightened(vast.getvalue()) == Unshown("is over the limit of 120 megapixels")
-    assert lightened(RED[:50]) == Unshown("is damaged")
-    assert "is not a PNG" in lightened(b"%PDF").reason
+    assert shrink_for_page(vast.getvalue()) == Unshown("is over the limit of 120 megapixels")
+    assert shrink_for_page(RED[:50]) == Unshown("is damaged")
+    assert "is not a PNG" in shrink_for_page(b"%PDF").reason
 
 
 def test_a_mark_stands_until_a_picture_or_a_plot_changes(tmp_path):

@@ -19,7 +19,7 @@ from commands import copy_of_handout, logitlab, write_class
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
 from logitlab.authoring.loading import load_exercise
-from logitlab.build.catalogue import solved, variants
+from logitlab.build.catalogue import solved_document, variants
 from logitlab.build.lesson import read_lesson
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
@@ -278,7 +278,7 @@ def test_wrong_scoring_functions_cost_their_points_once(grade):
         for v in variants(default_bank("hw6"))
         if v.id in ("sum_for_mean", "accuracy")
     }
-    results = grade(solved(default_bank("hw6"), {**wrong, "by_elimination": OWN_STYLE}))
+    results = grade(solved_document(default_bank("hw6"), {**wrong, "by_elimination": OWN_STYLE}))
     assert [results[name].state for name in wrong] == ["failed", "failed"]
     assert points(results) == [3, 3, 3]
     assert results["by_bic"].followed_through == ["log_loss", "auc"]
@@ -286,7 +286,7 @@ def test_wrong_scoring_functions_cost_their_points_once(grade):
 
 def test_an_error_in_one_answer_leaves_the_others_standing(grade):
     results = grade(
-        solved(default_bank("hw6"), {"by_aic": "by_aic = 1 / 0", "by_bic": "by_bic = ..."})
+        solved_document(default_bank("hw6"), {"by_aic": "by_aic = 1 / 0", "by_bic": "by_bic = ..."})
     )
     assert points(results) == [3, 0, 0]
     assert "ZeroDivisionError" in results["by_aic"].notes[0]

@@ -11,7 +11,11 @@ import pytest
 from commands import grades, logitlab
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank, read_bank
-from logitlab.assignment.editions import IN_EVERY_HANDOUT, REWRITTEN_SINCE_0_1_0, of_other_edition
+from logitlab.assignment.editions import (
+    IN_EVERY_HANDOUT,
+    REWRITTEN_SINCE_0_1_0,
+    questions_of_other_edition,
+)
 from logitlab.kit.kinds.choice import Options
 from logitlab.study.lessons import lesson_text
 
@@ -55,21 +59,23 @@ def test_a_class_is_regraded_on_its_own_survey_and_keys(stored):
 def test_the_present_bank_leaves_a_first_handout_to_a_person():
     bank = default_bank("hw6")
     for text in (FIRST_LESSON.replace("grader = Tutor(", IN_EVERY_HANDOUT), FIRST_LESSON):
-        assert of_other_edition(bank, text) == [*bank.points]
+        assert questions_of_other_edition(bank, text) == [*bank.points]
     lines = FIRST_LESSON.splitlines()
     only_code = "\n".join(line for line in lines if not line.startswith(("#", "grader = ")))
-    assert of_other_edition(bank, only_code) == REWRITTEN
+    assert questions_of_other_edition(bank, only_code) == REWRITTEN
 
 
 def test_a_first_bank_leaves_a_present_handout_to_a_person():
     bank = read_bank(SAMPLE / "graded/state/cases.bank")
-    assert of_other_edition(bank, FIRST_LESSON) == []
-    assert of_other_edition(bank, lesson_text("hw6", ".py")) == [*bank.points]
+    assert questions_of_other_edition(bank, FIRST_LESSON) == []
+    assert questions_of_other_edition(bank, lesson_text("hw6", ".py")) == [*bank.points]
 
 
 @pytest.mark.parametrize("assignment", paths.assignments())
 def test_a_present_lesson_is_of_the_present_edition(assignment):
-    assert of_other_edition(default_bank(assignment), lesson_text(assignment, ".py")) == []
+    assert (
+        questions_of_other_edition(default_bank(assignment), lesson_text(assignment, ".py")) == []
+    )
 
 
 def test_a_learner_is_told_to_get_the_new_lesson_and_keeps_the_other_answers(stored):

@@ -13,9 +13,9 @@ from msgspec import json
 from logitlab.assignment import paths
 from logitlab.assignment.digests import result_digest, sources_digests
 from logitlab.authoring import Drill, Plot, Trace
-from logitlab.authoring.drill_text import filled
+from logitlab.authoring.drill_text import fill_template
 from logitlab.authoring.drills import load_drill
-from logitlab.build.drill_stress import stress
+from logitlab.build.drill_stress import stress_test
 from logitlab.kit.drills.plots import svg
 from logitlab.kit.drills.problem import Problem
 
@@ -84,7 +84,7 @@ FLAWS = {
 
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_each_limit_can_fail(flaw):
-    [problem] = stress(FLAWS[flaw]).problems
+    [problem] = stress_test(FLAWS[flaw]).problems
     assert flaw in problem
 
 
@@ -100,7 +100,7 @@ def test_no_problem_is_a_close_call_or_has_a_collision():
     assert len(redrawn) == 2
     assert min(abs(box.key - box.mistakes[0].value) for box in boxes) > 0.02
     assert min(abs(box.key - 25) for box in boxes) >= 0.01
-    assert stress(drill).problems == []
+    assert stress_test(drill).problems == []
 
 
 def test_the_shortest_form_and_the_docs_example(course):
@@ -110,7 +110,7 @@ def test_the_shortest_form_and_the_docs_example(course):
     coef, change = re.search(r"\$(.*)\$. By what factor do (\d+)", said).groups()
     assert f"(to 2 decimals): {exp(float(coef) * int(change)):.2f}" in said
     assert "✓ lab/odds" in said
-    assert stress(with_mistake(lambda a, b: -a)).advice == [
+    assert stress_test(with_mistake(lambda a, b: -a)).advice == [
         "would teach more with a worked solution"
     ]
 
@@ -158,7 +158,7 @@ def test_drills_are_copied_but_change_no_bank_or_result(course):
 
 def test_values_go_into_text_and_tex_keeps_its_braces():
     template = r"{p} $\hat{p} = \frac{{p}}{{n}} - {x:()} {x:+} e^{x:.2f}$ {x} {p:.0%} ${p:.0%}$"
-    assert filled(template, {"p": 0.1 + 0.2, "n": 40, "x": -1.5}) == (
+    assert fill_template(template, {"p": 0.1 + 0.2, "n": 40, "x": -1.5}) == (
         r"0.3 $\hat{p} = \frac{0.3}{40} - (-1.5) -1.5 e^{-1.50}$ −1.5 30% $30\%$"
     )
 

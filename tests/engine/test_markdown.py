@@ -12,15 +12,15 @@ from markdown_it import MarkdownIt
 
 from logitlab.assignment import paths
 from logitlab.kit.written.finding import MARKER
-from logitlab.render.markdown import rendered, rendered_answer
-from logitlab.render.notebook_cells import escaped, portable, portable_line
+from logitlab.render.markdown import render_answer, render_markdown
+from logitlab.render.notebook_cells import escaped, line_for_jupyter, markdown_for_jupyter
 from logitlab.render.pieces import TAGS, Lifted
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
 
 def shown(text):
-    return BeautifulSoup(rendered_answer(text), "html.parser")
+    return BeautifulSoup(render_answer(text), "html.parser")
 
 
 @pytest.mark.parametrize(
@@ -109,11 +109,11 @@ def lines_in_viewer(markdown):
 
 def test_a_list_in_html_keeps_its_numbering():
     text = '<ol start=3 type="a" onclick="x"><li>third</li></ol>'
-    for html in shown(text), in_viewer(portable(text)):
+    for html in shown(text), in_viewer(markdown_for_jupyter(text)):
         assert html.ol.attrs == {"start": "3", "type": "a"}
 
 
-@pytest.mark.parametrize("form", [portable_line, escaped])
+@pytest.mark.parametrize("form", [line_for_jupyter, escaped])
 @pytest.mark.parametrize(
     "text",
     ["- 1 for this", " + 1 more", "* 2", "> 90% is needed", "# of tosses", "2.", "---", "[1]: 8"],
@@ -124,8 +124,11 @@ def test_a_comment_or_a_reason_keeps_its_first_sign_in_a_notebook(form, text):
 
 
 def test_a_comment_keeps_its_lines_and_its_code_in_a_notebook():
-    assert lines_in_viewer(portable_line("- 1 here\r\n+ 1 **there**")) == ["- 1 here", "+ 1 there"]
-    html = in_viewer(portable_line("- 1 for\n```\nx = 1\n```\n> 2"))
+    assert lines_in_viewer(line_for_jupyter("- 1 here\r\n+ 1 **there**")) == [
+        "- 1 here",
+        "+ 1 there",
+    ]
+    html = in_viewer(line_for_jupyter("- 1 for\n```\nx = 1\n```\n> 2"))
     assert [block.get_text() for block in html.select("p, pre")] == ["- 1 for", "x = 1\n", "> 2"]
 
 
@@ -140,13 +143,15 @@ def test_a_comment_keeps_its_lines_and_its_code_in_a_notebook():
     ],
 )
 def test_a_notebook_shows_an_answer_as_the_page_does(text):
-    assert lines_in_viewer(portable(text, keeps_lines=True)) == text.split("\n")
+    assert lines_in_viewer(markdown_for_jupyter(text, keeps_lines=True)) == text.split("\n")
 
 
 def test_a_notebook_gets_only_formulas_that_lose_nothing_and_lists_that_count_on():
-    assert in_viewer(portable("$93% of peak$")).code.get_text() == "$93% of peak$"
-    assert portable(r"$$n = 7 \\ 4$$") == r"$$\begin{gathered}n = 7 \\ 4\end{gathered}$$"
-    assert portable("3. a\n4. $b$", keeps_lines=True) == "3. a\n4. $b$"
+    assert in_viewer(markdown_for_jupyter("$93% of peak$")).code.get_text() == "$93% of peak$"
+    assert (
+        markdown_for_jupyter(r"$$n = 7 \\ 4$$") == r"$$\begin{gathered}n = 7 \\ 4\end{gathered}$$"
+    )
+    assert markdown_for_jupyter("3. a\n4. $b$", keeps_lines=True) == "3. a\n4. $b$"
 
 
 def test_code_and_lists_keep_their_shape():
@@ -162,7 +167,7 @@ def test_code_and_lists_keep_their_shape():
 def test_every_formula_and_fold_of_a_lesson_is_rendered(handout):
     cells = json.loads(handout.read_bytes())["cells"]
     for text in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"):
-        html = rendered(MARKER.sub("", text))
+        html = render_markdown(MARKER.sub("", text))
         assert "as-typed" not in html
         assert html.count("<details>") == text.count("<details>")
         assert html.count("<math") == sum("formula" in piece.kind for piece in Lifted(text).pieces)
@@ -192,4 +197,6 @@ def test_a_notebooks_cell_has_the_same_digits_and_no_element_either(text):
     plain = BeautifulSoup(viewer.render(escaped(text.strip())), "html.parser").get_text()
     assert "".join(plain.split()) == "".join(text.split()) or "    " in text
     if not any("formula" in piece.kind for piece in Lifted(text).pieces):
-        assert not BeautifulSoup(viewer.render(portable(text)), "html.parser").select("script, img")
+        assert not BeautifulSoup(viewer.render(markdown_for_jupyter(text)), "html.parser").select(
+            "script, img"
+        )

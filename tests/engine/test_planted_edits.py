@@ -21,7 +21,7 @@ from logitlab.authoring.loading import load_exercise
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.calling.caller import LocalRunner, Variation
 from logitlab.kit.causes.edits import edits_of
-from logitlab.kit.causes.explaining import explained, for_explaining
+from logitlab.kit.causes.explaining import explain_failure, suite_for_explaining
 from logitlab.kit.plain_data.arguments import SpecialCall, decode, is_special
 from logitlab.kit.plain_data.printing import viewed
 from logitlab.kit.plain_data.values import Raised, natural, plain
@@ -38,7 +38,7 @@ QUICK = {
     "hw8": ["cv_predictions", "ridge_gradient"],
 }
 EVERY = {
-    folder.name: [q.name for q in default_bank(folder.name).questions if q.judged_by.called]
+    folder.name: [q.name for q in default_bank(folder.name).questions if q.judged_by.function_suite]
     for folder in (sorted(paths.SOLUTIONS.glob("hw*")) if LONG else [])
 }
 QUESTIONS = [(hw, name) for hw, names in (EVERY or QUICK).items() for name in names]
@@ -343,8 +343,8 @@ def test_each_statement_holds_on_all_the_cases_that_it_speaks_of(assignment, nam
                 trial.run_hidden()
             if (failure := conclude(trial).failure) is None or trial.stopped:
                 continue
-            bench = LocalRunner(answer.namespace, name, for_explaining(trial).seconds, [])
-            failure = explained(failure, trial, [answer.source], bench)
+            bench = LocalRunner(answer.namespace, name, suite_for_explaining(trial).seconds, [])
+            failure = explain_failure(failure, trial, [answer.source], bench)
             for told in (failure, *failure.others):
                 print(answer.source, told.advice, sep="\n")  # shown if it fails
                 check_a_message(answer, told, has_hidden)

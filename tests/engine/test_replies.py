@@ -9,7 +9,7 @@ from msgspec import msgpack
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
-from logitlab.kit.causes.explaining import explained
+from logitlab.kit.causes.explaining import explain_failure
 from logitlab.kit.plain_data import values
 from logitlab.kit.running.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
 from logitlab.kit.suites.suite import Suite
@@ -106,7 +106,7 @@ def test_made_up_values_are_judged_without_a_crash_and_fail(suite, outputs):
     trial = Trial(suite, Repeats(outputs))
     trial.run_hidden()
     assert not trial.passed[0]
-    failure = explained(conclude(trial).failure, trial, [], trial.runner)
+    failure = explain_failure(conclude(trial).failure, trial, [], trial.runner)
     assert failure.cause != "form"
     assert all(line.isprintable() for line in failure_lines(failure))
     assert all(

@@ -5,7 +5,7 @@ from textwrap import dedent, indent
 import pytest
 
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import one_answer
+from logitlab.build.catalogue import one_answer_document
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.kit.plain_data.values import Stopped, plain
 from logitlab.kit.suites.trial import Trial
@@ -372,7 +372,8 @@ def test_three_slips_in_a_search_cost_more_than_one(sandbox):
     )
     grader = SubmissionGrader(default_bank("hw4"), sandbox, explains=False)
     documents = (
-        one_answer(grader.bank, "stepwise", s) for s in (three, search(backward=FIRST_DROP))
+        one_answer_document(grader.bank, "stepwise", s)
+        for s in (three, search(backward=FIRST_DROP))
     )
     earned = [grader.grade(document, only="stepwise").exercises[0].earned for document in documents]
     assert earned == [3.5, 3.75]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import one_answer, variants
+from logitlab.build.catalogue import one_answer_document, variants
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.kit.suites import headlines
 from logitlab.kit.suites.suite import Suite
@@ -59,7 +59,7 @@ def without_place(example):
 def test_the_handout_and_the_server_agree_on_every_public_test(assignment, sandbox, tmp_path):
     whole = default_bank(assignment)
     bank, catalogue = without_hidden_cases(whole), variants(whole)
-    answers = [(v.question, one_answer(bank, v.question, v.source)) for v in catalogue]
+    answers = [(v.question, one_answer_document(bank, v.question, v.source)) for v in catalogue]
     jobs = [[name, [code.source for code in document.code]] for name, document in answers]
     exchange = tmp_path / "jobs.json"
     exchange.write_text(json.dumps(jobs), encoding="utf-8")

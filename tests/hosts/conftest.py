@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from logitlab.assignment.bank import default_bank
-from logitlab.build.catalogue import solved
+from logitlab.build.catalogue import solved_document
 
 COURSE_TOML = """\
 timezone = "America/Chicago"
@@ -45,7 +45,7 @@ def notebook():
             nbformat.v4.new_code_cell(
                 "import numpy as np" if "plt.style" in code.source else code.source  # loads sooner
             )
-            for code in solved(default_bank("hw1"), answers).code
+            for code in solved_document(default_bank("hw1"), answers).code
         ]
         return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
 

@@ -119,14 +119,14 @@ def test_nothing_is_graded_without_confinement(container, notebook):
 
 
 def test_the_deadline_keeps_earlier_scores_and_gives_no_others(container, notebook, monkeypatch):
-    look, now = SuiteJudge.look, time.monotonic
+    look, now = SuiteJudge.grade_at_end, time.monotonic
 
     def look_at_the_deadline(judge, *arguments):
         if judge.suite.name == "logit":
             monkeypatch.setattr(time, "monotonic", lambda: now() + runner.SECONDS_FOR_ALL)
         return look(judge, *arguments)
 
-    monkeypatch.setattr(SuiteJudge, "look", look_at_the_deadline)
+    monkeypatch.setattr(SuiteJudge, "grade_at_end", look_at_the_deadline)
     container.hand_in(notebook())
     runner.run(container.root)
     results = container.results()

@@ -11,7 +11,7 @@ import pytest
 from commands import notebook
 from lms_downloads import Handin, canvas, gradescope, moodle, save_folder, save_zip, wrapped, zipped
 from logitlab.classroom.storage.folder import ClassFolder
-from logitlab.classroom.storage.kept_uploads import fingerprint, keep, kept
+from logitlab.classroom.storage.kept_uploads import fingerprint, keep_upload, read_kept_upload
 from logitlab.intake import find_uploads, limits, read_student_folder, read_upload
 from logitlab.kit.handing_in.companions import companions_of
 
@@ -62,8 +62,8 @@ def read_as_graded(source, out):
     """Read the one upload in `source` from the copy that a class keeps of it."""
     [upload] = find_uploads(source, "hw1").uploads
     digest, files = fingerprint(upload)
-    keep(ClassFolder(out), upload.student, digest, files)
-    return read_upload(kept(ClassFolder(out), upload.student, digest), "hw1", NAMES)
+    keep_upload(ClassFolder(out), upload.student, digest, files)
+    return read_upload(read_kept_upload(ClassFolder(out), upload.student, digest), "hw1", NAMES)
 
 
 @pytest.mark.parametrize("name", PARTS)
@@ -103,8 +103,8 @@ def test_an_upload_that_was_kept_with_its_environment_is_still_whole(tmp_path, m
         earlier.setattr("logitlab.intake.clutter.ENVIRONMENT_SIGNS", ())
         digest, found = fingerprint(upload)
     assert len(found) == len(files)
-    keep(ClassFolder(tmp_path / "out"), upload.student, digest, found)
-    assert kept(ClassFolder(tmp_path / "out"), upload.student, digest)
+    keep_upload(ClassFolder(tmp_path / "out"), upload.student, digest, found)
+    assert read_kept_upload(ClassFolder(tmp_path / "out"), upload.student, digest)
 
 
 def test_large_zips_share_one_limit(tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ def grade(load):
 def test_without_a_file_the_defaults_hold():
     policy = load_policy(None)
     assert (policy.seed, policy.limits.time_factor, policy.limits.memory_mb) == (0, 1, 300)
-    assert not policy.for_assignment("hw1").counts_days
+    assert not policy.for_assignment("hw1").penalises_lateness
 
 
 def test_the_template_is_short_has_its_own_seed_and_each_example_in_it_works(tmp_path, load):

@@ -11,7 +11,7 @@ from commands import grades, logitlab, write_class
 from lms_courses import Course, work
 from lms_downloads import Handin, canvas
 from logitlab.assignment.bank import default_bank
-from logitlab.demo.notebooks import filled, model_answers
+from logitlab.demo.notebooks import fill_notebook, model_answers
 
 SAMPLES = Path(__file__).parents[1] / "data" / "format-1"
 
@@ -37,7 +37,7 @@ def test_a_latecomer_is_graded_on_the_stored_bank(stored):
     bank = (stored / "graded/state/cases.bank").read_bytes()
     answers = model_answers(default_bank("hw1"))
     answers["sigmoid"] = "def sigmoid(z): return 1 / (1 + np.exp(z))"
-    wrong = filled(stored / "handout/hw1.ipynb", answers)
+    wrong = fill_notebook(stored / "handout/hw1.ipynb", answers)
     write_class(stored / "late", {"student-018": wrong})
     logitlab("grade", "hw1", "late", "--out", "graded", "--jobs", 1, cwd=stored)
     assert grades(stored / "graded")["student-018"]["total"] == "14.5"

@@ -6,7 +6,7 @@ import pytest
 
 from lms_gradebooks import save_workbook
 from logitlab.assignment.bank import default_bank
-from logitlab.hosts.autograder_zip import carried_policy
+from logitlab.hosts.autograder_zip import policy_for_gradescope
 from logitlab.sheets import read_adjustments, read_groups
 from logitlab.sheets.course_settings import policy_for
 from logitlab.sheets.times import parse_time
@@ -106,7 +106,9 @@ def test_adjustments_join_course_toml_and_reach_gradescope_without_their_reasons
     def carried(text):
         config = sheet(text).with_name("course.toml")
         config.write_text('[assignments.hw1]\nadjustments = "a.csv"\noverrides.a.logit = 1')
-        return carried_policy(policy_for("hw1", config), default_bank("hw1")).assignments["hw1"]
+        return policy_for_gradescope(policy_for("hw1", config), default_bank("hw1")).assignments[
+            "hw1"
+        ]
 
     settings = carried("student,exercise,points,total,reason\nA,sigmoid,2,9,Ill")
     assert (settings.overrides, settings.reasons) == ({"a": {"logit": 1, "sigmoid": 2}}, {})

@@ -10,7 +10,7 @@ import pytest
 from logitlab.assignment.bank import default_bank
 from logitlab.study.checking import Checker
 from logitlab.study.lessons import add_lessons, lesson_text
-from logitlab.study.progress import survey
+from logitlab.study.progress import read_progress
 from logitlab.study.workspace import Workspace
 
 
@@ -83,7 +83,7 @@ def untouched_workspace(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("workspace"))
     add_lessons(workspace, ".ipynb")
     with Checker() as checker:
-        survey(workspace, checker)
+        read_progress(workspace, checker)
     (workspace.results / "hw1.ipynb.result").unlink()
     return workspace.root
 

@@ -7,7 +7,7 @@ from jupyter_client.manager import start_new_kernel
 
 from logitlab.assignment.bank import default_bank
 from logitlab.assignment.editions import BESIDE_A_CHECK
-from logitlab.build.catalogue import one_answer
+from logitlab.build.catalogue import one_answer_document
 from logitlab.kit.judging.live import LiveWork
 from logitlab.study.checking import Checker
 from logitlab.study.live import LiveAnswers
@@ -108,7 +108,7 @@ def test_a_check_cell_and_the_terminal_use_the_same_words(learner):
 def test_a_value_from_a_wrong_function_is_worked_out_again_as_for_the_saved_file(learner):
     bank = default_bank("hw6")
     wrong = "def log_loss(y, p):\n    return 0.25"
-    code = [cell.source for cell in one_answer(bank, "by_aic").code]
+    code = [cell.source for cell in one_answer_document(bank, "by_aic").code]
     code = [wrong if source.startswith("def log_loss(") else source for source in code]
     check = f'grader.check("by_aic"){BESIDE_A_CHECK}{bank.question("by_aic").edition}'
     _, said = printed_by_a_script(learner, "hw6", *code, check)

@@ -126,7 +126,7 @@ def test_powershell_is_told_how_to_run_a_quoted_program(
 def test_a_path_is_one_word_in_the_shells_of_windows(monkeypatch, path, typed):
     with monkeypatch.context() as windows:
         windows.setattr(sys, "platform", "win32")
-        assert files.quoted(path) == typed
+        assert files.quote_for_shell(path) == typed
     echoed = subprocess.check_output(["bash", "-c", f"printf %s {typed}"], encoding="utf-8")
     assert echoed == path  # as in Git Bash
 

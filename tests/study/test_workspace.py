@@ -11,7 +11,7 @@ from logitlab.intake import read_document
 from logitlab.study.checking import Checker, recognise_assignment
 from logitlab.study.hints import find_question
 from logitlab.study.lessons import lesson_text
-from logitlab.study.progress import survey
+from logitlab.study.progress import read_progress
 from logitlab.study.views import show_progress
 from logitlab.study.workspace import Workspace, assignments
 from logitlab.support.errors import UserError
@@ -19,7 +19,7 @@ from logitlab.support.errors import UserError
 
 def shown(learner, capsys, focus=None):
     with Checker() as checker:
-        show_progress(survey(Workspace(learner.root), checker, focus))
+        show_progress(read_progress(Workspace(learner.root), checker, focus))
     return capsys.readouterr().out
 
 

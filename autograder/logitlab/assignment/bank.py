@@ -48,7 +48,7 @@ class Question(Struct, frozen=True):
     @property
     def is_function(self) -> bool:
         """Whether the answer is a function that the checks call."""
-        return self.judged_by.called is not None
+        return self.judged_by.function_suite is not None
 
 
 class Bank(Struct, frozen=True, dict=True, omit_defaults=True):
@@ -116,7 +116,7 @@ class Bank(Struct, frozen=True, dict=True, omit_defaults=True):
         kinds = {question.name: question.judged_by for question in self.questions}
         return {n: k.slower(time_factor) for n, k in kinds.items() if isinstance(k, Automatic)}
 
-    def as_set(self, leave_out: Collection[str], any_edition: Collection[str]) -> Self:
+    def with_settings(self, leave_out: Collection[str], any_edition: Collection[str]) -> Self:
         """Return a copy of the bank with these two settings of course.toml applied.
 
         The model answers of questions that are left out count as the handout's code.

@@ -13,7 +13,7 @@ from msgspec import msgpack
 from logitlab.assignment import paths
 from logitlab.assignment.bare_code import strip_comments
 from logitlab.assignment.outline import read_outline
-from logitlab.support.files import files_in, in_order
+from logitlab.support.files import files_in, sorted_paths
 
 # Each bank stores this, and unchanged checks keep their cases while it stays the same. Change it,
 # to any other text, when the same checks would give other cases. A test says when the engine does
@@ -86,7 +86,7 @@ def checks_files(folder: Path, name: str) -> list[Path]:
     checks = folder / "checks"
     if not (own := checks / f"{name}.py").is_file():
         return []
-    files = [own, *in_order(checks.glob("_*.py")), *in_order(checks.glob("*/**/*.py"))]
+    files = [own, *sorted_paths(checks.glob("_*.py")), *sorted_paths(checks.glob("*/**/*.py"))]
     for file in files:  # the loop also visits the files that it appends
         relative_imports = " ".join(re.findall(r"from \.(.*)", text_of(file)))
         words = dict.fromkeys(re.findall(r"\w+", relative_imports))  # any may name a module
@@ -107,4 +107,4 @@ def _grading_code() -> list[str]:
     packages = [folder for folder in paths.PACKAGE.iterdir() if folder.name not in left_out]
     files = [file for package in packages if package.is_dir() for file in package.rglob("*.py")]
     files += [*paths.PACKAGE.glob("*.py"), *paths.reference_folder().glob("*.py")]
-    return [strip_comments(text_of(file)) for file in in_order(files)]
+    return [strip_comments(text_of(file)) for file in sorted_paths(files)]

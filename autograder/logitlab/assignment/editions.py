@@ -42,14 +42,14 @@ def comment(bank: Bank) -> str:
     return "\n".join([comment_start(bank.assignment), *listed, "-->"])
 
 
-def listed_in(text: str) -> dict[str, str]:
+def editions_listed_in(text: str) -> dict[str, str]:
     """Return the editions that a notebook or script lists, by the question's name."""
     return dict(_LISTED.findall(text))
 
 
-def of_other_edition(bank: Bank, text: str) -> list[str]:
+def questions_of_other_edition(bank: Bank, text: str) -> list[str]:
     """Return the questions that this notebook's handout lacked, or may have asked differently."""
-    listed, has_first_cell = listed_in(text), IN_EVERY_HANDOUT in text
+    listed, has_first_cell = editions_listed_in(text), IN_EVERY_HANDOUT in text
 
     def is_same(question: Question) -> bool:
         if not bank.judge_digest:  # a bank of 0.1.0 goes with its handouts, which list no editions
@@ -78,9 +78,9 @@ def may_be_of_0_1_0(bank: Bank, question: Question, text: str) -> bool:
     return is_rewritten and f'grader.check("{question.name}")' in text
 
 
-def with_other_checks(bank: Bank, text: str) -> list[str]:
+def questions_with_other_checks(bank: Bank, text: str) -> list[str]:
     """Return the questions that this notebook's handout worded alike, but checked differently."""
-    listed, names = listed_in(text), []
+    listed, names = editions_listed_in(text), []
     for question in bank.questions:
         if question.name in listed and question.name not in bank.any_edition:
             wording, _, checks = question.edition.partition("-")

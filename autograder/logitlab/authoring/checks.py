@@ -50,7 +50,7 @@ class CheckSpec:
         """The rest of the check's docstring, for a student who fails it."""
         return (inspect.getdoc(self.function) or "").partition("\n")[2].strip()
 
-    def work_out(self, answer: object, inputs: Inputs, *, shrinkable: bool = False) -> list[Case]:
+    def make_cases(self, answer: object, inputs: Inputs, *, shrinkable: bool = False) -> list[Case]:
         """Run the check on one set of inputs, and return a case for each of its claims.
 
         `answer` stands for the student's function or value. If `shrinkable`, and the check allows
@@ -152,7 +152,7 @@ class CheckedExercise(Exercise):
             for m in self.mistakes
         ]
 
-    def lacks(self, kind: Any) -> list[str]:
+    def missing_aids(self, kind: Any) -> list[str]:
         """Return what `verify` should advise adding: more mistakes, or more right answers."""
         lacks = []
         if len(self.mistakes) < FEWEST_MISTAKES:

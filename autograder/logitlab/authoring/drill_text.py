@@ -32,7 +32,7 @@ class _Placeholder(NamedTuple):
     in_formula: bool
 
 
-def filled(template: str, values: Mapping[str, Any], *, is_given: bool = False) -> str:
+def fill_template(template: str, values: Mapping[str, Any], *, is_given: bool = False) -> str:
     """Return the template with a value in place of each `{name}` or `{name:.2f}`.
 
     In a formula, TeX keeps the braces that it needs. If the numbers are those that the problem

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, TypeVar, get_args
 
 from logitlab.assignment.paths import DRILLS, drills_in
-from logitlab.authoring.drill_text import filled, plain_plot, table_text
+from logitlab.authoring.drill_text import fill_template, plain_plot, table_text
 from logitlab.authoring.loading import errors_located_in, import_exercise
 from logitlab.kit.drills.plots import Plot
 from logitlab.kit.drills.problem import (
@@ -72,10 +72,10 @@ class AskedNumber:
         mistakes = []
         for rule in self.mistakes:
             if (wrong := _call_with_values(rule, values)) is not None and math.isfinite(wrong):
-                sentence = filled(rule.__doc__ or "", values) if is_explained else ""
+                sentence = fill_template(rule.__doc__ or "", values) if is_explained else ""
                 value = round(float(wrong), STORED_DECIMALS)
                 mistakes.append(Mistake(rule.__name__, value, sentence))
-        label = filled(self.label, values, is_given=True)
+        label = fill_template(self.label, values, is_given=True)
         key = round(float(key), STORED_DECIMALS)
         return NumberBox(label, self.kind, key, float(self.tolerance), tuple(mistakes))
 
@@ -92,7 +92,7 @@ class _AskedConclusion:
         """Return the box for one draw. `is_explained` is only there to match `AskedNumber`."""
         if key not in self.options:
             raise UserError(f"The conclusion {key!r} is none of {', '.join(self.options)}.")
-        return ConclusionBox(filled(self.label, values, is_given=True), self.options, key)
+        return ConclusionBox(fill_template(self.label, values, is_given=True), self.options, key)
 
 
 class Drill:
@@ -223,9 +223,9 @@ class Drill:
         lines = [*(step.__doc__ for step in self.steps), self.solution] if is_explained else []
         return Problem(
             self.name,
-            filled(self.text, drawn, is_given=True),
+            fill_template(self.text, drawn, is_given=True),
             tuple(boxes),
-            tuple(filled(line, values) for line in lines if line),
+            tuple(fill_template(line, values) for line in lines if line),
             table_text(_call_with_values(self.table, drawn)) if self.table else (),
             plain_plot(_call_with_values(self.plot, drawn)) if self.plot else None,
         )

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from logitlab.authoring.checks import CheckedExercise, CheckFunction, Inputs
 from logitlab.authoring.claims import Student
 from logitlab.authoring.sources import standalone_source
-from logitlab.kit.kinds.base import Asked
+from logitlab.kit.kinds.base import LessonView
 from logitlab.kit.kinds.function import FunctionCases
 from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
@@ -67,11 +67,13 @@ class Function(CheckedExercise):
             shrink=shrink,
         )
 
-    def stored(self, asked: Asked) -> FunctionCases:
+    def stored(self, asked: LessonView) -> FunctionCases:
         """Return the function's cases and known mistakes, as a bank holds them."""
-        return FunctionCases(**asdict(asked.drawn(self)))
+        return FunctionCases(**asdict(asked.draw_cases(self)))
 
-    def model_code(self, asked: Asked, lesson: Sequence[Code], given: Sequence[str]) -> list[Code]:
+    def model_code(
+        self, asked: LessonView, lesson: Sequence[Code], given: Sequence[str]
+    ) -> list[Code]:
         """Return the lesson's statements that define the model function and all that it uses."""
         return Program(lesson, given).needs([asked.name]).code
 
@@ -79,9 +81,9 @@ class Function(CheckedExercise):
         """Return the function as a script that defines it under the question's name."""
         return standalone_source(function, question)
 
-    def lacks(self, kind: FunctionCases) -> list[str]:
+    def missing_aids(self, kind: FunctionCases) -> list[str]:
         """Return what `verify` should advise adding, such as examples or hidden cases."""
-        lacks = super().lacks(kind)
+        lacks = super().missing_aids(kind)
         if not kind.checks[0].public:
             lacks.append("`examples` on its first check, for the handout to try")
         if not any(check.hidden for check in kind.checks):

@@ -20,7 +20,7 @@ from logitlab.authoring.claims import Returned, is_comparable
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.judging.work import KnownValue, RightValue
-from logitlab.kit.kinds.base import IDENTITY_VARIABLE, SAMPLE_ID, Asked
+from logitlab.kit.kinds.base import IDENTITY_VARIABLE, SAMPLE_ID, LessonView
 from logitlab.kit.kinds.value import Variable
 from logitlab.kit.plain_data import values
 from logitlab.kit.plain_data.values import MAX_ENTRIES, MAX_ENTRIES_OF_A_VARIABLE, natural, plain
@@ -29,8 +29,8 @@ from logitlab.kit.source.statements import Code
 from logitlab.kit.suites.suite import Call, Case, Check, Known, Suite
 from logitlab.kit.variables.arranging import Arrangement
 from logitlab.kit.variables.differences import NEARLY_ZERO, USUAL_SHARE, has_labels, is_near
-from logitlab.kit.variables.outlines import columns_in, entries_in, in_brief, keys_in, outline
-from logitlab.kit.variables.scoring import parts_of
+from logitlab.kit.variables.outlines import columns_in, count_entries, in_brief, keys_in, outline
+from logitlab.kit.variables.scoring import split_into_variables
 from logitlab.support.errors import UserError
 
 ROOM_FOR_WRONG_ANSWERS = 4  # a student's value may be this many times as large as the right one
@@ -105,7 +105,7 @@ class Value(CheckedExercise):
         for spec in self.checks:
             takes_id = len(inspect.signature(spec.function).parameters) > 1
             inputs = {"student_id": student_id} if takes_id else {}
-            cases = spec.work_out(Returned(None, expected), inputs)
+            cases = spec.make_cases(Returned(None, expected), inputs)
             checks.append(Check(spec.name, spec.title, spec.advice, float(spec.points), [], cases))
 
         @cache
@@ -130,17 +130,17 @@ class Value(CheckedExercise):
             raise UserError(f"An answer for several names is a dict with the keys {self.names}.")
         return plain(given, MAX_ENTRIES_OF_A_VARIABLE, with_labels=True)
 
-    def stored(self, asked: Asked) -> Variable:
+    def stored(self, asked: LessonView) -> Variable:
         """Return the question as a bank holds it. Raise `UserError` if it cannot be judged."""
         names, is_personal = self.names or [asked.name], self._is_personal(asked)
         from_lesson = self.takes_answer_from_lesson
         right = self._right_answer_for(asked, SAMPLE_ID)
         ordered = self._order_setting(asked, right)
-        for name, part in zip(names, parts_of(right, names), strict=True):
+        for name, part in zip(names, split_into_variables(right, names), strict=True):
             self._require_judgeable(name, part)
         if from_lesson and not self.checks:
             self._require_no_chance(asked, right, ordered)
-        room = min(ROOM_FOR_WRONG_ANSWERS * entries_in(right), MAX_ENTRIES_OF_A_VARIABLE)
+        room = min(ROOM_FOR_WRONG_ANSWERS * count_entries(right), MAX_ENTRIES_OF_A_VARIABLE)
         checks = self._stored_checks(self._outlines(asked, right))
         return Variable(
             Suite(asked.name, [], checks, mistakes=[], seconds=float(self.seconds)),
@@ -157,24 +157,24 @@ class Value(CheckedExercise):
             lesson=tuple(asked.code) if from_lesson and is_personal else (),
         )
 
-    def _is_personal(self, asked: Asked) -> bool:
+    def _is_personal(self, asked: LessonView) -> bool:
         """Return whether the right answer depends on the student's id."""
         if self.takes_answer_from_lesson:
             return IDENTITY_VARIABLE in Program(asked.code).needs(self.names or [asked.name]).names
         return bool(inspect.signature(self.reference).parameters)
 
-    def _right_answer_for(self, asked: Asked, student_id: str) -> values.Value:
+    def _right_answer_for(self, asked: LessonView, student_id: str) -> values.Value:
         if self.takes_answer_from_lesson:
             return asked.solved(self.names or [asked.name], student_id)
         return self._to_plain(self.value_of(self.reference, student_id))
 
-    def _outlines(self, asked: Asked, right: values.Value) -> list[str]:
+    def _outlines(self, asked: LessonView, right: values.Value) -> list[str]:
         """Return a public description of the form that each name's value must have.
 
         It leaves out sizes that differ by id, and dict keys that the student has to work out.
         """
         names, outlines = self.names or [asked.name], []
-        for at, part in enumerate(parts_of(right, names)):
+        for at, part in enumerate(split_into_variables(right, names)):
             keys = keys_in(part)
             prompt_has_keys = all(re.search(rf"\b{re.escape(k)}\b", asked.prompt) for k in keys)
             with_keys = bool(self.checks or self.form_fault) or prompt_has_keys
@@ -183,7 +183,9 @@ class Value(CheckedExercise):
             sizes_differ = False
             if self._is_personal(asked) and with_sizes != without_sizes:
                 others = (self._right_answer_for(asked, other) for other in _OTHER_SAMPLE_IDS)
-                sizes_differ = any(describe(parts_of(o, names)[at]) != with_sizes for o in others)
+                sizes_differ = any(
+                    describe(split_into_variables(o, names)[at]) != with_sizes for o in others
+                )
             outlines.append(without_sizes if sizes_differ else with_sizes)
         return outlines
 
@@ -210,7 +212,9 @@ class Value(CheckedExercise):
                         f"zero. Give it a `tolerance`: 1e-6 if so, or else {largest / 100:.0e}."
                     )
 
-    def _require_no_chance(self, asked: Asked, right: values.Value, ordered: bool | None) -> None:
+    def _require_no_chance(
+        self, asked: LessonView, right: values.Value, ordered: bool | None
+    ) -> None:
         """Raise `UserError` if other ties or unseeded draws give the lesson another answer."""
         names = self.names or [asked.name]
         if (other := asked.solved_with_other_luck(names)) is None:
@@ -223,7 +227,7 @@ class Value(CheckedExercise):
                 "break ties, as by sorting on a second column, or give students the seed."
             )
 
-    def _order_setting(self, asked: Asked, right: values.Value) -> bool | None:
+    def _order_setting(self, asked: LessonView, right: values.Value) -> bool | None:
         """Return whether the order of the entries counts, or None for the default.
 
         If the author does not say, the model answer may: it sorts, or it makes a set.
@@ -272,7 +276,9 @@ class Value(CheckedExercise):
             rules.append("any order will do")
         return "; ".join(rules)
 
-    def model_code(self, asked: Asked, lesson: Sequence[Code], given: Sequence[str]) -> list[Code]:
+    def model_code(
+        self, asked: LessonView, lesson: Sequence[Code], given: Sequence[str]
+    ) -> list[Code]:
         """Return the statements that compute the model answer, with any seeds and options.
 
         An answer that depends on the student's id has none.

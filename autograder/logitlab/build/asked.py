@@ -69,7 +69,7 @@ class LessonQuestion:
         at_end = self.solved_lesson.values(cells, len(cells), names, SAMPLE_ID)
         return encode(here) != encode(at_end)  # as bytes, so that nan equals nan
 
-    def drawn(self, exercise: Function) -> Suite:
+    def draw_cases(self, exercise: Function) -> Suite:
         """Return a function's cases, and draw only those that `earlier_cases` cannot supply.
 
         Under the same seed it supplies all, and under another only the public ones.

@@ -52,13 +52,13 @@ def verify_all(assignments: Sequence[str], own: Path, seed: int) -> Iterator["Ve
 def _verify_with_drills(assignment: str, own: Path, seed: int) -> "VerifyReport":
     from logitlab.authoring.drills import load_drills
     from logitlab.build.banks import draw_bank
-    from logitlab.build.drill_stress import stress
+    from logitlab.build.drill_stress import stress_test
     from logitlab.build.verify import verify
 
     stored = default_bank(assignment, own)
     bank = draw_bank(stored.folder, seed, stored) if seed else stored
     report = verify(bank, with_lesson=not seed)
-    for found in map(stress, load_drills(stored.folder)):
+    for found in map(stress_test, load_drills(stored.folder)):
         report.drills += 1
         report.problems += [f"drill {found.drill}: {problem}" for problem in found.problems]
         report.advice += [f"drill {found.drill}: {advice}" for advice in found.advice]

@@ -62,7 +62,7 @@ def draw_bank(folder: Path, seed: int = 0, earlier: Bank | None = None) -> Bank:
             if isinstance(kind, Suite):
                 kind = with_model_calls(kind, [code.source for code in model_code], exercises)
             answer = lesson.answer(name) if isinstance(kind, Automatic) else lesson.response(name)
-            model_function = model_code if kind.called else []
+            model_function = model_code if kind.function_suite else []
             questions.append(
                 Question(
                     name=name,
@@ -94,7 +94,7 @@ def _reusable_cases(earlier: Bank | None) -> dict[tuple[str, str], Suite | None]
     """Return the cases of a bank that this engine drew, by question and digest of its checks."""
     if earlier is None or earlier.judge_digest != digests.CASES_VERSION:
         return {}
-    return {(q.name, q.checks_digest): q.judged_by.called for q in earlier.questions}
+    return {(q.name, q.checks_digest): q.judged_by.function_suite for q in earlier.questions}
 
 
 def _exercise_of(folder: Path, lesson: Lesson, name: str) -> Exercise:

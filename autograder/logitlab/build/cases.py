@@ -18,7 +18,7 @@ from logitlab.authoring.loading import errors_located_in
 from logitlab.authoring.mistakes import with_mistakes
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.calling.caller import LocalRunner
-from logitlab.kit.causes.calls import uses_on
+from logitlab.kit.causes.calls import record_calls
 from logitlab.kit.plain_data import arguments
 from logitlab.kit.plain_data.values import natural, plain
 from logitlab.kit.source.statements import names_in
@@ -120,7 +120,7 @@ def with_model_calls(suite: S, model_code: Sequence[str], questions: Collection[
         is_random = any(isinstance(v, np.random.Generator) for v in arguments.values_in(call))
         if len(case.calls) > 1 or is_random or arguments.is_special(call):
             return case
-        uses = uses_on(case, suite, others, runner) or []
+        uses = record_calls(case, suite, others, runner) or []
         return replace(case, uses=uses if len(uses) <= MAX_USES else [])
 
     checks = []
@@ -131,7 +131,7 @@ def with_model_calls(suite: S, model_code: Sequence[str], questions: Collection[
 
 
 def _given_cases(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]) -> list[Case]:
-    return [case for inputs in examples for case in spec.work_out(exercise.student, inputs)]
+    return [case for inputs in examples for case in spec.make_cases(exercise.student, inputs)]
 
 
 def _drawn_cases(
@@ -163,7 +163,7 @@ def _drawn_cases(
     @hypothesis.given(spec.cases)
     def collect(inputs: Inputs) -> None:
         try:
-            cases = spec.work_out(exercise.student, inputs, shrinkable=True)
+            cases = spec.make_cases(exercise.student, inputs, shrinkable=True)
         except ValueError as refusal:  # from `assume`, or from the reference
             refusals.append(str(refusal))
             return

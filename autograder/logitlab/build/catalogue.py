@@ -40,7 +40,7 @@ def _lesson_in(folder: Path) -> Lesson:
     return _read_lesson_cached(folder, (folder / paths.LESSON).read_bytes())
 
 
-def solved(
+def solved_document(
     bank: Bank, answers: Mapping[str, str] | None = None, *, with_check_cells: bool = False
 ) -> Document:
     """Return the solved lesson as a student's document, with `answers` for the model's.
@@ -59,16 +59,18 @@ def solved(
     return Document(f"{bank.assignment}.ipynb", tuple(cells), "")
 
 
-def one_answer(bank: Bank, name: str, source: str | None = None) -> Document:
+def one_answer_document(bank: Bank, name: str, source: str | None = None) -> Document:
     """Return a document with one answer, and only the lesson's code that it needs.
 
     That is quicker to run than all of the lesson. `source` replaces the model answer.
     """
-    whole = solved(bank, None if source is None else {name: source})
+    whole = solved_document(bank, None if source is None else {name: source})
     kind = bank.automatic()[name]
     names = [*kind.answer_names(name), kind.identity_variable]
     cells = whole.code
-    if not kind.called:  # cells below may use the names of a computed answer for something else
+    if (
+        not kind.function_suite
+    ):  # cells below may use the names of a computed answer for something else
         cells = cells[: len(_lesson_in(bank.folder).code_through(name))]
     needs = Program(cells, frozenset(bank.handout_code)).needs(names)
     return Document(whole.file_name, tuple(needs.code), "")

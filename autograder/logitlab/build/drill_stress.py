@@ -48,7 +48,7 @@ class StressReport:
         return ", ".join(figures)
 
 
-def stress(drill: Drill) -> StressReport:
+def stress_test(drill: Drill) -> StressReport:
     """Draw the drill `DRAWS` times, and report its figures and each limit that it breaks."""
     report, rng = StressReport(drill.name), Random(f"{drill.name} stress")
     redrawn: Counter[str] = Counter()

@@ -17,7 +17,7 @@ from logitlab.build.lesson import Lesson
 from logitlab.kit.kinds.otter import OtterTest, OtterTests, Tested
 from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
-from logitlab.kit.written.cells import joined
+from logitlab.kit.written.cells import join_lines
 from logitlab.kit.written.finding import defines_in_prose
 from logitlab.support.errors import UserError
 
@@ -29,7 +29,7 @@ _FOR_OTHER_KINDS = {"manual", "names", "ordered", "private", "rubric", "toleranc
 def with_output(cell: Any) -> str:
     """Return a master's test cell as source, with its expected output below as `#>` lines."""
     parts = (o.get("text") or o.get("data", {}).get("text/plain") for o in cell.outputs)
-    lines = "".join(map(joined, parts)).removesuffix("\n").split("\n")
+    lines = "".join(map(join_lines, parts)).removesuffix("\n").split("\n")
     if not any(lines):
         lines = []
     output = [f"#> {line}" if line else "#>" for line in lines]

@@ -11,7 +11,7 @@ from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank
 from logitlab.authoring.functions import Function
 from logitlab.authoring.loading import load_exercise
-from logitlab.build.catalogue import one_answer, solved, variants
+from logitlab.build.catalogue import one_answer_document, solved_document, variants
 from logitlab.grading.grader import SubmissionGrader, open_sandbox
 from logitlab.grading.solved import TIME_FACTOR, lesson_job, require_no_trouble, with_identity
 from logitlab.intake.submission import Document
@@ -52,7 +52,7 @@ def verify(bank: Bank, *, with_lesson: bool) -> VerifyReport:
     with open_sandbox(must_confine=False) as sandbox:
         grader = SubmissionGrader(bank, sandbox, explains=False)
         lesson_errors = _lesson_problems(grader) if with_lesson else []
-        if any(kind.runs_alone for kind in grader.kinds.values()):
+        if any(kind.has_own_run for kind in grader.kinds.values()):
             # otter goes on after a cell's error, so its masters have errors that cost no point.
             report.advice += lesson_errors
         else:
@@ -61,7 +61,7 @@ def verify(bank: Bank, *, with_lesson: bool) -> VerifyReport:
         for name, kind in grader.kinds.items():
             own = [variant for variant in catalogue if variant.question == name]
             problems = list(_grading_problems(grader, name, own))
-            if suite := kind.called:
+            if suite := kind.function_suite:
                 report.cases += len(suite.cases)
                 if with_lesson:
                     problems += _stale_cases(bank, suite)
@@ -77,7 +77,9 @@ def verify(bank: Bank, *, with_lesson: bool) -> VerifyReport:
 def _lesson_problems(grader: SubmissionGrader) -> list[str]:
     """Run every cell of the solved lesson, and return its first error, if it has one."""
     bank = grader.bank
-    with Run(lesson_job(grader.sandbox, solved(bank).code, bank.folder, bank.libraries)) as run:
+    with Run(
+        lesson_job(grader.sandbox, solved_document(bank).code, bank.folder, bank.libraries)
+    ) as run:
         run.go_to(len(run.job.steps))
     try:
         require_no_trouble(run)
@@ -94,7 +96,7 @@ def model_problems(grader: SubmissionGrader) -> Iterator[str]:
     grader = copy(grader)
     grader.kinds = {name: kind.for_author() for name, kind in grader.kinds.items()}
     odd_id = f"f' {{{IDENTITY_VARIABLE}}} '.upper()"
-    cells = with_identity(solved(grader.bank, with_check_cells=True).code, odd_id)
+    cells = with_identity(solved_document(grader.bank, with_check_cells=True).code, odd_id)
     for model in grader.grade(Document(paths.LESSON, tuple(cells), "")).exercises:
         if model.state != "passed":
             problem = f"{model.name}: the model answer loses points{_failure_details(model)}"
@@ -119,7 +121,7 @@ def _stale_cases(bank: Bank, suite: Suite) -> Iterator[str]:
 
 
 def _grade_answer(grader: SubmissionGrader, name: str, source: str) -> ExerciseResult:
-    return grader.grade(one_answer(grader.bank, name, source), only=name).exercises[0]
+    return grader.grade(one_answer_document(grader.bank, name, source), only=name).exercises[0]
 
 
 def _grading_problems(grader: SubmissionGrader, name: str, own: list[Variant]) -> Iterator[str]:
@@ -185,7 +187,7 @@ def _advice_on_checks_files(bank: Bank) -> list[str]:
     """Return a line for each thing that checks files lack, naming the questions that lack it."""
     lacking = defaultdict(list)
     for question in (q for q in bank.questions if q.name in paths.names_with_checks(bank.folder)):
-        lacks = load_exercise(bank.folder, question.name).lacks(question.judged_by)
+        lacks = load_exercise(bank.folder, question.name).missing_aids(question.judged_by)
         if not question.hints:
             lacks = ["a hint", *lacks]
         for lack in lacks:

@@ -102,7 +102,7 @@ def _verify_drills(folders: dict[str, Path], only: str | None, seed: int, strict
     Return whether any failed.
     """
     from logitlab.authoring.drills import load_drill
-    from logitlab.build.drill_stress import preview, stress
+    from logitlab.build.drill_stress import preview, stress_test
 
     chosen = [
         (folder, name)
@@ -115,7 +115,7 @@ def _verify_drills(folders: dict[str, Path], only: str | None, seed: int, strict
     failed = False
     for folder, name in chosen:
         drill = load_drill(folder, name)
-        found = stress(drill)
+        found = stress_test(drill)
         is_failed = bool(found.problems or (strict and found.advice))
         failed |= is_failed
         if only and found.variants:

@@ -10,7 +10,7 @@ from logitlab.cli import quiz, team
 from logitlab.cli.opening import open_for_command
 from logitlab.cli.options import CONFIG_NAME, Assignment, Config, Graded, find_config, settings_line
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 commands = typer.Typer()
 
@@ -130,7 +130,7 @@ def grade(
         if revision and classroom.rules.settings.recover is None:
             raise UserError(
                 "First say what share of the lost points a revision wins back: put a line like "
-                f"`recover = 0.5` under {classroom.rules.table()} in course.toml."
+                f"`recover = 0.5` under {classroom.rules.table_name()} in course.toml."
             )
 
         # Work out which keys this run is about. Nothing is changed yet.
@@ -236,7 +236,7 @@ def gradebook(
         if target is None:
             print(
                 f"{published.assignment} is practice, so there is nothing to upload. To count it, "
-                f"put `for_credit = true` under {classroom.rules.table()} in course.toml."
+                f"put `for_credit = true` under {classroom.rules.table_name()} in course.toml."
             )
             return
         upload_file = fill_export(target, published)
@@ -259,7 +259,7 @@ def demo(
     from logitlab.demo import sample_quiz
 
     def show_command(*words: Path | str) -> None:
-        print("\n$ logitlab", *map(quoted, words))
+        print("\n$ logitlab", *map(quote_for_shell, words))
 
     assignment = sample.write_class(out)
     graded, config = out / "graded", out / CONFIG_NAME

@@ -9,7 +9,7 @@ import typer
 from logitlab.cli.opening import open_for_command
 from logitlab.cli.options import CONFIG_NAME, Config, find_config, settings_line
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 if TYPE_CHECKING:
     from logitlab.quizzes.stored import Quiz
@@ -40,7 +40,7 @@ def quiz(
 
     name, config = name.lower(), find_config(config)
     print(settings_line(config))
-    folder.refuse_name(name, config)
+    folder.check_quiz_name(name, config)
     topics = sorted({typed.lower() for typed in homework or []}, key=paths.course_order)
     root, old = paths.quiz_folder(config, name), folder.stored_quiz(config, name)
     if old and not make_up:
@@ -100,7 +100,7 @@ def _print_drawn_quiz(drawn: "Quiz", root: Path, unused: Sequence[str]) -> None:
     print(f"Print on one side: {root / folder.pages_name(len(drawn.sittings) - 1)}")
     print(f"Keep the folder from students. It has the key, {folder.KEY}, and all solutions.")
     print(f"Type the answers into {folder.ANSWERS} or {folder.WORKBOOK}, and then run:")
-    print(f"  logitlab grade {drawn.name} {quoted(root / folder.ANSWERS)} --out DIR")
+    print(f"  logitlab grade {drawn.name} {quote_for_shell(root / folder.ANSWERS)} --out DIR")
 
 
 def is_quiz(name: str, out: Path, config: Path | None) -> bool:

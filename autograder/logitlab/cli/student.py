@@ -69,7 +69,7 @@ def hint(
     """Show the next hint: the idea, the formula, the shape of the code, and then your own line."""
     from logitlab.study import hints
     from logitlab.study.checking import Checker
-    from logitlab.study.progress import read_lesson_state, survey
+    from logitlab.study.progress import read_lesson_state, read_progress
     from logitlab.study.terminal import busy
     from logitlab.study.workspace import Workspace
 
@@ -79,7 +79,7 @@ def hint(
         if workspace is None:
             raise UserError("Outside a workspace, name the exercise: `logitlab hint NAME`.")
         with Checker() as checker, busy():
-            exercise = survey(workspace, checker, lesson).next_question
+            exercise = read_progress(workspace, checker, lesson).next_question
         if exercise is None:
             raise UserError("No question is waiting for an answer. Name one to see its hints.")
     assignment, question = hints.find_question(exercise, lesson)
@@ -87,9 +87,11 @@ def hint(
         with Checker() as checker, busy():
             results = read_lesson_state(workspace, checker, assignment).exercises
         failure = next((result.failure for result in results if result.name == question.name), None)
-        question = hints.with_own_line(question, failure)
+        question = hints.with_edit_hints(question, failure)
     if workspace and step is None:
-        hints.show_hints(question, hints.climb(workspace, assignment, question), "run this again")
+        hints.show_hints(
+            question, hints.count_next_hint(workspace, assignment, question), "run this again"
+        )
     else:
         step = step or 1
         hints.show_hints(question, step, f"logitlab hint {question.name} --step {step + 1}")

@@ -16,7 +16,7 @@ from logitlab.classroom.storage.opening import OpenClass
 from logitlab.kit.plain_data.printing import printable
 from logitlab.policy.holds import Code, describe
 from logitlab.render.text import details, heading
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 MAX_LINES = 20  # of a section whose other lines can be found in a file
 MAX_NAMES = 5  # in one line
@@ -58,7 +58,7 @@ def print_class_status(
     _print_section("Needs a human", _concern_lines(everyone), rest_in=folder.grades)
     _hint_at_confirming_all(everyone)
     if published.unmarked:
-        how = f"in {folder.marks}, or with: logitlab share {quoted(folder.root)} MARKER..."
+        how = f"in {folder.marks}, or with: logitlab share {quote_for_shell(folder.root)} MARKER..."
         print(f"Written answers to mark: {len(published.unmarked)}, {how}")
     print(f"Grades: {folder.grades}\nReport: {folder.report}")
 
@@ -125,7 +125,7 @@ def print_marking_pages(
         return
     if any(page.waiting > page.new for page in pages):
         print("An answer stays with its marker. To deal theirs afresh, add: --take-from MARKER")
-    command = f"logitlab marks {quoted(classroom.folder.root)} SHEET..."
+    command = f"logitlab marks {quote_for_shell(classroom.folder.root)} SHEET..."
     print(f"Read the sheets that they save with: {command}")
 
 
@@ -203,7 +203,7 @@ def _held_lines(standings: Sequence[Standing]) -> list[str]:
     """Return lines on why these grades are held back: class-wide reasons, then each one's own."""
     lines = _class_hold_lines(standings)
     for standing in standings:
-        if own := [hold for hold in standing.holds if hold.blocks and not hold.is_of_class]:
+        if own := [hold for hold in standing.holds if hold.blocks and not hold.is_class_wide]:
             lines.append(f"{standing.key}: {describe(own)}")
     return lines
 

@@ -75,7 +75,7 @@ def name_letters(name: str) -> list[str]:
     return sorted("".join(name_words(name)))
 
 
-def are_unlike(name: str, other: str) -> bool:
+def names_share_no_word(name: str, other: str) -> bool:
     """Say whether two names have no word in common. An empty name is like any other."""
     words, others = set(name_words(name)), set(name_words(other))
     return bool(words and others) and words.isdisjoint(others)
@@ -86,7 +86,7 @@ class Roster:
 
     def __init__(self, people: Iterable[Person] = ()) -> None:
         self.people: dict[Person, None] = {}  # in the order in which they became known
-        self.assumed: set[Person] = set()  # those whom only the instructor has named
+        self.unconfirmed: set[Person] = set()  # those whom only the instructor has named
         # Two indexes, by `fold_id` and by `name_words`. The inner dicts serve as ordered sets.
         self._by_id: defaultdict[str, dict[tuple[Id, Person], None]] = defaultdict(dict)
         self._by_name: defaultdict[tuple[str, ...], dict[Person, None]] = defaultdict(dict)
@@ -100,14 +100,14 @@ class Roster:
         full name from an export.
         """
         ids = [Id(SCHOOL, typed), Id(CANVAS, typed), Id(MOODLE, typed, scope)]
-        if found := self.having(Id(KEY, typed, scope)) or self.having(*ids):
+        if found := self.with_any_id(Id(KEY, typed, scope)) or self.with_any_id(*ids):
             # A record that rests only on a file's name gives way to anyone else with that id.
             return [person for person in found if not _is_only_a_file_name(person)] or found
-        if found := self.having(Id(KEY, typed)):
+        if found := self.with_any_id(Id(KEY, typed)):
             return found
         return self.named(typed) if by_name else []
 
-    def having(self, *ids: Id) -> list[Person]:
+    def with_any_id(self, *ids: Id) -> list[Person]:
         """Return the people who have any of these ids.
 
         123 also finds 0123, but only if nobody has one of the ids exactly as it is spelt.
@@ -152,10 +152,10 @@ class Roster:
         self._merge_into(person, record)
         return person
 
-    def assume(self, typed: str) -> Person:
+    def add_unconfirmed(self, typed: str) -> Person:
         """Add a person for an id that the instructor typed, and no download or export has."""
         person = self.add_new(Person("", [Id(SCHOOL, typed)]))
-        self.assumed.add(person)
+        self.unconfirmed.add(person)
         return person
 
     def can_join(self, person: Person, other: Person) -> bool:
@@ -172,14 +172,14 @@ class Roster:
                 del self._by_id[fold_id(id_.text)][id_, other]
             self._merge_into(person, other)
 
-    def give(self, person: Person, *ids: Id) -> None:
+    def add_ids(self, person: Person, *ids: Id) -> None:
         """Add these ids to those that the person has."""
         for id_ in ids:
             if id_ not in person.ids:
                 person.ids.append(id_)
                 self._by_id[fold_id(id_.text)][id_, person] = None
 
-    def rename(self, person: Person, name: str) -> None:
+    def enrol_as(self, person: Person, name: str) -> None:
         """Note that an export lists the person, and give them the name that it has, if any."""
         self._by_name[name_words(person.name)].pop(person, None)
         person.name, person.is_enrolled = name or person.name, True
@@ -190,7 +190,7 @@ class Roster:
         """Return those who share an id with the record and may be its student, the best first."""
         # Another class may have used the same key for somebody else.
         ids = [id_ for id_ in record.ids if id_.issuer != KEY or id_.scope]
-        shared_ids = Counter(person for id_ in ids for person in self.having(id_))
+        shared_ids = Counter(person for id_ in ids for person in self.with_any_id(id_))
 
         def rank(person: Person) -> tuple[bool, int, bool]:
             """Put first those in an export, then those with most ids, then the same name."""
@@ -205,9 +205,9 @@ class Roster:
 
     def _merge_into(self, person: Person, record: Person) -> None:
         """Give the person the record's ids, and its name unless they have a better one."""
-        self.give(person, *record.ids)
+        self.add_ids(person, *record.ids)
         if record.is_enrolled and not (person.is_enrolled and person.name):
-            self.rename(person, record.name)
+            self.enrol_as(person, record.name)
         person.name = person.name or record.name
 
     def _may_be(self, person: Person, record: Person, shared_ids: int) -> bool:
@@ -217,8 +217,8 @@ class Roster:
         is shared, the names must not be unlike.
         """
         numbers = [i for i in record.ids if i.issuer == SCHOOL and i.text.isdecimal()]
-        shares_only_a_number = shared_ids == 1 and person in self.having(*numbers)
-        if shares_only_a_number and are_unlike(person.name, record.name):
+        shares_only_a_number = shared_ids == 1 and person in self.with_any_id(*numbers)
+        if shares_only_a_number and names_share_no_word(person.name, record.name):
             return False
         return self.can_join(person, record)
 

@@ -19,10 +19,10 @@ def model_answers(bank: Bank) -> dict[str, str]:
 
 def filled_handout(assignment: str, answers: Mapping[str, str]) -> bytes:
     """Return a bundled assignment's notebook with these answers typed into it."""
-    return filled(paths.HANDOUTS / assignment / f"{assignment}.ipynb", answers)
+    return fill_notebook(paths.HANDOUTS / assignment / f"{assignment}.ipynb", answers)
 
 
-def filled(handout: Path, answers: Mapping[str, str]) -> bytes:
+def fill_notebook(handout: Path, answers: Mapping[str, str]) -> bytes:
     """Return the notebook at `handout`, with each answer in place of its stub.
 
     A key of `answers` is a question's name, or the name of any function or variable with a stub.

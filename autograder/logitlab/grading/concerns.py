@@ -9,7 +9,7 @@ from logitlab.grading.key import BankKey
 from logitlab.grading.second_looks import LaterRuns
 from logitlab.intake.scripts import script_cells
 from logitlab.intake.submission import Document
-from logitlab.kit.environment.libraries import installed_versions, listed
+from logitlab.kit.environment.libraries import format_versions, installed_versions
 from logitlab.kit.judging.results import Dispute, ExerciseResult
 from logitlab.kit.judging.variables import VariableJudge
 from logitlab.kit.kernel.saved_verdicts import MAX_CODE, SavedVerdict
@@ -37,7 +37,7 @@ def with_concerns(
         return replace(result, concern="")
     name, public = result.name, later.public
     judge = public.judges[name]
-    if disputed := judge.disputed(result, document.verdicts, key):
+    if disputed := judge.find_dispute(result, document.verdicts, key):
         return _with_dispute(result, *disputed, installed_versions(key.bank.libraries.names))
     troubles = [trouble.message for trouble in public.troubles_of(name) if trouble.is_graders]
     concern = result.concern
@@ -79,8 +79,8 @@ def _with_dispute(
     if comparison:
         concern = f"{name} was better in the notebook. {comparison}"
     differing = [library for library in there if there[library] != here.get(library)]
-    theirs = printable(listed({library: there[library] for library in differing}))
-    ours = listed({library: here[library] for library in differing if library in here})
+    theirs = printable(format_versions({library: there[library] for library in differing}))
+    ours = format_versions({library: here[library] for library in differing if library in here})
     if differing:
         concern += f" The student had {theirs}, and the grader has {ours or 'none of those'}."
     code = result.code or (tick.code.get(name, "")[:MAX_CODE] if tick else "")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from logitlab.grading.second_looks import LaterRuns
-from logitlab.kit.causes.explaining import can_be_explained, explained, for_explaining
+from logitlab.kit.causes.explaining import can_be_explained, explain_failure, suite_for_explaining
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.judging.suites import SuiteJudge
 from logitlab.kit.running.run import FunctionRunner
@@ -26,7 +26,7 @@ def explain_all(
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for name, judge in judges.items():
         failures = results[name].failure, results[name].public_failure
-        if judge.is_as_at_end and any(map(can_be_explained, failures)):
+        if judge.can_repeat_at_end and any(map(can_be_explained, failures)):
             groups[tuple(judge.followed_through)].append(name)
     for replaced, names in groups.items():
         with later.at_end_again(names, replaced) as run:
@@ -35,12 +35,14 @@ def explain_all(
             for name in (name for name in names if name in in_public):
                 trial, failure = judges[name].public_trial, results[name].public_failure
                 if failure and failure == conclude(trial).failure:
-                    bench = FunctionRunner(run, for_explaining(trial))
-                    failure = explained(failure, trial, judges[name].own_code, bench)
+                    bench = FunctionRunner(run, suite_for_explaining(trial))
+                    failure = explain_failure(failure, trial, judges[name].own_code, bench)
                     results[name] = replace(results[name], public_failure=failure)
             for name in names:
                 if failure := results[name].failure:
                     trial, code = judges[name].trial, judges[name].own_code
-                    bench = FunctionRunner(run, for_explaining(trial))
-                    failure = explained(failure, trial, code, bench, is_guarded=bool(replaced))
+                    bench = FunctionRunner(run, suite_for_explaining(trial))
+                    failure = explain_failure(
+                        failure, trial, code, bench, is_guarded=bool(replaced)
+                    )
                     results[name] = replace(results[name], failure=failure)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank, Question
-from logitlab.assignment.editions import of_other_edition
+from logitlab.assignment.editions import questions_of_other_edition
 from logitlab.grading.concerns import from_other_edition, is_in_prose, with_concerns
 from logitlab.grading.explaining import explain_all
 from logitlab.grading.key import BankKey
@@ -20,9 +20,9 @@ from logitlab.grading.second_looks import LaterRuns
 from logitlab.grading.written import WrittenReader
 from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.environment.libraries import installed_versions
-from logitlab.kit.judging.judge import prerequisites, waiting_notes
-from logitlab.kit.judging.notes import empty_helpers, misnamed
-from logitlab.kit.judging.results import ExerciseResult, unanswerable
+from logitlab.kit.judging.judge import notes_on_unstarted, prerequisites
+from logitlab.kit.judging.notes import notes_on_empty_helpers, notes_on_misnamed
+from logitlab.kit.judging.results import ExerciseResult, failed_without_checks
 from logitlab.kit.judging.work import Prerequisites
 from logitlab.kit.plain_data.printing import printable
 from logitlab.kit.running.public_run import job_for, run_in_public
@@ -111,7 +111,7 @@ class SubmissionGrader:
                 written=dict.fromkeys(self.written, ""),
             )
         grading = _Grading(self, document, questions)
-        others = of_other_edition(self.bank, document.text)
+        others = questions_of_other_edition(self.bank, document.text)
         grading.results = {q.name: from_other_edition(q) for q in questions if q.name in others}
         grading.judge_all()
         reworded = ", ".join(name for name in others if name in self.written)
@@ -221,7 +221,7 @@ class _Grading:
             all(map(_ADDED_TO_A_LESSON.fullmatch, typed))
             and not any(map(program.bindings, names))
             and not is_in_prose(names, self.document)
-            and not any(self.grader.kinds[name].runs_alone for name in self.names)
+            and not any(self.grader.kinds[name].has_own_run for name in self.names)
         )
 
     def _open_questions(self) -> list[Question]:
@@ -242,18 +242,18 @@ class _Grading:
     def _result(self, question: Question) -> ExerciseResult:
         name, judge = question.name, self.public.judges[question.name]
         self.prerequisites[name] = self._prerequisites(name)
-        runs_alone = self.grader.kinds[name].runs_alone
+        runs_alone = self.grader.kinds[name].has_own_run
         if not (runs_alone or judge.is_started or self.public.bindings(name)):
             if is_in_prose(judge.names, self.document):
                 misplaced = Failure(NOT_IN_CODE, advice=IN_PROSE, cause="prose")
-                return unanswerable(name, question.points, misplaced)
-            notes = misnamed(self.program, name, self.bank.points)
+                return failed_without_checks(name, question.points, misplaced)
+            notes = notes_on_misnamed(self.program, name, self.bank.points)
             return ExerciseResult(name, "not started", question.points, notes=notes)
         if result := judge.result(self.grader.key, self.later, self.prerequisites[name]):
             return result
         failure = judge.public_failure if judge.is_started else self._not_set(name)
         assert failure
-        return unanswerable(name, question.points, failure)
+        return failed_without_checks(name, question.points, failure)
 
     def _not_set(self, name: str) -> Failure:
         if errors := [s.syntax_error for s in self.public.bindings(name) if s.syntax_error]:
@@ -282,8 +282,8 @@ class _Grading:
             return result
         asked_for = self.bank.answer_names
         not_helpers = {*asked_for, self.bank.identity_variable}
-        notes = empty_helpers(self.program, self.names[name], not_helpers)
-        notes += waiting_notes(self.prerequisites[name], self.results)
+        notes = notes_on_empty_helpers(self.program, self.names[name], not_helpers)
+        notes += notes_on_unstarted(self.prerequisites[name], self.results)
         notes += [trouble.message for trouble in self.public.troubles_of(name)]
         shown = result.public_failure.example if result.public_failure else ()
         notes = [note for note in map(printable, notes[:MAX_NOTES]) if note not in shown]

@@ -41,7 +41,7 @@ class BankKey:
         """Its text, in Markdown."""
         return self.bank.question(question).prompt
 
-    def shrunk(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
+    def shrink_case(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
         """A smaller case on which the function still fails that check."""
         # A bank of format 1 was kept without its checks, and today's may make other cases.
         if not attempt.case.inputs or not self.bank.judge_digest:

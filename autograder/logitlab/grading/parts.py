@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from logitlab.assignment.digests import digest
 from logitlab.kit.written import pictures
-from logitlab.kit.written.cells import NotebookCell, joined
+from logitlab.kit.written.cells import NotebookCell, join_lines
 
 MAX_PART = 50_000  # characters
 
@@ -85,10 +85,10 @@ class PartReader:
             return Part("printed", text) if (text := _printed(output.get("text"))) else None
         if (picture := pictures.picture_in(bundle)) is not None:
             return Part("plot", pictures={_PLOT: self._kept(picture)})
-        if prose := joined(bundle.get("text/markdown") or bundle.get("text/latex")):
+        if prose := join_lines(bundle.get("text/markdown") or bundle.get("text/latex")):
             return self._with_pictures("markdown", prose, {})
         plain = _printed(bundle.get("text/plain"))
-        html = _STYLE_OR_SCRIPT.sub("", joined(bundle.get("text/html"))).strip()
+        html = _STYLE_OR_SCRIPT.sub("", join_lines(bundle.get("text/html"))).strip()
         says_nothing = not plain or _ONLY_A_TYPE.fullmatch(plain)
         if "<table" in html or (says_nothing and re.search(r"<img|<svg|(?:^|>)\s*[^\s<]", html)):
             return self._with_pictures("html", html, {})
@@ -110,7 +110,7 @@ class PartReader:
 
         text = pictures.INLINE.sub(lifted, text)
         for name, file in pictures.pictures_named(text[:MAX_PART], self.files).items():
-            data = self.files[file] if file else pictures.attached(name, attachments)
+            data = self.files[file] if file else pictures.attached_picture(name, attachments)
             found.setdefault(name, "" if data is None else self._kept(data))
         return Part(kind, text, found)
 
@@ -121,4 +121,4 @@ class PartReader:
 
 
 def _printed(lines: object) -> str:
-    return _COLOURS.sub("", joined(lines)).strip("\n")
+    return _COLOURS.sub("", join_lines(lines)).strip("\n")

@@ -30,7 +30,7 @@ def shrink(
         tried.add(encoded)
         try:
             with np.errstate(all="ignore"):
-                cases = spec.work_out(exercise.student, inputs, shrinkable=True)
+                cases = spec.make_cases(exercise.student, inputs, shrinkable=True)
         except Exception:  # the simpler input is outside the exercise's domain
             continue
         calls -= sum(len(case.calls) for case in cases)

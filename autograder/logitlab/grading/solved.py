@@ -11,7 +11,7 @@ from logitlab.kit.running.processes import ChildSource
 from logitlab.kit.running.run import STATEMENT_SECONDS, Job, Run
 from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code, split
-from logitlab.kit.variables.scoring import whole_of
+from logitlab.kit.variables.scoring import join_variables
 from logitlab.support.errors import UserError
 
 TIME_FACTOR = 20  # the lesson and the reference get this many times the usual limits
@@ -59,7 +59,7 @@ class SolvedLesson:
             run = self._run = Run(job)
         run.go_to(position)
         require_no_trouble(run)
-        return whole_of({name: run.read(name, MAX_ENTRIES_OF_A_VARIABLE) for name in names})
+        return join_variables({name: run.read(name, MAX_ENTRIES_OF_A_VARIABLE) for name in names})
 
     def close(self) -> None:
         """Ends its child, so that the source can start another."""

@@ -36,7 +36,7 @@ def autograder_zip(whole: Bank, policy: Policy, names: dict[str, list[str]]) -> 
         for name, data in files_in(_TEMPLATES).items()
     }
     files["requirements.txt"] = grading_requirements(whole)
-    settings = bundle.Settings(carried_policy(policy, whole), names)
+    settings = bundle.Settings(policy_for_gradescope(policy, whole), names)
     files[bundle.SETTINGS.as_posix()] = json.format(json.encode(settings))
     files[bundle.BANK.as_posix()] = encode_bank(whole)
     unfinished = not_graded("The grader did not finish. Its printed output may say why.")
@@ -54,7 +54,7 @@ def grading_requirements(bank: Bank) -> bytes:
     return "".join(f"{pin}\n" for pin in pins).encode()
 
 
-def carried_policy(policy: Policy, bank: Bank) -> Policy:
+def policy_for_gradescope(policy: Policy, bank: Bank) -> Policy:
     """Return the part of course.toml that Gradescope can apply to this assignment.
 
     Overrides are kept only for autograded questions, because staff give the other marks on

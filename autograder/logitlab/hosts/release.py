@@ -45,7 +45,7 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
     policy, own = policy_for(assignment, config), paths.own_solutions(config)
     names, rules = paths.course_names(own), policy.for_assignment(assignment)
     whole = bank_for_course(assignment, policy, config, policy.seed)
-    bank = whole.as_set(rules.settings.leave_out, rules.settings.any_edition)
+    bank = whole.with_settings(rules.settings.leave_out, rules.settings.any_edition)
     points = rules.max_points(bank.points)
 
     handout = handout_files(bank, points, policy.limits.time_factor)
@@ -118,7 +118,7 @@ def try_out_handout(bank: Bank, policy: Policy, notebook: bytes) -> list[str]:
 
 def _questions_passed(grader: SubmissionGrader, untouched: Document) -> list[str]:
     """Return the questions on which the untouched handout earns full marks."""
-    if any(kind.runs_alone for kind in grader.kinds.values()):  # one run serves all of those
+    if any(kind.has_own_run for kind in grader.kinds.values()):  # one run serves all of those
         results = grader.grade(untouched).exercises
     else:  # only a question whose answer the handout sets is worth a run
         program, results = Program(untouched.code), []
@@ -175,7 +175,11 @@ def _advice_on_settings(policy: Policy, bank: Bank) -> Iterator[str]:
 
 def _hangs_fit_half_a_cpu(bank: Bank, time_factor: float) -> bool:
     """Return whether grading would end in time on half a CPU, even if answers never return."""
-    limits = [kind.called.seconds for kind in bank.automatic(time_factor).values() if kind.called]
+    limits = [
+        kind.function_suite.seconds
+        for kind in bank.automatic(time_factor).values()
+        if kind.function_suite
+    ]
     waited = max(WAITS_IF_ONE_HANGS * max(limits, default=0), WAITS_IF_ALL_HANG * sum(limits))
     return 2 * waited < seconds_for_all(time_factor)  # on half a CPU, a limit lasts twice as long
 
@@ -191,7 +195,8 @@ def _settings_gradescope_cannot_apply(rules: Rules, bank: Bank) -> Iterator[str]
     if rules.takes_slip_days:
         yield "Slip days, since it sees one assignment. So the zip takes off no late penalty."
     elif rules.late.costs_points and not settings.due:
-        yield f"The late policy: {rules.table()} has no `due`, so hand-in times cost no penalty."
+        table = rules.table_name()
+        yield f"The late policy: {table} has no `due`, so hand-in times cost no penalty."
     elif rules.late.costs_points:
         yield "Late penalties on written marks. They come off the autograded points only."
     if settings.excused:

@@ -54,7 +54,7 @@ def _grade(root: Path, also_private: Sequence[Path]) -> dict[str, Any]:
     settings = json.decode((root / "source" / bundle.SETTINGS).read_bytes(), type=bundle.Settings)
     bank = read_bank(root / "source" / bundle.BANK, root / "source" / bundle.SNAPSHOT)
     rules, limits = settings.policy.for_assignment(bank.assignment), settings.policy.limits
-    bank = bank.as_set(rules.settings.leave_out, rules.settings.any_edition)
+    bank = bank.with_settings(rules.settings.leave_out, rules.settings.any_edition)
     private = [*_close_to_other_users(root), *paths.answer_folders(), *also_private]
     with Sandbox(
         private=private,

@@ -82,7 +82,7 @@ class UploadSearch:
                     bytes_left -= len(files[name])
         modules = (data.decode("latin-1") for name, data in files.items() if name.endswith(".py"))
         left_out = [name for name in names if name not in files]
-        return files, companions.within_reach("\n".join([code, *modules]), left_out)
+        return files, companions.files_code_may_open("\n".join([code, *modules]), left_out)
 
     def _companions(self, document: Document, code: str) -> dict[str, Entry]:
         """Return the files in the document's folder or below it, and modules from anywhere.

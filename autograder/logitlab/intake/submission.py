@@ -24,12 +24,12 @@ class UploadLabel(Struct, frozen=True):
     return_to: tuple[str, ...] = ()  # the file names under which that LMS takes feedback for it
 
     @property
-    def is_loose(self) -> bool:
+    def is_named_by_file_only(self) -> bool:
         """Say whether only a file's name, and no LMS, tells whose upload it is."""
         return self.ids == (self.name,) and not self.submitted_at
 
     @property
-    def lacks_logins(self) -> bool:
+    def may_have_more_ids(self) -> bool:
         """Say whether the student may have more ids, which only a gradebook's export shows."""
         return self.system not in ("", "Gradescope")
 

@@ -88,12 +88,12 @@ class Hold(Struct, frozen=True):
         return self.code not in _NOT_BLOCKING
 
     @property
-    def is_of_class(self) -> bool:
+    def is_class_wide(self) -> bool:
         """Say whether one step settles it for the whole class, so that it is listed once."""
         return self.code in _CLASS_WIDE
 
     @property
-    def is_personal(self) -> bool:
+    def is_confirmed_per_member(self) -> bool:
         """Say whether it must be confirmed separately for each member of a group."""
         return self.code in _CONFIRMED_PER_MEMBER
 

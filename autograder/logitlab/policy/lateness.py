@@ -42,7 +42,7 @@ def days_late(
     if handed_in is None:
         return 0
     if not deadlines:
-        why = f"{rules.table()} has no `due`, so nobody's lateness is known."
+        why = f"{rules.table_name()} has no `due`, so nobody's lateness is known."
         return Hold(Code.NO_DUE, why, "Add it, or put `late.percent_per_day = 0` there.")
     if handed_in.tzinfo is None and rules.zone is None:
         why = "The hand-in time has no time zone."
@@ -53,8 +53,8 @@ def days_late(
 def _remedies(rules: Rules, key: str) -> tuple[str, str]:
     """Return the two phrases with which a hold asks for the student's time, or for their days."""
     return (
-        f"Give the time for {key!r} in {rules.table('handed_in')}",
-        f"the days for {key!r} in {rules.table('days_late')}",
+        f"Give the time for {key!r} in {rules.table_name('handed_in')}",
+        f"the days for {key!r} in {rules.table_name('days_late')}",
     )
 
 

@@ -58,7 +58,7 @@ class Rules(Struct, frozen=True):
         return self.has_slip_days and 0 not in (own.slip_days, own.percent_per_day, own.max_percent)
 
     @property
-    def counts_days(self) -> bool:
+    def penalises_lateness(self) -> bool:
         """Say whether a late day costs anything: points or a slip day."""
         return self.late.costs_points or self.takes_slip_days
 
@@ -69,7 +69,7 @@ class Rules(Struct, frozen=True):
     def entries(self) -> Iterator[Entry]:
         """Yield every entry about a single student or group, for this assignment or the term."""
         for table in STUDENT_TABLES:
-            place = self.table(table)
+            place = self.table_name(table)
             for name, value in getattr(self.settings, table).items():
                 if table == "overrides":
                     reasons = self.settings.reasons.get(name, {})
@@ -78,7 +78,7 @@ class Rules(Struct, frozen=True):
                 else:
                     yield Entry(table, name, value, place)
         for name in self.settings.excused:
-            yield Entry("excused", name, True, f"`excused` of {self.table()}")
+            yield Entry("excused", name, True, f"`excused` of {self.table_name()}")
         for name, own in self.students.items():
             if own.extra_days is not None:
                 yield Entry("extra_days", name, own.extra_days, "[students]")
@@ -128,7 +128,7 @@ class Rules(Struct, frozen=True):
             reasons={name: entry.reason for name, entry in overrides.items() if entry.reason},
         )
 
-    def recovered(self, first: float, revised: float) -> float:
+    def score_after_revision(self, first: float, revised: float) -> float:
         """Return a question's score after a revision: the first, plus a share of any gain."""
         return first + (self.settings.recover or 0) * max(revised - first, 0)
 
@@ -145,7 +145,7 @@ class Rules(Struct, frozen=True):
                 why = f"{where} is {entry.value:g}, above the maximum of {maxima[name]:g}."
                 yield Hold(Code.BAD_ENTRY, why, question=name)
 
-    def for_sheet(self, drills: Mapping[str, str]) -> "Rules":
+    def for_quiz_sheet(self, drills: Mapping[str, str]) -> "Rules":
         """Return the rules for one sheet of a quiz. `drills` gives the drill in each place.
 
         If `full_credit` names one of these drills, the place that has it gets full credit.
@@ -165,12 +165,12 @@ class Rules(Struct, frozen=True):
         for key in ("points", "leave_out", "any_edition", "full_credit"):
             known = [*exercises, *drills] if key == "full_credit" else exercises
             if strays := sorted(set(getattr(self.settings, key)).difference(known)):
-                where, hint = self.table(key), did_you_mean(strays[0], known)
+                where, hint = self.table_name(key), did_you_mean(strays[0], known)
                 raise UserError(f"{config}: {strays[0]!r} in {where} names no exercise.{hint}")
         if set(exercises) <= set(self.settings.leave_out):
-            raise UserError(f"{config}: {self.table('leave_out')} leaves nothing to grade.")
+            raise UserError(f"{config}: {self.table_name('leave_out')} leaves nothing to grade.")
 
-    def table(self, *path: str) -> str:
+    def table_name(self, *path: str) -> str:
         """Return a name such as "[assignments.hw1.overrides]", for a message.
 
         If the sheet of adjustments can hold that table's entries too, it is named as well.

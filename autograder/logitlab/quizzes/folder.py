@@ -18,7 +18,7 @@ from logitlab.support.files import write_atomically
 KEY, ANSWERS, WORKBOOK = "key.csv", "answers.csv", "answers.xlsx"
 
 
-def refuse_name(name: str, config: Path | None) -> None:
+def check_quiz_name(name: str, config: Path | None) -> None:
     """Refuse a name that a quiz cannot have, or that an assignment already has.
 
     It has to serve for a folder, a table in course.toml and a gradebook's column.

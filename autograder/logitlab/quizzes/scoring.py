@@ -11,7 +11,7 @@ from logitlab.assignment.digests import digest
 from logitlab.grading.results import Result
 from logitlab.kit.drills.judging import BoxVerdict, judge, judge_box
 from logitlab.kit.drills.problem import Box, NumberBox
-from logitlab.kit.drills.typed import readings
+from logitlab.kit.drills.typed import possible_numbers
 from logitlab.kit.judging.results import CheckResult, ExerciseResult
 from logitlab.kit.kinds.quiz import Answered, TypedBox
 from logitlab.kit.suites.headlines import WRONG_ANSWER
@@ -151,7 +151,7 @@ def _why_doubtful(box: Box, text: str) -> str:
         return as_date if _DATE.fullmatch(text) else verdict.message
     if verdict.state != "wrong" or verdict.mistake or not isinstance(box, NumberBox):
         return ""
-    number = readings(text, box.kind)[0]
+    number = possible_numbers(text, box.kind)[0]
     if number.is_integer() and int(number) in _DAY_NUMBERS and abs(box.key) < _LARGE_KEY:
         return as_date
     if number and box.is_near(100 * number, box.key):

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from logitlab.grading.parts import Part
 from logitlab.kit.written.pictures import ATTACHED, is_on_the_web
-from logitlab.render.markdown import rendered_answer, rendered_html
+from logitlab.render.markdown import render_answer, render_html_output
 from logitlab.render.pictures import Unshown, data_uri
 from logitlab.render.pieces import Piece
 
@@ -54,12 +54,10 @@ def _part_html(part: Part, source: PictureSource) -> Markup:
 
     if part.kind == "html":
         body = Markup('<div class="output">{}</div>').format(
-            rendered_html(part.text, place_picture)
+            render_html_output(part.text, place_picture)
         )
     elif part.kind == "markdown":
-        body = (
-            rendered_answer(part.text, place_picture) if unplaced else _cached_markdown(part.text)
-        )
+        body = render_answer(part.text, place_picture) if unplaced else _cached_markdown(part.text)
     else:
         body = _TEMPLATES[part.kind].format(part.text)
     for name, picture in unplaced.items():  # a plot, or a file that the text only mentions
@@ -73,4 +71,4 @@ def _part_html(part: Part, source: PictureSource) -> Markup:
 @lru_cache(maxsize=256)
 def _cached_markdown(text: str) -> Markup:
     """Render a cell that has no pictures. Most are the lesson's, and so the same for everyone."""
-    return rendered_answer(text)
+    return render_answer(text)

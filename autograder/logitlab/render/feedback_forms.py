@@ -17,10 +17,10 @@ from logitlab.render.notebook_cells import (
     Cell,
     escaped,
     fenced,
+    line_for_jupyter,
     markdown_cell,
+    markdown_for_jupyter,
     part_cell,
-    portable,
-    portable_line,
 )
 
 _BLOCKS = ["h1", "h3", "p", "pre", "ul", "summary", "markdown"]
@@ -104,7 +104,7 @@ def _part_text(part: Part) -> str:
 def _block_markdown(block: Tag) -> str:
     match block.name:
         case "markdown":
-            return portable(block.get_text())
+            return markdown_for_jupyter(block.get_text())
         case "pre":
             return fenced(block.get_text())
         case "ul":
@@ -126,7 +126,7 @@ def _inline_markdown(element: PageElement) -> str:
     if not isinstance(element, Tag):
         return escaped(element.get_text()).replace("\n", "<br>")
     if element.name == "markdown":
-        return portable_line(element.get_text())
+        return line_for_jupyter(element.get_text())
     inner = "".join(map(_inline_markdown, element.children))
     marks = {"em": "*{}*", "strong": "**{}**", "code": "<code>{}</code>"}
     return marks.get(element.name, "{}").format(inner)

@@ -32,23 +32,23 @@ _CODE = re.compile(r"(?s)(<(?:pre|code)>.*?</(?:pre|code)>)")
 
 
 @lru_cache(maxsize=512)
-def rendered(text: str) -> Markup:
+def render_markdown(text: str) -> Markup:
     """Return an author's Markdown as HTML. Its HTML comments stay hidden."""
     return _render(text, _parser().render, shows_comments=False)
 
 
 @lru_cache(maxsize=512)
-def rendered_line(text: str) -> Markup:
+def render_markdown_line(text: str) -> Markup:
     """Return a rubric's item or a marker's comment as HTML, with no paragraph, list or table."""
     return _render(text, _parser().renderInline)
 
 
-def rendered_answer(text: str, show_picture: ShowPicture | None = None) -> Markup:
+def render_answer(text: str, show_picture: ShowPicture | None = None) -> Markup:
     """Return a student's Markdown cell as HTML. Its HTML comments are shown as typed."""
     return _render(text, _parser().render, show_picture)
 
 
-def rendered_html(text: str, show_picture: ShowPicture) -> Markup:
+def render_html_output(text: str, show_picture: ShowPicture) -> Markup:
     """Return a cell's HTML output, such as a table, made safe to show."""
     return _render(text, str, show_picture)
 
@@ -90,7 +90,7 @@ def _render(
     # The pieces go back in after cleaning, since the cleaner would take formulas and pictures out.
     parts = _CODE.split(cleaned)  # prose and code by turns
     for at, part in enumerate(parts):
-        parts[at] = lifted.word.sub(in_code if at % 2 else in_prose, part)
+        parts[at] = lifted.stand_in.sub(in_code if at % 2 else in_prose, part)
     return Markup("".join(parts))
 
 

@@ -48,7 +48,7 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def portable(
+def markdown_for_jupyter(
     text: str, sources: Mapping[str, str] | None = None, *, keeps_lines: bool = False
 ) -> str:
     """Rewrite Markdown so that Jupyter shows it as our own pages do.
@@ -79,8 +79,8 @@ def portable(
     )
 
 
-def portable_line(text: str) -> str:
-    """Rewrite a comment or a rubric's item as `portable` does, but let no sign start a list."""
+def line_for_jupyter(text: str) -> str:
+    """Rewrite a comment or a rubric's item like `markdown_for_jupyter`, but start no list."""
     lifted = Lifted(_LINE_END.sub("\n", text))
     if (tokens := tokens_of(lifted, is_line=True)) is None:
         return escaped(text).replace("\n", "<br>")
@@ -131,7 +131,7 @@ def _portable_prose(line: str, lifted: Lifted, sources: Mapping[str, str]) -> st
     for at in range(0, len(parts), 2):  # every other part is `code`, and stays as it is
         prose = TAG.sub(_clean_tag, parts[at])
         parts[at] = _SPECIAL_IN_JUPYTER.sub(lambda sign: f"&#{ord(sign[0])};", prose)
-    return lifted.word.sub(
+    return lifted.stand_in.sub(
         lambda word: _piece_markdown(lifted.piece(word), sources), "".join(parts)
     )
 
@@ -182,9 +182,9 @@ def part_cell(part: Part, source: PictureSource) -> Cell:
 def _part_markdown(part: Part, sources: Mapping[str, str]) -> str:
     match part.kind:
         case "markdown":
-            return portable(part.text, sources, keeps_lines=True)
+            return markdown_for_jupyter(part.text, sources, keeps_lines=True)
         case "html":
-            return portable(re.sub(r"\s*\n\s*", " ", part.text), sources)
+            return markdown_for_jupyter(re.sub(r"\s*\n\s*", " ", part.text), sources)
         case "note":
             return f"*{escaped(part.text)}*"
         case "plot":

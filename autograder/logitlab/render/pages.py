@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from logitlab.kit.drills.plots import svg
 from logitlab.kit.kernel.display import with_code_tags
 from logitlab.kit.suites.headlines import also_fails, headline
-from logitlab.render.markdown import rendered, rendered_line
+from logitlab.render.markdown import render_markdown, render_markdown_line
 
 
 def render_page(name: str, **values: object) -> bytes:
@@ -42,8 +42,8 @@ def _environment(*, keeps_markdown: bool = False) -> Environment:
     environment.filters["path_part"] = lambda text: quote(text, safe="")
     environment.filters["with_code"] = lambda text: Markup(with_code_tags(str(escape(text))))
     as_typed = Markup("<markdown>{}</markdown>").format
-    environment.filters["markdown"] = as_typed if keeps_markdown else rendered
-    environment.filters["markdown_line"] = as_typed if keeps_markdown else rendered_line
+    environment.filters["markdown"] = as_typed if keeps_markdown else render_markdown
+    environment.filters["markdown_line"] = as_typed if keeps_markdown else render_markdown_line
     environment.filters["svg"] = lambda plot: Markup(svg(plot))
     environment.filters["decoded"] = lambda data: data.decode(errors="replace")
     return environment

@@ -29,7 +29,7 @@ class Unshown:
     reason: str  # ends the sentence "This picture ..."
 
 
-def lightened(data: bytes) -> bytes | Unshown:
+def shrink_for_page(data: bytes) -> bytes | Unshown:
     """Return the picture in a form that is small enough for a page, or why it cannot be shown.
 
     An SVG stays as it is, and so does a small PNG that shows on white. Any other becomes a JPEG.
@@ -57,7 +57,7 @@ def lightened(data: bytes) -> bytes | Unshown:
 
 
 def media_type(light: bytes) -> str:
-    """Return the media type of a picture that `lightened` gave."""
+    """Return the media type of a picture that `shrink_for_page` gave."""
     return _MEDIA_TYPES.get(light[:2], "image/svg+xml")
 
 

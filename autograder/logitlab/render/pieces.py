@@ -74,13 +74,13 @@ class Lifted:
     """A Markdown text with its pieces lifted out.
 
     `text` is what is left for the parser, with a made-up word in the place of each of the `pieces`.
-    `word` is the pattern that matches those stand-ins.
+    `stand_in` is the pattern that matches those stand-ins.
     """
 
     def __init__(self, source: str) -> None:
         # No text holds its own digest, so no word of the text can pass for a stand-in.
         self._prefix = f"x{digest(source.encode(errors='replace'))}n"
-        self.word = re.compile(rf"{self._prefix}(\d+)x")
+        self.stand_in = re.compile(rf"{self._prefix}(\d+)x")
         self.pieces: list[Piece] = []
         # By tag, for each element that is open: whether its tags are shown as typed.
         self._open_tags: defaultdict[str, list[bool]] = defaultdict(list)
@@ -94,12 +94,12 @@ class Lifted:
         self.text = "".join(kept) + source[at:]
 
     def piece(self, word: re.Match[str]) -> Piece:
-        """Return the piece that a match of `self.word` stands for."""
+        """Return the piece that a match of `self.stand_in` stands for."""
         return self.pieces[int(word[1])]
 
     def as_typed(self, text: str) -> str:
         """Return a part of `self.text` with its pieces put back as they were typed."""
-        return self.word.sub(lambda word: self.piece(word).typed, text)
+        return self.stand_in.sub(lambda word: self.piece(word).typed, text)
 
     def _piece_for_tag(self, found: re.Match[str]) -> Piece | None:
         """Return a piece that shows the tag as typed, if its element has a meaningful style."""

@@ -13,7 +13,7 @@ from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
 from logitlab.sandbox.pool import Sandbox, can_fork
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 _WORDS = {
     "write": "it could write to files",
@@ -60,7 +60,7 @@ def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
     if {"libraries", "crash"} & set(others):
         return Gap(reasons, _MOVE_PYTHON)
     if os.geteuid() == 0 and not others:  # without Landlock, only file modes keep `nobody` out
-        command = " ".join(["chmod", "o-rwx", *map(quoted, open_paths)])
+        command = " ".join(["chmod", "o-rwx", *map(quote_for_shell, open_paths)])
         return Gap(reasons, f"close these to other users, like all else that is private: {command}")
     return Gap(reasons)
 

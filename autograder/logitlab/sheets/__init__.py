@@ -20,7 +20,7 @@ from logitlab.sheets.lists import read_adjustments, read_groups
 from logitlab.sheets.marks.reading import MarkSheet, read_marks
 from logitlab.sheets.marks.record import Marking, MarkRecord
 from logitlab.sheets.marks.writing import WrittenQuestion, mark_sheet_rows
-from logitlab.sheets.table import encode_csv, refilled_xlsx, write_table
+from logitlab.sheets.table import encode_csv, write_table, xlsx_with_rows_replaced
 
 __all__ = [
     "Export",
@@ -35,6 +35,6 @@ __all__ = [
     "read_export",
     "read_groups",
     "read_marks",
-    "refilled_xlsx",
     "write_table",
+    "xlsx_with_rows_replaced",
 ]

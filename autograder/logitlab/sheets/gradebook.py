@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from logitlab.sheets.exports import Column, Export, ExportRow
-from logitlab.sheets.table import escape_formula, fold, parse_number
+from logitlab.sheets.table import escape_formula, fold_title, parse_number
 from logitlab.support.errors import UserError
 
 # What an LMS itself puts in a cell that has no grade yet. Any other words were somebody's decision.
@@ -26,7 +26,7 @@ def students_in(export: Export, column: Column, scale: float) -> list[ExportRow]
         cell = export.table.rows[row.number][column.index]
         if (points := parse_number(cell)) is not None:
             row = replace(row, points=points / scale)
-        elif fold(cell) in ("ex", "excused", "exempt", "exempted"):
+        elif fold_title(cell) in ("ex", "excused", "exempt", "exempted"):
             row = replace(row, is_excused=True)
         elif not AWAITING_GRADE.fullmatch(cell):
             row = replace(row, words=cell)

@@ -10,7 +10,7 @@ from logitlab.policy.entries import TOTAL, Adjustment
 from logitlab.sheets.table import (
     Spreadsheet,
     cells_by_name,
-    fold,
+    fold_title,
     parse_number,
     read_table,
     refuse_problems,
@@ -134,7 +134,7 @@ def _refuse_unread_columns(table: Spreadsheet, read: set[int | None], known: lis
     """
     for i, title in enumerate(table.header):
         cells = [row[i] for row in table.rows.values() if row[i]]
-        folded = fold(title)
+        folded = fold_title(title)
         if i in read or not cells or folded in _STUDENT_TITLES or folded.startswith("note"):
             continue
         holds_values = all(map(_NUMBER_OR_TIME.fullmatch, cells))
@@ -178,7 +178,7 @@ def _read_student_table(path: Path, titles: set[str], expected: str) -> Spreadsh
     """Read a table whose header has a column of students, and at least one of these titles."""
 
     def is_header(row: list[str], _: list[str]) -> bool:
-        folded = set(map(fold, row))
+        folded = set(map(fold_title, row))
         return bool(folded & titles and folded.intersection(_STUDENT_TITLES))
 
     return read_table(path, is_header, expected)

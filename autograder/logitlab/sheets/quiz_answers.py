@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logitlab.sheets.table import fold, parse_number, read_table, unescape_formula
+from logitlab.sheets.table import fold_title, parse_number, read_table, unescape_formula
 from logitlab.support.errors import UserError
 
 _THOUSANDS_SEPARATOR = re.compile(r"[\s,.'’](?=\d{3}(\D|$))")
@@ -51,7 +51,7 @@ def read_answers(path: Path, boxes: int) -> list[TypedRow]:
     """
 
     def is_header(row: list[str], _: list[str]) -> bool:
-        return {"sheet", "student", "a1"} <= set(map(fold, row))
+        return {"sheet", "student", "a1"} <= set(map(fold_title, row))
 
     expected = f"a quiz's answers: sheet, student, {', '.join(answer_columns(boxes))}."
     table = read_table(path, is_header, expected, keeps_long_rows=True)

@@ -67,7 +67,7 @@ class Spreadsheet(Struct, frozen=True):
 
         Letter case, spaces and punctuation in a title do not matter.
         """
-        found = [i for i, title in enumerate(self.header) if fold(title) == fold(name)]
+        found = [i for i, title in enumerate(self.header) if fold_title(title) == fold_title(name)]
         if len(found) > 1:
             raise UserError(f"{self.path} has {len(found)} columns called {name!r}. Keep one.")
         return found[0] if found else None
@@ -77,7 +77,7 @@ class Spreadsheet(Struct, frozen=True):
         return [index for index in map(self.column, names) if index is not None]
 
 
-def fold(text: str) -> str:
+def fold_title(text: str) -> str:
     """Return only the text's letters and digits, in lower case, so that titles can be compared."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
@@ -262,7 +262,7 @@ def encode_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     return "".join(lines).encode("utf-8-sig", errors="replace")
 
 
-def refilled_xlsx(
+def xlsx_with_rows_replaced(
     path: Path, is_header: Callable[[list[str]], bool], rows: Iterable[Sequence[Cell]]
 ) -> bytes:
     """Return the workbook at `path` with `rows` in place of the tab that has a fitting header.

@@ -14,8 +14,8 @@ from logitlab.grading.parts import Part, PartReader
 from logitlab.kit.written.cells import NotebookCell
 from logitlab.kit.written.pictures import ATTACHED, is_on_the_web
 from logitlab.render.cells import parts_html
-from logitlab.render.markdown import rendered_answer, rendered_html
-from logitlab.render.pictures import Unshown, data_uri, lightened, media_type
+from logitlab.render.markdown import render_answer, render_html_output
+from logitlab.render.pictures import Unshown, data_uri, media_type, shrink_for_page
 from logitlab.render.pieces import Piece
 
 MAX_CHARACTERS, MAX_PICTURES = 5_000_000, 1_000  # of one page
@@ -79,9 +79,9 @@ class CellWriter:
             return self._picture_html(name, part.pictures[piece.content], words, f"Picture: {name}")
 
         if part.kind == "markdown":
-            return rendered_answer(part.text, picture_for)
+            return render_answer(part.text, picture_for)
         if part.kind == "html":
-            return rendered_html(part.text, picture_for)
+            return render_html_output(part.text, picture_for)
         return parts_html([part], self._reader.pictures.__getitem__)
 
     def _picture_html(
@@ -99,7 +99,7 @@ class CellWriter:
         elif density > 1:
             picture = data
         else:
-            picture = lightened(data)
+            picture = shrink_for_page(data)
         if isinstance(picture, Unshown):
             self.unshown.append(name)
             note = Markup('<span class="note">The picture “{}” is not shown: it {}.</span>')

@@ -37,7 +37,7 @@ def public_notebook(assignment: str, config: Path | None) -> tuple[Bank, Any]:
     policy = policy_for(assignment, config)
     rules = policy.for_assignment(assignment)
     whole = bank_for_course(assignment, policy, config, seed=0)  # no page shows a case
-    bank = whole.as_set(rules.settings.leave_out, rules.settings.any_edition)
+    bank = whole.with_settings(rules.settings.leave_out, rules.settings.any_edition)
     points, time_factor = rules.max_points(bank.points), policy.limits.time_factor
     handout = handout_files(bank, points, time_factor, in_clone=True)[f"{assignment}.ipynb"]
     try_out_handout(bank, policy, handout)
@@ -86,4 +86,4 @@ def _without_comments(markdown: str) -> str:
     def text_unless_comment(word: re.Match[str]) -> str:
         return "" if lifted.piece(word).kind == "comment" else lifted.piece(word).typed
 
-    return lifted.word.sub(text_unless_comment, lifted.text)
+    return lifted.stand_in.sub(text_unless_comment, lifted.text)

@@ -8,7 +8,7 @@ from logitlab.assignment import paths
 from logitlab.hosts.release_folder import write_release
 from logitlab.site.pages import PAGE, Page, lesson_page, site_files
 from logitlab.support.errors import UserError
-from logitlab.support.files import in_order
+from logitlab.support.files import sorted_paths
 from logitlab.support.workers import in_parallel, usable_cores
 
 MAX_NAMED = 8  # of the other files in the folder
@@ -29,7 +29,7 @@ def write_site(typed: Sequence[str], out: Path, title: str, config: Path | None)
         pages = list(in_parallel(partial(lesson_page, config=config), names, usable_cores()))
     except UserError as error:
         raise UserError(f"{error}\nNothing in {out} was written or taken away.") from error
-    files, earlier = site_files(pages, title), in_order(out.glob(f"*/{PAGE}"))
+    files, earlier = site_files(pages, title), sorted_paths(out.glob(f"*/{PAGE}"))
     write_release(out, files, "site")
     lines = [f"Wrote {', '.join(names)}. Open {out / PAGE}, or post the folder {out}."]
     if gone := [page.parent.name for page in earlier if not page.exists()]:
@@ -54,7 +54,7 @@ def _notes_on_other_files(out: Path, files: Mapping[str, bytes]) -> Iterator[str
 
     Pages are named first: that of a withdrawn lesson stays if it was edited by hand.
     """
-    found = (file.relative_to(out) for file in in_order(out.rglob("*")) if file.is_file())
+    found = (file.relative_to(out) for file in sorted_paths(out.rglob("*")) if file.is_file())
     others = [f.as_posix() for f in found if not f.parts[0].startswith(".")]
     others = [name for name in others if name not in files]
     others.sort(key=lambda name: not name.endswith(PAGE))

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from logitlab.assignment.bank import Bank, Question
 from logitlab.assignment.editions import (
     REWRITTEN_SINCE_0_1_0,
-    listed_in,
+    editions_listed_in,
     may_be_of_0_1_0,
-    of_other_edition,
+    questions_of_other_edition,
 )
 from logitlab.grading.concerns import from_other_edition
 from logitlab.intake import read_document
@@ -37,7 +37,7 @@ def with_editions(bank: Bank, document: Document) -> Document:
     Its unchanged questions are then judged, and those that have been rewritten are not.
     """
     text, rewritten = document.text, REWRITTEN_SINCE_0_1_0.get(bank.assignment, ())
-    if listed_in(text) or not all(may_be_of_0_1_0(bank, q, text) for q in bank.questions):
+    if editions_listed_in(text) or not all(may_be_of_0_1_0(bank, q, text) for q in bank.questions):
         return document
     listed = (f"{q.name} {_UNKNOWN if q.name in rewritten else q.edition}" for q in bank.questions)
     return replace(document, text="\n".join([text, *listed]))
@@ -57,6 +57,6 @@ def result_if_rewritten(bank: Bank, question: Question, lesson: Path) -> Exercis
     document = read_document(lesson.name, lesson.read_bytes())
     if not isinstance(document, Document):
         return None
-    if question.name in of_other_edition(bank, with_editions(bank, document).text):
+    if question.name in questions_of_other_edition(bank, with_editions(bank, document).text):
         return in_learners_terms(from_other_edition(question))
     return None

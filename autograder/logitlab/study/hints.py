@@ -42,7 +42,7 @@ def find_question(typed: str, within: str | None = None) -> tuple[str, Question]
     return assignment, next(q for q in bank_of(assignment).questions if q.name == name)
 
 
-def climb(workspace: Workspace, assignment: str, question: Question) -> int:
+def count_next_hint(workspace: Workspace, assignment: str, question: Question) -> int:
     """Record that one more of the question's hints has been seen, and return how many have."""
     state, key = workspace.read_state(), f"{assignment}/{question.name}"
     seen = max(state.hints_seen.get(key, 0), 0)  # the file may have been edited by hand
@@ -51,7 +51,7 @@ def climb(workspace: Workspace, assignment: str, question: Question) -> int:
     return state.hints_seen[key]
 
 
-def with_own_line(question: Question, failure: Failure | None) -> Question:
+def with_edit_hints(question: Question, failure: Failure | None) -> Question:
     """Return the question with more hints, if one edit would mend the learner's answer.
 
     They show the line that is at fault, and then the edit.

@@ -8,11 +8,11 @@ from logitlab.assignment.bank import Bank, Question
 from logitlab.grading.key import BankKey
 from logitlab.grading.second_looks import LaterRuns
 from logitlab.kit.calling.caller import define
-from logitlab.kit.causes.explaining import explained, for_explaining
-from logitlab.kit.judging.judge import Judge, prerequisites, waiting_notes
+from logitlab.kit.causes.explaining import explain_failure, suite_for_explaining
+from logitlab.kit.judging.judge import Judge, notes_on_unstarted, prerequisites
 from logitlab.kit.judging.live import Kernel, LiveWork
-from logitlab.kit.judging.notes import empty_helpers
-from logitlab.kit.judging.results import ExerciseResult, unanswerable
+from logitlab.kit.judging.notes import notes_on_empty_helpers
+from logitlab.kit.judging.results import ExerciseResult, failed_without_checks
 from logitlab.kit.judging.work import Prerequisites
 from logitlab.kit.running.public_run import PublicRun, job_for
 from logitlab.kit.running.run import Run
@@ -45,15 +45,17 @@ class LiveAnswers:
         earlier = self._prerequisites(question, judge)
         if (result := judge.result(self.key, self, earlier)) is None:
             assert judge.public_failure
-            return unanswerable(question.name, question.points, judge.public_failure)
-        notes = empty_helpers(self.work.program, judge.names, self.work.asked_for)
-        result = replace(result, notes=[*notes, *waiting_notes(earlier, self._results)])
+            return failed_without_checks(question.name, question.points, judge.public_failure)
+        notes = notes_on_empty_helpers(self.work.program, judge.names, self.work.asked_for)
+        result = replace(result, notes=[*notes, *notes_on_unstarted(earlier, self._results)])
         if not (result.failure and (suite_judge := judge.suite_judge)):
             return result
         trial, sources = suite_judge.trial, suite_judge.own_code
-        bench = self._kernel_with_models(suite_judge.followed_through).runner(for_explaining(trial))
+        bench = self._kernel_with_models(suite_judge.followed_through).runner(
+            suite_for_explaining(trial)
+        )
         is_guarded = bool(suite_judge.followed_through)
-        failure = explained(result.failure, trial, sources, bench, is_guarded=is_guarded)
+        failure = explain_failure(result.failure, trial, sources, bench, is_guarded=is_guarded)
         return replace(result, failure=failure)
 
     def _prerequisites(self, question: Question, judge: Judge) -> Prerequisites:

@@ -21,7 +21,7 @@ from logitlab.render.text import as_feedback
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import open_practice
 from logitlab.study.editions import result_if_rewritten
-from logitlab.study.hints import climb, normalise_name, show_hints, with_own_line
+from logitlab.study.hints import count_next_hint, normalise_name, show_hints, with_edit_hints
 from logitlab.study.live import LiveAnswers
 from logitlab.study.script_form import with_script_statements
 from logitlab.study.self_marking import mark_own_answer, note_solution_seen, show_how_to_mark
@@ -89,11 +89,11 @@ class Tutor(Grader):
         if not (question := self._find_question(name)):
             return self._show_unknown(name)
         if question.is_function:
-            question = with_own_line(question, self._failure_of(question))
+            question = with_edit_hints(question, self._failure_of(question))
         self._hints_seen[question.name] += 1
         count = self._hints_seen[question.name]
         if self._workspace:
-            count = climb(self._workspace, self._bank.assignment, question)
+            count = count_next_hint(self._workspace, self._bank.assignment, question)
         show_hints(question, count, "run this again", self._solution_command(question))
         return None
 

@@ -83,7 +83,7 @@ class Progress:
         return None
 
 
-def survey(workspace: Workspace, checker: Checker, focus: str | None = None) -> Progress:
+def read_progress(workspace: Workspace, checker: Checker, focus: str | None = None) -> Progress:
     """Grade every lesson, and return the learner's progress.
 
     The current lesson is `focus`, or else the one that was worked on last.

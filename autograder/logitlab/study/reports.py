@@ -10,7 +10,7 @@ from pathlib import Path
 from logitlab.kit.plain_data.printing import printable
 from logitlab.study import views
 from logitlab.study.checking import Checker
-from logitlab.study.progress import LessonState, survey
+from logitlab.study.progress import LessonState, read_progress
 from logitlab.study.terminal import busy, clear, say
 from logitlab.study.watching import Saves
 from logitlab.study.workspace import Workspace, assignments
@@ -67,7 +67,7 @@ def _report_on_file(checker: Checker, file: Path) -> Report:
 
 def _report_on_workspace(workspace: Workspace, checker: Checker, place: Path) -> Report:
     with busy():
-        progress = survey(workspace, checker, workspace.assignment_at(place))
+        progress = read_progress(workspace, checker, workspace.assignment_at(place))
     show = partial(views.show_progress, progress)
     return Report(show, progress.upcoming is None, progress.current)
 

@@ -15,7 +15,7 @@ from logitlab.study.progress import LessonState, Progress
 from logitlab.study.self_marking import describe_written_answer, passed_after_solution
 from logitlab.study.terminal import say, short_path
 from logitlab.study.workspace import FORMAT, State, Workspace, assignments
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 BAR_WIDTH = 12
 
@@ -33,7 +33,7 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
     first = f"{assignments()[0]}/{assignments()[0]}{suffix}"
     # In cmd, `cd` does not change to another drive.
     go = "cd" if workspace.root.drive == Path.cwd().drive else "pushd"
-    steps = {"Go to your lessons": f"{go} {quoted(folder)}"} if folder != "." else {}
+    steps = {"Go to your lessons": f"{go} {quote_for_shell(folder)}"} if folder != "." else {}
     if suffix == ".py":
         steps[f"Keep this running while you edit {first}, and save for feedback"] = (
             "logitlab check --watch"
@@ -59,7 +59,7 @@ def _jupyter_command() -> str:
     jupyter = shutil.which("jupyter-lab")
     if jupyter and Path(jupyter).is_relative_to(sys.prefix):
         return "jupyter lab"
-    return f"{quoted(sys.executable)} -m jupyterlab"
+    return f"{quote_for_shell(sys.executable)} -m jupyterlab"
 
 
 def show_file(file: Path, result: Result) -> None:
@@ -205,7 +205,11 @@ def _show_end(lessons: list[LessonState]) -> None:
         return
     say("Every check of the course passes, but something is left.", "bold")
     for file in broken:
-        say(printable(f"! Mend the syntax error: logitlab check {quoted(short_path(file))}"))
+        say(
+            printable(
+                f"! Mend the syntax error: logitlab check {quote_for_shell(short_path(file))}"
+            )
+        )
     if blank:
         say(f"○ not written: {', '.join(blank)}")
 
@@ -218,7 +222,7 @@ def _next_step_in(lesson: LessonState) -> str:
     if lesson.result.status != "graded":
         return f"save {file} again, or move it away and get a fresh copy: logitlab start"
     if exercise.state == "grader fault":
-        return f"see what went wrong in the grader: logitlab check {quoted(file)}"
+        return f"see what went wrong in the grader: logitlab check {quote_for_shell(file)}"
     verb = "mend" if exercise.state == "failed" else "answer"
     return f"{verb} {exercise.name} in {file}. Stuck? logitlab hint"
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from logitlab.support.errors import UserError
 
 
-def in_order(files: Iterable[Path]) -> list[Path]:
+def sorted_paths(files: Iterable[Path]) -> list[Path]:
     """Sort paths in the same way on every system. On Windows, `sorted` would ignore case."""
     return sorted(files, key=lambda file: file.parts)
 
@@ -23,7 +23,7 @@ def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
 
     Each key is `prefix`, joined with the file's path from `folder`.
     """
-    names = in_order(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = sorted_paths(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
         (prefix / name).as_posix(): (folder / name).read_bytes()
         for name in names
@@ -31,7 +31,7 @@ def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
     }
 
 
-def quoted(path: Path | str) -> str:
+def quote_for_shell(path: Path | str) -> str:
     """Quote a path so that a user can paste it into a command as one word.
 
     On Windows, the result has to work in cmd, PowerShell and Git Bash.

@@ -20,7 +20,7 @@ from otter.assign.utils import has_tag, is_ignore_cell
 from logitlab.build.lesson import CONFIG, FAILS, OTTER_SETTINGS, has_marked_solution, marker_of
 from logitlab.build.otter_tests import with_output
 from logitlab.kit.source.statements import Code, python_name, split
-from logitlab.kit.written.cells import IGNORED, joined
+from logitlab.kit.written.cells import IGNORED, join_lines
 from logitlab.support.errors import UserError
 
 # The handout makes its own `grader`, and has its own cell for exporting.
@@ -270,7 +270,7 @@ def _detach_pictures(cells: list[Any]) -> dict[str, bytes]:
             in_solution = marker == "BEGIN SOLUTION"
         for at, (name, forms) in enumerate(cell.get("attachments", {}).items(), start=1):
             kind, stored = next(iter(forms.items()))
-            encoded = "".join(joined(stored).split())
+            encoded = "".join(join_lines(stored).split())
             address = f"data:{kind};base64,{encoded}"
             if not in_solution:
                 ending = re.sub(r"\W.*", "", kind.partition("/")[2])

@@ -128,7 +128,7 @@ class Book:
         attempts = [self.attempts[handin.key] for handin in account.handins]
         first = attempts[0].result if attempts else Result(self.bank.assignment, NOT_SUBMITTED)
         drills = {place: answered.problem.drill for place, answered in first.problems.items()}
-        rules = self.graded_class.rules.for_sheet(drills)
+        rules = self.graded_class.rules.for_quiz_sheet(drills)
         tries = tries_by_question(attempts, self.bank, marks)
         scores: dict[str, float | None] = {}
         for name, own_tries in tries.items():
@@ -136,7 +136,9 @@ class Book:
             if first_score is None:
                 scores[name] = None
             else:
-                scores[name] = rules.recovered(first_score, best_try(own_tries).score or 0)
+                scores[name] = rules.score_after_revision(
+                    first_score, best_try(own_tries).score or 0
+                )
         lateness = lateness_of(self.graded_class, account, self.earlier)
         slip_days = lateness.slip_days_used
         grade = rules.grade(scores, self.bank.points, account.terms, lateness.days, slip_days)
@@ -163,5 +165,7 @@ def _is_confirmed_by(hold: Hold, standing: Standing, keys: Collection[str]) -> b
 
     A change of groups can only be confirmed for the whole class.
     """
-    is_named = standing.key in keys or (standing.upload_key in keys and not hold.is_personal)
+    is_named = standing.key in keys or (
+        standing.upload_key in keys and not hold.is_confirmed_per_member
+    )
     return is_named and hold.code is not Code.NEW_GROUPS

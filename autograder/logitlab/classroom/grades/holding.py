@@ -23,7 +23,7 @@ from logitlab.classroom.students.data_ids import DataIds
 from logitlab.course.people import Person
 from logitlab.policy.entries import TOTAL, Entry
 from logitlab.policy.holds import Code, Hold
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 # A locked grade may differ from ours by a hundredth, as the gradebook rounds it.
 _LOCKED_GRADE_TOLERANCE = 0.011
@@ -169,7 +169,7 @@ class HoldFinder:
         yield from rules.bad_overrides(account.terms, self.bank.points)
         for entry, written_for, present in entries_for_other_uploads(self.graded_class, account):
             if (written_for.upload, written_for.lateness) != (present.upload, present.lateness):
-                if entry.table == "overrides" or rules.counts_days:
+                if entry.table == "overrides" or rules.penalises_lateness:
                     yield old_entry_hold(entry, present)
             elif override_hides_revision_gain(standing, entry.question):
                 why = f"{entry.name!r} in {entry.place} hides the gain of a later revision."
@@ -230,7 +230,7 @@ class HoldFinder:
             for hold in self._attempt_holds(standing, attempt, own):
                 yield replace(hold, why=f"In {own.key}: {hold.why}") if own.revises else hold
         if account.revisions and standing.rules.settings.recover is None:
-            why = f"There is a revision, but {standing.rules.table()} has no `recover`."
+            why = f"There is a revision, but {standing.rules.table_name()} has no `recover`."
             yield Hold(Code.BAD_ENTRY, why, "Put it back.")
 
     def _which_upload_holds(self, standing: Standing, handin: Handin) -> Iterator[Hold]:
@@ -317,7 +317,7 @@ class HoldFinder:
     def _lateness_holds(self, standing: Standing) -> Iterator[Hold]:
         """Yield the hold that late_days.py found, if late days matter for this assignment."""
         doubt = standing.lateness.doubt
-        if doubt and standing.rules.counts_days and self.graded_class.is_for_credit:
+        if doubt and standing.rules.penalises_lateness and self.graded_class.is_for_credit:
             yield doubt
 
     def _lowered_grade_holds(self, standing: Standing) -> Iterator[Hold]:
@@ -351,7 +351,7 @@ def _unmatched_uploads(accounts: Accounts) -> dict[Person | None, str]:
 def _may_have_unknown_ids(account: Account) -> bool:
     """Return whether this work's student may have ids that no export has shown yet."""
     person, handin = account.person, account.handin
-    if person is None or handin is None or not handin.student.lacks_logins:
+    if person is None or handin is None or not handin.student.may_have_more_ids:
         return False
     return person.is_anonymous or not person.is_enrolled
 
@@ -377,8 +377,8 @@ def _with_way_to_confirm(hold: Hold, standing: Standing) -> Hold:
     if hold.subject is None:
         return hold
     # A doubt about an upload is settled for the whole group that shares it.
-    key = standing.key if hold.is_personal else standing.upload_key
-    name = str(hold.code) if hold.is_of_class else _quoted_key(key or standing.key)
+    key = standing.key if hold.is_confirmed_per_member else standing.upload_key
+    name = str(hold.code) if hold.is_class_wide else _quoted_key(key or standing.key)
     return replace(hold, confirm_with=name)
 
 
@@ -389,4 +389,4 @@ def _upload_subject(handin: Handin) -> str:
 
 def _quoted_key(key: str) -> str:
     """Return the key in quotes, as one word of a command."""
-    return f"'{key}'" if quoted(key) == key else quoted(key)
+    return f"'{key}'" if quote_for_shell(key) == key else quote_for_shell(key)

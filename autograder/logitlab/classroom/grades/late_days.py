@@ -14,7 +14,7 @@ from logitlab.course.people import MOODLE, Person
 from logitlab.policy import Rules, days_late
 from logitlab.policy.entries import TOTAL
 from logitlab.policy.holds import Code, Hold
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 # The tables of course.toml that say when work came in.
 _TIME_TABLES = ("handed_in", "days_late")
@@ -164,17 +164,26 @@ def _days_late_or_hold(graded_class: GradedClass, account: Account) -> int | Hol
     if handin.student.flagged_late:
         late_flag = "Marked late, but the download has no time."
     days = days_late(graded_class.rules, terms, account.key, handin.student.submitted_at, late_flag)
-    if isinstance(days, Hold) and days.code is Code.NO_DUE and not graded_class.rules.counts_days:
+    if (
+        isinstance(days, Hold)
+        and days.code is Code.NO_DUE
+        and not graded_class.rules.penalises_lateness
+    ):
         return 0
     is_in_worksheet = any(
         stored.upload == handin.own and not stored.row.lacks_work for stored in account.export_rows
     )
     may_be_late = handin.student.system == MOODLE and not (is_in_worksheet or terms.has_time)
-    if days == 0 and may_be_late and graded_class.rules.counts_days and graded_class.is_for_credit:
+    if (
+        days == 0
+        and may_be_late
+        and graded_class.rules.penalises_lateness
+        and graded_class.is_for_credit
+    ):
         why = (
             "Only Moodle's worksheet says who is late, and none has been read since this work came."
         )
-        folder = quoted(graded_class.folder.root)
+        folder = quote_for_shell(graded_class.folder.root)
         how = f"Download it afresh, and run: logitlab gradebook {folder} FILE."
         hold = Hold(Code.NO_WORKSHEET, why, how, subject=f"{handin.key} {handin.own}")
         return 0 if hold.confirmation in graded_class.state.confirmed else hold

@@ -52,9 +52,9 @@ def untimed_work_notice(graded_class: GradedClass, accounts: Accounts) -> str:
         for account, upload in uploads
         if not (upload.submitted_at or upload.system == MOODLE or account.terms.has_time)
     ]
-    unless = f"unless it is in {rules.table('handed_in')} or {rules.table('days_late')}."
+    unless = f"unless it is in {rules.table_name('handed_in')} or {rules.table_name('days_late')}."
     if graded_class.state.is_quiz or not (
-        untimed and rules.counts_days and graded_class.is_for_credit
+        untimed and rules.penalises_lateness and graded_class.is_for_credit
     ):
         return ""
     if any(upload.submitted_at or upload.system == MOODLE for _, upload in uploads):
@@ -73,7 +73,7 @@ def _unknown_students(accounts: Accounts) -> Iterator[str]:
     if not accounts.owners.unknown:
         return
     roster = accounts.people.roster
-    people = [person for person in roster.people if person not in roster.assumed]
+    people = [person for person in roster.people if person not in roster.unconfirmed]
     ids = {fold_id(i.text) for p in people for i in p.ids if not i.scope or i.issuer == KEY}
     for at, entry in enumerate(accounts.owners.unknown):
         if entry.question == TOTAL:
@@ -103,7 +103,7 @@ def _ineffective_overrides(graded_class: GradedClass, questions: list[str]) -> I
     rules, allowed = graded_class.rules, [*questions, TOTAL]
     for name in sorted(set(rules.settings.points).difference(questions)):
         hint = did_you_mean(name, questions)
-        yield f"{name!r} in {rules.table('points')} names no exercise.{hint}"
+        yield f"{name!r} in {rules.table_name('points')} names no exercise.{hint}"
     for entry in rules.entries():
         if entry.question and entry.question not in allowed:
             hint = did_you_mean(entry.question, allowed)
@@ -117,14 +117,14 @@ def _ineffective_lateness(graded_class: GradedClass, accounts: Accounts) -> Iter
     rules = graded_class.rules
     if graded_class.state.is_quiz:
         if rules.settings.days_late or rules.settings.handed_in:
-            yield f"A quiz is never late, so the times and days in {rules.table()} do nothing."
+            yield f"A quiz is never late, so the times and days in {rules.table_name()} do nothing."
         return
+    days_late, handed_in = rules.table_name("days_late"), rules.table_name("handed_in")
     if not rules.late.costs_points and any(rules.settings.days_late.values()):
-        yield f"{rules.table('days_late')} costs no points, because there is no percent_per_day."
+        yield f"{days_late} costs no points, because there is no percent_per_day."
     for account in accounts.by_key.values():
         if None not in (account.terms.get("extensions"), account.terms.get("days_late")):
             yield (
-                f"The extension of {account.key!r} is ignored, because {rules.table('days_late')} "
-                f"replaces it. To have it count, give the time in {rules.table('handed_in')} in "
-                "place of the days."
+                f"The extension of {account.key!r} is ignored, because {days_late} "
+                f"replaces it. To have it count, give the time in {handed_in} in place of the days."
             )

@@ -83,7 +83,7 @@ class Standing:
     @property
     def concerns(self) -> list[Hold]:
         """The holds that need a person's look, apart from routine marking and class-wide ones."""
-        return [h for h in self.holds if h.code is not Code.UNMARKED and not h.is_of_class]
+        return [h for h in self.holds if h.code is not Code.UNMARKED and not h.is_class_wide]
 
     @property
     def ids(self) -> list[str]:

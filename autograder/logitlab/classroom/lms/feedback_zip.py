@@ -12,7 +12,7 @@ from logitlab.classroom.storage.opening import OpenClass
 from logitlab.course.people import BRIGHTSPACE, CANVAS, MOODLE, name_letters
 from logitlab.policy.entries import TOTAL
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 PLAIN = "plain files"  # in place of an LMS's name
 
@@ -46,7 +46,7 @@ def pack_feedback(classroom: OpenClass, published: Published, *, is_plain: bool)
         raise UserError(
             "Moodle's download does not tell a group's number from a student's, so the feedback "
             f"needs the grading worksheet. First run: logitlab gradebook "
-            f"{quoted(classroom.folder.root)} WORKSHEET.csv. Or add --plain."
+            f"{quote_for_shell(classroom.folder.root)} WORKSHEET.csv. Or add --plain."
         )
     feedback_zip = FeedbackZip(system)
     audiences: defaultdict[object, list[Standing]] = defaultdict(list)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from logitlab.assignment.bank import Bank
 from logitlab.classroom.marking.written_answers import answers_to_mark
 from logitlab.classroom.storage.folder import ClassFolder, StoredResult
-from logitlab.classroom.storage.kept_uploads import kept
+from logitlab.classroom.storage.kept_uploads import read_kept_upload
 from logitlab.grading.results import Result
 from logitlab.grading.written import MAX_TEXT, WrittenReader
 from logitlab.intake import Upload, read_upload
@@ -54,7 +54,7 @@ def with_earlier_texts(
     record = folder.record(upload.student.key)
     # Only an earlier release's record has written texts without whole `answers`.
     if record and answers_to_mark(record.result) and not record.result.answers:
-        old_upload = kept(folder, upload.student, record.upload)
+        old_upload = read_kept_upload(folder, upload.student, record.upload)
         graded = read_upload(old_upload, bank.assignment, names) if old_upload else document
         if isinstance(graded, Document):
             stored.texts |= _earlier_texts(bank, record, graded, is_kept=old_upload is not None)

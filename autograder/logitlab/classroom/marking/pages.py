@@ -26,7 +26,7 @@ from logitlab.intake.uploads import safe_key
 from logitlab.kit.kinds.written import Rubric
 from logitlab.render.pages import render_page
 from logitlab.sheets.marks.ticks import item_text
-from logitlab.sheets.marks.writing import OnRecord, on_record
+from logitlab.sheets.marks.writing import AnswerMarks, look_up_marks
 from logitlab.support.errors import UserError
 
 
@@ -59,7 +59,7 @@ class _Answer:
 
     question: sheets.WrittenQuestion
     attempt: Attempt
-    recorded: OnRecord
+    recorded: AnswerMarks
     is_waiting: bool  # False if it is marked, or if an override has settled it
 
     @property
@@ -161,7 +161,7 @@ def _written_answers(classroom: OpenClass, published: Published) -> dict[AnswerI
         for key in sorted(published.attempts, key=str.casefold):
             attempt = published.attempts[key]
             if (text := attempt.answers.get(question.name)) is not None:
-                recorded = on_record(question, key, text, published.marks)
+                recorded = look_up_marks(question, key, text, published.marks)
                 is_waiting = (key, question.name) in unmarked
                 answers[AnswerId(question.name, key)] = _Answer(
                     question, attempt, recorded, is_waiting

@@ -9,10 +9,10 @@ from logitlab.assignment.bank import Bank, read_bank
 from logitlab.classroom.marking.written_answers import Attempt
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.sheets.marks.reading import TAKE_BACK, WrittenAnswers, is_mark_header
-from logitlab.sheets.marks.record import Mark, answer_digest, answer_key, given
+from logitlab.sheets.marks.record import Mark, answer_digest, answer_key, marks_with_points
 from logitlab.sheets.marks.ticks import Criteria
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 
 def update_marks(
@@ -44,8 +44,9 @@ def update_marks(
             classroom.notes.append(f"{path}: {summary}")
     record.rubrics = _rubrics(classroom, record)
 
+    command = f"logitlab marks {quote_for_shell(folder.root)} SHEET"
     classroom.notes += [
-        f"{path} was not read. To have it count, run: logitlab marks {quoted(folder.root)} SHEET"
+        f"{path} was not read. To have it count, run: {command}"
         for path in _unread_sheets(folder.root, list(sheet_by_path), record, answers)
     ]
 
@@ -62,7 +63,9 @@ def update_marks(
     workbook = folder.marks_workbook
     if workbook in own_sheets and (has_changed or not classroom.outputs.is_untouched(workbook)):
         rows = sheets.mark_sheet_rows(questions, answers, record, sheet_by_path[workbook])
-        classroom.outputs.write(workbook, sheets.refilled_xlsx(workbook, is_mark_header, rows))
+        classroom.outputs.write(
+            workbook, sheets.xlsx_with_rows_replaced(workbook, is_mark_header, rows)
+        )
     classroom.outputs.write(folder.marks, data)
     return record
 
@@ -90,7 +93,7 @@ def _rubrics(classroom: OpenClass, record: sheets.MarkRecord) -> dict[str, list[
 def _count_of_other_rubric(record: sheets.MarkRecord, answers: WrittenAnswers) -> int:
     """Count the marks whose marker saw other rubric items than the present ones."""
     marks = (
-        record.counting(record.current(question, student, answer_digest(answer)))
+        record.mark_that_counts(record.current(question, student, answer_digest(answer)))
         for student, own in answers.items()
         for question, answer in own.items()
     )
@@ -118,7 +121,7 @@ def _add_to_record(
     sheet: sheets.MarkSheet, record: sheets.MarkRecord, answers: WrittenAnswers, is_asked_for: bool
 ) -> str:
     """Add the sheet's marks to the record, and return a summary of what became of them."""
-    superseded = sum(map(record.is_replaced, given(sheet.marks)))
+    superseded = sum(map(record.is_replaced, marks_with_points(sheet.marks)))
     new = record.add(sheet.marks)
     words = [f"New marks and comments: {len(new)}."] if new or is_asked_for else []
     if new and (unused := _count_without_answer(new, answers)):
@@ -126,9 +129,10 @@ def _add_to_record(
     words += _unfinished_mark_warnings(new, record)
     if superseded:
         words.append(f"Read before and changed since, so they do not count: {superseded}.")
-    if sheet.behind:
+    if sheet.outdated_rows:
+        outdated = ", ".join(sheet.outdated_rows[:10])
         words.append(
-            f"It shows an earlier mark for {', '.join(sheet.behind[:10])}, which does not count. "
+            f"It shows an earlier mark for {outdated}, which does not count. "
             "To change a mark back, open marks.csv afresh and type it there."
         )
     if sheet.emptied:
@@ -155,7 +159,7 @@ def _unfinished_mark_warnings(new: Sequence[Mark], record: sheets.MarkRecord) ->
     waiting, unseen = 0, 0
     for marks in (record.current(*answer) for answer in answers):
         unfinished = [mark for mark in marks if mark.points is None]
-        if given(marks):
+        if marks_with_points(marks):
             unseen += any(mark.comment for mark in unfinished)
         else:
             waiting += any(mark.comment or mark.met for mark in unfinished)

@@ -90,7 +90,7 @@ def _standings_by_person(
     other: GradedClass, accounts: Accounts
 ) -> Iterator[tuple[Person, Standing]]:
     """Yield the other class's standings, each with its student as the quiz's class knows them."""
-    bank = other.folder.stored_bank().as_set(*other.state.choices)
+    bank = other.folder.stored_bank().with_settings(*other.state.choices)
     for standing in Book(other, bank).standings(MarkRecord(other.folder.mark_record)):
         if person := standing.account.person:
             ids = [id_ for id_ in person.ids if not id_.scope and id_.issuer != KEY]

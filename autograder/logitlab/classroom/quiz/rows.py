@@ -52,7 +52,7 @@ class RowsImport:
         self._refused: list[RefusedRow] = []
         for typed in classroom.policy.students:  # a table in course.toml makes a student known
             if not self.people.resolve(typed):
-                self.people.roster.assume(typed)
+                self.people.roster.add_unconfirmed(typed)
 
     def take(
         self, file: str, rows: Sequence[TypedRow], only: Sequence[str], dropped: Collection[str]

@@ -10,7 +10,7 @@ from logitlab.assignment.bank import Question
 from logitlab.classroom.grades.standings import Standing
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.kinds import Automatic
-from logitlab.kit.kinds.choice import Options, option_in
+from logitlab.kit.kinds.choice import Options, option_as_markdown
 from logitlab.kit.suites.verdict import Failure
 
 Member = TypeVar("Member")
@@ -98,7 +98,7 @@ def option_losses(question: Question, losers: Sequence[Standing]) -> list[Option
     rows = []
     for letter, explanation in kind.explanations.items():
         if keys := [s.key for s in losers if letter in _wrong_options(question, s)]:
-            text = option_in(question.prompt, letter)
+            text = option_as_markdown(question.prompt, letter)
             rows.append(OptionLoss(letter, text, explanation, letter in kind.key, keys))
     return sorted(rows, key=lambda row: -len(row.students))
 

@@ -10,7 +10,7 @@ from logitlab.kit.kinds.written import Rubric
 from logitlab.render.cells import parts_html
 from logitlab.render.pictures import Unshown
 from logitlab.sheets import Marking
-from logitlab.sheets.marks.ticks import item_text, matched
+from logitlab.sheets.marks.ticks import item_text, ticks_for_items
 
 EXAMPLES = 3  # for each rubric item
 
@@ -77,7 +77,7 @@ def _items_earned(marking: Marking, rubric: Rubric) -> dict[int, bool]:
     if is_all_or_nothing and all(points > 0 for points, _ in rubric.criteria):
         return dict.fromkeys(range(len(rubric.criteria)), marking.fraction == 1)
     texts = [item_text(text) for _, text in rubric.criteria]
-    if all_known := matched(marking.items, texts):
+    if all_known := ticks_for_items(marking.items, texts):
         return dict(enumerate(all_known))
     ticks = dict(marking.items)  # the rubric has changed since, or nothing was ticked
     return {at: ticks[text] for at, text in enumerate(texts) if text in ticks}

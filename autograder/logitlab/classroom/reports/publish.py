@@ -136,7 +136,7 @@ def class_wide_holds(standings: Iterable[Standing]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for standing in standings:
         for hold in standing.holds:
-            if hold.is_of_class and not standing.is_group:
+            if hold.is_class_wide and not standing.is_group:
                 found.setdefault(describe([hold]), []).append(standing.key)
     return found
 

@@ -15,7 +15,7 @@ from logitlab.course.people import Id, Person, Roster, name_words
 from logitlab.policy.holds import describe
 from logitlab.sheets.table import Cell
 from logitlab.support.errors import UserError
-from logitlab.support.files import quoted
+from logitlab.support.files import quote_for_shell
 
 # Causes that may stand for any fault at all, so that their return shows no lasting mistake.
 _TOO_GENERAL = {"", "line", "crash", "condition", "one_part", "factor", "offset"}
@@ -109,7 +109,7 @@ class Term:
         """Return the term's students, in the order of their keys."""
         rows: dict[Person, TermRow] = {}
         for entry in self._entries:
-            person = self._roster.having(entry.id)[0]
+            person = self._roster.with_any_id(entry.id)[0]
             rows.setdefault(person, TermRow(person)).entries.append(entry)
         return sorted(rows.values(), key=lambda row: row.key.casefold())
 
@@ -145,7 +145,7 @@ class Term:
         person = self._roster.add(replace(account.person, ids=ids), others)
         added[person] = account.person
         if account.row:
-            self._roster.rename(person, account.person.name)
+            self._roster.enrol_as(person, account.person.name)
         return id_
 
     def _with_anonymous_uploads(self, students: Sequence[TermRow]) -> set[str]:
@@ -166,7 +166,8 @@ class Term:
             raise UserError(
                 f"The students of {folder} have no ids that last beyond that assignment, and a "
                 "name alone cannot tell who is who. Once any anonymous marking has ended, give it "
-                f"an export that names them: logitlab gradebook {quoted(folder)} EXPORT.csv"
+                "an export that names them: "
+                f"logitlab gradebook {quote_for_shell(folder)} EXPORT.csv"
             )
         return set(anonymous.values())
 

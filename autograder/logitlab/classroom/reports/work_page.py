@@ -19,7 +19,7 @@ from logitlab.kit.written import finding
 from logitlab.kit.written.cells import NotebookCell
 from logitlab.render.cells import parts_html
 from logitlab.render.pages import render_page
-from logitlab.render.pictures import Unshown, lightened
+from logitlab.render.pictures import Unshown, shrink_for_page
 from logitlab.support.files import write_atomically
 
 MAX_CHARACTERS = 1_000_000  # of one notebook or script
@@ -62,7 +62,7 @@ def _render_document(folder: ClassFolder, bank: Bank, document: Document) -> _Re
     edition = re.compile(rf"{re.escape(editions.comment_start(bank.assignment))}[^<>]*>")
 
     def picture(key: str) -> bytes | Unshown:
-        return stored_picture(folder, key) or lightened(reader.pictures[key])
+        return stored_picture(folder, key) or shrink_for_page(reader.pictures[key])
 
     cells = {}
     for cell in document.cells:

@@ -20,13 +20,15 @@ from logitlab.kit.environment.machine_fault import raise_if_shortage
 from logitlab.support.files import replacing
 
 
-def keep(folder: ClassFolder, student: UploadLabel, digest: str, files: list[Entry] | None) -> None:
+def keep_upload(
+    folder: ClassFolder, student: UploadLabel, digest: str, files: list[Entry] | None
+) -> None:
     """Store the `files` that `fingerprint` gave for an upload, unless a good copy is there.
 
     `files` is None for an upload that cannot be read whole, which is not kept.
     """
     path = folder.kept_upload(student.key, digest)
-    if files is not None and kept(folder, student, digest) is None:
+    if files is not None and read_kept_upload(folder, student, digest) is None:
         # Two attempts may hold files of one name, which zipfile warns of. Both are kept.
         with (
             replacing(path) as target,
@@ -41,7 +43,7 @@ def keep(folder: ClassFolder, student: UploadLabel, digest: str, files: list[Ent
                     shutil.copyfileobj(source, copy)
 
 
-def kept(folder: ClassFolder, student: UploadLabel, digest: str) -> Upload | None:
+def read_kept_upload(folder: ClassFolder, student: UploadLabel, digest: str) -> Upload | None:
     """Return the kept upload with this digest, or None if it is missing or damaged."""
     path = folder.kept_upload(student.key, digest)
     try:

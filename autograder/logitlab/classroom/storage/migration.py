@@ -121,7 +121,7 @@ def _from_format_1(folder: ClassFolder, state: ClassState) -> None:
         if record.student.key != path.parent.name:
             continue  # the copy of a student's folder
         remarks = tuple(r for r in record.student.remarks if not r.startswith(_REPLACED))
-        source = _PLAIN_FOLDER if record.student.is_loose else FROM_LMS
+        source = _PLAIN_FOLDER if record.student.is_named_by_file_only else FROM_LMS
         handin = Handin(replace(record.student, remarks=remarks), NOT_KEPT, source)
         if record.replaced:
             place = str(Path(record.replaced_from).parent)
@@ -140,7 +140,12 @@ def _with_lms_guessed(student: UploadLabel) -> UploadLabel:
 
     Only Canvas and Moodle give no time, and Canvas runs the words of a name together.
     """
-    if student.system or student.is_loose or student.submitted_at or len(student.ids) != 1:
+    if (
+        student.system
+        or student.is_named_by_file_only
+        or student.submitted_at
+        or len(student.ids) != 1
+    ):
         return student
     is_joined = student.name == "".join(student.name.lower().split())
     return replace(student, system=CANVAS if is_joined else MOODLE)

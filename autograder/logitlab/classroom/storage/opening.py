@@ -20,7 +20,7 @@ from logitlab.classroom.students.course import GradedClass, add_to_roster
 from logitlab.kit.kinds.quiz import Place
 from logitlab.policy import Rules
 from logitlab.support.errors import UserError
-from logitlab.support.files import explaining_failure, quoted
+from logitlab.support.files import explaining_failure, quote_for_shell
 
 
 @dataclass
@@ -32,7 +32,7 @@ class OpenClass(GradedClass):
     @cached_property
     def bank(self) -> Bank:
         """The class's stored bank, with course.toml's `leave_out` and `any_edition` applied."""
-        return self.folder.stored_bank().as_set(*self.question_settings)
+        return self.folder.stored_bank().with_settings(*self.question_settings)
 
     @property
     def question_settings(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -99,7 +99,7 @@ class OpenClass(GradedClass):
     def require_finished_grading(self) -> None:
         """Refuse to use stored results unless the last `grade` ended, under today's settings."""
         state = self.state
-        finish = f"logitlab grade {state.assignment} --out {quoted(self.folder.root)}"
+        finish = f"logitlab grade {state.assignment} --out {quote_for_shell(self.folder.root)}"
         if state.unread:
             raise UserError(f"The grading of {state.unread[0]} did not finish. Grade it again.")
         if not state.is_finished:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank, decode_bank, encode_bank, is_fresh
-from logitlab.assignment.editions import of_other_edition, with_other_checks
+from logitlab.assignment.editions import questions_of_other_edition, questions_with_other_checks
 from logitlab.build.assignments import course_bank
 from logitlab.classroom.storage import kept_uploads
 from logitlab.classroom.storage.opening import OpenClass
@@ -19,7 +19,7 @@ from logitlab.hosts import bundle
 from logitlab.intake import read_upload
 from logitlab.intake.submission import Document
 from logitlab.support.errors import UserError
-from logitlab.support.files import files_in, quoted, write_atomically
+from logitlab.support.files import files_in, quote_for_shell, write_atomically
 
 HANDOUTS_READ = 9  # how many uploads are read to tell which handout the class had
 
@@ -89,10 +89,10 @@ def _refuse_checks_not_released(classroom: OpenClass, present: Bank) -> None:
     Only the instructor knows whether a changed check was meant for this class.
     """
     bank, texts = (
-        present.as_set(*classroom.question_settings),
+        present.with_settings(*classroom.question_settings),
         _sample_of_notebooks(classroom, present),
     )
-    counts = Counter(name for text in texts for name in with_other_checks(bank, text))
+    counts = Counter(name for text in texts for name in questions_with_other_checks(bank, text))
     if changed := [name for name, count in counts.items() if 2 * count >= len(texts)]:
         raise UserError(
             f"The checks of {', '.join(changed)} have changed since this class's handout was made. "
@@ -112,9 +112,14 @@ def _refuse_if_earlier_release_fits_better(classroom: OpenClass, release: Path, 
 
     def count_differences(candidate: Bank) -> int:
         """Count the questions that differ from this bank's, over all the handouts."""
-        with_settings = candidate.as_set(*classroom.question_settings)
+        with_settings = candidate.with_settings(*classroom.question_settings)
         return sum(
-            len({*of_other_edition(with_settings, text), *with_other_checks(with_settings, text)})
+            len(
+                {
+                    *questions_of_other_edition(with_settings, text),
+                    *questions_with_other_checks(with_settings, text),
+                }
+            )
             for text in texts
         )
 
@@ -128,8 +133,8 @@ def _refuse_if_earlier_release_fits_better(classroom: OpenClass, release: Path, 
     if (closest := min(counts, key=lambda path: counts[path])) != release:
         raise UserError(
             f"{release} was released again after this class got its handout. To grade on the "
-            f"release that they had, add --release {quoted(closest)}. For the newest, add "
-            f"--release {quoted(release / 'autograder.zip')}."
+            f"release that they had, add --release {quote_for_shell(closest)}. For the newest, add "
+            f"--release {quote_for_shell(release / 'autograder.zip')}."
         )
 
 
@@ -140,7 +145,7 @@ def _sample_of_notebooks(classroom: OpenClass, bank: Bank) -> list[str]:
     """
     names = {bank.assignment: [*bank.points]}
     uploads = (
-        kept_uploads.kept(classroom.folder, h.student, h.counting_digest)
+        kept_uploads.read_kept_upload(classroom.folder, h.student, h.counting_digest)
         for h in classroom.state.handins.values()
     )
     documents = (read_upload(upload, bank.assignment, names) for upload in uploads if upload)

@@ -11,7 +11,7 @@ from logitlab.grading.results import Result
 from logitlab.grading.written import Answer, WrittenReader
 from logitlab.intake import Upload
 from logitlab.intake.submission import Document, Unreadable
-from logitlab.render.pictures import Unshown, lightened
+from logitlab.render.pictures import Unshown, shrink_for_page
 from logitlab.support.files import explaining_failure, write_atomically
 
 
@@ -37,7 +37,7 @@ def with_pictures_stored(
     if isinstance(document, Document) and any(map(_picture_keys, result.answers.values())):
         for key, data in WrittenReader(bank).pictures(document).items():
             if not _path(folder, key).is_file():
-                if isinstance(scaled := lightened(data), Unshown):
+                if isinstance(scaled := shrink_for_page(data), Unshown):
                     why_unshown[key] = scaled.reason
                 else:
                     _store(_path(folder, key), scaled)

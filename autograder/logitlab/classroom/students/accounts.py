@@ -73,7 +73,9 @@ class Accounts:
         self._revisions: defaultdict[str, list[Handin]] = defaultdict(list)
         for handin in graded_class.state.handins.values():
             self._revisions[handin.revises].append(handin)
-        self._is_from_lms = any(h.student.lacks_logins for h in graded_class.state.handins.values())
+        self._is_from_lms = any(
+            h.student.may_have_more_ids for h in graded_class.state.handins.values()
+        )
         self._add_accounts_with_uploads()
         with_work = [*self._by_person, *self.owners.group_of]
         # Somebody who seems to have handed in nothing may then be behind one of the uploads.
@@ -115,7 +117,9 @@ class Accounts:
 
     def is_anonymous(self, person: Person) -> bool:
         """Return whether no id ties this student to their work on other assignments."""
-        return person.is_anonymous or (self._is_from_lms and person in self.people.roster.assumed)
+        return person.is_anonymous or (
+            self._is_from_lms and person in self.people.roster.unconfirmed
+        )
 
     def _add_accounts_with_uploads(self) -> None:
         """Add an account for each first attempt, be it a student's or a group's."""
@@ -207,11 +211,11 @@ class Accounts:
         """Return the student to whom a grade went out, adding them to the roster if need be."""
         if record.key in self._state.handins:
             return self.people.uploader(record.key)
-        by_id = (person for id_ in record.ids for person in self.people.having(id_))
+        by_id = (person for id_ in record.ids for person in self.people.with_any_id(id_))
         typed = record.ids[0].text if record.ids else record.key
         found = next(chain(by_id, self.people.resolve(typed)), None)
-        person = found or self.people.roster.assume(typed)
-        self.people.roster.give(person, Id(KEY, record.key, self.people.scope))
+        person = found or self.people.roster.add_unconfirmed(typed)
+        self.people.roster.add_ids(person, Id(KEY, record.key, self.people.scope))
         return person
 
 
@@ -221,7 +225,12 @@ def _display_name(key: str, person: Person | None, handin: Handin | None) -> str
     The export's name is preferred to the upload's, since it is the newer and the fuller.
     """
     upload = handin.student if handin and handin.key == key else None
-    if person and person.is_enrolled and person.name and not (upload and upload.is_loose):
+    if (
+        person
+        and person.is_enrolled
+        and person.name
+        and not (upload and upload.is_named_by_file_only)
+    ):
         return person.name
     if upload:
         return upload.name

@@ -8,7 +8,7 @@ from logitlab.classroom.storage.state import Grouping
 from logitlab.classroom.students.identifying import ClassPeople
 from logitlab.course.people import Person, fold_id
 from logitlab.intake.submission import UploadLabel
-from logitlab.sheets.table import fold
+from logitlab.sheets.table import fold_title
 
 
 @dataclass
@@ -49,10 +49,10 @@ def form_groups(
     `group_uploads` is from `uploads_by_group_name`. `outcome` is equal for the keys of uploads that
     earn the same.
     """
-    members, listed_names = dict(listed), set(map(fold, listed))
+    members, listed_names = dict(listed), set(map(fold_title, listed))
     for person, stored in people.listed():
         name = exported.get(stored.row.id, "")
-        if name and fold(name) not in listed_names:
+        if name and fold_title(name) not in listed_names:
             members.setdefault(name, []).append(person)
     group_upload_keys = {key for keys in group_uploads.values() for key in keys}
     groups = []
@@ -79,8 +79,10 @@ def uploads_by_group_name(
 
     Each LMS drops other characters from a name, so a name that fits exactly is tried first.
     """
-    listed = set(map(fold, grouping.listed))
-    exported = {name for name in grouping.exported.values() if name and fold(name) not in listed}
+    listed = set(map(fold_title, grouping.listed))
+    exported = {
+        name for name in grouping.exported.values() if name and fold_title(name) not in listed
+    }
     groups_by_spelling: defaultdict[str, list[str]] = defaultdict(list)
     for group in [*grouping.listed, *sorted(exported)]:
         for spelling in _spellings(group):
@@ -117,5 +119,5 @@ def group_by_member(groups: Sequence[Group]) -> Mapping[Person, Group]:
 def _spellings(name: str) -> Iterator[str]:
     """Yield the forms under which a name is compared: nearly exact, and then loose."""
     yield f"exactly {fold_id(name.replace('_', ' '))}"
-    if fold(name):
-        yield fold(name)
+    if fold_title(name):
+        yield fold_title(name)

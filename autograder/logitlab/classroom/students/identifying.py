@@ -17,16 +17,16 @@ from logitlab.course.people import (
     Id,
     Person,
     Roster,
-    are_unlike,
     fold_id,
     name_letters,
     name_words,
+    names_share_no_word,
 )
 from logitlab.intake.submission import UploadLabel
 from logitlab.intake.uploads import safe_key, student_key
 from logitlab.policy.settings import StudentSettings
 from logitlab.sheets import ExportRow
-from logitlab.sheets.table import fold
+from logitlab.sheets.table import fold_title
 from logitlab.support.errors import UserError
 
 # Issuers of internal ids, which tie a person to an upload's key and to a row's index in a class.
@@ -63,9 +63,9 @@ class ClassPeople:
         listed: dict[Person, ExportRow] = {}
         for at, row in enumerate(stored.row for stored in rows):
             person = roster.add(replace(row.person, ids=self._scoped(row.person.ids)), listed)
-            roster.rename(person, row.person.name)
+            roster.enrol_as(person, row.person.name)
             keys = Id(KEY, row_key(row), scope), Id(KEY, row_key(row))
-            roster.give(person, Id(_ROW, str(at), scope), *keys)
+            roster.add_ids(person, Id(_ROW, str(at), scope), *keys)
             listed[person] = row
         matcher = _Matcher(self, listed, uploads)
         self.matches = {upload.key: matcher.match(upload) for upload in uploads}  # by key
@@ -79,7 +79,7 @@ class ClassPeople:
 
     def uploader(self, key: str) -> Person:
         """Return the person whom the upload with that key is named after."""
-        return self.roster.having(Id(_UPLOAD, key, self.scope))[0]
+        return self.roster.with_any_id(Id(_UPLOAD, key, self.scope))[0]
 
     def uploads_of(self, person: Person) -> list[str]:
         """Return the keys of the uploads that are named after this person."""
@@ -93,16 +93,18 @@ class ClassPeople:
     def listed(self) -> list[tuple[Person, StoredRow]]:
         """Return everyone whom this class's exports list, each with their row."""
         ids = (Id(_ROW, str(at), self.scope) for at in range(len(self._rows)))
-        return [(self.roster.having(i)[0], row) for i, row in zip(ids, self._rows, strict=True)]
+        return [
+            (self.roster.with_any_id(i)[0], row) for i, row in zip(ids, self._rows, strict=True)
+        ]
 
-    def having(self, id_: Id) -> list[Person]:
+    def with_any_id(self, id_: Id) -> list[Person]:
         """Return those with this id, which is given as a class stores it: without a scope."""
-        return self.roster.having(*self._scoped([id_]))
+        return self.roster.with_any_id(*self._scoped([id_]))
 
     def with_ids_of(self, upload: UploadLabel) -> list[Person]:
         """Return everyone who has an id that the upload's name shows."""
         lms_ids = [id_ for id_ in self.ids_of(upload) if id_.issuer != SCHOOL]
-        found = self.roster.having(*lms_ids)
+        found = self.roster.with_any_id(*lms_ids)
         # Unless the upload and the export share an LMS's numbering, the ids may be of any kind.
         is_other_export = (
             bool(self._rows) and self._rows[0].row.person.ids[0].issuer != upload.system
@@ -131,7 +133,7 @@ class ClassPeople:
             person = next(iter(found), None) or self.roster.add_new(Person("", []))
             for other in found:
                 self.roster.join(person, other)
-            self.roster.give(person, *(Id(SCHOOL, name) for name in names))
+            self.roster.add_ids(person, *(Id(SCHOOL, name) for name in names))
 
     def _at_most_one(self, typed: str) -> list[Person]:
         if len(found := self.resolve(typed)) > 1:
@@ -152,18 +154,20 @@ class ClassPeople:
         match, ids = self.matches[upload.key], self.ids_of(upload)
         if match.problem or (match.is_by_name and not self._uses_names):
             # Two files in one folder are two students, even if they are called 0123 and 123.
-            others = match.people or (placed if upload.is_loose else ())
-            person = self.roster.add(Person("" if upload.is_loose else upload.name, ids), others)
+            others = match.people or (placed if upload.is_named_by_file_only else ())
+            person = self.roster.add(
+                Person("" if upload.is_named_by_file_only else upload.name, ids), others
+            )
         else:
             person = match.people[0]
-            for known in self.roster.having(*ids):
+            for known in self.roster.with_any_id(*ids):
                 if not known.is_enrolled and self.roster.can_join(person, known):
                     self.roster.join(person, known)
-            if match.is_by_name or not upload.is_loose:
+            if match.is_by_name or not upload.is_named_by_file_only:
                 fitting = [id_ for id_ in ids if self.roster.can_join(person, Person("", [id_]))]
-                self.roster.give(person, *fitting)
+                self.roster.add_ids(person, *fitting)
         keys = [Id(_UPLOAD, upload.key, self.scope), Id(KEY, upload.key, self.scope)]
-        self.roster.give(person, *keys, Id(KEY, upload.key))
+        self.roster.add_ids(person, *keys, Id(KEY, upload.key))
         return person
 
 
@@ -198,7 +202,7 @@ class _Matcher:
         }
         # A Canvas quiz joins name and id, so a name's last digits may have been read as the id's.
         self.by_name_and_id = {
-            fold(person.name + id_.text): person
+            fold_title(person.name + id_.text): person
             for person in enrolled
             for id_ in person.ids
             if id_.issuer == CANVAS
@@ -217,7 +221,7 @@ class _Matcher:
 
     def match(self, upload: UploadLabel) -> Match:
         """Match an upload by its ids if any fits, and else by its name."""
-        if joined := self.by_name_and_id.get(fold(upload.key)):
+        if joined := self.by_name_and_id.get(fold_title(upload.key)):
             return Match((joined,))
         return (
             self._match_by_id(upload)
@@ -266,10 +270,11 @@ class _Matcher:
         ):
             # Under blind marking, all uploads have one name.
             return (
-                fold(upload.name) != fold(row.alias) and self.namesakes[_name_words_of(upload)] < 2
+                fold_title(upload.name) != fold_title(row.alias)
+                and self.namesakes[_name_words_of(upload)] < 2
             )
-        is_blind = row is not None and fold(upload.name) == fold(row.alias)
-        return are_unlike(upload.name, person.name) and not is_blind
+        is_blind = row is not None and fold_title(upload.name) == fold_title(row.alias)
+        return names_share_no_word(upload.name, person.name) and not is_blind
 
     def _match_by_name(self, upload: UploadLabel) -> Match:
         """Match by name an upload whose ids fit nobody.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from logitlab.classroom.storage.state import Handin
 from logitlab.classroom.students.accounts import Accounts
-from logitlab.course.people import CANVAS, MOODLE, are_unlike, fold_id
+from logitlab.course.people import CANVAS, MOODLE, fold_id, names_share_no_word
 from logitlab.intake import Upload
 from logitlab.intake.submission import UploadLabel
 from logitlab.support.errors import UserError
@@ -30,8 +30,10 @@ def with_known_keys(
         A group may have a student's number. A name that several uploads have tells nothing, since
         under blind marking all have one name.
         """
-        is_by_number = new.system == MOODLE and not old.is_loose
-        return not (is_by_number and are_unlike(new.name, old.name) and namesakes[old.name] < 2)
+        is_by_number = new.system == MOODLE and not old.is_named_by_file_only
+        return not (
+            is_by_number and names_share_no_word(new.name, old.name) and namesakes[old.name] < 2
+        )
 
     key_by_group_name = {
         handins[key].student.name: key for key in accounts.owners.group_by_upload_key
@@ -72,7 +74,9 @@ def group_uploads_of_partners(uploads: Sequence[Upload], accounts: Accounts) -> 
         if len(theirs) != 1 or theirs[0].upload_key in ("", theirs[0].key):
             continue
         # On Moodle, a group may have a student's number.
-        is_same_student = student.system != MOODLE or not are_unlike(student.name, theirs[0].name)
+        is_same_student = student.system != MOODLE or not names_share_no_word(
+            student.name, theirs[0].name
+        )
         is_new = student.key not in accounts.people.matches
         if is_same_student and is_new:
             shared[student.key] = theirs[0].upload_key

@@ -115,7 +115,7 @@ class Owners:
             raise UserError(
                 ambiguous_name_message(typed, place, [person.label for person in found])
             )
-        person = found[0] if found else self._people.roster.assume(typed)
+        person = found[0] if found else self._people.roster.add_unconfirmed(typed)
         self.typed_names.setdefault(person, typed)
         return person
 
@@ -153,10 +153,10 @@ class Owners:
         if len(owners) > 1:
             labels = [owner if isinstance(owner, str) else owner.label for owner in owners]
             raise UserError(ambiguous_name_message(entry.name, entry.place, labels))
-        if not owners or owners[0] in self._people.roster.assumed:
+        if not owners or owners[0] in self._people.roster.unconfirmed:
             self.unknown.append(entry)
         if not owners and _gives_a_grade(entry):
-            owners = [self._people.roster.assume(entry.name)]
+            owners = [self._people.roster.add_unconfirmed(entry.name)]
         for owner in owners:
             self.entries[owner].append(entry)
             if isinstance(owner, Person) and owner not in self.group_of:

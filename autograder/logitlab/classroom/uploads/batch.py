@@ -15,7 +15,7 @@ from logitlab.assignment.digests import result_digest
 from logitlab.classroom.marking.earlier_texts import with_earlier_texts
 from logitlab.classroom.reports.work_page import write_work_page
 from logitlab.classroom.storage.folder import StoredResult
-from logitlab.classroom.storage.kept_uploads import kept
+from logitlab.classroom.storage.kept_uploads import read_kept_upload
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.classroom.storage.state import NOT_KEPT, UploadDoubt
 from logitlab.classroom.storage.stored_pictures import with_pictures_stored
@@ -115,7 +115,9 @@ def uploads_to_grade(
         )
         if is_current:
             continue
-        if upload := kept(folder, handin.student, handin.counting_digest) or arrived.get(key):
+        if upload := read_kept_upload(
+            folder, handin.student, handin.counting_digest
+        ) or arrived.get(key):
             uploads.append(upload)
     return uploads
 

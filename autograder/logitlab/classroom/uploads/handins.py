@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from logitlab.assignment import paths
 from logitlab.assignment.digests import digest as digest_of
-from logitlab.classroom.storage.kept_uploads import fingerprint, keep, kept
+from logitlab.classroom.storage.kept_uploads import fingerprint, keep_upload, read_kept_upload
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.classroom.storage.state import (
     FROM_LMS,
@@ -65,7 +65,7 @@ class DownloadImport:
         The state's hand-ins are replaced only at the end, so an interruption changes none.
         """
         former_source = self.state.sources.get(self.folder_path)
-        loose = [upload for upload in uploads if upload.student.is_loose]
+        loose = [upload for upload in uploads if upload.student.is_named_by_file_only]
         folder_number = self._source_number(loose)
         fingerprints = {upload.student.key: fingerprint(upload) for upload in uploads}
         self._number_download({key: digest for key, (digest, _) in fingerprints.items()})
@@ -81,7 +81,7 @@ class DownloadImport:
         for upload in uploads:
             key = upload.student.key
             digest, files = fingerprints[key]
-            source = folder_number if upload.student.is_loose else FROM_LMS
+            source = folder_number if upload.student.is_named_by_file_only else FROM_LMS
             if revision_key := self.revisions.take(upload.student, digest, source):
                 key = revision_key
             else:
@@ -94,7 +94,7 @@ class DownloadImport:
                     first, download=max(first.download, self._download_number)
                 )
             upload = replace(upload, student=replace(upload.student, key=key))
-            keep(self.classroom.folder, upload.student, digest, files)
+            keep_upload(self.classroom.folder, upload.student, digest, files)
             if handins[key].counting_digest == digest:
                 counting[key] = upload
         self.state.returned = [self._with_digest(record, handins) for record in self.state.returned]
@@ -326,7 +326,7 @@ class DownloadImport:
 
     def _is_other_assignment(self, handin: Handin) -> bool:
         """Return whether the student's own upload is work for another assignment."""
-        upload = kept(self.classroom.folder, handin.student, handin.own)
+        upload = read_kept_upload(self.classroom.folder, handin.student, handin.own)
         return upload is not None and self._why_unreadable(upload) == "wrong assignment"
 
 

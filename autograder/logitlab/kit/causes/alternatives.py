@@ -71,7 +71,7 @@ def other_expressions(
     """Yield expressions to put in the node's place, each after its rank.
 
     `names` are the function's local names. `is_value` is false for a string, a module and what is
-    called: no variable replaces those, and no step is added to them.
+    function_suite: no variable replaces those, and no step is added to them.
     """
     is_target = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
     if is_target:

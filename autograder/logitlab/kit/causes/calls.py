@@ -29,7 +29,9 @@ class _Finding(NamedTuple):
     words: str  # they end a sentence that starts "On this case"
 
 
-def uses_on(case: Case, suite: Suite, names: Sequence[str], bench: Workbench) -> list[Use] | None:
+def record_calls(
+    case: Case, suite: Suite, names: Sequence[str], bench: Workbench
+) -> list[Use] | None:
     """Run the answer on the case, and return the calls that it makes to the named functions.
 
     Return None if it does not return, or its calls are too many or hold an inf or a nan.
@@ -82,7 +84,7 @@ def calls_reason(trial: Trial, shown: Attempt, bench: Workbench) -> Reason | Non
 def _compare_calls(attempt: Attempt, suite: Suite, bench: Workbench) -> _Finding | None:
     """Return the first difference on this case, or that it fails in spite of the right calls."""
     names = list(dict.fromkeys(use.function for use in attempt.case.uses))
-    all_yours = uses_on(attempt.case, suite, names, bench) or []
+    all_yours = record_calls(attempt.case, suite, names, bench) or []
     for name in names:
         model = [use for use in attempt.case.uses if use.function == name]
         yours = [use for use in all_yours if use.function == name]

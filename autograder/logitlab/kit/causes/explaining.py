@@ -65,7 +65,7 @@ _DOUBTFUL_MATCHES: set[ReasonId] = {"symptom", "likeness"}
 _FIRM_FACTS: set[ReasonId] = {"calls", "not_finite", "hidden"}
 
 
-def for_explaining(trial: Trial) -> Suite:
+def suite_for_explaining(trial: Trial) -> Suite:
     """Return the trial's suite with a longer time limit, since steps limit the search for causes.
 
     An answer that has hung gets less, because a loop in a module or around `except:` escapes the
@@ -84,7 +84,7 @@ def can_be_explained(failure: Failure | None) -> bool:
     )
 
 
-def explained(
+def explain_failure(
     failure: Failure,
     trial: Trial,
     functions: Sequence[str],

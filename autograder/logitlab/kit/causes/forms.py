@@ -24,7 +24,7 @@ from ..suites.trial import Attempt, Runner, Trial
 from .expected import expected_result
 from .reasons import Reason
 
-SHARE = 0.75  # of a check's points, if only the form keeps an answer from passing it
+WRONG_FORM_SHARE = 0.75  # of a check's points, if only the form keeps an answer from passing it
 MAX_REORDERED_PARTS = 4  # of a tuple whose order may be wrong
 
 # It takes an output, the `form` that is wanted, and the right value if the case holds one. It
@@ -39,7 +39,7 @@ class ShapeFix(NamedTuple):
     words: str  # what was wrong with the form
 
 
-class ReformedRunner:
+class ShapeFixingRunner:
     """A runner that applies a `ShapeFix` to each output, so that the values can be scored."""
 
     def __init__(self, runner: Runner, suite: Suite, fix: ShapeFix) -> None:
@@ -58,7 +58,7 @@ class ReformedRunner:
         ]
 
 
-def reform_of(trial: Trial) -> ShapeFix | None:
+def find_shape_fix(trial: Trial) -> ShapeFix | None:
     """Return a fix under which every case of the first failed check would hold, if there is one."""
     if (failed := trial.first_failed) is None or trial.stopped:
         return None

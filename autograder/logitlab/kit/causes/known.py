@@ -31,7 +31,7 @@ class Match(NamedTuple):
         return any(math.isfinite(x) and x % 1 for result in results for x in _numbers_in(result))
 
     @property
-    def is_telling(self) -> bool:
+    def is_conclusive(self) -> bool:
         """Whether this check alone is enough to name the mistake."""
         return self.shares_decimals or len(self.wrong) >= MANY_CASES
 
@@ -42,7 +42,7 @@ class Match(NamedTuple):
         return always_breaks_down and not self.shares_decimals
 
 
-def match_in(trial: Trial, check: int) -> Match | None:
+def find_known_mistake(trial: Trial, check: int) -> Match | None:
     """Return the known mistake that first fails that check and behaves like the answer there.
 
     Return None if there is none, or if several cannot be told apart.
@@ -78,13 +78,15 @@ def reason_for(match: Match, trial: Trial) -> Reason | None:
     # An older bank does not say what the mistake gives on the later checks that it may fail.
     later_checks_are_unknown = match.trace.later is None and match.trace.also != []
     if match.differs_in or later_checks_are_unknown:
-        if not (match.is_telling or is_variable or _differs_only_by_chance(match, trial)):
+        if not (match.is_conclusive or is_variable or _differs_only_by_chance(match, trial)):
             return None
         opening = "In this check, its results match those of a known mistake."
         return Reason(id_, f"{opening}\n{hint}" if hint else "", "this check", subject=name)
     opening = "Its results match those of a known mistake."
     compares_no_values = all(a.crash or a.changed or _is_measured(a) for a in match.wrong)
-    if not (match.is_telling or is_variable or compares_no_values or match.shares_only_a_symptom):
+    if not (
+        match.is_conclusive or is_variable or compares_no_values or match.shares_only_a_symptom
+    ):
         id_ = "likeness"
         count = sum(not attempt.passed for attempt in trial.every_attempt)
         if count < FEW_CASES:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .problem import Box, ConclusionBox, Mistake, NumberBox, Problem
-from .typed import Unclear, readings
+from .typed import Unclear, possible_numbers
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def judge_box(box: Box, typed: str) -> BoxVerdict:
     try:
         if isinstance(box, ConclusionBox):
             return BoxVerdict("right" if _typed_option(box, typed) == box.key else "wrong")
-        return _judge_number(box, readings(typed, box.kind))
+        return _judge_number(box, possible_numbers(typed, box.kind))
     except Unclear as error:
         return BoxVerdict("unclear", message=str(error))
 

@@ -22,7 +22,7 @@ class Unclear(ValueError):
     """The text cannot be judged. The message says how to write it."""
 
 
-def readings(typed: str, kind: NumberKind) -> list[float]:
+def possible_numbers(typed: str, kind: NumberKind) -> list[float]:
     """Return each number that the text may mean, the literal one first. Most texts mean one.
 
     1,234 may mean two, and so may 43 where a share is asked for. Raise `Unclear` if it means none.

@@ -59,6 +59,6 @@ def installed_versions(names: tuple[str, ...]) -> dict[str, str]:
     return versions
 
 
-def listed(versions: Mapping[str, str]) -> str:
+def format_versions(versions: Mapping[str, str]) -> str:
     """Return the versions as one text, such as "Python 3.11, numpy 2.0.2"."""
     return ", ".join(f"{name} {version}" for name, version in versions.items())

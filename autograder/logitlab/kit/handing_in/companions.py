@@ -25,7 +25,7 @@ _NOT_THE_STUDENTS = {
 _LISTS_A_FOLDER = re.compile(r"\b(r?glob|iglob|listdir|scandir|iterdir|os\.walk)\(")
 
 
-def within_reach(code: str, file_names: list[str]) -> list[str]:
+def files_code_may_open(code: str, file_names: list[str]) -> list[str]:
     """Return the files that the code may open: by name, by a name it builds, or by listing."""
     if not file_names or _LISTS_A_FOLDER.search(code):
         return file_names

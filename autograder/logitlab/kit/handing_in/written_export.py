@@ -41,7 +41,7 @@ class _Packer:
         for name, file in pictures.pictures_named(cell.source, self.beside).items():
             if file:
                 yield self._pack(file) or _warning_if_not_shown(f"`{file}`", self.packed[file])
-            elif (data := pictures.attached(name, cell.attachments())) is not None:
+            elif (data := pictures.attached_picture(name, cell.attachments())) is not None:
                 yield _warning_if_not_shown(f"`{name}`", data)
             elif pictures.is_on_the_web(name):
                 yield f"`{name}` is on the web, and the marker's page fetches nothing. {_PASTE}"

@@ -113,14 +113,14 @@ class Judge(ABC):
         """Return the deprecation warnings that libraries gave while the answer was tried."""
         return ()
 
-    def contradicted(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
+    def contradicted_pass(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
         """Return a saved pass for this very code, if the answer did not pass in this run."""
         if self.is_started and not self.public_failure:
             return None
         passes = (v for v in verdicts if v.question == self.question and v.passed)
         return next((saved for saved in passes if saved.matches_code_in(self.work.program)), None)
 
-    def disputed(
+    def find_dispute(
         self, result: ExerciseResult, verdicts: Sequence[SavedVerdict], key: Key
     ) -> tuple[SavedVerdict | None, str] | None:
         """Return evidence that the student had a better answer than was graded, or None.
@@ -128,7 +128,7 @@ class Judge(ABC):
         The evidence is a pair: the saved pass if there is one, and a comparison in words or "". The
         grade then waits for a person.
         """
-        saved_pass = self.contradicted(verdicts)
+        saved_pass = self.contradicted_pass(verdicts)
         return (saved_pass, "") if saved_pass else None
 
     def may_need_skipped_cells(
@@ -166,7 +166,7 @@ def prerequisites(
     return found
 
 
-def waiting_notes(earlier: Prerequisites, results: Mapping[str, ExerciseResult]) -> list[str]:
+def notes_on_unstarted(earlier: Prerequisites, results: Mapping[str, ExerciseResult]) -> list[str]:
     """Return a sentence for each prerequisite that is not started."""
     return [
         f"It uses {question}, which is not started."

@@ -107,7 +107,7 @@ class LiveWork:
         """Return the source of a function, and then of the student's own helpers that it calls."""
         return self.program.own_functions(name, self.questions)
 
-    def has_moved_on(self, question: str) -> bool:
+    def has_run_past_check(self, question: str) -> bool:
         """Return False, since a kernel has no earlier look to compare with."""
         return False
 

@@ -9,7 +9,9 @@ from ..source.program import Program
 _MIN_NAME_LIKENESS = 0.85  # difflib's ratio, from 0 to 1
 
 
-def empty_helpers(program: Program, names: Iterable[str], asked_for: Collection[str]) -> list[str]:
+def notes_on_empty_helpers(
+    program: Program, names: Iterable[str], asked_for: Collection[str]
+) -> list[str]:
     """Return a sentence for each unwritten stub that the answer with these `names` uses.
 
     Stubs that are `asked_for` are left out, since they are questions with notes of their own.
@@ -19,7 +21,7 @@ def empty_helpers(program: Program, names: Iterable[str], asked_for: Collection[
     return [f"It uses {helper}, which is empty." for helper in empty]
 
 
-def misnamed(program: Program, question: str, questions: Collection[str]) -> list[str]:
+def notes_on_misnamed(program: Program, question: str, questions: Collection[str]) -> list[str]:
     """Return a sentence if a function of the student's has nearly the missing answer's name."""
     own = {
         defined.lower(): defined

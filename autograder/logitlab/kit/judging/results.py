@@ -69,6 +69,6 @@ class ExerciseResult(Struct, frozen=True):
         return self.earned / self.possible if self.possible else 0.0
 
 
-def unanswerable(name: str, possible: float, failure: Failure) -> ExerciseResult:
+def failed_without_checks(name: str, possible: float, failure: Failure) -> ExerciseResult:
     """Return a failed result with no points, for an answer that no check could be tried on."""
     return ExerciseResult(name, "failed", possible, [], failure, failure)

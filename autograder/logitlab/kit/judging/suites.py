@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ..causes.forms import SHARE, ReformedRunner, reform_of
+from ..causes.forms import WRONG_FORM_SHARE, ShapeFixingRunner, find_shape_fix
 from ..plain_data.printing import show
 from ..plain_data.values import Raised
 from ..suites.suite import Suite
@@ -41,9 +41,9 @@ class SuiteJudge:
         self.failure: Failure | None
         self.shares: list[float]  # of each check's points, from 0 to 1
         self.followed_through: Sequence[str] = ()  # the answers that model answers stood in for
-        self.is_as_at_end = True  # whether that look can be repeated at the notebook's end
+        self.can_repeat_at_end = True  # whether that look can be repeated at the notebook's end
 
-    def look(self, make_runner: RunnerMaker, trial: Trial) -> None:
+    def grade_at_end(self, make_runner: RunnerMaker, trial: Trial) -> None:
         """Grade the function as it is at the notebook's end.
 
         `trial` has already tried the public cases, and goes on here to the hidden ones.
@@ -76,7 +76,7 @@ class SuiteJudge:
             if gain > 0 or (gain == 0 and is_clearer):
                 self.trial, self.shares, self.followed_through = trial, shares, replaced
                 self.failure = self._failure_to_show(trial, None if replaced else make_runner)
-                self.is_as_at_end = bool(replaced)
+                self.can_repeat_at_end = bool(replaced)
             if not self.failure:
                 return
 
@@ -93,22 +93,22 @@ class SuiteJudge:
                 if all(trial.passed):
                     advice = _USED_TOO_WIDELY.format(" and ".join(right))
                     self.failure = Failure(seen.claim, seen.example, advice, cause="reuse")
-                    self.shares = [max(share, SHARE) for share in self.shares]
+                    self.shares = [max(share, WRONG_FORM_SHARE) for share in self.shares]
                     return
 
     def _shares(self, trial: Trial, make_runner: RunnerMaker) -> list[float]:
         """Return the share of each check's points. Right values in the wrong form keep most."""
         passed = self._passed(trial)
-        if (reform := reform_of(trial)) is None:
+        if (reform := find_shape_fix(trial)) is None:
             return list(map(float, passed))
-        reformed = Trial(self.suite, ReformedRunner(make_runner(), self.suite, reform))
+        reformed = Trial(self.suite, ShapeFixingRunner(make_runner(), self.suite, reform))
         reformed.run_hidden()
         shares = []
         for passes_as_it_is, passes_reformed in zip(passed, self._passed(reformed), strict=True):
             if passes_as_it_is:
                 shares.append(1.0)
             else:
-                shares.append(SHARE if passes_reformed else 0.0)
+                shares.append(WRONG_FORM_SHARE if passes_reformed else 0.0)
         return shares
 
     def _could_do_better(self, make_runner: RunnerMaker) -> bool:
@@ -152,7 +152,9 @@ class SuiteJudge:
 
     def _shrinker(self, make_runner: RunnerMaker) -> Callable[[int, Attempt], Attempt]:
         """Return a function that makes a failed case smaller, given the index of its check."""
-        return lambda check, attempt: self.key.shrunk(self.suite, check, attempt, make_runner())
+        return lambda check, attempt: self.key.shrink_case(
+            self.suite, check, attempt, make_runner()
+        )
 
     def result(self, public_failure: Failure | None) -> ExerciseResult:
         """Return the result of the best look."""

@@ -11,7 +11,7 @@ from ..kernel.saved_verdicts import SavedVerdict
 from ..plain_data.values import MAX_ENTRIES, NOT_STARTED, Numbers, Text, Value
 from ..suites.headlines import headline
 from ..suites.verdict import Failure
-from ..variables.scoring import whole_of
+from ..variables.scoring import join_variables
 from .judge import Judge
 from .results import ExerciseResult
 from .work import Key
@@ -38,7 +38,7 @@ class VariableJudge(Judge):
 
     Only `self.reading` earns points, or a student could try another guess at each check cell. What
     the student's own kernel showed earns nothing, but if that was better, the grade waits for a
-    person (see `disputed`).
+    person (see `find_dispute`).
 
     A subclass writes:
     - for the public check, `form_failure`, `acknowledge` and `in_words`;
@@ -99,7 +99,7 @@ class VariableJudge(Judge):
         """Read the answer's variables and the id, and add that to `readings`."""
         place = self.work.place
         values = {name: place.read(name, self.max_entries) for name in self.names}
-        value = whole_of(values)
+        value = join_variables(values)
         if all(part == NOT_STARTED for part in values.values()):
             value = NOT_STARTED
         identity = identity_in(place.read(self.identity_variable)) if self.identity_variable else ""
@@ -189,7 +189,7 @@ class VariableJudge(Judge):
         saved = self.saved_reading(saved_pass) if saved_pass else None
         return saved or self._last_in_right_form(self.readings[:-1])
 
-    def contradicted(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
+    def contradicted_pass(self, verdicts: Sequence[SavedVerdict]) -> SavedVerdict | None:
         """Return the saved pass, if this run found no answer of the right form or another one."""
         if (saved_pass := self.current_pass(verdicts)) is None:
             return None
@@ -198,13 +198,13 @@ class VariableJudge(Judge):
         seen = self.saved_reading(saved_pass)
         return saved_pass if seen and not self.are_alike(seen, self.reading) else None
 
-    def disputed(
+    def find_dispute(
         self, result: ExerciseResult, verdicts: Sequence[SavedVerdict], key: Key
     ) -> tuple[SavedVerdict | None, str] | None:
         """Return evidence if the answer that the student last saw would earn more, or may do."""
         saved_pass = self.current_pass(verdicts)
         if (seen := self._seen_by_student(saved_pass)) is None:
-            return super().disputed(result, verdicts, key)
+            return super().find_dispute(result, verdicts, key)
         earned, reading = self.would_earn(seen, key), self.reading
         is_in_form = not self.form_failure(reading)
         if earned is None and is_in_form and self.are_alike(seen, reading):

@@ -54,7 +54,7 @@ class Work(Protocol):
     def own_functions(self, name: str) -> list[str]:
         """Return the source of a function, and then of the student's own helpers that it calls."""
 
-    def has_moved_on(self, question: str) -> bool:
+    def has_run_past_check(self, question: str) -> bool:
         """Return whether the handout's code or another check has run since its first check cell."""
 
     def is_unchanged_since_check(self, question: str) -> bool:
@@ -75,7 +75,7 @@ class SavedWork(Protocol):
     questions: Mapping[str, "Automatic"]
     shared: dict[object, Any]  # a cache, for what one judge works out and others reuse
 
-    def job_alone(self, files: Mapping[str, bytes]) -> "Job":
+    def job_for_whole_notebook(self, files: Mapping[str, bytes]) -> "Job":
         """Return a job that runs every cell with these extra files, for a judge's own run."""
 
 
@@ -113,7 +113,7 @@ class Key(Protocol):
     def prompt(self, question: str) -> str:
         """Return the question's text, in Markdown."""
 
-    def shrunk(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
+    def shrink_case(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
         """Return a smaller case on which the function still fails the check at that index."""
 
     def right_value(self, question: str, student_id: str) -> RightValue:

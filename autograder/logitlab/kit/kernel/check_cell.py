@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..environment.libraries import installed_versions
 from ..judging.judge import Judge
 from ..judging.live import LiveWork
-from ..judging.notes import empty_helpers, misnamed
+from ..judging.notes import notes_on_empty_helpers, notes_on_misnamed
 from ..public import PublicCases
 from .display import Feedback
 from .forecast import refused_imports, version_risks
@@ -57,9 +57,9 @@ def assess_in_public(judge: Judge, work: LiveWork) -> Feedback:
     if not judge.public_failure:
         return judge.feedback([])
     used = work.uses(judge.names)
-    notes = empty_helpers(work.program, judge.names, work.asked_for)
+    notes = notes_on_empty_helpers(work.program, judge.names, work.asked_for)
     for other, kind in work.questions.items():
-        if other == judge.question or other not in used or not kind.called:
+        if other == judge.question or other not in used or not kind.function_suite:
             continue
         if not work.judge_of(other).is_started:
             notes.append(f"It uses `{other}`, which is not started. Do that one first.")
@@ -85,7 +85,7 @@ def _why_not_in_kernel(name: str, work: LiveWork, guide: Guide) -> Feedback | No
             return Feedback("failed", name, headline, [unset.error], guide.how_to_mend(unset))
     if names and not any(answer in work.namespace for answer in names):
         advice = ["No cell has set it since the kernel started.", *guide.how_to_define(names)]
-        notes = misnamed(work.program, name, work.questions)
+        notes = notes_on_misnamed(work.program, name, work.questions)
         return Feedback("not started", name, "is not defined yet", (), notes or advice)
     return None
 
@@ -94,9 +94,9 @@ def _why_not_ready(judge: Judge, work: LiveWork, guide: Guide) -> Feedback | Non
     """Return feedback if the answer is not started, or fails and needs a cell that was not run."""
     name = judge.question
     if not judge.is_started:
-        notes = misnamed(work.program, name, work.questions)
+        notes = notes_on_misnamed(work.program, name, work.questions)
         return Feedback("not started", name, "not started", (), [*notes, _NOT_STARTED])
-    may_lack_names = judge.public_failure and work.questions[name].called
+    may_lack_names = judge.public_failure and work.questions[name].function_suite
     if may_lack_names and (steps := guide.how_to_define(work.uses([name]))):
         return Feedback("not started", name, "needs a cell that has not been run", (), steps)
     return None

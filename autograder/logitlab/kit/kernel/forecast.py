@@ -10,7 +10,7 @@ import tokenize
 import warnings
 from collections.abc import Collection, Iterable, Mapping
 
-from ..environment.libraries import installed_versions, is_importable, listed
+from ..environment.libraries import format_versions, installed_versions, is_importable
 from ..source.statements import Statement
 
 # An `except` clause that would catch a failed import.
@@ -46,8 +46,8 @@ def version_note(grader_versions: Mapping[str, str]) -> list[str]:
     """Return a note on which versions differ and what to do about it, or [] if they agree."""
     if not (yours := other_versions(grader_versions)):
         return []
-    theirs = listed({name: grader_versions[name] for name in yours})
-    note = f"You have {listed(yours)}, but the grader has {theirs}."
+    theirs = format_versions({name: grader_versions[name] for name in yours})
+    note = f"You have {format_versions(yours)}, but the grader has {theirs}."
     if "google.colab" in sys.modules:
         note += " On Colab, leave them as they are, for Colab needs its own versions."
     elif "Python" in yours:

@@ -109,7 +109,7 @@ class Guide:
         given = [Code(f"the cell with {opening_of(s)}", s) for s in self.cases.handout_code]
         for question, kind in self.cases.questions.items():
             for name in kind.answer_names(question):
-                stub = f"def {name}(): ..." if kind.called else f"{name} = ..."
+                stub = f"def {name}(): ..." if kind.function_suite else f"{name} = ..."
                 given.append(Code(f"the cell with your answer to {question}", stub))
         return Program(given, self.cases.handout_code)
 

@@ -30,7 +30,7 @@ class Kind(Struct, frozen=True):
     """
 
     @property
-    def called(self) -> Suite | None:
+    def function_suite(self) -> Suite | None:
         """The suite of cases that the answer is called with, or None if it is not a function."""
         return None
 
@@ -57,7 +57,7 @@ class Automatic(Kind, frozen=True):
     # Whether the answer's code is worth showing to people. False for a typed letter.
     has_code_to_show: ClassVar[bool] = True
     # Whether its judge starts its own run of the notebook. Even an untouched one is then judged.
-    runs_alone: ClassVar[bool] = False
+    has_own_run: ClassVar[bool] = False
     # The libraries that judging it needs besides the kit's own, as pip names them.
     requirements: ClassVar[tuple[str, ...]] = ()
 
@@ -111,7 +111,7 @@ class BadQuestion(Exception):
     """Raised for an author's mistake in a question. Its message says how to mend it."""
 
 
-class Asked(Protocol):
+class LessonView(Protocol):
     """What `Exercise.stored` may ask about its question, while the lesson's bank is built."""
 
     @property
@@ -142,7 +142,7 @@ class Asked(Protocol):
     def is_set_again(self, names: Sequence[str]) -> bool:
         """Return whether the rest of the solved lesson gives these variables other values."""
 
-    def drawn(self, exercise: Any) -> Suite:
+    def draw_cases(self, exercise: Any) -> Suite:
         """Return the suite of cases for an exercise that is a `Function`."""
 
 
@@ -177,11 +177,13 @@ class Exercise:
         """Whether the right answer is whatever the solved lesson gives."""
         return False
 
-    def stored(self, asked: Asked) -> Kind:
+    def stored(self, asked: LessonView) -> Kind:
         """Return the `Kind` that the bank stores. Raise `BadQuestion` for an author's mistake."""
         raise NotImplementedError
 
-    def model_code(self, asked: Asked, lesson: Sequence[Code], given: Sequence[str]) -> list[Code]:
+    def model_code(
+        self, asked: LessonView, lesson: Sequence[Code], given: Sequence[str]
+    ) -> list[Code]:
         """Return code that defines the model answer by itself, or [] if there is none.
 
         The grader runs it in place of a wrong answer, so that later answers which use this one do
@@ -194,7 +196,7 @@ class Exercise:
         """Return the known mistakes and the other right answers, written as a student's code."""
         return []
 
-    def lacks(self, kind: Any) -> list[str]:
+    def missing_aids(self, kind: Any) -> list[str]:
         """Return the teaching aids that the author has left out, for `logitlab verify` to list.
 
         Each is a phrase, such as "an explanation of each option". Hints are looked for elsewhere.

@@ -18,7 +18,7 @@ from ..kernel.saved_verdicts import SavedVerdict
 from ..plain_data.values import Names, Text, Value
 from ..suites.headlines import NOT_AN_OPTION, WRONG_CHOICE
 from ..suites.verdict import Failure
-from .base import Asked, Automatic, BadQuestion, Exercise
+from .base import Automatic, BadQuestion, Exercise, LessonView
 
 # A list item `- **a.** text`, with any indented lines that continue it. Groups: letter and text.
 _OPTION = re.compile(r"^- \*\*(\w)\.\*\*(.*(?:\n .*)*)", re.MULTILINE)
@@ -42,7 +42,7 @@ class Choice(Exercise):
         """The points that the right choice earns."""
         return self.points
 
-    def stored(self, asked: Asked) -> "Options":
+    def stored(self, asked: LessonView) -> "Options":
         """Return the `Options`, after checking that the lesson offers every letter named here."""
         offered = list(options_in(asked.prompt))
         key = sorted(letter.lower() for letter in self.key)
@@ -55,7 +55,7 @@ class Choice(Exercise):
         is_several = not isinstance(self.key, str) or len(key) > 1
         return Options(key, is_several, dict.fromkeys(offered, "") | explained)
 
-    def lacks(self, kind: "Options") -> list[str]:
+    def missing_aids(self, kind: "Options") -> list[str]:
         """Return a reminder if some option has no explanation."""
         return [] if all(kind.explanations.values()) else ["an explanation of each option"]
 
@@ -164,7 +164,7 @@ class ChoiceJudge(VariableJudge):
             checks=[CheckResult("is the right choice", points, passed=not failure)],
             failure=failure,
             public_failure=public_failure,
-            options=[option_in(prompt, letter) for letter in chosen] if failure else [],
+            options=[option_as_markdown(prompt, letter) for letter in chosen] if failure else [],
         )
 
     def _wrong_choice(self, chosen: list[str], prompt: str) -> Failure | None:
@@ -192,7 +192,7 @@ def options_in(prompt: str) -> dict[str, str]:
     return {letter.lower(): " ".join(text.replace("$", "").split()) for letter, text in items}
 
 
-def option_in(prompt: str, letter: str) -> str:
+def option_as_markdown(prompt: str, letter: str) -> str:
     """Return one option in the lesson's own Markdown, or just its letter if it is not listed."""
     item = re.search(rf"(?im)^- (\*\*{letter}\.\*\*.*(?:\n .*)*)", prompt)
     return " ".join(item[1].split()) if item else letter

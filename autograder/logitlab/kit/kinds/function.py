@@ -9,7 +9,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from ..calling.caller import LocalRunner
-from ..causes.explaining import explained, for_explaining
+from ..causes.explaining import explain_failure, suite_for_explaining
 from ..judging.judge import Judge
 from ..judging.results import ExerciseResult
 from ..judging.suites import RunnerMaker, SuiteJudge
@@ -47,7 +47,7 @@ class FunctionCases(Suite, Automatic, tag="Suite", frozen=True):
         return f"{self.seconds:g} s of computing for all its cases together"
 
     @property
-    def called(self) -> Suite:
+    def function_suite(self) -> Suite:
         """The suite that the function is called with, which is this object itself."""
         return self
 
@@ -112,8 +112,8 @@ class FunctionJudge(Judge):
             return self._feedback_on_passing()
         if not earlier_faults:  # otherwise the fault may not be in this function at all
             sources = self.work.own_functions(self.question)
-            bench = self.work.place.runner(for_explaining(trial))
-            failure = explained(failure, trial, sources, bench)
+            bench = self.work.place.runner(suite_for_explaining(trial))
+            failure = explain_failure(failure, trial, sources, bench)
         return Feedback.of_failure(self.question, failure, earlier_faults)
 
     @property
@@ -148,7 +148,7 @@ class FunctionJudge(Judge):
         if self._trial and self.is_started:
             self.suite_judge = judge = SuiteJudge(self.suite, key, self._trial.so_far())
             judge.own_code = self.work.own_functions(self.question)
-            judge.look(partial(self.work.place.runner, self.suite), self._trial)
+            judge.grade_at_end(partial(self.work.place.runner, self.suite), self._trial)
 
     def result(self, key: Key, again: SecondLooks, earlier: Prerequisites) -> ExerciseResult | None:
         """Return the best result of all looks, or None if the function is not started.

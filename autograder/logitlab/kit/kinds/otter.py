@@ -30,7 +30,7 @@ from ..running.run import Job, Run, Trouble
 from ..running.wire import Batch
 from ..source.statements import Code, Statement, python_name, split
 from ..suites.verdict import MAX_OTHERS, Failure, describe_stop
-from .base import Asked, Automatic, Exercise
+from .base import Automatic, Exercise, LessonView
 
 MAX_LINES = 12  # that are shown of a test, and of what it gave
 _PASSED = plain(True)  # the outcome of a test that passes
@@ -65,7 +65,7 @@ class OtterTests(Automatic, tag=True, frozen=True):
     all_or_nothing: bool  # one failed test loses all the points
     seconds: float  # for the tests together, and for each statement of the notebook
     withheld: int = 0  # in a public copy, the number of hidden tests that were left out
-    runs_alone: ClassVar[bool] = True
+    has_own_run: ClassVar[bool] = True
     requirements: ClassVar[tuple[str, ...]] = ("otter-grader",)
 
     def public(self) -> Self:
@@ -148,7 +148,7 @@ class Tested(Exercise):
         """The sum of the tests' points."""
         return round(sum(test.points for test in self.kind.tests), 6)
 
-    def stored(self, asked: Asked) -> OtterTests:
+    def stored(self, asked: LessonView) -> OtterTests:
         """Return the tests as they were read from the lesson."""
         return self.kind
 
@@ -294,7 +294,7 @@ def _shared_run(
     # Without hidden tests or extra files, the public run and the full one have the same key.
     key = OtterTests, sum(len(kind.tests) for kind in kinds.values()), bool(files)
     if key not in work.shared:
-        work.shared[key] = _run_with_tests(work.job_alone(files), kinds)
+        work.shared[key] = _run_with_tests(work.job_for_whole_notebook(files), kinds)
     return dict(work.shared[key])
 
 

@@ -38,7 +38,7 @@ from ..suites.verdict import Failure, describe_stop
 from ..variables.arranging import Arrangement
 from ..variables.differences import is_near
 from ..variables.outlines import in_brief, outline, outlines, sketch
-from ..variables.scoring import Score, Scorer, parts_of
+from ..variables.scoring import Score, Scorer, split_into_variables
 from .base import Automatic
 
 MAX_SAVED_BYTES = 30_000  # of a value in a check cell's verdict. A larger one is saved as a sketch
@@ -119,7 +119,9 @@ class ValueJudge(VariableJudge):
     def look_at_end(self) -> None:
         """Read the variables, unless the lesson may have overwritten an answer that was read."""
         may_be_overwritten = (
-            self.kind.is_set_again and self.is_started and self.work.has_moved_on(self.question)
+            self.kind.is_set_again
+            and self.is_started
+            and self.work.has_run_past_check(self.question)
         )
         if not may_be_overwritten:
             super().look_at_end()
@@ -139,7 +141,7 @@ class ValueJudge(VariableJudge):
             advice = f"Set {self.identity_variable} to your own id, in quotes. It picks your data."
             return Failure(OWN_DATA, advice=advice)
         check = self.kind.suite.checks[0]
-        parts = parts_of(value, self.names)
+        parts = split_into_variables(value, self.names)
         for name, part, case in zip(self.names, parts, check.public, strict=True):
             wanted = case.calls[0].form
             if wanted not in outlines(part):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .base import Asked, BadQuestion, Exercise, Kind
+from .base import BadQuestion, Exercise, Kind, LessonView
 
 
 class Rubric(Kind, tag=True, frozen=True):
@@ -35,7 +35,7 @@ class Written(Exercise):
         """The sum of the rubric's points."""
         return sum(points for points, _ in self.rubric)
 
-    def stored(self, asked: Asked) -> Rubric:
+    def stored(self, asked: LessonView) -> Rubric:
         """Return the `Rubric`, after checking that it has points."""
         criteria = [(float(points), str(criterion)) for points, criterion in self.rubric]
         if self.worth <= 0:

@@ -37,7 +37,7 @@ def job_for(
         program,
         files,
         answers=names | {kind.identity_variable for kind in kinds},
-        suites=[kind.called for kind in kinds if kind.called],
+        suites=[kind.function_suite for kind in kinds if kind.function_suite],
         statement_seconds=max(
             [STATEMENT_SECONDS * time_factor, *(kind.statement_seconds for kind in kinds)]
         ),
@@ -63,7 +63,7 @@ class PublicRun:
         identity_variables = (kind.identity_variable for kind in questions.values())
         self._identity_variable = next(filter(None, identity_variables), "")
         unchecked, looks = self._in_place_of_check_cells(), Counter[str]()
-        is_needed = not all(kind.runs_alone for kind in questions.values())
+        is_needed = not all(kind.has_own_run for kind in questions.values())
         for statement, checked in run.take_steps() if is_needed else ():
             if self._identity_variable in statement.binds:
                 self._ids_set.append(self._read_identity())
@@ -133,7 +133,7 @@ class PublicRun:
         """The source of a function, and then of the student's own helpers that it calls."""
         return self.program.own_functions(name, self.questions)
 
-    def has_moved_on(self, question: str) -> bool:
+    def has_run_past_check(self, question: str) -> bool:
         """Whether the lesson's own cells, or another check cell, have come since its check."""
         if not (positions := self.checked_at[question]):
             return False
@@ -167,9 +167,9 @@ class PublicRun:
             return bool(judge.public_failure if judge.is_started else self.bindings(name))
 
         return any(
-            judge.contradicted(verdicts) or is_lost_to_an_unseen_error(name)
+            judge.contradicted_pass(verdicts) or is_lost_to_an_unseen_error(name)
             for name, judge in self.judges.items()
-            if not self.questions[name].runs_alone
+            if not self.questions[name].has_own_run
         )
 
     def troubles_of(self, question: str) -> list[Trouble]:
@@ -180,7 +180,7 @@ class PublicRun:
         is_missing = not judge.is_started and not self.bindings(question)
         return self.run.troubles_behind(judge.names, only_needed=is_missing)
 
-    def job_alone(self, files: Mapping[str, bytes]) -> Job:
+    def job_for_whole_notebook(self, files: Mapping[str, bytes]) -> Job:
         """The job of running every cell as it stands, with these files too."""
         job = self.run.job
         self.run.close()  # one child lives at a time. This run starts again if it is called

@@ -10,8 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..causes.crashes import line_of, meaning_of
-from ..causes.forms import form_reason, reform_of
-from ..causes.known import Match, match_in, reason_for
+from ..causes.forms import find_shape_fix, form_reason
+from ..causes.known import Match, find_known_mistake, reason_for
 from ..causes.reasons import Reason
 from ..plain_data.printing import MAX_SHOWN, printable, show, show_call, show_entry
 from ..plain_data.values import (
@@ -67,10 +67,10 @@ def conclude(
         attempt = shrink(failed, attempt)
     trial.shown = attempt
     failure = failure_on(trial, check, attempt, shows_expected)
-    match = match_in(trial, failed)
+    match = find_known_mistake(trial, failed)
     if match and (reason := reason_for(match, trial)):
         failure = _named(failure, reason)
-    elif reform := reform_of(trial):
+    elif reform := find_shape_fix(trial):
         reason = form_reason(trial, reform)
         return Verdict(replace(failure, advice=reason.words, cause="form", reasons=(reason,)))
     firm = match if failure.mistake and failure.reasons[0].id != "likeness" else None
@@ -106,8 +106,8 @@ def _others(trial: Trial, first: int, known: Match | None) -> Iterator[Failure]:
             continue
         if is_apart or is_new:
             other = failure_on(trial, check, attempt)
-            match = match_in(trial, number) if is_apart else None
-            if match and match.is_telling and (reason := reason_for(match, trial)):
+            match = find_known_mistake(trial, number) if is_apart else None
+            if match and match.is_conclusive and (reason := reason_for(match, trial)):
                 other = _named(other, reason)
                 accounted_for.update(match.trace.also or ())
             elif attempt.crash:

@@ -155,7 +155,7 @@ def _as_number(cell: Cell) -> float:
     return cell
 
 
-def entries_in(value: Value) -> int:
+def count_entries(value: Value) -> int:
     """Return about how many numbers and texts it holds."""
     labels = value.height * max(len(value.labels), 1) if isinstance(value, Frame) else 0
     return labels + sum(map(len, columns_in(value)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..causes.forms import SHARE
+from ..causes.forms import WRONG_FORM_SHARE
 from ..judging.results import CheckResult
 from ..judging.suites import behaviour_of
 from ..judging.work import RightValue
@@ -83,7 +83,7 @@ class Scorer:
         has_form = not faults and (all(passed) or outline(arranged) == outline(self.right.value))
         checks = [CheckResult(form_check.title, form_check.points, has_form)]
         for check, holds, has_wrong_form in zip(scored, passed, wrong_forms, strict=True):
-            share = SHARE if holds and has_wrong_form else 0.0
+            share = WRONG_FORM_SHARE if holds and has_wrong_form else 0.0
             checks.append(
                 CheckResult(check.title, check.points, holds and not has_wrong_form, share)
             )
@@ -150,19 +150,21 @@ class Scorer:
         return [Arrangement(*pair, self.right.tolerance, self.ordered) for pair in pairs]
 
     def _split_into_parts(self, value: Value) -> list[Value]:
-        return parts_of(value, self.names)
+        return split_into_variables(value, self.names)
 
     def _join_parts(self, parts: list[Arrangement]) -> Value:
-        return whole_of({name: part.value for name, part in zip(self.names, parts, strict=True)})
+        return join_variables(
+            {name: part.value for name, part in zip(self.names, parts, strict=True)}
+        )
 
 
-def whole_of(parts: dict[str, Value]) -> Value:
+def join_variables(parts: dict[str, Value]) -> Value:
     """Return the variables' values as one answer: a `Record` of several, or the only one."""
     return Record(parts) if len(parts) > 1 else next(iter(parts.values()))
 
 
-def parts_of(value: Value, names: Sequence[str]) -> list[Value]:
-    """Return each named variable's part of an answer. This undoes `whole_of`."""
+def split_into_variables(value: Value, names: Sequence[str]) -> list[Value]:
+    """Return each named variable's part of an answer. This undoes `join_variables`."""
     if len(names) == 1 or not isinstance(value, Record):
         return [value] * len(names)
     return [value.fields.get(name, NOT_STARTED) for name in names]

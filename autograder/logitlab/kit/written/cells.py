@@ -78,7 +78,7 @@ def code_of(cell: NotebookCell, stored: StoredCell) -> list[str]:
     return [code for code in (own_code, checks) if code.strip()]
 
 
-def joined(lines: object) -> str:
+def join_lines(lines: object) -> str:
     """Return a text that a notebook stores whole or as a list of lines, or "" if it is neither."""
     if isinstance(lines, list):
         return "".join(line for line in lines if isinstance(line, str))

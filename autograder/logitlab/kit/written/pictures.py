@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
-from .cells import joined
+from .cells import join_lines
 
 MAX_BYTES = 30_000_000  # of one picture. A phone's photo has 2 to 15 MB
 FORMATS = "PNG, JPEG, GIF, WebP, BMP or SVG"
@@ -74,7 +74,7 @@ def may_hold_answer(file: str) -> bool:
     return bool(_PICTURE_FILE.search(file) or _DOCUMENT.search(file))
 
 
-def attached(name: str, attachments: Mapping[str, Mapping[str, Any]]) -> bytes | None:
+def attached_picture(name: str, attachments: Mapping[str, Mapping[str, Any]]) -> bytes | None:
     """Return the pasted picture with a name such as "attachment:scan.png", or None."""
     by_name = {ATTACHED + unquote(key): bundle for key, bundle in attachments.items()}
     return picture_in(by_name.get(name, {}))
@@ -84,7 +84,7 @@ def picture_in(bundle: Mapping[str, Any]) -> bytes | None:
     """Return the picture in an attachment or an output, whose keys are media types, or None."""
     for media_type in sorted(bundle):
         if media_type.startswith("image/"):
-            stored = joined(bundle[media_type])
+            stored = join_lines(bundle[media_type])
             return stored.encode() if "<svg" in stored else _from_base64(stored)
     return None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from logitlab.sheets.exports import blackboard, brightspace, canvas, moodle
 from logitlab.sheets.exports.layout import Column, Export, ExportRow
-from logitlab.sheets.table import Spreadsheet, fold, read_table
+from logitlab.sheets.table import Spreadsheet, fold_title, read_table
 from logitlab.support.errors import UserError
 
 __all__ = ["Column", "Export", "ExportRow", "read_export"]
@@ -43,7 +43,7 @@ def _reader_for(
     header: list[str], next_row: list[str], upload_names: Collection[str]
 ) -> Callable[[Spreadsheet], Export] | None:
     """Return the function that reads a table with this header, or None if no layout fits."""
-    titles = set(map(fold, header))
+    titles = set(map(fold_title, header))
     for layout in _LAYOUTS:
         if layout.fits(titles):
             return layout.read

@@ -4,7 +4,7 @@ import csv
 import re
 
 from logitlab.sheets.exports.layout import Column, Export, Layout, student_rows
-from logitlab.sheets.table import Spreadsheet, fold, parse_number
+from logitlab.sheets.table import Spreadsheet, fold_title, parse_number
 
 # "Homework 1 [Total Pts: 20 Score] |4711". A calculated column says "up to 20", and does not match.
 _ASSIGNMENT_TITLE = re.compile(
@@ -23,7 +23,7 @@ def _read(table: Spreadsheet) -> Export:
     for i, title in enumerate(table.header):
         match = _ASSIGNMENT_TITLE.fullmatch(title)
         # A column that is shown as letters or percentages does not take points.
-        if match and fold(match["shown_as"]) in ("", "score"):
+        if match and fold_title(match["shown_as"]) in ("", "score"):
             columns.append(Column(i, match["name"].strip(), parse_number(match["maximum"])))
     return Export(
         system="Blackboard",

@@ -4,7 +4,7 @@ import re
 
 from logitlab.course.people import CANVAS
 from logitlab.sheets.exports.layout import Column, Export, Layout, student_rows
-from logitlab.sheets.table import Spreadsheet, fold, parse_number
+from logitlab.sheets.table import Spreadsheet, fold_title, parse_number
 from logitlab.support.errors import UserError
 
 _ASSIGNMENT_TITLE = re.compile(r"(?P<name>.*\S)\s*\(\d+\)", re.DOTALL)  # "Homework 1 (4711)"
@@ -23,7 +23,7 @@ def _read(table: Spreadsheet) -> Export:
     columns = []
     for i, title in enumerate(table.header):
         match = _ASSIGNMENT_TITLE.fullmatch(title)
-        if match and fold(maxima[i]) != "readonly":
+        if match and fold_title(maxima[i]) != "readonly":
             columns.append(Column(i, match["name"], parse_number(maxima[i])))
 
     students = student_rows(table, name_columns, id_columns, CANVAS)
@@ -53,7 +53,7 @@ def _read(table: Spreadsheet) -> Export:
 def _find_points_row(table: Spreadsheet, name_column: int) -> int:
     """Return the number of the row that says what each assignment is out of."""
     for number, cells in table.rows.items():
-        if fold(cells[name_column]) == "pointspossible":
+        if fold_title(cells[name_column]) == "pointspossible":
             return number
     raise UserError(f"{table.path} has lost its 'Points Possible' row. Export it again.")
 

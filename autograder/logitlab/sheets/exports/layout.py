@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from logitlab.course.people import CANVAS, SCHOOL, Id, Person
-from logitlab.sheets.table import Spreadsheet, fold
+from logitlab.sheets.table import Spreadsheet, fold_title
 
 # What a spreadsheet makes of a long id, such as 1.23457E+11.
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
@@ -47,7 +47,7 @@ class ExportRow(Struct, frozen=True):
     @property
     def is_test_student(self) -> bool:
         """Say whether this is the Canvas account with which teachers see a student's view."""
-        return self.person.ids[0].issuer == CANVAS and fold(self.person.name) == "studenttest"
+        return self.person.ids[0].issuer == CANVAS and fold_title(self.person.name) == "studenttest"
 
 
 class Export(Struct, frozen=True, kw_only=True):

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from logitlab.course.people import MOODLE, Id
 from logitlab.sheets.exports.layout import Column, Export, ExportRow, Layout, student_rows
-from logitlab.sheets.table import Spreadsheet, fold, parse_number
+from logitlab.sheets.table import Spreadsheet, fold_title, parse_number
 from logitlab.support.errors import UserError
 
 _IDENTIFIER = re.compile(r"(?P<alias>\D+)(?P<number>\d+)")  # "Participant 17"
@@ -105,9 +105,9 @@ def _find_group_column(
     columns: Sequence[Sequence[str]], candidates: range, upload_names: Collection[str]
 ) -> int | None:
     """Return the first of the candidates in which the name on an upload occurs, or None."""
-    names = set(map(fold, upload_names)) - {""}
+    names = set(map(fold_title, upload_names)) - {""}
     for i in candidates:
-        if i > 1 and names.intersection(map(fold, columns[i])):  # the status comes before it
+        if i > 1 and names.intersection(map(fold_title, columns[i])):  # the status comes before it
             return i
     return None
 
@@ -130,10 +130,10 @@ def _participants(
                 row,
                 person=replace(row.person, ids=own_ids),
                 group=cells[group] if group else "",
-                locked=changeable is not None and fold(cells[changeable]) == "no",
+                locked=changeable is not None and fold_title(cells[changeable]) == "no",
                 late_status=next(filter(_says_late, statuses), ""),
                 draft_status=next(filter(_DRAFT_STATUS.match, statuses), ""),
-                lacks_work=any(fold(text).startswith("nosubmission") for text in statuses),
+                lacks_work=any(fold_title(text).startswith("nosubmission") for text in statuses),
                 alias=identifier["alias"],
             )
         )

@@ -14,8 +14,8 @@ from logitlab.sheets.marks.record import (
     answer_digest,
     answer_key,
     comment_without_points,
-    given,
     marks_agree,
+    marks_with_points,
     merge_marks,
 )
 from logitlab.sheets.marks.row_ids import VERSION, RowId, parse_row_id
@@ -25,7 +25,7 @@ from logitlab.sheets.table import (
     Spreadsheet,
     Uncalculated,
     cells_by_name,
-    fold,
+    fold_title,
     parse_number,
     read_table,
     refuse_problems,
@@ -54,7 +54,7 @@ class MarkSheet(Struct, frozen=True):
     # The cells of those columns, by `answer_key` and then by title.
     extras: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
     # The answers whose row shows a mark that the same marker has since changed.
-    behind: list[str] = field(default_factory=list)
+    outdated_rows: list[str] = field(default_factory=list)
 
 
 class _SheetRow(NamedTuple):
@@ -93,7 +93,7 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
     refuse_problems(path, [*problems, *_mixed_row_problems(rows, answers)])
     refuse_problems(path, list(_sorted_column_problems(rows)))
 
-    marker_column = next((name for name in extras if fold(name) == "marker"), "")
+    marker_column = next((name for name in extras if fold_title(name) == "marker"), "")
     now = datetime.now(UTC).isoformat(timespec="seconds")
     marks: list[Mark] = []
     extra_cells, outdated = {}, []
@@ -139,7 +139,7 @@ def _has_row_id(cells: list[str]) -> bool:
 
 def is_mark_header(row: Sequence[str]) -> bool:
     """Say whether this row is the header of a mark sheet."""
-    return {"mark", "comment", "id"} <= set(map(fold, row))
+    return {"mark", "comment", "id"} <= set(map(fold_title, row))
 
 
 def _shows_own_outdated_mark(row: _SheetRow, record: MarkRecord, marker: str) -> bool:
@@ -199,7 +199,7 @@ def _read_row(number: int, cell: dict[str, str], record: MarkRecord) -> _SheetRo
     """Read one row's id and points. Refuses points outside the scale, and a changed scale."""
     id_ = parse_row_id(cell["id"])
     points = None
-    if cell["mark"] and fold(cell["mark"]) != TAKE_BACK:
+    if cell["mark"] and fold_title(cell["mark"]) != TAKE_BACK:
         points = parse_number(cell["mark"])
         if points is None or not 0 <= points <= id_.out_of:
             raise UserError(
@@ -222,7 +222,7 @@ def _mark_as_written(id_: RowId, record: MarkRecord) -> Mark:
     if not all(shown in record.by_id for shown in id_.shown):
         return blank
     shown = [record.by_id[shown] for shown in id_.shown]
-    if id_.points is not None and given(shown):
+    if id_.points is not None and marks_with_points(shown):
         return replace(merge_marks(shown), points=id_.points)
     if id_.format < 3 and marks_agree(shown):  # such an id does not hold the points
         return merge_marks(shown)
@@ -331,7 +331,7 @@ def _with_ticks(mark: Mark, row: _SheetRow) -> Mark:
     if cell["edited"] and not is_as_written:
         return replace(mark, edited=f"{mark.edited}/changed in the sheet")  # sorts as a later edit
     if cell["edited"] or cell["met"]:
-        follows_ticks = {"yes": True, "no": False}.get(fold(cell["follows_ticks"]))
+        follows_ticks = {"yes": True, "no": False}.get(fold_title(cell["follows_ticks"]))
         return replace(
             mark, met=replace_control_characters(cell["met"]), follows_ticks=follows_ticks
         )

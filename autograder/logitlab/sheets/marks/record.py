@@ -144,7 +144,7 @@ class MarkRecord:
 
     def mark_for_earlier_answer(self, question: str, student: str, digest: str) -> Mark | None:
         """Return the student's latest mark on this question for an answer with another digest."""
-        marks = given(self._unreplaced(question, student))
+        marks = marks_with_points(self._unreplaced(question, student))
         return next((mark for mark in reversed(marks) if mark.digest != digest), None)
 
     def history(self, question: str, student: str, digest: str) -> dict[str, int]:
@@ -159,8 +159,8 @@ class MarkRecord:
         """Return the outcome of the marks for this answer: a score, a conflict, or none yet."""
         digest = answer_digest(answer)
         marks = self.current(question, student, digest)
-        if (mark := self.counting(marks)) and mark.points is not None:
-            as_given = tuple(sorted(set(map(self._marker_decision, given(marks)))))
+        if (mark := self.mark_that_counts(marks)) and mark.points is not None:
+            as_given = tuple(sorted(set(map(self._marker_decision, marks_with_points(marks)))))
             fraction = mark.points / mark.out_of
             rubrics = self.rubrics.get(mark.question)
             share = share_earned(mark.met, rubrics[0]) if rubrics and mark.met else None
@@ -172,25 +172,29 @@ class MarkRecord:
                 is_set_by_hand=is_set_by_hand,
                 as_given=as_given,
             )
-        if given(marks):
-            return Marking(conflict=", ".join(self.weighed(mark).label for mark in given(marks)))
+        if marks_with_points(marks):
+            return Marking(
+                conflict=", ".join(
+                    self.under_present_rubric(mark).label for mark in marks_with_points(marks)
+                )
+            )
         return Marking(changed=self.mark_for_earlier_answer(question, student, digest) is not None)
 
     def _marker_decision(self, mark: Mark) -> str:
         """Return what the marker decided, as text: the items that were met, or else the points."""
-        if self.weighed(mark).follows_ticks:
+        if self.under_present_rubric(mark).follows_ticks:
             return "\n".join(sorted(item for item, is_met in ticks_in(mark.met) if is_met))
         return f"{mark.points:g}"
 
-    def counting(self, marks: Sequence[Mark]) -> Mark | None:
+    def mark_that_counts(self, marks: Sequence[Mark]) -> Mark | None:
         """Return the one mark that these amount to under the present rubric.
 
         Return None if they disagree, or if none has points.
         """
-        weighed = [self.weighed(mark) for mark in marks]
+        weighed = [self.under_present_rubric(mark) for mark in marks]
         return merge_marks(weighed) if marks_agree(weighed) else None
 
-    def weighed(self, mark: Mark) -> Mark:
+    def under_present_rubric(self, mark: Mark) -> Mark:
         """Return the mark with the points that its ticks earn under the present rubric.
 
         The points stay as given if they were typed, or if the rubric has an item that the marker
@@ -243,7 +247,7 @@ class MarkRecord:
             ) from error
 
 
-def given(marks: Iterable[Mark]) -> list[Mark]:
+def marks_with_points(marks: Iterable[Mark]) -> list[Mark]:
     """Return the marks that have points."""
     return [mark for mark in marks if mark.points is not None]
 
@@ -256,7 +260,7 @@ def marks_agree(marks: Sequence[Mark]) -> bool:
 
 def merge_marks(marks: Sequence[Mark]) -> Mark:
     """Merge marks that agree into one, with all their comments, and their ticks if equal."""
-    marks = given(marks)
+    marks = marks_with_points(marks)
     ticks = {(mark.met, mark.follows_ticks) for mark in marks if mark.met}
     met, follows_ticks = ticks.pop() if len(ticks) == 1 else ("", False)
     return replace(marks[0], comment=_joined_comments(marks), met=met, follows_ticks=follows_ticks)
@@ -264,7 +268,7 @@ def merge_marks(marks: Sequence[Mark]) -> Mark:
 
 def comment_without_points(marks: Sequence[Mark]) -> str:
     """Return the comments on an answer that has no points yet, or "" if a mark has points."""
-    return "" if given(marks) else _joined_comments(marks)
+    return "" if marks_with_points(marks) else _joined_comments(marks)
 
 
 def _joined_comments(marks: Sequence[Mark]) -> str:

@@ -27,7 +27,7 @@ def share_earned(met: str, criteria: Criteria) -> float | None:
 
     Return None if the rubric has an item that the marker did not see.
     """
-    ticked = matched(ticks_in(met), [item_text(text) for _, text in criteria])
+    ticked = ticks_for_items(ticks_in(met), [item_text(text) for _, text in criteria])
     if ticked is None:
         return None
     weights = [points for points, _ in criteria]
@@ -35,7 +35,7 @@ def share_earned(met: str, criteria: Criteria) -> float | None:
     return min(max(earned / sum(weights), 0), 1)
 
 
-def matched(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
+def ticks_for_items(ticks: list[tuple[str, bool]], items: list[str]) -> list[bool] | None:
     """Return whether each of a rubric's present `items` was ticked, or None if one was not seen.
 
     An item is recognised by its text. Up to half may have been reworded since the marker saw them,

@@ -11,7 +11,7 @@ from logitlab.sheets.marks.record import (
     answer_digest,
     answer_key,
     comment_without_points,
-    given,
+    marks_with_points,
 )
 from logitlab.sheets.marks.row_ids import RowId
 from logitlab.sheets.table import Cell, shorten_for_cell
@@ -26,7 +26,7 @@ class WrittenQuestion(Struct, frozen=True):
     rubric: str
 
 
-class OnRecord(Struct, frozen=True):
+class AnswerMarks(Struct, frozen=True):
     """What a sheet or a marking page shows of one answer's marks."""
 
     id: RowId
@@ -36,18 +36,22 @@ class OnRecord(Struct, frozen=True):
     is_disputed: bool  # it has marks, and they disagree
 
 
-def on_record(question: WrittenQuestion, student: str, answer: str, record: MarkRecord) -> OnRecord:
+def look_up_marks(
+    question: WrittenQuestion, student: str, answer: str, record: MarkRecord
+) -> AnswerMarks:
     """Look up one answer's marks, and return what a sheet or a marking page shows of them."""
     digest = answer_digest(answer)
     marks = record.current(question.name, student, digest)
-    mark = record.counting(marks)
+    mark = record.mark_that_counts(marks)
     earlier = record.mark_for_earlier_answer(question.name, student, digest)
     notes = list(_notes_for_marker(marks, earlier, record))
     # A mark keeps the scale that it was given on, whatever the question is worth now.
     out_of, points = (mark.out_of, mark.points) if mark else (question.out_of, None)
     id_ = RowId(question.name, student, digest, out_of, tuple(m.id for m in marks), points)
     comment = mark.comment if mark else comment_without_points(marks)
-    return OnRecord(id_, mark, comment, notes, is_disputed=not mark and bool(given(marks)))
+    return AnswerMarks(
+        id_, mark, comment, notes, is_disputed=not mark and bool(marks_with_points(marks))
+    )
 
 
 def mark_sheet_rows(
@@ -74,7 +78,7 @@ def _row_cells(
     question: WrittenQuestion, student: str, answer: str, record: MarkRecord, decimal_comma: bool
 ) -> list[Cell]:
     """Return the cells of one answer's row, in the order of `COLUMNS`."""
-    found = on_record(question, student, answer, record)
+    found = look_up_marks(question, student, answer, record)
     out_of, notes = found.id.out_of, [*found.notes]
     points: Cell = found.id.points
     if points and decimal_comma:  # "1.5" is a date to a German spreadsheet
@@ -98,14 +102,16 @@ def _notes_for_marker(
     marks: Sequence[Mark], earlier: Mark | None, record: MarkRecord
 ) -> Iterator[str]:
     """Yield the sentences of the `note` cell. `earlier` is a mark for an earlier answer."""
-    if counting := record.counting(marks):
+    if counting := record.mark_that_counts(marks):
         for mark in marks:
             if mark.points is None and mark.comment:
                 yield f"Not shown to the student: {_label_with_comment(mark)}."
         if record.is_of_other_rubric(counting):
             yield "The rubric has other items than the marker saw, so the mark stays as given."
-    elif given(marks):
-        disputed = ", ".join(_label_with_comment(record.weighed(mark)) for mark in marks)
+    elif marks_with_points(marks):
+        disputed = ", ".join(
+            _label_with_comment(record.under_present_rubric(mark)) for mark in marks
+        )
         yield f"Conflict: {disputed}. Enter the mark that should count."
     elif earlier:
         yield (

@@ -111,7 +111,7 @@ def read_marks(path: Path, record: MarkRecord, answers: WrittenAnswers) -> MarkS
         decimal_comma=any("," in row.cell["mark"] for row in rows),
         extra_columns=tuple(extras),
         extras=extra_cells,
-        behind=outdated,
+        outdated_rows=outdated,
     )
 
 

@@ -131,7 +131,7 @@ def test_new_weights_lower_no_returned_grade_unasked_even_with_a_new_comment(tic
     ("rubric", "marks"),
     [
         (weights(2, 0.5, 0.5, items=ITEMS[::-1]), [0.5, 2, 1.5]),
-        (weights(2, 0.5, 0.5, items=["Reworded.", *ITEMS[1:]]), [2, 0.5, 1.5]),
+        (weights(2, 0.5, 0.5, items=[f"Clearly: {ITEMS[0]}", *ITEMS[1:]]), [2, 0.5, 1.5]),
         (weights(2, 1, items=ITEMS[:2]), [2, 0, 1.5]),
     ],
     ids=["reordered", "reworded", "one removed"],
@@ -146,6 +146,22 @@ def test_marks_stay_and_the_instructor_is_told_when_an_item_is_added(ticked):
     assert marks_of(ticked) == [1, 1, 1.5]
     assert "other items than their marker saw: 2" in said
     assert ["other items" in row["note"] for row in rows(ticked.sheet)] == [True, True, False]
+
+
+def test_ticks_do_not_pass_to_an_item_that_replaces_theirs_and_the_grades_wait(ticked):
+    def complete():
+        return list(ticked.column("complete").values())
+
+    said = change_rubric(ticked, weights(2, 0.5, 0.5, items=["Draws a plot.", *ITEMS[1:]]))
+    assert (marks_of(ticked), complete()) == ([1, 1, 1.5], ["no", "no", "yes"])
+    assert "--confirm other-rubric" in said
+    type_marks(ticked.sheet, {key_of(0): 0})
+    ticked.run("marks", "graded")
+    assert complete() == ["yes", "no", "yes"]
+    ticked.grade("--confirm", "other-rubric")
+    assert (marks_of(ticked), complete()) == ([0, 1, 1.5], ["yes"] * 3)
+    change_rubric(ticked, weights(2, 0.5, 0.5, items=["Has a title.", *ITEMS[1:]]))
+    assert complete() == ["yes", "no", "yes"]
 
 
 @pytest.mark.parametrize("sample", ["format-2-marking", "format-3-marking"])

@@ -6,7 +6,7 @@ To add a kind of hold:
    has it. To change that, also put it into one of the four sets below the class.
 2. Yield a `Hold` with that code in `classroom/grades/holding.py`, which decides the holds of each
    grade. Give it a `subject` if `grade --confirm` should be able to settle it.
-3. Add a row under "When a grade is held back" in docs/regrading.md.
+3. Describe it in the docs. "When a grade is held back" in docs/regrading.md is the summary.
 
 The terminal, the report, grades.csv and `--confirm` then need no change.
 """
@@ -23,7 +23,9 @@ class Code(StrEnum):
     # The upload
     NOT_SUBMITTED = "not-submitted"  # no work of theirs has been found
     UNREADABLE = "unreadable"  # the upload cannot be graded, or its result is missing
-    OTHER_FILE = "other-file"  # points were lost, and the upload has other work or a damaged file
+    OTHER_FILE = (
+        "other-file"  # points were lost, and the upload has code that was not run, or damage
+    )
     OLDER_UPLOAD = "older-upload"  # it may be older than the upload that it replaced
     SUPPLIED_FIRST = "supplied-first"  # it has replaced a file that the instructor supplied
     SEVERAL_UPLOADS = "several-uploads"  # one student has uploads under several keys
@@ -34,6 +36,7 @@ class Code(StrEnum):
     UNMARKED = "unmarked"  # a written answer has no mark yet
     NO_SCORE = "no-score"  # a question could not be graded, as when it is of another edition
     MARKS_DISAGREE = "marks-disagree"  # a written answer has different marks
+    OTHER_RUBRIC = "other-rubric"  # a mark came from ticks, and the rubric has gained an item since
     DISPUTED = "disputed"  # a check passed in the student's notebook, but not here
     LIMIT = "limit"  # points may have been lost to a limit, or to code that the grader skipped
     UNCLEAR = "unclear"  # a quiz's answer may have been typed in wrongly
@@ -65,7 +68,7 @@ ABOUT_LATENESS = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
 # These let the grade go out.
 _NOT_BLOCKING = {Code.BLANK, Code.SHARED_ID, Code.SUPPLIED_FILE, Code.LOOK}
 # These are listed once for the class, and `--confirm` takes their code instead of a student's key.
-_CLASS_WIDE = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS, Code.UNKNOWN_ID}
+_CLASS_WIDE = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS, Code.UNKNOWN_ID, Code.OTHER_RUBRIC}
 # These are confirmed for one member of a group, and not for all who share the upload.
 _CONFIRMED_PER_MEMBER = {Code.LOWERED, Code.SLIP_DAYS}
 

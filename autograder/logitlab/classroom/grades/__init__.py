@@ -17,7 +17,7 @@ A hold is a reason why a grade waits for a person. To add one:
 3. If `grade --confirm` should settle it, give it a `subject`: a text of the facts that the
    instructor vouches for, such as `_upload_subject(handin)`. The confirmation is stored with that
    text, so the hold comes back when the facts change.
-4. Add a row to "When a grade is held back" in docs/regrading.md, and a test in tests/classroom/.
+4. Describe it in the docs (docs/regrading.md has the summary), and add a test in tests/classroom/.
 
 grades.csv, the report, the terminal, the gradebook and the feedback zip all read `Standing.holds`,
 so none of them needs a change.

@@ -282,7 +282,7 @@ class HoldFinder:
         if is_blank and not standing.grade.overridden and not handin.typed:
             why = "Nothing is started. Was the notebook saved before it was handed in?"
             yield Hold(Code.BLANK, why, subject=subject)
-        if result.remarks:  # other work in the upload, or a damaged file
+        if result.remarks:  # such as other work in the upload, or a damaged file
             has_lost = any(map(standing.lost_on, standing.grade.points))
             has_lost = has_lost or any(e.earned < e.possible for e in result.exercises)
             hold = Hold(Code.OTHER_FILE, " ".join(result.remarks), subject=subject)

@@ -33,6 +33,10 @@ def question_holds(standing: Standing, attempt: Attempt, subject: str) -> Iterat
             elif attempt.result.written[name] is None:
                 why = f"The place for the answer to {name} was deleted."
                 yield Hold(Code.LOOK, why, "Look for it in the submission.")
+        elif marking and marking.unseen_rubric:
+            why = f"The rubric of {name} has an item that the marker did not see."
+            how = "Enter a new mark in each row of marks.csv whose `note` says so."
+            yield Hold(Code.OTHER_RUBRIC, why, how, name, f"{subject} {marking.unseen_rubric}")
         elif exercise is None:
             continue
         elif exercise.state == "other edition":

@@ -99,6 +99,7 @@ class Marking(Struct, frozen=True):
     met: str = ""  # the ticks: see ticks.py
     is_set_by_hand: bool = False  # the mark is not what its ticks add up to
     as_given: tuple[str, ...] = ()  # what the markers decided; new rubric weights leave it alone
+    unseen_rubric: str = ""  # a digest of the present items, if the ticks lack one of them
 
     @property
     def items(self) -> list[tuple[str, bool]]:
@@ -165,12 +166,16 @@ class MarkRecord:
             rubrics = self.rubrics.get(mark.question)
             share = share_earned(mark.met, rubrics[0]) if rubrics and mark.met else None
             is_set_by_hand = share is not None and abs(share - fraction) > ROUNDING
+            unseen_rubric = ""
+            if rubrics and self.is_of_other_rubric(mark):
+                unseen_rubric = answer_digest(" ".join(text for _, text in rubrics[0]))
             return Marking(
                 fraction,
                 mark.comment,
                 met=mark.met,
                 is_set_by_hand=is_set_by_hand,
                 as_given=as_given,
+                unseen_rubric=unseen_rubric,
             )
         if marks_with_points(marks):
             return Marking(

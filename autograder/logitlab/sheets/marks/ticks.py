@@ -4,6 +4,7 @@ A sheet's `met` cell has a line for each item, in the words that the marker saw.
 does the same sums in render/templates/marking_work.js.
 """
 
+import re
 from collections.abc import Sequence
 
 MET, MISSED = "[x] ", "[ ] "
@@ -45,8 +46,15 @@ def ticks_for_items(ticks: list[tuple[str, bool]], items: list[str]) -> list[boo
     if len(seen) == len(items):
         reworded = [(old, new) for old, new in zip(seen, items, strict=True) if old != new]
         has_moved = any(old in items or new in seen for old, new in reworded)
-        if not has_moved and len(reworded) <= len(items) / 2:
+        are_rewordings = all(_is_rewording(old, new) for old, new in reworded)
+        if are_rewordings and not has_moved and len(reworded) <= len(items) / 2:
             return [is_met for _, is_met in ticks]
     if set(items) <= set(seen):
         return [ticks[seen.index(text)][1] for text in items]
     return None
+
+
+def _is_rewording(old: str, new: str) -> bool:
+    """Say whether over half of each item's words are in the other too."""
+    old_words, new_words = (set(re.findall(r"[^\W_]+", text.lower())) for text in (old, new))
+    return 2 * len(old_words & new_words) > max(len(old_words), len(new_words))

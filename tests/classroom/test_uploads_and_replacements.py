@@ -275,3 +275,25 @@ def test_a_key_that_the_locale_cannot_spell_is_refused_with_the_way_out(tmp_path
     assert files_in(course.out) == before
     logitlab("marks", course.folder, cwd=course.root, env=ascii_only | {"PYTHONUTF8": "1"})
     assert course.column("status") == {"étudiant-017": "graded"}
+
+
+@pytest.mark.parametrize(("day", "is_held"), [(14, True), (16, False)])
+def test_an_unpacked_moodle_download_is_held_if_its_files_are_older(tmp_path, day, is_held):
+    course = Course(tmp_path / "course")
+    for name, right, saved in [("first", 4, 15), ("second", 8, day)]:
+        files = lms_downloads.moodle([Handin("Student One", 101, {"a.ipynb": work(right)})])
+        folder = lms_downloads.save_folder(course.root / name, files)
+        os.utime(folder / next(iter(files)), (0, datetime(2026, 1, saved).timestamp()))
+        course.grade(name)
+        enter_marks(course.out, "3")
+        course.run("marks", "graded")
+    assert list(course.column("complete").values()) == ["no" if is_held else "yes"]
+
+
+def test_an_extension_under_a_login_reaches_the_upload_with_that_email(tmp_path):
+    course = Course(tmp_path / "course")
+    course.settings(LATE_POLICY + "extensions.s_101 = 9")
+    late = [Handin("S", n, {"a.ipynb": work()}, datetime(2027, 1, 18)) for n in (101, 102)]
+    course.download(lms_downloads.gradescope(late))
+    totals = course.column("total")
+    assert float(totals["s_102@example.edu"]) < float(totals["s_101@example.edu"]) == points(ALL)

@@ -11,7 +11,9 @@ DUE = "2027-01-15T12:00:00.000000-08:00"
 THREE_DAYS_LATE = "2027-01-18T11:00:00.000000-08:00"
 RULES = Rules(
     "hw1",
-    AssignmentSettings(due=datetime.fromisoformat(DUE), extensions={"0017": 2, "b@example.edu": 1}),
+    AssignmentSettings(
+        due=datetime.fromisoformat(DUE), extensions={"0017": 2, "b@example.edu": 1, "c7": 2}
+    ),
     Late(percent_per_day=10),
     None,
 )
@@ -29,6 +31,8 @@ def total(tmp_path, text):
         ([], 7),
         ([{"email": "a@example.edu", "assignment": {"due_date": DUE}}], 7),
         ([{"email": "B@example.edu"}], 8),
+        ([{"email": "C7@example.edu"}], 9),
+        ([{"email": "17@example.org"}], 7),  # 17 is somebody else's student number
         ([{"email": "a@example.edu", "sid": "0017"}], 9),
         ([{"email": "a@example.edu"}, {"email": "b@example.edu"}], 8),
         ([{"email": "a@example.edu", "assignment": {"due_date": THREE_DAYS_LATE}}], 10),

@@ -123,6 +123,17 @@ class Roster:
                         alike.append(person)
         return list(dict.fromkeys(exact or alike))
 
+    def with_login_in_email(self, login: str) -> list[Person]:
+        """Return the people whose email address starts with this login and an @.
+
+        A number finds nobody, since it may be another student's id.
+        """
+        if fold_id(login).isdecimal():
+            return []
+        start = f"{fold_id(login)}@"
+        addresses = (text for text in self._by_id if text.startswith(start))
+        return self.with_any_id(*(Id(SCHOOL, address) for address in addresses))
+
     def named(self, name: str) -> list[Person]:
         """Return the people whom a gradebook's export lists under this name."""
         return list(self._by_name.get(name_words(name), ()))

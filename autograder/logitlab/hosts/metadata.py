@@ -62,7 +62,12 @@ def apply_rules(
     for own_rules, user in _rules_by_user(rules, metadata):
         ids = [Id(SCHOOL, str(text)) for text in (user.email, user.sid) if text]
         roster = Roster([Person("", ids)])  # of this user alone, to find the entries that name them
-        terms = terms_for([entry for entry in own_rules.entries() if roster.resolve(entry.name)])
+        own_entries = [
+            entry
+            for entry in own_rules.entries()
+            if roster.resolve(entry.name) or roster.with_login_in_email(entry.name)
+        ]
+        terms = terms_for(own_entries)
         days = days_late(own_rules, terms, user.email or "", metadata.created_at)
         doubts = [*own_rules.bad_overrides(terms, default_points), *terms.conflicts]
         if isinstance(days, Hold) and days not in doubts and rules.late.costs_points:

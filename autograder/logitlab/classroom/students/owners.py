@@ -149,7 +149,7 @@ class Owners:
 
     def _assign_entry(self, entry: Entry) -> None:
         """File an entry of course.toml under the student or group that it names."""
-        owners = self.named(entry.name)
+        owners = self.named(entry.name) or [*self._people.roster.with_login_in_email(entry.name)]
         if len(owners) > 1:
             labels = [owner if isinstance(owner, str) else owner.label for owner in owners]
             raise UserError(ambiguous_name_message(entry.name, entry.place, labels))

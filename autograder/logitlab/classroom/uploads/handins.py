@@ -7,9 +7,11 @@ the student's own upload until they hand in other work.
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from time import localtime
 
 from msgspec.structs import replace
 
@@ -337,9 +339,15 @@ def _earlier_digests(old: Handin, counting: str) -> tuple[str, ...]:
 
 
 def _file_time(upload: Upload) -> str:
-    """Return when the upload's newest file was saved, or "" if it is not from a zip.
+    """Return when the upload's newest file was saved, or "" if that is not known.
 
-    Later times sort later.
+    Later times sort later. A zip has local times, and most programs keep them when they unpack it.
     """
-    times = [entry.info.date_time for entry in walk(upload.entries) if entry.info]
+    times = []
+    with suppress(OSError):
+        for entry in walk(upload.entries):
+            if entry.info:
+                times.append(entry.info.date_time)
+            elif entry.kind == "file":
+                times.append(localtime(Path(entry.location).stat().st_mtime)[:6])
     return "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*max(times)) if times else ""

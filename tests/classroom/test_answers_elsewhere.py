@@ -1,11 +1,13 @@
 """An answer that points to a plot, an output or a file somewhere else still reaches its marker."""
 
+import json
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
 
 from answer_notebooks import QUESTION, answered, code, picture, plot
+from commands import enter_marks, grades
 from lms_downloads import zipped
 from logitlab.assignment.bank import default_bank
 from logitlab.classroom.marking.written_answers import answer_html, answers_to_mark
@@ -115,3 +117,28 @@ def test_the_export_packs_a_document_that_is_named_and_warns(tmp_path):
     assert packed == {"answer.pdf": b"%PDF", "my notes.txt": b"%PDF"}
     assert state.state == "warning"
     assert "`answer.pdf` is in the zip, but the marker's page cannot show it" in state.paragraphs[0]
+
+
+@pytest.mark.parametrize("is_from_earlier_release", [False, True])
+def test_a_mark_lasts_until_a_file_that_may_hold_the_answer_changes(
+    tmp_path, is_from_earlier_release
+):
+    answers = {"a_101": f"{ESSAY} More is in answer.pdf.", "b_102": "See my file.", "c_103": ESSAY}
+
+    def unmarked_after(number, name, pdf):
+        files = {f"{key}_{number}_hw1.ipynb": answered(text) for key, text in answers.items()}
+        files |= {f"{key}_{number}_{name}": pdf for key in answers}
+        (tmp_path / "download.zip").write_bytes(zipped(files))
+        OwnCourse(tmp_path).run("grade", "hw1", "download.zip", "--out", "out", "--jobs", 1)
+        return {key for key, row in grades(tmp_path / "out").items() if row[QUESTION] != "1"}
+
+    unmarked_after(901, "answer.pdf", b"%PDF first")
+    if is_from_earlier_release:
+        for path in tmp_path.glob("out/students/*/record.json"):
+            record = json.loads(path.read_bytes())
+            record["result"]["answers"][QUESTION].pop("file_digests", None)
+            path.write_text(json.dumps(record), "utf-8")
+        OwnCourse(tmp_path).run("marks", "out")
+    enter_marks(tmp_path / "out", "1")
+    assert unmarked_after(902, "answer-1.pdf", b"%PDF first") == set()  # as Canvas renames it
+    assert unmarked_after(903, "answer-2.pdf", b"%PDF second") == {"a_101", "b_102"}

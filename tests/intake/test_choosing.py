@@ -26,9 +26,12 @@ def functions(*names, body="return x"):
 CODE = functions("sigmoid", "logit", "mle") + "q1 = 'b'\n"
 WORK = notebook(CODE)
 STARTED = notebook(functions("sigmoid"), functions("logit", "mle", body="..."))
+MOST = functions("sigmoid", "logit") + "q1 = 'b'\n"
+PARTLY = notebook(MOST, functions("mle", body="..."))
 DRAFT = notebook(CODE.replace("return x", "return 0"))
 STUBS = notebook(functions("sigmoid", "logit", "mle", body="...  # yours"), "q1 = ...")
 HW2 = notebook(functions("gradient", "fit"))
+COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 HANDOUT = {
     "hw1.ipynb": STUBS,
     "tests/sigmoid.py": CODE.encode(),
@@ -87,7 +90,25 @@ REMARKS = {
         {"draft.ipynb": DRAFT, "hw1.ipynb": WORK[:50]},
         "hw1.ipynb is cut short",
     ),
+    "a magic that Colab or the student commented out": (
+        {"a.py": f"{COLAB}# %matplotlib inline\n\n# %time x = 1\n{CODE}".encode()},
+        "`%time x = 1` was not run",
+    ),
+    "Colab's usual magics": (
+        {"a.py": f"{COLAB}# %matplotlib inline\n# %cd a\n{CODE}".encode()},
+        "",
+    ),
     "cut zip beside work": ({"a.ipynb": WORK, "b.zip": b"PK"}, "damaged file: b.zip"),
+    "one exercise in a second file": (
+        {"a.ipynb": PARTLY, "rest.py": functions("mle").encode()},
+        "rest.py holds different work",
+    ),
+    "one exercise in a module": (
+        {"a.py": b"from rest import *\n" + MOST.encode(), "rest.py": functions("mle").encode()}
+        | {"trial.py": functions("mle").encode()},
+        "",
+    ),
+    "a trial of one exercise": ({"a.ipynb": WORK, "b.py": functions("mle").encode()}, ""),
     "the same work twice": ({"a.ipynb": WORK} | export(1, DRAFT) | export(2, WORK), ""),
     "an untouched handout": (HANDOUT | {"a.ipynb": WORK}, ""),
 }

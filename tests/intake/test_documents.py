@@ -248,3 +248,11 @@ def test_whatever_a_script_holds_its_last_cell_stands_at_its_line(body):
 def test_a_damaged_notebook_is_read_or_explained(start, length, noise):
     result = read_document("hw1.ipynb", CLEAN[:start] + noise + CLEAN[start + length :])
     assert isinstance(result, Document) or re.match("hw1.ipynb (is|has) ", result.reason)
+
+
+def test_a_line_that_colab_commented_out_is_restored_and_the_students_comment_is_not():
+    heading = "# Commented out IPython magic to ensure Python compatibility.\n"
+    document = script(f"# %time own = 1\n\n{heading}two = 2\n# %time one = 1\n\n{FUNCTION}")
+    names = run(document)
+    names["get_ipython"]().run_line_magic.assert_called_once_with("time", "one = 1")
+    assert (names["double"](names["two"]), document.remarks) == (4, ())

@@ -40,6 +40,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     asides: list[Aside] = []
     is_cut_short: bool = False
     other_files: list[str] = []  # the upload's documents and pictures that no answer shows
+    file_digests: list[str] = []  # of those that it names, or of all if it has few words
     unshown: dict[str, str] = {}  # why a picture cannot be shown, by its digest
     upload: str = ""  # the path of the kept upload within the class folder
     marked_as: str = ""  # the text that stood for this very answer under an earlier release
@@ -83,7 +84,7 @@ class WrittenReader:
         for name, (cells, answer, _) in found.items():
             sources = [part.text for part in answer.parts if part.kind in _TYPED]
             typed[name] = None if cells is None else "\n\n".join(sources).strip()[:MAX_TEXT]
-            answers[name] = replace(answer, other_files=self._other_files(document, answer, shown))
+            answers[name] = self._with_other_files(document, answer, shown)
         return typed, answers
 
     def pictures(self, document: Document) -> dict[str, bytes]:
@@ -95,7 +96,7 @@ class WrittenReader:
     def _lesson(self) -> LessonText:
         return LessonText(self.bank)
 
-    def _other_files(self, document: Document, answer: Answer, shown: set[str]) -> list[str]:
+    def _with_other_files(self, document: Document, answer: Answer, shown: set[str]) -> Answer:
         """`shown` has the digests of the pictures in all answers. Named files come first."""
         prose = [part.text for part in answer.parts if part.kind in ("markdown", "raw")]
         named = documents_named("\n".join(prose), document.file_names)
@@ -105,7 +106,13 @@ class WrittenReader:
             if may_hold_answer(name) and name not in named and name not in self.bank.data_files
             if name not in document.pictures or digest(document.pictures[name]) not in shown
         ]
-        return [name[-200:] for name in [*named, *unnamed][:MAX_OTHER_FILES]]
+        listed = [*named, *unnamed][:MAX_OTHER_FILES]
+        counted = listed if answer.is_few_words else named
+        return replace(
+            answer,
+            other_files=[name[-200:] for name in listed],
+            file_digests=sorted(document.file_digests.get(name, "") for name in counted),
+        )
 
     def _answers(
         self, document: Document

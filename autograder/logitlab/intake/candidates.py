@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from logitlab.assignment.digests import digest
 from logitlab.intake import limits
 from logitlab.intake.documents import WHAT_TO_HAND_IN, read_document
 from logitlab.intake.entries import Entry, list_inner_zip, read_bytes, walk, without_installed
 from logitlab.intake.limits import Rejected, enforce, enforce_bytes
 from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.handing_in import companions
-from logitlab.kit.written.pictures import pictures_named
+from logitlab.kit.written.pictures import documents_named, may_hold_answer, pictures_named
 
 _ADVICE = limits.HAND_IN_LESS
 _ZIP_SIGNATURE = b"PK\x03\x04"
@@ -118,13 +119,31 @@ class UploadSearch:
                     pictures[name] = read_bytes(files[name])
         return pictures
 
-    def names_beside(self, document: Document, pictures: Collection[str]) -> tuple[str, ...]:
+    def digests_beside(self, document: Document, pictures: Collection[str]) -> dict[str, str]:
+        """Return the digest of each picture and document, such as a PDF, that may hold an answer.
+
+        `pictures` are those from `pictures_beside`. For a file that is damaged, or that does not
+        fit the limit, the size stands in.
+        """
+        own_names = self._other_files(document)
+        files = _with_original_names(own_names)
+        named = [*pictures, *documents_named(document.text, files)]
+        digests, total_bytes = {}, 0
+        for name in dict.fromkeys([*named, *filter(may_hold_answer, own_names)]):
+            with suppress(Rejected, OSError):
+                digests[name] = digest(str(files[name].size))
+                total_bytes += files[name].size
+                if total_bytes <= limits.UPLOAD_BYTES:
+                    digests[name] = digest(read_bytes(files[name]))
+        return digests
+
+    def names_beside(self, document: Document, in_use: Collection[str]) -> tuple[str, ...]:
         """Return the names of all the upload's other files, sorted.
 
-        A file that Canvas has renamed is listed under its original name if `pictures` uses that.
+        A file that Canvas has renamed is listed under its original name if that is `in_use`.
         """
         files = self._other_files(document)
-        renamed = set(pictures) - set(files)
+        renamed = set(in_use) - set(files)
         names = set()
         for name in files:
             original = _CANVAS_COPY_NUMBER.sub("", name)

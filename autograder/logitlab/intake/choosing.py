@@ -35,7 +35,12 @@ class _Work(NamedTuple):
     document: Document
     depth: int  # the number of zips around it
     assignment: str | None  # the one whose exercises it defines
-    attempted: int  # how many of those exercises are more than a stub
+    exercises: set[str]  # those of them that are more than a stub
+
+    @property
+    def attempted(self) -> int:
+        """Return how many exercises it attempts."""
+        return len(self.exercises)
 
 
 def read_upload(upload: Upload, assignment: str, names: QuestionNames) -> Document | Unreadable:
@@ -79,7 +84,8 @@ def _find_work(
     except MemoryError:
         return Unreadable("refused", f"The upload does not fit in memory. {WHAT_TO_HAND_IN}")
 
-    rivals = _serious_attempts([work for work in works if work.assignment == assignment])
+    on_assignment = [work for work in works if work.assignment == assignment]
+    rivals = _serious_attempts(on_assignment)
     damaged = _damaged_files(candidates)
     # A damaged file may be the real work, so neither a fragment nor an older export stands in.
     for unreadable, depth in damaged:
@@ -93,7 +99,8 @@ def _find_work(
     if isinstance(chosen, Unreadable):
         return chosen
 
-    if others := _other_work(chosen, rivals):
+    remarks += chosen.remarks
+    if others := _other_work(chosen, on_assignment, rivals):
         listed = _list_names([other.file_name for other in others])
         remarks.append(f"{chosen.file_name} was graded, but {listed} holds different work.")
     for unreadable, _ in damaged[:_MAX_DAMAGE_REMARKS]:
@@ -116,6 +123,7 @@ def _with_files_beside(document: Document, search: UploadSearch) -> Document:
     """Return the document with its data, modules and pictures, and a remark on any left out."""
     pictures = search.pictures_beside(document)
     files, left_out = search.files_beside(document)
+    file_digests = search.digests_beside(document, pictures)
     remarks = list(document.remarks)
     if left_out:
         remarks.append(
@@ -126,7 +134,8 @@ def _with_files_beside(document: Document, search: UploadSearch) -> Document:
         document,
         files=files,
         pictures=pictures,
-        file_names=search.names_beside(document, pictures),
+        file_names=search.names_beside(document, file_digests),
+        file_digests=file_digests,
         remarks=tuple(remarks),
     )
 
@@ -136,8 +145,8 @@ def _as_work(found: Candidate, assignment: str, names: QuestionNames) -> _Work |
     if not isinstance(document := found.outcome, Document):
         return None
     best = assignment_of(document, names, assignment)
-    attempted = find_definitions(document).attempted.intersection(names[best]) if best else ()
-    return _Work(document, found.depth, best, len(attempted))
+    attempted = find_definitions(document).attempted.intersection(names[best]) if best else set()
+    return _Work(document, found.depth, best, attempted)
 
 
 def _serious_attempts(works: list[_Work]) -> list[_Work]:
@@ -172,9 +181,23 @@ def _front_runners(rivals: list[_Work]) -> list[_Work]:
     return [work for work in rivals if work.depth == best.depth]
 
 
-def _other_work(chosen: Document, rivals: list[_Work]) -> list[Document]:
-    """Return the rivals that have attempted something, and differ from the chosen document."""
-    others = [work.document for work in rivals if work.attempted and work.document is not chosen]
+def _other_work(chosen: Document, works: list[_Work], rivals: list[_Work]) -> list[Document]:
+    """Return the documents whose work differs from the chosen one's, and may be meant to count.
+
+    Those are the rivals that attempt something, and any other of the assignment's `works` that
+    attempts an exercise which the chosen document and its modules do not.
+    """
+    code = "\n".join(cell.source for cell in chosen.code)
+    graded: set[str] = set()
+    for work in works:
+        if work.document is chosen or is_loaded_by(code, work.document.file_name):
+            graded |= work.exercises
+    others = [
+        work.document
+        for work in works
+        if work.document is not chosen
+        and (work.exercises - graded or (work.attempted and work in rivals))
+    ]
     return [other for other in others if comparable_content(other) != comparable_content(chosen)]
 
 

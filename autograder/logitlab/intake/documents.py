@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logitlab.intake import limits
 from logitlab.intake.limits import Advice, Rejected, advice_to_retry, enforce
-from logitlab.intake.scripts import script_cells, with_plain_spaces
+from logitlab.intake.scripts import restore_colab_lines, script_cells, with_plain_spaces
 from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.kernel.saved_verdicts import verdicts_in
 from logitlab.kit.source.statements import Code
@@ -22,6 +22,8 @@ _TRIM_ADVICE = advice_to_retry("Clear its outputs, delete what the assignment do
 _SAVE_ADVICE = advice_to_retry("Save your work")
 
 _MAX_STRAY_NULS = 10  # a file with more is binary
+_MAX_REMARKS = 3
+_MAX_QUOTED = 100  # characters of a line that a remark quotes
 
 # How files of other kinds start, and what a message calls them.
 _OTHER_FORMATS = {
@@ -82,10 +84,16 @@ def _read_script(name: str, text: str) -> Document:
     if is_binary or (name.lower().endswith(".ipynb") and not re.search(r"(?m)^def ", text)):
         raise Rejected("unreadable", f"{name} is neither a notebook nor a script.", _FORMAT_ADVICE)
     _enforce_code_size(name, [text])
-    text = _tidy(text)
+    text, doubtful = restore_colab_lines(_tidy(text))
+    remarks = tuple(
+        f"In {name}, `{line[:_MAX_QUOTED]}` was not run. It is a comment, but may have become one "
+        "only in Colab's export."
+        for line in doubtful[:_MAX_REMARKS]
+    )
     code = script_cells(Code(name, with_plain_spaces(text)))
     cells = _cells_with_written_answers(text) or (NotebookCell(name, "code", text),)
-    return Document(name, tuple(code), "\n\n".join(cell.source for cell in cells), cells=cells)
+    text = "\n\n".join(cell.source for cell in cells)
+    return Document(name, tuple(code), text, remarks=remarks, cells=cells)
 
 
 def _read_notebook(name: str, data: bytes) -> Document:

@@ -20,11 +20,15 @@ _CONTINUES_STATEMENT = re.compile(r"el(se|if)\b|except|finally")
 _MAX_JOINED_BLOCKS = 30  # that are tried together as one statement
 _MAX_FAULTS = 50  # after so many, blocks are tried only one by one, to save time
 _LITERALS = ("STRING", "FSTRING_MIDDLE", "COMMENT")
-# Colab's export comments out a whole cell that starts with a magic.
+# Colab's export starts each cell that has a magic with this line. Nothing marks the cell's end.
+_COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"
+# It comments out a whole cell that starts with a cell magic, and otherwise each line with a magic.
 _COLAB_CELL = re.compile(
-    r"(?m)^# Commented out IPython magic to ensure Python compatibility\.\n(?:# #.*\n|# ?\n)*"
-    r"(# %%\w.*\n(?:#(?: .*)?(?:\n|\Z))*)"
+    rf"(?m)^{re.escape(_COLAB_HEADING)}(?:# #.*\n|# ?\n)*(# %%\w.*\n(?:#(?: .*)?(?:\n|\Z))*)"
 )
+_COMMENTED_MAGIC = re.compile(r"(?m)^[ \t]*+# [ \t]*+%")
+# A commented-out magic that may define names. The groups are its indent, in two parts, and itself.
+_COMMENTED_CODE_MAGIC = re.compile(r"(?m)^([ \t]*+)# ([ \t]*+)(%(?:time|prun|run|pylab)\b.*)")
 
 
 def with_plain_spaces(source: str) -> str:
@@ -52,6 +56,24 @@ def strings_and_comments(source: str) -> Iterator[slice]:
                 (first_row, first_column), (last_row, last_column) = token.start, token.end
                 start = line_starts[first_row - 1] + first_column
                 yield slice(start, line_starts[last_row - 1] + last_column)
+
+
+def restore_colab_lines(source: str) -> tuple[str, list[str]]:
+    """Restore the lines such as `%time x = 1` that Colab's export has commented out.
+
+    A line is surely Colab's doing only if it is the one magic below its heading. Return the source,
+    and the lines that stay comments since the student may have commented them out.
+    """
+    start, *sections = source.split(_COLAB_HEADING)
+    restored, doubtful = [start], []
+    for section in (_COLAB_HEADING + text for text in sections):
+        if len(_COMMENTED_MAGIC.findall(section)) == 1:
+            restored.append(_COMMENTED_CODE_MAGIC.sub(r"\1\2\3", section))
+        else:
+            restored.append(section)
+            outside_cell_magic = _COLAB_CELL.sub("", section)  # `script_cells` restores that
+            doubtful += [line[3] for line in _COMMENTED_CODE_MAGIC.finditer(outside_cell_magic)]
+    return "".join(restored), doubtful
 
 
 def script_cells(script: Code) -> Iterator[Code]:

@@ -54,11 +54,12 @@ class Document(Struct, frozen=True):
     text: str  # every cell in order, prose included
     verdicts: tuple[SavedVerdict, ...] = ()  # what its saved check cells show; not to be trusted
     files: dict[str, bytes] = {}  # handed in beside it, by their paths from its folder
-    remarks: tuple[str, ...] = ()  # for staff: other work in the upload, or a damaged file
+    remarks: tuple[str, ...] = ()  # for staff: code in the upload that was not run, or damage
     cells: tuple[NotebookCell, ...] = ()  # prose and outputs included, for people to read
     pictures: dict[str, bytes] = {}  # the files that its prose names, by their paths like `files`
     file_names: tuple[str, ...] = ()  # of all other files in the upload, as paths like those
     others: "tuple[Document, ...]" = ()  # different work in the same upload, which was not graded
+    file_digests: dict[str, str] = {}  # of those `file_names` that may hold a written answer
 
 
 class Unreadable(Struct, frozen=True):

@@ -1,8 +1,8 @@
-"""Keep the marks that were given before outputs and pictures counted as a part of an answer.
+"""Keep the marks that were given before outputs, pictures and files counted as a part of an answer.
 
 A mark is tied to an answer's text. Releases up to 0.2.0 knew only what was typed between the
-comments. Where such a release has graded an answer, its text goes on standing for that answer
-until a word, an output or a picture changes.
+comments, and those up to 0.5.0 left out files such as a PDF. Where such a release has graded an
+answer, its text goes on standing for that answer until any part of the answer changes.
 """
 
 from pathlib import Path
@@ -11,9 +11,9 @@ from msgspec import Struct, field, json
 from msgspec.structs import replace
 
 from logitlab.assignment.bank import Bank
-from logitlab.classroom.marking.written_answers import answers_to_mark
+from logitlab.classroom.marking.written_answers import answers_to_mark, text_to_mark
 from logitlab.classroom.storage.folder import ClassFolder, StoredResult
-from logitlab.classroom.storage.kept_uploads import read_kept_upload
+from logitlab.classroom.storage.kept_uploads import fingerprint, read_kept_upload
 from logitlab.grading.results import Result
 from logitlab.grading.written import MAX_TEXT, WrittenReader
 from logitlab.intake import Upload, read_upload
@@ -52,20 +52,40 @@ def with_earlier_texts(
     if path.is_file():
         stored = read_stored(path, _EarlierTexts, FORMAT, "Restore it from a backup.")
     record = folder.record(upload.student.key)
-    # Only an earlier release's record has written texts without whole `answers`.
-    if record and answers_to_mark(record.result) and not record.result.answers:
-        old_upload = read_kept_upload(folder, upload.student, record.upload)
-        graded = read_upload(old_upload, bank.assignment, names) if old_upload else document
-        if isinstance(graded, Document):
-            stored.texts |= _earlier_texts(bank, record, graded, is_kept=old_upload is not None)
-        if stored.texts:
-            write_atomically(path, json.encode(stored))
+    if record and (texts := _texts_to_keep(folder, bank, upload, record, document, names)):
+        stored.texts |= texts
+        write_atomically(path, json.encode(stored))
     answers = {
         name: replace(result.answers[name], marked_as=stored.texts.get(_lookup_key(name, text), ""))
         for name, text in answers_to_mark(result).items()
         if name in result.answers
     }
     return replace(result, answers=answers)
+
+
+def _texts_to_keep(
+    folder: ClassFolder,
+    bank: Bank,
+    upload: Upload,
+    record: StoredResult,
+    document: Document | Unreadable,
+    names: QuestionNames,
+) -> dict[str, str]:
+    """Return the texts that an earlier release stored in the record, by `_lookup_key`."""
+    answers = record.result.answers
+    has_only_typed_text = bool(answers_to_mark(record.result)) and not answers
+    may_lack_files = any(one.other_files and not one.file_digests for one in answers.values())
+    if not (has_only_typed_text or may_lack_files):
+        return {}
+    old_upload = read_kept_upload(folder, upload.student, record.upload)
+    graded = read_upload(old_upload, bank.assignment, names) if old_upload else document
+    if not isinstance(graded, Document):
+        return {}
+    if has_only_typed_text:
+        return _earlier_texts(bank, record, graded, is_kept=old_upload is not None)
+    if old_upload or fingerprint(upload)[0] == record.upload:
+        return _texts_without_files(bank, record.result, graded)
+    return {}
 
 
 def _earlier_texts(
@@ -76,8 +96,12 @@ def _earlier_texts(
     If the graded upload was not kept, `document` is the new one. It is then taken for the same
     answer only if the same was typed in it.
     """
-    _, answers = WrittenReader(bank).read(document)
-    now = {name: answer.text for name, answer in answers.items() if answer.text}
+    typed, answers = WrittenReader(bank).read(document)
+    now = {
+        name: text_to_mark(typed[name], answer)
+        for name, answer in answers.items()
+        if answer.text or answer.file_digests
+    }
     texts = {}
     for name, earlier in answers_to_mark(record.result).items():
         between = text_of(between_comments(document.cells, name) or ())
@@ -87,6 +111,21 @@ def _earlier_texts(
         has_changed = name in now and answer_digest(now[name]) != answer_digest(earlier)
         if has_changed and (is_kept or is_typed_alike):
             texts[_lookup_key(name, now[name])] = earlier
+    return texts
+
+
+def _texts_without_files(bank: Bank, result: Result, document: Document) -> dict[str, str]:
+    """Return the result's text of each answer whose files it left out, by `_lookup_key`.
+
+    `document` is the one that the result is of.
+    """
+    _, answers = WrittenReader(bank).read(document)
+    texts = {}
+    for name, earlier in answers_to_mark(result).items():
+        old, new = result.answers[name], answers.get(name)
+        if new and new.file_digests and not old.file_digests:
+            with_files = replace(old, file_digests=new.file_digests)
+            texts[_lookup_key(name, text_to_mark(result.written[name], with_files))] = earlier
     return texts
 
 

@@ -47,17 +47,25 @@ class Attempt:
 def answers_to_mark(result: Result) -> dict[str, str]:
     """Return for each written question the text that its mark is tied to.
 
-    The text changes with the answer's words, outputs and pictures. A blank answer is marked like
-    any other, since it may have been typed somewhere else.
+    It is the `text_to_mark`, unless another stood for the same answer under an earlier release.
     """
     if result.status != "graded":
         return {}
     texts = {}
     for name, typed in result.written.items():
         answer = result.answers.get(name)
-        text = (answer.marked_as or answer.text) if answer else typed
-        texts[name] = text or (_NOT_FOUND if typed is None else _NO_ANSWER)
+        texts[name] = (answer and answer.marked_as) or text_to_mark(typed, answer)
     return texts
+
+
+def text_to_mark(typed: str | None, answer: Answer | None) -> str:
+    """Return a text that changes with the answer's words, outputs, pictures and files.
+
+    A blank answer is marked like any other, since it may have been typed somewhere else.
+    """
+    text = (answer.text if answer else typed) or (_NOT_FOUND if typed is None else _NO_ANSWER)
+    files = [f"[file {digest}]" for digest in answer.file_digests] if answer else []
+    return "\n".join([text, *files])
 
 
 def answer_html(folder: ClassFolder, result: Result, question: str) -> str:

@@ -187,6 +187,29 @@ def test_work_on_another_edition_waits_until_it_is_graded_by_its_release(course)
     ]
 
 
+def test_a_figure_between_questions_that_changes_with_the_answer_makes_another_edition(course):
+    course.append("\n# %% [markdown]\n# A clinic has 20 patients.\n")
+    course.add_question(
+        "twice",
+        "Double that.",
+        "twice = 40  # SOLUTION",
+        "exercise = Number(answer=40, tolerance=0)",
+    )
+    course.release()
+    early = course.work(twice="twice = 40")
+    course.edit("lesson.py", "20 patients", "30 patients")
+    assert course.grade(ann=early)["ann"]["twice"] == "1"  # only the text has changed so far
+    course.edit("lesson.py", "twice = 40", "twice = 60")
+    course.edit("checks/twice.py", "answer=40", "answer=60")
+    loosen(course)  # a check above the figure
+    course.release()
+    table = course.grade("--new-cases", bob=course.work(twice="twice = 60"))
+    assert [(row["weekly_spread"], row["twice"], row["complete"]) for row in table.values()] == [
+        ("1", "", "no"),
+        ("1", "1", "yes"),
+    ]
+
+
 def test_other_given_data_make_another_edition_that_even_a_script_shows(course):
     cells = json.loads(course.work())["cells"]
     script = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")

@@ -3,11 +3,16 @@
 A handout lists each question's edition: a digest of its wording, and one of its checks. If only one
 of them has changed, a typo or a check was mended, and it is the same question. If both have, it may
 be another, so its answer is left to a person. build/editions.py works the digests out.
+
+A question may also rest on the text above it, which no digest covers. So if its checks have
+changed, the notebook must hold that text as the lesson has it.
 """
 
 import re
 
+from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank, Question
+from logitlab.assignment.outline import read_outline
 
 # Notebooks that students already have hold these three texts, so they must not change.
 IN_EVERY_HANDOUT = "Keep this notebook in the folder it came in"
@@ -61,9 +66,25 @@ def questions_of_other_edition(bank: Bank, text: str) -> list[str]:
             return not has_first_cell and (question.name in text or not question.is_automatic)
         wording, _, checks = question.edition.partition("-")
         their_wording, _, their_checks = listed[question.name].partition("-")
-        return wording == their_wording or checks == their_checks
+        if checks == their_checks:
+            return True
+        return wording == their_wording and _has_prose_above(bank, question, text)
 
     return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
+
+
+def _has_prose_above(bank: Bank, question: Question, text: str) -> bool:
+    """Return whether the text holds all of the lesson's prose above the question, word for word."""
+    if not (lesson := bank.folder / paths.LESSON).is_file():  # the bank was read from a zip
+        return True
+    cells, words = read_outline(lesson).prose_above.get(question.name, []), _bare_words(text)
+    return all(_bare_words(cell) in words for cell in cells)
+
+
+def _bare_words(text: str) -> str:
+    """Return the words with one space around each, and without the marks that make a comment."""
+    words = re.sub(r"""#|r?\"{3}|r?'{3}""", " ", text).split()
+    return " ".join(["", *words, ""])
 
 
 def may_be_of_0_1_0(bank: Bank, question: Question, text: str) -> bool:

@@ -18,12 +18,14 @@ _NAME_SETTING = re.compile(r"name *: *['\"]?(\w+)")
 
 @dataclass
 class Outline:
-    """The lesson's text, cell by cell, without the prose between its questions."""
+    """The lesson's text, cell by cell."""
 
     title: str = ""
     # All the cells of each question. A cell's first line is its kind: code, markdown or raw.
     questions: dict[str, list[str]] = field(default_factory=dict)
     shared: list[str] = field(default_factory=list)  # all code, and raw cells between questions
+    # For each question, the Markdown cells above it that belong to no question.
+    prose_above: dict[str, list[str]] = field(default_factory=dict)
 
     def names(self) -> set[str]:
         """Return the names of the questions and of their answers.
@@ -50,17 +52,22 @@ def _outline_of(lesson: str) -> Outline:
     """Sort the cells of a lesson's text into its questions and its shared part."""
     outline = Outline()
     question: list[str] | None = None  # the cells of the question that is open
+    prose: list[str] = []
     for kind, text in _cells(lesson):
         marker, *settings = _uncommented_lines(text) if kind == "raw" else [""]
         if marker == "BEGIN QUESTION":
             names = [found[1] for found in map(_NAME_SETTING.match, settings) if found]
             question = outline.questions.setdefault(names[0], []) if names else None
+            if names:
+                outline.prose_above[names[0]] = list(prose)
         if kind == "markdown" and not outline.title:
             outline.title = _uncommented_lines(text)[0]
         if question is not None:
             question.append(f"{kind}\n{text}")
         if kind == "code" or (question is None and not _is_prose(kind, text)):
             outline.shared.append(text)
+        if kind == "markdown" and question is None:
+            prose.append(text)
         if marker == "END QUESTION":
             question = None
     return outline

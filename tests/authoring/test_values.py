@@ -8,13 +8,16 @@ import nbformat
 import pandas as pd
 import pytest
 from jupyter_client.manager import run_kernel
+from msgspec.structs import replace
 
 from logitlab.assignment.bank import default_bank
 from logitlab.authoring import Value
 from logitlab.build.catalogue import solved_document
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
+from logitlab.kit.plain_data.values import Table, plain
 from logitlab.kit.source.statements import Code
+from logitlab.kit.suites.comparing import agree
 from own_course import QUESTION, OwnCourse
 
 SHOPS = "town,staff,sales\nAsh,3,10.5\nElm,5,31.25\nAsh,4,14.5\nOak,2,9.75\nElm,6,12.5\nFir,2,25\n"
@@ -365,6 +368,89 @@ def means():
     assert [row["towns"] for row in course.grade(**work).values()] == ["1", "0"]
 
 
+NOTES = """# %% [markdown]
+# # Notes
+
+# %%
+import pandas as pd
+
+notes = pd.DataFrame({"text": ["x" * 600 + end for end in "ABCB"], "town": list("acbc")})
+"""
+LOWER = 'notes.assign(text=notes["text"].str.lower())'
+
+
+def earned_by(bank, sandbox, name, *answers):
+    grader = SubmissionGrader(bank, sandbox, explains=False)
+    documents = [solved_document(bank, {name: f"{name} = {answer}"}) for answer in answers]
+    return [grader.grade(document, only=name).exercises[0].earned for document in documents]
+
+
+@pytest.fixture(scope="module")
+def notes(tmp_path_factory):
+    counts = "notes['town'].value_counts()  # SOLUTION"
+    asked = [
+        question("lower", "ordered: false", f"lower = {LOWER}  # SOLUTION"),
+        question("start", "", "start = notes['text'].str[:500]  # SOLUTION"),
+        question("repeats", "", "repeats = notes['text'].value_counts()  # SOLUTION"),
+        question("counts", "", f"counts = {counts}", "Count the towns, in any order."),
+        question("ranked", "ordered: true", f"ranked = {counts}", "Put the commonest first."),
+    ]
+    course = lesson_of(tmp_path_factory.mktemp("notes"), NOTES + "".join(asked))
+    course.run("build")
+    return default_bank("lab", course.folder.parent)
+
+
+def test_a_long_text_is_compared_to_its_end(notes, sandbox):
+    assert earned_by(notes, sandbox, "lower", f"{LOWER}[::-1]", "notes.copy()") == [1, 0]
+    starts = "['x' * 500] * 4", "notes['text']"
+    assert earned_by(notes, sandbox, "start", *starts) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("lower", f"{LOWER}[::-1]"), ("repeats", "notes['text'].value_counts()")],
+)
+def test_a_bank_that_holds_only_the_start_of_a_long_text_takes_a_right_answer(
+    notes, sandbox, name, answer
+):
+    def cut(columns):
+        return [[c[:500] if isinstance(c, str) else c for c in column] for column in columns]
+
+    asked = notes.question(name)
+    right = asked.judged_by.hidden
+    right = replace(right, cells=cut(right.cells), labels=cut(right.labels))
+    old = replace(
+        notes, questions=[replace(asked, judged_by=replace(asked.judged_by, hidden=right))]
+    )
+    assert earned_by(old, sandbox, name, answer, f"{answer}[1:]") == [1, 0]
+
+
+def test_a_functions_table_is_compared_to_the_end_of_any_text_that_its_case_holds():
+    right, wrong = (plain(pd.DataFrame({"text": ["x" * 600 + end]})) for end in "ab")
+    assert not agree(wrong, right, [0], [0])
+    assert agree(right, Table(["text"], [0.0], [["x" * 500]]), [0], [0])
+
+
+def test_counts_need_an_order_only_if_asked_and_ties_have_none(notes, sandbox):
+    orders = [f"notes['town'].value_counts()[list('{order}')]" for order in ("cab", "cba", "abc")]
+    assert earned_by(notes, sandbox, "ranked", *orders) == [1, 1, 0.75]
+    assert earned_by(notes, sandbox, "counts", *orders) == [1, 1, 1]
+    assert notes.question("counts").judged_by.rules.endswith("any order will do")
+
+
+@pytest.mark.parametrize(
+    ("text", "solution"),
+    [
+        ("Count the towns, the commonest first.", "notes['town'].value_counts()"),
+        ("Count the towns, in alphabetical order.", "notes.groupby('town').size()"),
+        ("List the towns in order of appearance.", "list(notes['town'].unique())"),
+    ],
+)
+def test_a_question_that_speaks_of_an_order_must_say_whether_it_counts(tmp_path, text, solution):
+    course = lesson_of(tmp_path, NOTES + question("q1", "", f"q1 = {solution}  # SOLUTION", text))
+    assert "`ordered: true`" in course.run("build", fails=True)
+
+
 @pytest.mark.parametrize(
     ("settings", "solution", "said"),
     [
@@ -372,12 +458,18 @@ def means():
         ("", "a = b = 1  # SOLUTION", "give it `names: [a, b]`"),
         ("", "def q1(x):\n    return x  # SOLUTION", "Write checks/q1.py"),
         ("", "q1 = object()  # SOLUTION", "an object of type object, which cannot be compared"),
+        ("", "q1 = {'x' * 600: 1}  # SOLUTION", "which cannot be compared"),
         ("", "q1 = 1 / 0  # SOLUTION", "ZeroDivisionError"),
         ("", "q1 = [1].sort()  # SOLUTION", "sets q1 to None"),
         ("", "q1 = 0.1 + 0.2 - 0.3  # SOLUTION", "Give it a `tolerance`"),
         ("", "q1 = (1 +\n      2)  # SOLUTION", "the handout would show the model answer"),
         ("", "import random\nq1 = random.random()  # SOLUTION", "without a seed"),
         ("", "import pandas as pd\nq1 = pd.Series([1, 2, 2]).idxmax()  # SOLUTION", "also be 2"),
+        (
+            "ordered: true",  # b and c tie, and b comes first from either end
+            "import pandas as pd\nq1 = pd.Series(list('aaabccb')).value_counts()  # SOLUTION",
+            "how ties are broken",
+        ),
         ("tolerance: lots", "q1 = 1  # SOLUTION", "tolerance"),
     ],
 )

@@ -38,6 +38,17 @@ ROOM_FOR_WRONG_ANSWERS = 4  # a student's value may be this many times as large 
 # Signs in a model answer that the order of its result is meant, or that it is arbitrary.
 _SORTS = re.compile(r"\.(sort_values|nlargest|nsmallest)\(")
 _MAKES_A_SET = re.compile(r"\bset\(|\.unique\(\)|= \{[^:]*\}")
+# Words with which a question may ask for an order. "Any order" asks for none.
+_SPEAKS_OF_ORDER = re.compile(
+    r"""\b(
+        (?<!any\s)order(ed|ing)? | sort(ed|ing)? | rank(ed|ing)? | arranged?
+        | (in|de)creasing | (a|de)scending | (alphabetic|chronologic)al(ly)? | a\sto\sz
+        | (start|begin)(s|n?ing)?\swith
+        | (\w+est|most|least|high|low)\b[^.]{0,40}\b(first|last|top|bottom|down)
+        | (\w+est|most|least|high|low)(\s\w+)?\sto\s(the\s)?(\w+est|most|least|high|low)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _FROM_THE_LESSON: Any = object()  # the default `answer`, since None could be a real one
 _OTHER_SAMPLE_IDS = [f"student-0{n}" for n in range(4)]  # to see whether sizes differ by id
 
@@ -193,7 +204,12 @@ class Value(CheckedExercise):
         """Raise `UserError` unless students' answers can be fairly compared with this value."""
         if value == values.NOT_STARTED:
             raise UserError(f"The solved lesson does not set {name}.")
-        if isinstance(value, values.Raised | values.Stopped) or not is_comparable(value):
+        has_cut_key = any(map(values.lacks_digest, keys_in(value)))
+        if (
+            isinstance(value, values.Raised | values.Stopped)
+            or has_cut_key
+            or not is_comparable(value)
+        ):
             raise UserError(
                 f"{name} is {in_brief(value)}, which cannot be compared. It must be a number (if "
                 f"whole, under 2**53), a date, a text under {values.MAX_TEXT} characters, or a "
@@ -230,14 +246,23 @@ class Value(CheckedExercise):
     def _order_setting(self, asked: LessonView, right: values.Value) -> bool | None:
         """Return whether the order of the entries counts, or None for the default.
 
-        If the author does not say, the model answer may: it sorts, or it makes a set.
+        If the author does not say, the model answer may: it sorts, or it makes a set. Raise
+        `UserError` if any order would pass although the question may ask for one.
         """
         if self.ordered is not None or self.checks or not _has_order(right):
             return self.ordered
         if _SORTS.search(asked.model_answer):
             return True
         is_a_set = _MAKES_A_SET.search(asked.model_answer) and "sort" not in asked.model_answer
-        return False if is_a_set or isinstance(self.answer, set | frozenset) else None
+        ordered = False if is_a_set or isinstance(self.answer, set | frozenset) else None
+        any_order_passes = ordered is False or _has_labelled_rows(right)
+        if any_order_passes and (words := _SPEAKS_OF_ORDER.search(asked.prompt)):
+            raise UserError(
+                f"The question {asked.name} says {words[0]!r}, but its solution does not show "
+                "whether the order of the answer counts. Give it `ordered: true` or `ordered: "
+                "false`, or in a checks file `ordered=True` or `ordered=False`."
+            )
+        return ordered
 
     def _stored_checks(self, outlines: list[str]) -> list[Check]:
         """Return the checks for the bank: one that holds the outlines, then those with points.
@@ -272,7 +297,7 @@ class Value(CheckedExercise):
         is_ordered_by_default = _has_order(right) and not (is_labelled or self.checks or is_dict)
         if ordered or (ordered is None and is_ordered_by_default):
             rules.append("the order counts")
-        elif ordered is False:
+        elif ordered is False or (is_labelled and not self.checks):
             rules.append("any order will do")
         return "; ".join(rules)
 
@@ -384,6 +409,16 @@ def _has_order(value: values.Value) -> bool:
         return any(map(_has_order, value.fields.values()))
     is_array = isinstance(value, values.Numbers) and bool(value.shape)
     return is_array or isinstance(value, values.Frame | values.Names | values.Items)
+
+
+def _has_labelled_rows(value: values.Value) -> bool:
+    """Return whether the value is or holds a table of several rows that are matched by label."""
+    match value:
+        case values.Record(fields):
+            return any(map(_has_labelled_rows, fields.values()))
+        case values.Items(items):
+            return any(map(_has_labelled_rows, items))
+    return isinstance(value, values.Frame) and value.height > 1 and has_labels(value)
 
 
 def _as_expression(value: object) -> str:

@@ -50,6 +50,11 @@ def _change_luck(ranking: tuple[str, ...]) -> list[bool]:
             # Whoever asks for a stable sort has given the ties an order.
             is_reversed = was_on and not options.get("inplace") and "kind" not in options
             try:
+                if is_reversed and method.__name__ == "value_counts" and options.get("sort", True):
+                    # Reversing the rows would not swap the tie in b, c, c, b.
+                    counts = method(rows, *arguments, **options).iloc[::-1]
+                    is_ascending = options.get("ascending", False)
+                    return counts.sort_values(ascending=is_ascending, kind="stable")
                 return method(rows.iloc[::-1] if is_reversed else rows, *arguments, **options)
             finally:
                 is_on[0] = was_on

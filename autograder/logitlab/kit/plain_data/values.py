@@ -1,6 +1,8 @@
 """What a student's code returned, as plain data that is safe to send and to compare."""
 
+import hashlib
 import math
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -18,6 +20,7 @@ MAX_ENTRIES = 50_000  # of what a function returns
 MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
 MAX_DEPTH = 6
 MAX_TEXT = 500
+_DIGEST = re.compile(r"\.\.\. \[[0-9a-f]{16}\]")  # how `_whole_text` ends a long text
 
 
 class Plain(Struct, tag=True, array_like=True, frozen=True):
@@ -148,7 +151,7 @@ class _Flattener:
             return self.array(np.asarray(value), depth)
         if isinstance(value, str):
             self.count(1)
-            return Text(_text(value))
+            return Text(_whole_text(value))
         if isinstance(value, Real | Decimal):
             self.count(1)
             return Numbers((), [float(value)])
@@ -216,6 +219,27 @@ def _text(value: object) -> str:
     return str(value)[:MAX_TEXT].encode(errors="replace").decode()
 
 
+def _whole_text(value: object) -> str:
+    """Return its text. From `MAX_TEXT` characters on, a digest stands for the rest."""
+    text = str(value)
+    if len(text) < MAX_TEXT or _DIGEST.fullmatch(text, MAX_TEXT):
+        return text.encode(errors="replace").decode()
+    rest = text[MAX_TEXT:].encode(errors="replace")
+    return f"{_text(text)}... [{hashlib.sha256(rest).hexdigest()[:16]}]"
+
+
+def lacks_digest(cell: object) -> bool:
+    """Return whether it is a long text as logitlab 0.5.0 stored it: cut, without a digest."""
+    return isinstance(cell, str) and len(cell) == MAX_TEXT
+
+
+def is_same_text(first: object, second: object) -> bool:
+    """Return whether two cells are equal. If either lacks its digest, only their starts count."""
+    if lacks_digest(first) or lacks_digest(second):
+        return _text(first) == _text(second)
+    return first == second
+
+
 def _cells(column: Any) -> list[float | str]:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
         return list(column.to_numpy(dtype=float).tolist())
@@ -223,7 +247,7 @@ def _cells(column: Any) -> list[float | str]:
     return [
         float(cell)
         if isinstance(cell, Real | np.bool_)
-        else (math.nan if is_missing(cell) is True else _text(cell))
+        else (math.nan if is_missing(cell) is True else _whole_text(cell))
         for cell in column.tolist()
     ]
 
@@ -237,7 +261,7 @@ def _cells_of_a_variable(column: Any) -> list[float | str]:
             if (cell := as_cell(value)) is not None:
                 cells[at] = cell
             elif (entries := as_entries(value)) is not None:
-                cells[at] = _text(entries)
+                cells[at] = _whole_text(entries)
     return cells
 
 

@@ -19,6 +19,7 @@ from ..plain_data.values import (
     Text,
     Value,
     form,
+    is_same_text,
     natural,
     plain,
 )
@@ -123,6 +124,8 @@ def first_difference(
         if a == b:
             continue
         if isinstance(a, str) or isinstance(b, str):
+            if is_same_text(a, b):
+                continue
             return at
         close = abs(a - b) <= absolute + relative * abs(b) < math.inf
         if not close and not (math.isnan(a) and math.isnan(b)):

@@ -9,7 +9,18 @@ from itertools import islice
 
 from ..plain_data.cell_values import DATE
 from ..plain_data.printing import show, show_entry
-from ..plain_data.values import Frame, Items, Names, Numbers, Record, Text, Value, form, plain
+from ..plain_data.values import (
+    Frame,
+    Items,
+    Names,
+    Numbers,
+    Record,
+    Text,
+    Value,
+    form,
+    is_same_text,
+    plain,
+)
 
 # Without a tolerance, a number counts within this share of the right one. Among whole numbers, such
 # as counts and years, it must be exact.
@@ -73,7 +84,7 @@ def _usual_tolerance(column: Sequence[Cell]) -> tuple[float, float]:
 
 def _is_within(yours: Cell, right: Cell, share: float, margin: float) -> bool:
     if isinstance(yours, str) or isinstance(right, str):
-        return False
+        return is_same_text(yours, right)
     if not math.isfinite(right):
         return math.isnan(yours) and math.isnan(right)
     return abs(yours - right) <= margin + share * abs(right)

@@ -2,22 +2,31 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ..causes.forms import WRONG_FORM_SHARE
 from ..judging.results import CheckResult
 from ..judging.suites import behaviour_of
 from ..judging.work import RightValue
 from ..plain_data.printing import printable, show
-from ..plain_data.values import NOT_STARTED, Record, Value, form, without_labels
+from ..plain_data.values import (
+    MAX_TEXT,
+    NOT_STARTED,
+    Plain,
+    Record,
+    Value,
+    form,
+    lacks_digest,
+    without_labels,
+)
 from ..suites.suite import Suite
 from ..suites.trial import Trial, ValueRunner
 from ..suites.verdict import Failure, conclude, named_mistake
 from .arranging import Arrangement
 from .differences import differences, is_near
-from .outlines import in_brief, outline
+from .outlines import columns_in, in_brief, outline
 
 
 class Score(NamedTuple):
@@ -57,6 +66,7 @@ class Scorer:
     ) -> None:
         self.suite, self.names, self.right = suite, names, right
         self.ordered, self.is_private = ordered, is_private
+        self._right_lacks_digests = any(any(map(lacks_digest, c)) for c in columns_in(right.value))
 
     def can_be_arranged(self, value: Value) -> bool:
         """Return whether the value has the right form, or can be brought into it."""
@@ -144,6 +154,8 @@ class Scorer:
         return [is_near(*pair, tolerance) for pair in pairs]
 
     def _arrange_parts(self, value: Value) -> list[Arrangement]:
+        if self._right_lacks_digests:  # so that rows are sorted and matched by the same texts
+            value = _without_digests(value)
         pairs = zip(
             self._split_into_parts(value), self._split_into_parts(self.right.value), strict=True
         )
@@ -156,6 +168,20 @@ class Scorer:
         return join_variables(
             {name: part.value for name, part in zip(self.names, parts, strict=True)}
         )
+
+
+def _without_digests(part: Any) -> Any:
+    """Return a value, or any part of one, with each long text cut to its start."""
+    match part:
+        case str():
+            return part[:MAX_TEXT]
+        case list():
+            return list(map(_without_digests, part))
+        case dict():
+            return {key: _without_digests(field) for key, field in part.items()}
+        case Plain():
+            return type(part)(*map(_without_digests, astuple(part)))
+    return part
 
 
 def join_variables(parts: dict[str, Value]) -> Value:

@@ -4,8 +4,9 @@ A handout lists each question's edition: a digest of its wording, and one of its
 of them has changed, a typo or a check was mended, and it is the same question. If both have, it may
 be another, so its answer is left to a person. build/editions.py works the digests out.
 
-A question may also rest on the text above it, which no digest covers. So if its checks have
-changed, the notebook must hold that text as the lesson has it.
+A value or a choice may also rest on a figure in the text above it, which no digest covers. So if
+its checks have changed, the notebook must hold that text as the lesson has it. A function gets its
+figures as arguments.
 """
 
 import re
@@ -68,7 +69,9 @@ def questions_of_other_edition(bank: Bank, text: str) -> list[str]:
         their_wording, _, their_checks = listed[question.name].partition("-")
         if checks == their_checks:
             return True
-        return wording == their_wording and _has_prose_above(bank, question, text)
+        if wording != their_wording:
+            return False
+        return question.is_function or _has_prose_above(bank, question, text)
 
     return [q.name for q in bank.questions if q.name not in bank.any_edition and not is_same(q)]
 

@@ -23,9 +23,7 @@ class Code(StrEnum):
     # The upload
     NOT_SUBMITTED = "not-submitted"  # no work of theirs has been found
     UNREADABLE = "unreadable"  # the upload cannot be graded, or its result is missing
-    OTHER_FILE = (
-        "other-file"  # points were lost, and the upload has code that was not run, or damage
-    )
+    OTHER_FILE = "other-file"  # points were lost, and some code is damaged or was not run
     OLDER_UPLOAD = "older-upload"  # it may be older than the upload that it replaced
     SUPPLIED_FIRST = "supplied-first"  # it has replaced a file that the instructor supplied
     SEVERAL_UPLOADS = "several-uploads"  # one student has uploads under several keys

@@ -18,6 +18,12 @@ function weightOf(answer, items) {
 const worthOf = (answer, items) => Math.min(Math.max(rounded(weightOf(answer, items)), 0), answer.outOf);
 const markOf = (answer, work) => work.typed ?? worthOf(answer, work.met);
 
+// Whether over half of each item's words are in the other too.
+function isRewording(before, after) {
+  const [old, now] = [before, after].map(text => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)));
+  return 2 * [...old].filter(word => now.has(word)).length > Math.max(old.size, now.size);
+}
+
 // The places of the ticked items in the present rubric, by the rules of sheets/marks/ticks.py.
 // `isWhole` is false if the rubric has an item that the marker never saw.
 function ticksIn(row, answer) {
@@ -25,7 +31,8 @@ function ticksIn(row, answer) {
   const seen = lines.map(line => line.slice("[x] ".length)), items = rubricOf(answer).map(([, text]) => text);
   const reworded = [...items.keys()].filter(i => seen[i] !== items[i]);
   const hasMoved = reworded.some(i => items.includes(seen[i]) || seen.includes(items[i]));
-  const isInPlace = seen.length === items.length && !hasMoved && reworded.length <= items.length / 2;
+  const isInPlace = seen.length === items.length && !hasMoved && reworded.length <= items.length / 2
+    && reworded.every(i => isRewording(seen[i], items[i]));
   const lineOf = i => lines[isInPlace ? i : seen.indexOf(items[i])];
   return { met: [...items.keys()].filter(i => lineOf(i)?.startsWith("[x]")), isWhole: items.every((_, i) => lineOf(i)) };
 }

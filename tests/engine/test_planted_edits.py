@@ -320,7 +320,7 @@ def planted(question, rng):
         outputs = runner.run([suite.cases[0].calls[0].arguments])
         is_crash = isinstance(outputs[0], Raised)
         # Most edits end in an error, which is the least interesting kind.
-        if not is_crash or (outputs[0].error != "TooManySteps" and rng.random() < 0.15):
+        if not is_crash or (outputs[0].kind != "TooManySteps" and rng.random() < 0.15):
             yield answer
 
 

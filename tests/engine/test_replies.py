@@ -38,6 +38,7 @@ LEAVES = st.one_of(
     st.builds(values.Text, st.text()),
     st.builds(values.Other, st.sampled_from(["a single number", "a DataFrame", "None"])),
     st.builds(values.Raised, st.text(), st.text()),
+    st.builds(values.Crash, st.text(), st.text(), kind=st.text(), line=st.text()),
     st.builds(lambda n, i, c: values.Table([n, n], [i], [[c], [c]]), st.text(), ENTRIES, ENTRIES),
 )
 VALUES = st.recursive(

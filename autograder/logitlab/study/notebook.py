@@ -26,7 +26,7 @@ from logitlab.study.live import LiveAnswers
 from logitlab.study.script_form import with_script_statements
 from logitlab.study.self_marking import mark_own_answer, note_solution_seen, show_how_to_mark
 from logitlab.study.solutions import show_solution, show_ungraded_code
-from logitlab.study.terminal import say
+from logitlab.study.terminal import STYLES, say
 from logitlab.study.workspace import Workspace
 from logitlab.support.errors import UserError
 
@@ -79,7 +79,8 @@ class Tutor(Grader):
             feedback = replace(feedback, paragraphs=[*feedback.paragraphs, stuck])
         if self._is_in_notebook or feedback.state != "not started":
             return self._show(feedback)
-        say(feedback.heading)  # only the heading, since the advice is about a notebook's cells
+        # Only the heading, since the advice is about a notebook's cells.
+        say(feedback.heading, STYLES[feedback.state])
         if kind.is_built_on:
             self._stop_script(question.name)
         return None
@@ -132,7 +133,7 @@ class Tutor(Grader):
     def require(self, name: str) -> None:
         """Stops a script at a variable that is still to be filled in."""
         if not is_started(name, self._namespace):
-            say(f"○ {name}  not set: put your own in place of the `...`")
+            say(f"○ {name}  not set: put your own in place of the `...`", "dim")
             self._stop_script(name)
 
     def _practice(self) -> Practice:
@@ -180,7 +181,9 @@ class Tutor(Grader):
         """Return the feedback for a notebook to display. In a script, print it and return None."""
         if self._is_in_notebook:
             return feedback
-        for line in repr(feedback).splitlines():
+        heading, *lines = repr(feedback).splitlines()
+        say(heading, STYLES[feedback.state])
+        for line in lines:
             say(line)
         return None
 

@@ -7,6 +7,8 @@ from logitlab.study.terminal import say
 from logitlab.study.workspace import assignments
 from logitlab.support.errors import UserError
 
+_STYLE_OF_MARK = {"✓": "green", "✗": "red"}  # by which a choice's notes tell right from wrong
+
 
 def show_solution(assignment: str, question: Question) -> None:
     """Print a model answer, with the other model code that goes with it and any notes."""
@@ -23,7 +25,7 @@ def show_solution(assignment: str, question: Question) -> None:
     if notes := question.judged_by.solution_notes():
         say()
     for line in notes:
-        say(line)
+        say(line, _STYLE_OF_MARK.get(line[:1], ""))
 
 
 def show_ungraded_code(typed: str, within: str | None = None) -> bool:

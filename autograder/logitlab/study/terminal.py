@@ -9,7 +9,16 @@ from textwrap import TextWrapper
 from rich.console import Console
 from rich.text import Text
 
-_COLOURS = {"✓": "green", "✗": "red", "○": "dim", "?": "yellow", "!": "yellow"}
+from logitlab.kit.kernel.display import State
+
+STYLES: dict[State, str] = {
+    "passed": "green",
+    "failed": "red",
+    "not started": "dim",
+    "form only": "",
+    "warning": "yellow",
+    "not graded": "yellow",
+}
 # Stand-ins, for a terminal whose encoding lacks these characters.
 _IN_ASCII = {"✓": "ok", "✗": "X ", "○": "- ", "█": "#", "░": ".", "−": "-", "–": "-", "×": "x"}
 _IN_ASCII |= {"’": "'", "α": "alpha", "σ": "sigma"}
@@ -18,10 +27,10 @@ _IN_ASCII |= {"’": "'", "α": "alpha", "σ": "sigma"}
 def say(text: str = "", style: str = "", *, verbatim: bool = False) -> None:
     """Print text in a style of rich's, wrapped to the terminal's width.
 
-    Without a style, text that starts with a mark such as ✓ takes the mark's colour. Code is never
-    wrapped, so that it can be pasted: pass it as `verbatim`, or indent it by four spaces.
+    `STYLES` has the style for each state of an answer. Code is never wrapped, so that it can be
+    pasted: pass it as `verbatim`, or indent it by four spaces.
     """
-    console, style = _console(), style or _COLOURS.get(text[:1], "")
+    console = _console()
     text = _encodable(text)
     if console.is_terminal and not verbatim and not text.startswith("    "):
         wrapper = TextWrapper(console.width, subsequent_indent="  ", break_long_words=False)

@@ -7,13 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from logitlab.grading.results import Result
+from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.plain_data.printing import printable
-from logitlab.render.text import details, heading
+from logitlab.render.text import as_feedback, details
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import has_drills_to_master, mastery_of
 from logitlab.study.progress import LessonState, Progress
 from logitlab.study.self_marking import describe_written_answer, passed_after_solution
-from logitlab.study.terminal import say, short_path
+from logitlab.study.terminal import STYLES, say, short_path
 from logitlab.study.workspace import FORMAT, State, Workspace, assignments
 from logitlab.support.files import quote_for_shell
 
@@ -27,9 +28,12 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
         names = [file.name for file in added if file.suffix == suffix]
         if len(names) < len(added):
             names.append("data files")
-        say(printable(f"✓ Added to {workspace.root}: {', '.join(names)}"))
+        say(printable(f"✓ Added to {workspace.root}: {', '.join(names)}"), "green")
     else:
-        say(printable(f"✓ Nothing is missing from {workspace.root}, so nothing was changed."))
+        say(
+            printable(f"✓ Nothing is missing from {workspace.root}, so nothing was changed."),
+            "green",
+        )
     first = f"{assignments()[0]}/{assignments()[0]}{suffix}"
     # In cmd, `cd` does not change to another drive.
     go = "cd" if workspace.root.drive == Path.cwd().drive else "pushd"
@@ -40,7 +44,10 @@ def show_welcome(workspace: Workspace, added: list[Path]) -> None:
         )
     else:
         if not find_spec("jupyterlab"):
-            say("! JupyterLab is missing. Install the package jupyterlab as you did logitlab,")
+            say(
+                "! JupyterLab is missing. Install the package jupyterlab as you did logitlab,",
+                "yellow",
+            )
             say("  in the same environment. Or do without it: logitlab start --scripts")
         jupyter, purpose = _jupyter_command(), "Open the first lesson"
         if sys.platform == "win32" and jupyter.startswith(("'", '"')):
@@ -66,10 +73,9 @@ def show_file(file: Path, result: Result) -> None:
     """Print every question's result for one file, and the total."""
     say(printable(f"{bank_of(result.assignment).title}, in {short_path(file)}"), "bold")
     for exercise in result.exercises:
-        say(heading(exercise))
+        _show_heading(exercise)
         _say_all(details(exercise) + [f"    {line}" for line in exercise.fault.splitlines()])
-    shown = [line for exercise in result.exercises for line in details(exercise)]
-    _show_written_and_errors(result, shown, State(FORMAT))
+    _show_written_and_errors(result, result.exercises, State(FORMAT))
     passed = sum(exercise.state == "passed" for exercise in result.exercises)
     earned = sum(exercise.earned for exercise in result.exercises)
     possible = sum(e.possible for e in result.exercises if e.fraction is not None)
@@ -146,38 +152,51 @@ def _show_lesson(lesson: LessonState, result: Result, state: State) -> None:
         which = f" (not {other.file.name}, which {why})"
     say(printable(f"Read {short_path(lesson.file)}{which}"), "bold")
     if result.status != "graded":
-        say(printable(f"! {result.reason}"))
+        say(printable(f"! {result.reason}"), "yellow")
         return
-    shown, waiting, helped = [], [], passed_after_solution(state, result)
+    shown_in_full, waiting, helped = [], [], passed_after_solution(state, result)
     for exercise in result.exercises:
         if exercise.state == "not started" and not exercise.notes:
             waiting.append(exercise.name)
             continue
         remark = "  (after you saw the solution)" if exercise.name in helped else ""
-        say(heading(exercise) + remark)
+        _show_heading(exercise, remark)
         if exercise.state != "failed" or exercise is lesson.next_exercise:
             _say_all(details(exercise))
-            shown += details(exercise)
+            shown_in_full.append(exercise)
     if waiting:
-        say(f"○ not started: {', '.join(waiting)}")
-    _show_written_and_errors(result, shown, state, with_written=lesson.is_passed)
+        say(f"○ not started: {', '.join(waiting)}", "dim")
+    _show_written_and_errors(result, shown_in_full, state, with_written=lesson.is_passed)
+
+
+def _show_heading(exercise: ExerciseResult, remark: str = "") -> None:
+    """Print the line with an exercise's mark and score, in the colour of its state."""
+    feedback = as_feedback(exercise)
+    say(feedback.heading + remark, STYLES[feedback.state])
 
 
 def _show_written_and_errors(
-    result: Result, shown: list[str], state: State, *, with_written: bool = True
+    result: Result, shown_in_full: list[ExerciseResult], state: State, *, with_written: bool = True
 ) -> None:
-    """Print the written answers' states, and the syntax errors that the lines `shown` lack.
+    """Print the written answers' states, and the syntax errors that no exercise has shown already.
 
     Without `with_written`, only the answers that the learner has marked are printed.
     """
     for name, answer in result.written.items():
         if answer and (with_written or f"{result.assignment}/{name}" in state.self_marks):
-            say(f"? {name}  {describe_written_answer(state, result, name)}")
+            say(f"? {name}  {describe_written_answer(state, result, name)}", "yellow")
         elif answer == "" and with_written:
-            say(f"○ {name}  not written")
+            say(f"○ {name}  not written", "dim")
+    # A syntax error that costs an exercise is one of its notes, or a line of its failure's example.
+    already_shown: set[str] = set()
+    for exercise in shown_in_full:
+        if exercise.state != "passed":
+            already_shown.update(exercise.notes)
+        if exercise.failure:
+            already_shown.update(exercise.failure.example)
     for error in result.syntax_errors:
-        if not any(error in line for line in shown):
-            say(f"! {error}")
+        if error not in already_shown:
+            say(f"! {error}", "yellow")
 
 
 def _show_next(progress: Progress) -> None:
@@ -205,13 +224,10 @@ def _show_end(lessons: list[LessonState]) -> None:
         return
     say("Every check of the course passes, but something is left.", "bold")
     for file in broken:
-        say(
-            printable(
-                f"! Mend the syntax error: logitlab check {quote_for_shell(short_path(file))}"
-            )
-        )
+        command = f"logitlab check {quote_for_shell(short_path(file))}"
+        say(printable(f"! Mend the syntax error: {command}"), "yellow")
     if blank:
-        say(f"○ not written: {', '.join(blank)}")
+        say(f"○ not written: {', '.join(blank)}", "dim")
 
 
 def _next_step_in(lesson: LessonState) -> str:

@@ -28,7 +28,7 @@ from ..environment.lacks import is_lack
 from ..environment.other_versions import is_name_of_other_version
 from ..plain_data.arguments import SpecialCall, decode, was_changed
 from ..plain_data.printing import viewed
-from ..plain_data.values import MAX_TEXT, Items, Raised, Stopped, Value, plain
+from ..plain_data.values import MAX_TEXT, Crash, Items, Stopped, Value, plain
 from ..source.statements import UNPARSABLE, Code
 from .bans import NotAllowed, banned
 from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
@@ -37,7 +37,8 @@ from .watching import SEEN, CallLog, ShapeLog, functions_named, given_copies, re
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
 _OUTDATED = (DeprecationWarning, FutureWarning)
-
+_VARIABLE_NAME = re.compile(r"(?<![\w.'\"])[^\W\d]\w*")  # not right after a dot or a quote
+MAX_NAMES_DESCRIBED = 6  # of the line that raised an error
 
 Namespace = dict[str, Any]
 
@@ -147,7 +148,7 @@ class Caller:
             ):
                 return self._watched_call(name, arguments, variation)
         except (TooManySteps, *STUDENT_ERRORS) as error:  # also from an edit that does not compile
-            return Raised(type(error).__name__)
+            return Crash(type(error).__name__, kind=type(error).__name__)
 
     def _watched_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
         functions = functions_named(variation.names, self.namespace)
@@ -213,26 +214,32 @@ class Caller:
         except STUDENT_ERRORS as error:
             return self.describe(error)
 
-    def describe(self, error: BaseException) -> Raised:
-        """The error and the student's own line that led to it, with no frame of the grader's."""
-        message = str(error).replace(self.folder + os.sep, "")[:MAX_TEXT]
+    def describe(self, error: BaseException) -> Crash:
+        """Return the error with the student's line that led to it, and no frame of the grader's."""
+        place = line = details = ""
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            file = frame.f_code.co_filename
+            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
+            if is_students and (code := linecache.getline(file, number).strip()[:MAX_TEXT]):
+                line, place = code, f"{self._place(file, number)}: {code}"
+                details = _describe_names_on(line, frame)
+        kind = "" if isinstance(error, NotAllowed) else type(error).__name__
+        message = self._stable_message(error)
+        text = f"{kind}: {message}" if kind else message
+        return Crash(text, place, is_lack(error), details, self._why_missing(error), kind, line)
+
+    def _stable_message(self, error: BaseException) -> str:
+        """Return the error's message, without what differs between machines or between runs."""
+        message = str(error)
         if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
             message = "the limit on the depth of recursion was reached"
         elif isinstance(error, SystemExit):
             message = "exit() was called"
         elif isinstance(error, ImportError) and error.path:  # a path on the grader's machine
-            message = str(error).replace(f" ({error.path})", "").replace(self.folder + os.sep, "")
-            message = message[:MAX_TEXT]
-        message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses differ from run to run
-        place = details = ""
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            file = frame.f_code.co_filename
-            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
-            if is_students and (found := self._place(file, line)):
-                place, details = found, _names_on(found.partition(": ")[2], frame)
-        kind = "" if isinstance(error, NotAllowed) else f"{type(error).__name__}: "
-        text = kind + message.encode(errors="replace").decode()
-        return Raised(text, place, is_lack(error), details, self._why_missing(error))
+            message = message.replace(f" ({error.path})", "")
+        message = message.replace(self.folder + os.sep, "")[:MAX_TEXT]
+        message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses in memory
+        return message.encode(errors="replace").decode()
 
     def _why_missing(self, error: BaseException) -> Literal["", "import", "version"]:
         if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
@@ -242,12 +249,11 @@ class Caller:
         return "version" if is_name_of_other_version(error, self.namespace) else ""
 
     def _place(self, file: str, line: int) -> str:
-        if not (text := linecache.getline(file, line).strip()[:MAX_TEXT]):
-            return ""
+        """Return where a line of compiled code is for the student, such as "cell 3, line 2"."""
         if code := self.sources.get(file):
-            return f"{code.place}, line {code.first_line + line - 1}: {text}"
+            return f"{code.place}, line {code.first_line + line - 1}"
         in_kernel = "ipykernel" in file or "ipython-input" in file
-        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}: {text}"
+        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}"
 
 
 def _imports(source: str, name: str) -> bool:
@@ -269,31 +275,38 @@ def _changed(before: SpecialCall, after: SpecialCall) -> list[str]:
     ]
 
 
-def _names_on(line: str, frame: FrameType) -> str:
-    """Such as "`X` is an array of shape (3, 2) and `n` is 3"."""
-    said = []
-    for name in dict.fromkeys(re.findall(r"(?<![\w.'\"])[^\W\d]\w*", line.partition("#")[0])):
-        is_own = name in frame.f_locals and frame.f_locals is not frame.f_globals
-        value = frame.f_locals[name] if is_own else frame.f_globals.get(name, sys)
-        kind = type(value).__name__
-        if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
-            what = f"{'an array' if kind == 'ndarray' else f'a {kind}'} of shape {value.shape}"
-        elif type(value) in (list, tuple, dict, set, range):
-            what = f"a {kind} of length {len(value)}"
-        elif isinstance(value, BuiltinMethodType | MethodType) and is_own:
-            what = f"the method `{value.__name__}`, which has not been called"
-        elif isinstance(value, float):
-            what = f"the float {float(f'{value:.6g}')}"
-        elif (
-            value is None
-            or isinstance(value, str | np.number)
-            or (isinstance(value, int) and abs(value) < 2**63)
-        ):
-            what = repr(value.item() if isinstance(value, np.number) else value)[:40]
-        else:
+def _describe_names_on(line: str, frame: FrameType) -> str:
+    """Return what a line's names hold, such as "`X` is an array of shape (3, 2), `n` is 3"."""
+    phrases = []
+    for name in dict.fromkeys(_VARIABLE_NAME.findall(line.partition("#")[0])):
+        is_local = name in frame.f_locals and frame.f_locals is not frame.f_globals
+        if not is_local and name not in frame.f_globals:
             continue
-        said.append(f"`{name}` is {what}{' from outside the function' * (not is_own)}")
-    return ", ".join(said[:6]).encode(errors="replace").decode()
+        value = frame.f_locals[name] if is_local else frame.f_globals[name]
+        if what := _describe_value(value, is_local):
+            origin = "" if is_local else " from outside the function"
+            phrases.append(f"`{name}` is {what}{origin}")
+    return ", ".join(phrases[:MAX_NAMES_DESCRIBED]).encode(errors="replace").decode()
+
+
+def _describe_value(value: Any, is_local: bool) -> str:
+    """Return a value's shape or length, or the value if it is small. Return "" for any other."""
+    kind = type(value).__name__
+    if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
+        noun = "an array" if kind == "ndarray" else f"a {kind}"
+        return f"{noun} of shape {value.shape}"
+    if type(value) in (list, tuple, dict, set, range):
+        return f"a {kind} of length {len(value)}"
+    if isinstance(value, BuiltinMethodType | MethodType) and is_local:
+        return f"the method `{value.__name__}`, which has not been called"
+    if isinstance(value, float):
+        return f"the float {float(f'{value:.6g}')}"
+    if isinstance(value, np.number):
+        return repr(value.item())[:40]
+    is_small_int = isinstance(value, int) and abs(value) < 2**63
+    if value is None or isinstance(value, str) or is_small_int:
+        return repr(value)[:40]
+    return ""
 
 
 class LocalRunner:

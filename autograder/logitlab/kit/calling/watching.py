@@ -93,6 +93,14 @@ def _in_brief(value: Any) -> tuple[str, float]:
     return "something else", 0.0
 
 
+def is_list_of_names(text: str) -> bool:
+    """Return whether a text from `_in_brief` stands for a collection of strings.
+
+    A bank stores only that text for an argument, and not its type.
+    """
+    return text.startswith("[")
+
+
 class ShapeLog:
     """Follows each array back to the expression that first had its shape."""
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..calling.caller import Variation, Workbench
-from ..calling.watching import MAX_CALLS
+from ..calling.watching import MAX_CALLS, is_list_of_names
 from ..plain_data.printing import printable, show_call, show_entry
 from ..plain_data.values import Items, Names, Numbers, Value
 from ..suites.suite import Case, Suite, Use
@@ -104,7 +104,7 @@ def _differences(name: str, model: list[Use], yours: list[Use]) -> Iterator[_Fin
     missing = [right for right in model if all(_differing_positions(u, right) for u in yours)]
     extra = [use for use in yours if all(_differing_positions(use, right) for right in model)]
     for right in missing:
-        lists = {at for at, text in enumerate(right.texts) if _is_list_of_names(text)}
+        lists = {at for at, text in enumerate(right.texts) if is_list_of_names(text)}
         similar = [use for use in extra if lists.isdisjoint(_differing_positions(use, right))]
         if similar:
             closest = min(similar, key=lambda use: len(_differing_positions(use, right)))
@@ -157,9 +157,4 @@ def _show_argument(use: Use, at: int) -> str:
 def _show_lists(use: Use, parameters: list[str]) -> str:
     """Return the call's arguments that are lists of names, such as "terms=['age']"."""
     pairs = zip(parameters, use.texts, strict=True)
-    return ", ".join(f"{name}={text}" for name, text in pairs if _is_list_of_names(text))
-
-
-def _is_list_of_names(text: str) -> bool:
-    # A bank stores such an argument as the `repr` of its sorted names, and stores no type.
-    return text.startswith("[")
+    return ", ".join(f"{name}={text}" for name, text in pairs if is_list_of_names(text))

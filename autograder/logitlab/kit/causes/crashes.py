@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..plain_data.printing import printable
-from ..plain_data.values import Raised
+from ..plain_data.values import Crash
 
 
 class _Meaning(NamedTuple):
     """What to say of one kind of error."""
 
-    error: str  # a pattern for the start of the error, with its type
+    error: str  # a pattern for the start of the error as Python prints it, with its type
     words: str
     line: str = ""  # a pattern that the student's line must hold, if a library may raise it too
 
@@ -30,6 +30,7 @@ _MISSING = {  # by `Raised.missing`
         "this version offer in its place?"
     ),
 }
+_NOT_IN_MODULE = r"AttributeError: module"
 _INDEXES = r"[\w)\]]\["  # a line that indexes something, as in `a[0]`
 _NEEDS_ONE_NUMBER = (
     r"TypeError: (only (0-dimensional|length-1|size-1) arrays can|cannot convert the series)"
@@ -263,39 +264,33 @@ _MEANINGS = [  # the first that matches is used
 ]
 
 
-def meaning_of(crash: Raised) -> str:
+def meaning_of(crash: Crash) -> str:
     """Return what the names on the failing line held, and what that kind of error means."""
     if crash.missing:
         return _MISSING[crash.missing]
     sentences = []
     # The values on the line have nothing to do with a name that does not exist.
-    is_unknown_name = crash.error.startswith(("NameError", "AttributeError: module"))
+    is_unknown_name = crash.kind == "NameError" or re.match(_NOT_IN_MODULE, crash.error)
     if crash.details and not is_unknown_name:
         sentences.append(printable(f"There, {crash.details}."))
-    if words := _words_for(crash.error, _failing_line(crash)):
+    if words := _words_for(crash):
         sentences.append(words)
     return "\n".join(sentences)
 
 
-def line_of(crash: Raised, sources: Sequence[str]) -> str:
+def line_of(crash: Crash, sources: Sequence[str]) -> str:
     """Return the line that the child blames, or "" unless it really is in the student's sources."""
-    line = _failing_line(crash)
-    is_own = any(line == own.strip() for source in sources for own in source.split("\n"))
-    return printable(line) if is_own else ""
+    is_own = any(crash.line == own.strip() for source in sources for own in source.split("\n"))
+    return printable(crash.line) if is_own else ""
 
 
-def _failing_line(crash: Raised) -> str:
-    """Return the code that raised the error, from a `place` such as "cell 3, line 2: a = b"."""
-    return crash.place.partition(": ")[2]
-
-
-def _words_for(error: str, line: str) -> str:
+def _words_for(crash: Crash) -> str:
     """Return what this error means when this line raises it, or "" if that is not certain."""
-    is_a_raise = re.search(r"(^|: *)raise\b", line)  # alone, or as in `if x: raise ...`
-    is_an_assertion = error.startswith("AssertionError") and re.search("raise|assert", line)
+    is_a_raise = re.search(r"(^|: *)raise\b", crash.line)  # alone, or as in `if x: raise ...`
+    is_an_assertion = crash.kind == "AssertionError" and re.search("raise|assert", crash.line)
     if is_a_raise or is_an_assertion:
         return _RAISED_ON_PURPOSE
     for meaning in _MEANINGS:
-        if re.match(meaning.error, error) and re.search(meaning.line, line):
+        if re.match(meaning.error, crash.error) and re.search(meaning.line, crash.line):
             return meaning.words
     return ""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..calling.caller import TooManySteps, Variation, Workbench
 from ..plain_data.arguments import is_special, values_in
 from ..plain_data.printing import printable
-from ..plain_data.values import Other, Stopped, form, is_finite
+from ..plain_data.values import Crash, Other, Stopped, form, is_finite
 from ..source.statements import UNPARSABLE
 from ..suites.comparing import agree, misfit
 from ..suites.suite import Suite
@@ -297,7 +297,7 @@ def _caught_error(
     with varying(bench, Variation(source, MAX_STEPS_PER_CALL)):
         shown, *others = attempt_each([attempt.case, *passed], bench)
     crash = shown.crash
-    if crash and crash.error != TooManySteps.__name__ and all(other.passed for other in others):
+    if crash and crash.kind != TooManySteps.__name__ and all(other.passed for other in others):
         error = printable(crash.error.partition("\n")[0])
         yield Reason("hidden", f"On this case an `except` of yours catches an error:\n  {error}")
 
@@ -308,9 +308,16 @@ def _first_not_finite(
     """Yield the line on which NumPy first makes an inf or a nan, by having it raise there."""
     with varying(bench, Variation(is_strict=True)):
         crash = attempt_each([attempt.case], bench)[0].crash
-    if crash and "FloatingPoint" in crash.error and (line := line_of(crash, functions)):
+    if crash and _is_floating_point_error(crash) and (line := line_of(crash, functions)):
         how = next((words for key, words in _NOT_FINITE.items() if key in crash.error), "")
         yield Reason("not_finite", f"The first inf or nan arises here{how}:\n  `{line}`", line=line)
+
+
+def _is_floating_point_error(crash: Crash) -> bool:
+    """Return whether NumPy raised at an inf or a nan, by itself or within a model's formula."""
+    if crash.kind in ("PatsyError", "FactorEvaluationError"):  # these quote the error behind them
+        return "FloatingPointError" in crash.error
+    return crash.kind == "FloatingPointError"
 
 
 def _line_reason(repairs: Repairs, attempt: Attempt, functions: Sequence[str]) -> Reason:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..calling.caller import Variation, Workbench
 from ..calling.watching import SEEN
 from ..plain_data.printing import printable
-from ..plain_data.values import Items, Numbers, Value
+from ..plain_data.values import Items, Numbers, Value, is_form_of_another_shape
 from ..suites.comparing import misfit
 from ..suites.trial import Attempt
 from .reasons import Reason
@@ -69,8 +69,7 @@ def _is_to_blame(culprit: _Culprit, wanted_form: str) -> bool:
     If the shape is an argument's own, or one number is wanted, then a step is missing and no line
     is at fault.
     """
-    # A bank stores the wanted shape only within the text that `form` gives.
-    wants_another_shape = "shape" in wanted_form and culprit.shape not in wanted_form
+    wants_another_shape = is_form_of_another_shape(wanted_form, culprit.shape)
     return wants_another_shape and not isinstance(culprit.node, ast.Name)
 
 

@@ -4,9 +4,9 @@ import sys
 import time
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from ..environment.machine_fault import MachineFault
@@ -87,9 +87,15 @@ def export(
         headline, why = "is zipped, but could not be checked", [str(fault), _UNCHECKED]
         return Feedback("warning", saved.path.name, headline, (), why, download=archive)
     public.run.close()
-    states = [*(_question_state(name, public, saved, shown) for name in cases.questions), *written]
+    troubles = {name: _troubles_to_show(name, public) for name in cases.questions}
+    states = [_question_state(name, public, saved, shown, troubles[name]) for name in troubles]
+    states += written
 
-    notes = [*_grouped_notes(states, program), *version_note(cases.versions)]
+    notes = [
+        *_grouped_notes(states),
+        *_other_syntax_errors(program, chain.from_iterable(troubles.values())),
+        *version_note(cases.versions),
+    ]
     if files:
         notes.append(f"The zip also holds {', '.join(f'`{name}`' for name in files)}.")
     return _report(saved.path.name, archive, states, notes, age)
@@ -119,18 +125,21 @@ def _report(
 
 
 def _question_state(
-    name: str, public: PublicRun, saved: SavedNotebook, shown: Sequence[SavedVerdict]
+    name: str,
+    public: PublicRun,
+    saved: SavedNotebook,
+    shown: Sequence[SavedVerdict],
+    troubles: Sequence[Trouble],
 ) -> Feedback:
     """Return the export's line for one question, from the run of the saved file."""
-    troubles = _first_causes(public.troubles_of(name))
+    notes = [f"In {trouble.message}" for trouble in troubles]
     kind, judge, bindings = public.questions[name], public.judges[name], public.bindings(name)
-    if kind.identity_variable and not public.identity and (judge.is_started or bindings):
-        return Feedback(
-            "failed", name, "needs your id", (), _advice_on_id(kind.identity_variable, public)
-        )
+    if _lacks_id(name, public):
+        how_to_set = _advice_on_id(kind.identity_variable, public.program)
+        return Feedback("failed", name, "needs your id", (), [how_to_set, *notes])
     if not judge.is_started:
         if bindings:
-            return Feedback("failed", name, "is not set when the cells run in order", (), troubles)
+            return Feedback("failed", name, "is not set when the cells run in order", (), notes)
         text, code = text_of(saved.cells), [cell.source for cell in saved.code]
         if any(defines_in_prose(answer, text, code) for answer in judge.names):
             return Feedback("failed", name, "is not in a code cell", (), [IN_PROSE])
@@ -141,45 +150,64 @@ def _question_state(
         places = list(dict.fromkeys(s.code.place for s in bindings if s.is_definition))
         if len(places) > 1:
             where = " and again in ".join(places)
-            troubles.append(f"It is defined in {where}. The later one counts.")
+            notes.append(f"It is defined in {where}. The later one counts.")
         advice = [failure.advice] if failure.advice else []
-        why = troubles or [*failure.example[-2:], *advice]  # those lines show yours and expected
+        why = notes or [*failure.example[-2:], *advice]  # those lines show yours and expected
         return Feedback("failed", name, kind.headline(failure, public.identity), (), why)
     return judge.export_summary(shown)
 
 
-def _first_causes(troubles: Sequence[Trouble]) -> list[str]:
-    """Return the first few messages, without those that only follow from an earlier one."""
-    messages: list[str] = []
+def _lacks_id(name: str, public: PublicRun) -> bool:
+    """Return whether the question is attempted and needs the student's id, which is not set."""
+    if public.identity or not public.questions[name].identity_variable:
+        return False
+    return public.judges[name].is_started or bool(public.bindings(name))
+
+
+def _troubles_to_show(name: str, public: PublicRun) -> list[Trouble]:
+    """Return the errors that may explain why a question fails. Return none if it does not fail."""
+    if _lacks_id(name, public):
+        variable = public.questions[name].identity_variable
+        return public.run.troubles_behind([variable])[:1]
+    judge = public.judges[name]
+    fails = judge.public_failure if judge.is_started else public.bindings(name)
+    return _first_causes(public.troubles_of(name)) if fails else []
+
+
+def _first_causes(troubles: Sequence[Trouble]) -> list[Trouble]:
+    """Return the first few troubles, without repeats and those that follow from an earlier one."""
+    by_message: dict[str, Trouble] = {}
     for trouble in troubles:
-        # The message of a statement that was never reached ends with that of its cause.
-        if not trouble.message.endswith(tuple(messages)):
-            messages.append(trouble.message)
-    return [f"In {message}" for message in messages[:MAX_TROUBLES]]
+        if not (trouble.cause and trouble.cause.message in by_message):
+            by_message.setdefault(trouble.message, trouble)
+    return list(by_message.values())[:MAX_TROUBLES]
 
 
-def _advice_on_id(variable: str, public: PublicRun) -> list[str]:
-    """Return advice on where and how to set the id, with any error that kept it from being set."""
-    places = [s.code.place for s in public.program.statements if variable in s.binds]
+def _advice_on_id(variable: str, program: Program) -> str:
+    """Return advice on where and how to set the id."""
+    places = [s.code.place for s in program.statements if variable in s.binds]
     where = f", in {places[0]}" if places else ""
-    advice = f"Set `{variable}` to your own id, in quotes{where}. Then run that cell and the later"
-    return [f"{advice} ones again.", *_first_causes(public.run.troubles_behind([variable]))[:1]]
+    return (
+        f"Set `{variable}` to your own id, in quotes{where}. Then run that cell and the later "
+        "ones again."
+    )
 
 
-def _grouped_notes(states: list[Feedback], program: Program) -> Iterator[str]:
-    """Yield the answers' notes, each once under the names of all that it is about.
-
-    Then yield any syntax errors that those notes do not mention.
-    """
+def _grouped_notes(states: list[Feedback]) -> Iterator[str]:
+    """Yield the answers' notes, each once under the names of all that it is about."""
     subjects: defaultdict[str, list[str]] = defaultdict(list)
     for state in states:
         for sentence in state.paragraphs:
             subjects[sentence].append(f"`{state.subject}`")
     for names, sentences in groupby(subjects, key=subjects.__getitem__):
         yield "\n".join([f"{', '.join(names)}:", *sentences])
-    all_notes = "".join(subjects)
+
+
+def _other_syntax_errors(program: Program, shown: Iterable[Trouble]) -> Iterator[str]:
+    """Yield the notebook's syntax errors, apart from those that the `shown` troubles tell of."""
+    mentioned = {(trouble.cause or trouble).statement for trouble in shown}
     for statement in program.broken[:MAX_SYNTAX_ERRORS]:
-        if statement.syntax_error not in all_notes:
+        if statement not in mentioned:
             yield f"Python cannot read {statement.syntax_error}"
 
 

@@ -95,11 +95,20 @@ class Other(Plain, frozen=True):
 
 
 class Raised(Plain, frozen=True):
-    error: str
-    place: str = ""
+    """An error in place of a value. Banks store these, so a further field belongs in `Crash`."""
+
+    error: str  # as Python prints it, such as "KeyError: 'age'"
+    place: str = ""  # the student's line, to show, such as "cell 3, line 2: a = b"
     is_lack: bool = False  # it asked for something that the grader lacks or refuses
     details: str = ""  # the types and shapes of the names on that line
     missing: Literal["", "import", "version"] = ""  # why a name does not exist, if that is known
+
+
+class Crash(Raised, frozen=True):
+    """An error that a student's code has just raised, with the facts that help to explain it."""
+
+    kind: str = ""  # the name of its type. "" if a banned routine was called
+    line: str = ""  # the code of the student's line that led to it
 
 
 class Stopped(Plain, frozen=True):
@@ -109,7 +118,7 @@ class Stopped(Plain, frozen=True):
     by_this_call: bool = False  # rather than by all the calls before it together
 
 
-Value = Numbers | Text | Names | Table | Frame | Items | Record | Other | Raised | Stopped
+Value = Numbers | Text | Names | Table | Frame | Items | Record | Other | Raised | Crash | Stopped
 NOT_STARTED = Other("...")
 
 
@@ -263,6 +272,14 @@ def form(value: Value) -> str:
         case Other(description):
             return f"{description} "  # the space keeps it from posing as any form above
     return "no value"
+
+
+def is_form_of_another_shape(stored_form: str, shape: str) -> bool:
+    """Return whether a text from `form` describes arrays, none of them of that shape.
+
+    `shape` is written as Python writes it. A bank keeps a right output's shape only in that text.
+    """
+    return "shape" in stored_form and shape not in stored_form
 
 
 def without_labels(value: Value) -> Value:

@@ -35,8 +35,10 @@ class Step(NamedTuple):
 class Trouble(NamedTuple):
     """Why a statement did not run to its end."""
 
+    statement: Statement
     message: str
     is_graders: bool  # a limit or a lack, which the student's own kernel may not have met
+    cause: "Trouble | None" = None  # if it was never reached: the trouble that ended its cell
 
 
 @dataclass
@@ -139,30 +141,31 @@ class Run:
             cause = self.troubles[self._failed.statement]
             is_graders = cause.is_graders and self.job.is_strict
             words = f"{place} is never reached: {cause.message}"
-            self.troubles[statement] = Trouble(words, is_graders)
+            self.troubles[statement] = Trouble(statement, words, is_graders, cause)
         elif statement.syntax_error:
-            self._note(step, Trouble(statement.syntax_error, has_newer_syntax(code.source)))
+            self._note(step, statement.syntax_error, is_graders=has_newer_syntax(code.source))
         elif not self._has_time_for(statement):
-            self._note(step, Trouble(f"{place} was not run: the cells above took too long", True))
+            words = f"{place} was not run: the cells above took too long"
+            self._note(step, words, is_graders=True)
         else:
             reply = self._execute(step)
             match reply.outputs[0]:
                 case Stopped() as stop:
                     words = describe_stop(stop, self.job.statement_seconds)
-                    self._note(step, Trouble(f"{place}: {words}", True))
+                    self._note(step, f"{place}: {words}", is_graders=True)
                 case Raised(error, where, is_lack):
-                    self._note(
-                        step, Trouble(f"{where or place}: {error}", is_lack or bool(reply.limit))
-                    )
+                    is_graders = is_lack or bool(reply.limit)
+                    self._note(step, f"{where or place}: {error}", is_graders=is_graders)
                 case _ if reply.limit:  # it caught the error, so the rest of its cell goes on
-                    self.troubles[statement] = Trouble(f"{place} met {reply.limit}", True)
+                    words = f"{place} met {reply.limit}"
+                    self.troubles[statement] = Trouble(statement, words, is_graders=True)
                     self._has_strayed = True
             return reply.checked
         return []
 
-    def _note(self, step: Step, trouble: Trouble) -> None:
-        self.troubles[step.statement] = trouble
-        self._has_strayed |= trouble.is_graders
+    def _note(self, step: Step, message: str, *, is_graders: bool) -> None:
+        self.troubles[step.statement] = Trouble(step.statement, message, is_graders)
+        self._has_strayed |= is_graders
         is_excused = self._has_strayed and not self.job.is_strict
         if not is_excused or step.statement.code.place in self.job.program.showing_errors:
             self._failed = step

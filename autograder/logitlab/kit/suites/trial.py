@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple, Protocol
 
 from ..plain_data.arguments import decode_as_written, is_special
-from ..plain_data.values import Names, Numbers, Other, Raised, Stopped, Value, form
+from ..plain_data.values import Crash, Names, Numbers, Other, Raised, Stopped, Value, form
 from .comparing import evaluate, holds, misfit
 from .suite import Case, Measured, Suite
 
@@ -34,8 +34,8 @@ class Attempt(NamedTuple):
     passed: bool
 
     @property
-    def crash(self) -> Raised | None:
-        return next((output for output in self.outputs if isinstance(output, Raised)), None)
+    def crash(self) -> Crash | None:
+        return next((output for output in self.outputs if isinstance(output, Crash)), None)
 
     @property
     def changed(self) -> list[str]:

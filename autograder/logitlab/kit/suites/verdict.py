@@ -120,7 +120,7 @@ def _others(trial: Trial, first: int, known: Match | None) -> Iterator[Failure]:
 
 def _symptom(attempt: Attempt) -> str:
     if attempt.crash:
-        return attempt.crash.error.partition(":")[0]
+        return attempt.crash.kind or attempt.crash.error  # each banned routine is its own symptom
     if attempt.changed:
         return "changed"
     if misfit(attempt.case, attempt.outputs) is not None:
@@ -180,7 +180,7 @@ def guarded_example(trial: Trial, attempt: Attempt, own_code: Sequence[str]) -> 
     suite, (case, outputs, _) = trial.suite, attempt
     call = show_call(suite.name, suite.parameters, case.calls[0].arguments)
     if crash := attempt.crash:
-        kind, line = crash.error.partition(":")[0], line_of(crash, own_code)
+        kind, line = crash.kind, line_of(crash, own_code)
         is_known = kind == "LinAlgError" or isinstance(getattr(builtins, kind, None), type)
         return (
             call,

@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from logitlab.intake.scripts import script_cells
+from logitlab.intake.submission import Document
 from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
 
@@ -256,3 +257,10 @@ def test_a_literal_too_large_for_a_float_is_the_students_fault(hw1):
 
 def test_a_variable_may_take_the_name_of_the_function_that_made_it(hw1):
     assert not hw1.losses("def why_logs(): return 'c'\nwhy_logs = why_logs()")
+
+
+def test_the_failing_line_is_known_whatever_the_script_is_called(hw1):
+    code = Code("hw1: final.py", "def logit(p):\n    raise ValueError(p)")
+    result = hw1.grader.grade(Document("hw1: final.py", (code,), ""), only="logit")
+    [logit] = result.exercises
+    assert "Your own code raises this error" in logit.failure.advice

@@ -10,7 +10,7 @@ from logitlab.container import messages
 from logitlab.container.engines import NoContainer, last_line
 from logitlab.container.image import Image
 from logitlab.container.messages import Graded, Ready, Refused, Reply, Request, Setup
-from logitlab.grading.grader import without_scores
+from logitlab.grading.grader import result_without_scores
 from logitlab.grading.results import Result
 from logitlab.intake.submission import Document, Unreadable
 from logitlab.kit.environment.machine_fault import MachineFault
@@ -54,7 +54,7 @@ class ContainerGrader:
         if isinstance(document, Unreadable):
             raise MachineFault(f"The container has stopped. {why_stopped}")
         fault = f"The container stopped {TRIES} times over this work. {why_stopped}"
-        return without_scores(self.bank, document, fault)
+        return result_without_scores(self.bank, document, fault)
 
     def close(self) -> None:
         """End the container, if one is running, and wait until it has gone."""

@@ -20,7 +20,8 @@ from logitlab.kit.suites.verdict import Failure
 from logitlab.kit.written.finding import defines_in_prose
 
 
-def from_other_edition(question: Question) -> ExerciseResult:
+def result_for_other_edition(question: Question) -> ExerciseResult:
+    """Return the ungraded result of a question that the student's handout lacked or reworded."""
     advice = "Your handout lacks this question, or asks it differently. Tell your instructor."
     failure = Failure("is from the edition of the handout that is being graded", advice=advice)
     concern = f"{question.name} is not graded: the handout was another edition."
@@ -32,7 +33,7 @@ def from_other_edition(question: Question) -> ExerciseResult:
 def with_concerns(
     result: ExerciseResult, later: LaterRuns, document: Document, key: BankKey
 ) -> ExerciseResult:
-    """Adds the reason, if there is one, why a person should look at the lost points."""
+    """Return the result with the reason, if any, why a person should look at its lost points."""
     if result.state in ("passed", "grader fault"):
         return replace(result, concern="")
     name, public = result.name, later.public
@@ -47,17 +48,21 @@ def with_concerns(
     if troubles and not concern:
         concern = f"{name} may depend on code that the grader could not run: {troubles[0]}"
     if not concern and not judge.is_started:
-        concern = _never_run(name, public, document)
+        concern = _concern_about_unrun_answer(name, public, document)
     if not concern and not document.verdicts and result.state == "failed":
-        concern = _spoilt_by_scratch(result, later, key)
+        concern = _concern_about_scratch(result, later, key)
     return replace(result, concern=printable(concern))
 
 
-def _spoilt_by_scratch(result: ExerciseResult, later: LaterRuns, key: BankKey) -> str:
-    """With its outputs cleared, a notebook does not show in which order its cells were run."""
+def _concern_about_scratch(result: ExerciseResult, later: LaterRuns, key: BankKey) -> str:
+    """Return a concern if a variable would earn more without the student's scratch code, or "".
+
+    With its outputs cleared, a notebook does not show in which order its cells were run. So the
+    student may have run the scratch code only after the answer.
+    """
     if not isinstance(later.public.judges[result.name], VariableJudge):
         return ""
-    if not (scratch := later.scratch_behind(result.name)):
+    if not (scratch := later.scratch_affecting(result.name)):
         return ""
     judge = later.judge_without(result.name, scratch)
     if not isinstance(judge, VariableJudge) or judge.public_failure:
@@ -72,23 +77,36 @@ def _spoilt_by_scratch(result: ExerciseResult, later: LaterRuns, key: BankKey) -
 
 
 def _with_dispute(
-    result: ExerciseResult, tick: SavedVerdict | None, comparison: str, here: dict[str, str]
+    result: ExerciseResult,
+    saved_pass: SavedVerdict | None,
+    comparison: str,
+    grader_versions: dict[str, str],
 ) -> ExerciseResult:
-    name, there = result.name, tick.versions if tick else here
+    """Return the result with a `Dispute`: the notebook shows a better answer than was graded.
+
+    `comparison` says how a value differs, if the answer is one. Any versions that differ between
+    the student's machine and the grader's are named.
+    """
+    name = result.name
+    student_versions = saved_pass.versions if saved_pass else grader_versions
     concern = f"{name} passed its public cases in the notebook, but not when run from the top."
     if comparison:
         concern = f"{name} was better in the notebook. {comparison}"
-    differing = [library for library in there if there[library] != here.get(library)]
-    theirs = printable(format_versions({library: there[library] for library in differing}))
-    ours = format_versions({library: here[library] for library in differing if library in here})
+    differing = {
+        library: version
+        for library, version in student_versions.items()
+        if version != grader_versions.get(library)
+    }
+    on_grader = {lib: grader_versions[lib] for lib in differing if lib in grader_versions}
+    theirs, ours = printable(format_versions(differing)), format_versions(on_grader)
     if differing:
         concern += f" The student had {theirs}, and the grader has {ours or 'none of those'}."
-    code = result.code or (tick.code.get(name, "")[:MAX_CODE] if tick else "")
+    code = result.code or (saved_pass.code.get(name, "")[:MAX_CODE] if saved_pass else "")
     return replace(result, concern=concern, dispute=Dispute(theirs, ours, code, comparison))
 
 
-def _never_run(question: str, public: PublicRun, document: Document) -> str:
-    """An answer that Python could read, but that stands where no run reaches it."""
+def _concern_about_unrun_answer(question: str, public: PublicRun, document: Document) -> str:
+    """Return a concern if the answer is written where no run reaches it, or ""."""
     names = public.judges[question].names
     for binding in public.bindings(question):
         parts = [s for code in script_cells(binding.code) for s in split(code)]
@@ -105,6 +123,6 @@ def _never_run(question: str, public: PublicRun, document: Document) -> str:
 
 
 def is_in_prose(names: Iterable[str], document: Document) -> bool:
-    """Whether an answer of these names is written in a Markdown or raw cell."""
+    """Return whether an answer of these names is written in a Markdown or raw cell."""
     sources = [code.source for code in document.code]
     return any(defines_in_prose(name, document.text, sources) for name in names)

@@ -14,17 +14,19 @@ from logitlab.kit.written import finding
 from logitlab.kit.written.cells import NotebookCell
 from logitlab.kit.written.pictures import INLINE, PICTURE
 
-RUN = 3  # words in a row that make a phrase of the lesson's
-NEW_WORDS = 4  # in a line of the lesson's, fewer are a mended typo
-WORDS_ABOVE = 8  # above the question, a shorter cell is a name or a heading
+PHRASE_WORDS = 3  # words in a row that make a phrase of the lesson's
+NEW_WORDS = 4  # that make a lesson's line the student's own. Fewer are a mended typo
+WORDS_ABOVE = 8  # that a cell above the question needs. A shorter one is a name or a heading
 MAX_LINES = 2_000  # of one cell that are compared
 MAX_LINE = 5_000  # characters
 
 _SOLUTION = re.compile(r"(?s)%% \[raw\]\n# # BEGIN SOLUTION.*?# # END SOLUTION")
-_POINTS_LINE = re.compile(r"\*[\d.]+ points?[^*\n]*\.\*")
+_POINTS_LINE = re.compile(r"\*[\d.]+ points?[^*\n]*\.\*")  # such as "*2 points.*"
 
 
 class OwnCell(NamedTuple):
+    """A cell that the student wrote, or the part of a lesson's cell that they added."""
+
     cell: NotebookCell
     is_scratch: bool = False  # more likely a trial than an answer
 
@@ -46,7 +48,7 @@ class LessonText:
     def own_cells(
         self, document: Document, question: str, answers: Sequence[NotebookCell]
     ) -> Iterator[OwnCell]:
-        """The student's cells that could be meant for the question, apart from the `answers`."""
+        """Yield the student's cells that could be meant for the question, apart from `answers`."""
         if editions.comment_start(self.assignment) not in document.text:
             return  # not a handout whose text is known
         start = finding.START.format(question)
@@ -54,7 +56,8 @@ class LessonText:
         for at, cell in enumerate(document.cells):
             source = cell.source
             for answer in answers:
-                source = source.replace(answer.source, "") if answer.place == cell.place else source
+                if answer.place == cell.place:
+                    source = source.replace(answer.source, "")
             if editions.IN_EVERY_HANDOUT in source:
                 continue
             source = finding.MARKER.sub("", source.replace(finding.PLACEHOLDER, ""))
@@ -64,16 +67,22 @@ class LessonText:
                 yield own
 
     def _own_prose(self, cell: NotebookCell, *, is_below_question: bool) -> OwnCell | None:
+        """Return the student's part of a Markdown or raw cell, or None.
+
+        Above the question, only a cell that is all theirs counts, with enough words or a picture.
+        """
         own = self._own_part(cell.source)
-        is_long = len(own.split(maxsplit=WORDS_ABOVE)) >= WORDS_ABOVE or PICTURE.search(
-            INLINE.sub("data:", own)
-        )
-        if own and (is_below_question or (own == cell.source and is_long)):
+        has_enough_words = len(own.split(maxsplit=WORDS_ABOVE)) >= WORDS_ABOVE
+        is_substantial = has_enough_words or PICTURE.search(INLINE.sub("data:", own))
+        if own and (is_below_question or (own == cell.source and is_substantial)):
             return OwnCell(replace(cell, source=own))
         return None
 
     def _own_code(self, cell: NotebookCell, *, is_below_question: bool) -> OwnCell | None:
-        """A plot, a cell that printed something, or comments below the question."""
+        """Return a code cell if it is the student's plot, printout or comments, or else None.
+
+        Comments count only below the question.
+        """
         source = without_handout_lines(cell.source).strip()
         if is_only_comments(source):  # so any output is the grader's
             is_own = is_below_question and self._own_part(source)
@@ -88,7 +97,7 @@ class LessonText:
         return OwnCell(cell, is_scratch=origin != "new" and not is_below_question)
 
     def _own_part(self, source: str) -> str:
-        """From the first line that is the student's to the last, or all if none is the lesson's."""
+        """Return the text from the student's first line to their last, or "" if there is none."""
         lines = source.split("\n", MAX_LINES)
         has_text = [at for at, line in enumerate(lines) if re.search(r"[^\W_]", line)]
         own = [at for at in has_text if self._is_own(lines[at])]
@@ -97,18 +106,20 @@ class LessonText:
         return source if own == has_text else "\n".join(lines[own[0] : own[-1] + 1])
 
     def _is_own(self, line: str) -> bool:
+        """Return whether a line has none of the lesson's phrases, or enough words beside them."""
         words = _words(INLINE.sub("pasted", line[:MAX_LINE]))
         if words in self.lines:
             return False
         starts = [at for at, phrase in enumerate(_phrases(words)) if phrase in self.phrases]
-        known = {at + step for at in starts for step in range(RUN)}
+        known = {at + step for at in starts for step in range(PHRASE_WORDS)}
         return not known or len(words) - len(known) >= NEW_WORDS
 
 
 def _words(text: str) -> tuple[str, ...]:
-    """A heading's number is left out, since it changes when an exercise is."""
+    """Return the text's words, without headings' numbers, which shift if an exercise is cut."""
     return tuple(re.findall(r"[^\W_]+", re.sub(r"(?m)(#+ \w+) \d+\b", r"\1", text)))
 
 
 def _phrases(words: tuple[str, ...]) -> list[tuple[str, ...]]:
-    return [words[at : at + RUN] for at in range(len(words) - RUN + 1)]
+    """Return every run of `PHRASE_WORDS` words in a row."""
+    return [words[at : at + PHRASE_WORDS] for at in range(len(words) - PHRASE_WORDS + 1)]

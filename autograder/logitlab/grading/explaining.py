@@ -19,9 +19,10 @@ def explain_all(
     in_public: Collection[str],
     later: LaterRuns,
 ) -> None:
-    """Changes `results`. Answers that need the same model answers in place share one run.
+    """Add a cause to each failure in `results`, where one can be found.
 
-    Those `in_public` also get a cause for their public failure, from the public cases alone.
+    Answers that need the same model answers in place share one run. Those `in_public` also get a
+    cause for their public failure, from the public cases alone.
     """
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for name, judge in judges.items():

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank, Question
 from logitlab.assignment.editions import questions_of_other_edition
-from logitlab.grading.concerns import from_other_edition, is_in_prose, with_concerns
+from logitlab.grading.concerns import is_in_prose, result_for_other_edition, with_concerns
 from logitlab.grading.explaining import explain_all
 from logitlab.grading.key import BankKey
 from logitlab.grading.results import Result
@@ -34,10 +34,11 @@ from logitlab.kit.written.finding import IN_PROSE
 from logitlab.sandbox.pool import Sandbox
 from logitlab.support.errors import UserError
 
-MAX_CODE_KEPT = 10_000
-MAX_NOTES = 10
+MAX_CODE_KEPT = 10_000  # characters of an answer's code that its result holds
+MAX_NOTES = 10  # for one answer, and syntax errors for one notebook
 
-_ADDED_TO_A_LESSON = re.compile(
+# What a handout adds to the lesson's code: the lines that make and call `grader`, and `...`.
+_ADDED_BY_HANDOUT = re.compile(
     r'grader(\.| = )[\w.]+\("?[\w-]*"?\)( +#.*)?'
     r"|import labkit.notebook|from logitlab\S+ import Tutor|\.\.\."
 )
@@ -46,21 +47,33 @@ _ADDED_TO_A_LESSON = re.compile(
 def open_sandbox(
     *, must_confine: bool, private: Iterable[Path] = (), memory_mb: int = 300
 ) -> Sandbox:
+    """Return a sandbox whose children may not read the course's answers, nor what is `private`."""
     private = [*paths.answer_folders(), *private]
     return Sandbox(private=private, must_confine=must_confine, memory_mb=memory_mb)
 
 
-def without_scores(bank: Bank, document: Document, fault: str) -> Result:
-    """The result of work that the machine failed to grade. Its written answers can be marked."""
-    typed, answers = WrittenReader(bank).read(document)
+def result_without_scores(bank: Bank, document: Document, fault: str) -> Result:
+    """Return the result of work that the machine failed to grade.
+
+    Every automatic question is a "grader fault". The written answers can still be marked.
+    """
+    exercises = [
+        ExerciseResult(question.name, "grader fault", question.points, fault=fault)
+        for question in bank.questions
+        if question.is_automatic
+    ]
+    return _result_for(document, exercises, WrittenReader(bank))
+
+
+def _result_for(
+    document: Document, exercises: list[ExerciseResult], reader: WrittenReader
+) -> Result:
+    """Return a result with these exercises, and the document's written answers and remarks."""
+    typed, answers = reader.read(document)
     return Result(
-        bank.assignment,
+        reader.bank.assignment,
         file_name=document.file_name,
-        exercises=[
-            ExerciseResult(question.name, "grader fault", question.points, fault=fault)
-            for question in bank.questions
-            if question.is_automatic
-        ],
+        exercises=exercises,
         written=typed,
         answers=answers,
         remarks=list(document.remarks),
@@ -68,6 +81,8 @@ def without_scores(bank: Bank, document: Document, fault: str) -> Result:
 
 
 class SubmissionGrader:
+    """Grades any number of submissions against one bank, one at a time, in one sandbox."""
+
     def __init__(
         self,
         bank: Bank,
@@ -77,10 +92,11 @@ class SubmissionGrader:
         explains: bool = True,
         is_shown_early: bool = True,
     ) -> None:
-        """Without `explains`, it does not search for causes, which changes no score.
+        """Get ready to grade. Raise `UserError` if a library that the assignment needs is missing.
 
-        `is_shown_early` says that the public failures are read before the rest, as on Gradescope,
-        and so need causes of their own.
+        Without `explains`, it does not search for causes, which changes no score. `is_shown_early`
+        says that the public failures are read before the rest, as on Gradescope, and so need causes
+        of their own.
         """
         if missing := set(bank.libraries.names) - set(installed_versions(bank.libraries.names)):
             listed = " ".join(sorted(missing))
@@ -100,7 +116,10 @@ class SubmissionGrader:
         self.sandbox.close()
 
     def grade(self, document: Document | Unreadable, only: str | None = None) -> Result:
-        """With `only`, just that question is graded, and without follow-through."""
+        """Return the result of one submission.
+
+        With `only`, just that question is graded, and without follow-through.
+        """
         questions = [q for q in self.questions if only in (None, q.name)]
         if isinstance(document, Unreadable):
             return Result(
@@ -112,24 +131,22 @@ class SubmissionGrader:
             )
         grading = _Grading(self, document, questions)
         others = questions_of_other_edition(self.bank, document.text)
-        grading.results = {q.name: from_other_edition(q) for q in questions if q.name in others}
+        grading.results = {
+            q.name: result_for_other_edition(q) for q in questions if q.name in others
+        }
         grading.judge_all()
-        reworded = ", ".join(name for name in others if name in self.written)
-        remark = f"The handout was another edition, which lacked or reworded {reworded}."
-        typed, answers = self.reader.read(document)
-        return Result(
-            self.bank.assignment,
-            file_name=document.file_name,
-            exercises=[grading.results[question.name] for question in questions],
-            written=typed,
-            answers=answers,
-            syntax_errors=[printable(s.syntax_error) for s in grading.program.broken[:MAX_NOTES]],
-            identity=grading.identity,
-            remarks=[*document.remarks, *[remark] * bool(reworded)],
-        )
+        exercises = [grading.results[question.name] for question in questions]
+        result = _result_for(document, exercises, self.reader)
+        if reworded := ", ".join(name for name in others if name in self.written):
+            remark = f"The handout was another edition, which lacked or reworded {reworded}."
+            result.remarks.append(remark)
+        syntax_errors = [printable(s.syntax_error) for s in grading.program.broken[:MAX_NOTES]]
+        return replace(result, syntax_errors=syntax_errors, identity=grading.identity)
 
 
 class _Grading:
+    """The grading of one document's automatic questions, with all that its steps share."""
+
     def __init__(
         self, grader: SubmissionGrader, document: Document, questions: list[Question]
     ) -> None:
@@ -213,22 +230,24 @@ class _Grading:
                     self.results[name] = replace(result, concern=printable(concern))
 
     def _is_untouched(self) -> bool:
-        """Every statement is the handout's, and no answer is in the prose, so nothing need run."""
+        """Return whether the document is the handout as it was given, so that nothing need run."""
         program = self.program
         typed = (s.code.source for s in program.statements if program.is_own(s) and not s.is_stub)
         names = [name for own in self.names.values() for name in own]
         return (
-            all(map(_ADDED_TO_A_LESSON.fullmatch, typed))
+            all(map(_ADDED_BY_HANDOUT.fullmatch, typed))
             and not any(map(program.bindings, names))
             and not is_in_prose(names, self.document)
             and not any(self.grader.kinds[name].has_own_run for name in self.names)
         )
 
     def _open_questions(self) -> list[Question]:
+        """Return the questions that have no result yet."""
         return [question for question in self.questions if question.name not in self.results]
 
     @contextmanager
     def _as_graders_fault(self, questions: list[Question]) -> Iterator[None]:
+        """Catch any error in the block, and give these questions the state "grader fault"."""
         try:
             yield
         except Exception:
@@ -240,6 +259,7 @@ class _Grading:
             self.sandbox.close()
 
     def _result(self, question: Question) -> ExerciseResult:
+        """Return a question's result from its judge, or one that says why it has no answer."""
         name, judge = question.name, self.public.judges[question.name]
         self.prerequisites[name] = self._prerequisites(name)
         runs_alone = self.grader.kinds[name].has_own_run
@@ -251,18 +271,22 @@ class _Grading:
             return ExerciseResult(name, "not started", question.points, notes=notes)
         if result := judge.result(self.grader.key, self.later, self.prerequisites[name]):
             return result
-        failure = judge.public_failure if judge.is_started else self._not_set(name)
+        failure = judge.public_failure if judge.is_started else self._why_not_set(name)
         assert failure
         return failed_without_checks(name, question.points, failure)
 
-    def _not_set(self, name: str) -> Failure:
+    def _why_not_set(self, name: str) -> Failure:
+        """Return the failure of an answer that is written, but that the run did not set."""
         if errors := [s.syntax_error for s in self.public.bindings(name) if s.syntax_error]:
             shown = tuple(map(printable, errors[:MAX_NOTES]))
             return Failure("can be read by Python", shown, cause="syntax")
         return Failure("is set when the notebook is run from the top")
 
     def _prerequisites(self, name: str) -> Prerequisites:
-        """A function that is left out of the grade counts as wrong, unless it is the handout's."""
+        """Return the earlier answers that this one uses and that are wrong or not started.
+
+        A function that is left out of the grade counts as wrong, unless it is the handout's own.
+        """
         used, program = self.public.uses(self.names[name]), self.program
         earlier = self.questions[: list(self.names).index(name)]
         found = prerequisites(
@@ -277,6 +301,7 @@ class _Grading:
         return found
 
     def _with_code_and_notes(self, question: Question, result: ExerciseResult) -> ExerciseResult:
+        """Return the result with the student's code for it, and notes on what that depends on."""
         name, needed = question.name, self.public.needed_by(question.name)
         if result.state == "not started":
             return result
@@ -289,6 +314,7 @@ class _Grading:
         notes = [note for note in map(printable, notes[:MAX_NOTES]) if note not in shown]
         if not self.grader.kinds[name].has_code_to_show:
             return replace(result, notes=notes)
+        # Its own statements and its helpers, but not the answers to other questions.
         own = set(self.names[name])
         code = "\n\n".join(
             statement.code.source

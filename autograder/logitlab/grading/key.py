@@ -30,19 +30,19 @@ class BankKey:
 
     @cached_property
     def graders_files(self) -> dict[str, bytes]:
-        """What lies beside the notebook while hidden tests run. No upload replaces one."""
+        """The files that lie beside the notebook while hidden tests run. No upload replaces one."""
         return self.bank.data_files | files_in(self.bank.folder / paths.GRADERS_FILES)
 
     def points(self, question: str) -> float:
-        """What it is worth before course.toml."""
+        """Return what a question is worth, before course.toml changes that."""
         return self.bank.question(question).points
 
     def prompt(self, question: str) -> str:
-        """Its text, in Markdown."""
+        """Return a question's text, in Markdown."""
         return self.bank.question(question).prompt
 
     def shrink_case(self, suite: Suite, check: int, attempt: Attempt, runner: Runner) -> Attempt:
-        """A smaller case on which the function still fails that check."""
+        """Return an attempt on a smaller case that still fails that check, or else `attempt`."""
         # A bank of format 1 was kept without its checks, and today's may make other cases.
         if not attempt.case.inputs or not self.bank.judge_digest:
             return attempt
@@ -53,6 +53,7 @@ class BankKey:
         return shrink(exercise, exercise.checks[check], attempt, runner, calls)
 
     def _right_value(self, question: str, student_id: str) -> RightValue:
+        """Return the right value of a variable for the student with this id."""
         bank, kind = self.bank, self.bank.question(question).judged_by
         assert isinstance(kind, Variable)
         has_checks = checks_file(bank.folder, question).is_file()

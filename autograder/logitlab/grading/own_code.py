@@ -12,6 +12,7 @@ from logitlab.kit.written.cells import NotebookCell
 Origin = Literal["lesson", "edited", "pieced together", "new"]
 
 _CELL_START = re.compile(r"(?m)^# %%(?: (.*))?$")
+_NOT_CODE = re.compile(r"\[(mark|raw)")  # in the heading of a Markdown or raw cell
 _HANDOUT_LINE = re.compile(r"(?m)^(?:grader(?:\.\w+\(| = ).*|import labkit\b.*|\.\.\.)$")
 _FUNCTION = re.compile(r"(?m)^def (\w+)")
 
@@ -20,10 +21,10 @@ class LessonCode:
     """The code cells of a lesson, each as the set of its lines."""
 
     def __init__(self, bank: Bank, lesson: str) -> None:
-        """`lesson` is the text of the author's file."""
+        """Read the code cells out of `lesson`, which is the text of the author's file."""
         _, *pieces = _CELL_START.split(lesson)
-        headed = zip(pieces[::2], pieces[1::2], strict=True)
-        sources = [source for head, source in headed if not re.search(r"\[(mark|raw)", head or "")]
+        cells = zip(pieces[::2], pieces[1::2], strict=True)  # each one's heading and its source
+        sources = [source for heading, source in cells if not _NOT_CODE.search(heading or "")]
         self._cells = [lines for source in sources if (lines := _lines([source]))]
         self._lines = _lines([*sources, *bank.handout_code])
         to_solve = "\n".join(source for source in sources if "SOLUTION" in source)
@@ -35,7 +36,11 @@ class LessonCode:
         }
 
     def origin(self, source: str) -> Origin:
-        """An "edited" cell is mostly one of the lesson's. A "pieced together" one has its lines."""
+        """Return how a cell's code relates to the lesson's.
+
+        A cell that has over half the lines of one of the lesson's is "lesson", or "edited" if it
+        also has new lines. Any other is "pieced together", or "new" if it has new lines.
+        """
         lines = _lines([source])
         resembles = any(2 * len(lines & cell) > len(cell) for cell in self._cells)
         if lines <= self._lines:
@@ -43,12 +48,12 @@ class LessonCode:
         return "edited" if resembles else "new"
 
     def adds_lines(self, source: str) -> bool:
-        """Whether it is the whole of a lesson's cell, and more."""
+        """Return whether the source has all the lines of one of the lesson's cells, and more."""
         lines = _lines([source])
         return any(lines > cell for cell in self._cells)
 
     def is_solution(self, cell: NotebookCell) -> bool:
-        """Whether it sets a name that the lesson asks for, or defines a function without a plot."""
+        """Return whether a cell sets a name that is asked for, or has a `def` and no plot."""
         statements = split(Code(cell.place, cell.source))
         if any(statement.binds & self._asked_for for statement in statements):
             return True
@@ -56,21 +61,21 @@ class LessonCode:
 
 
 def without_handout_lines(source: str) -> str:
-    """The source without the lines that a handout adds, such as `grader.export()` and `...`."""
+    """Return the source without the lines that a handout adds, such as `grader.export()`."""
     return _HANDOUT_LINE.sub("", source.replace(UNDER_A_CHECK, ""))
 
 
 def has_plot(cell: NotebookCell) -> bool:
-    """Whether a picture is among its saved outputs."""
+    """Return whether a picture is among the cell's saved outputs."""
     return b'"image/' in bytes(cell.stored_outputs)
 
 
 def is_only_comments(source: str) -> bool:
-    """Whether there is nothing in it to run."""
+    """Return whether the source has nothing in it to run."""
     return all(line.lstrip().startswith("#") for line in source.split("\n") if line.strip())
 
 
 def _lines(sources: Iterable[str]) -> set[str]:
-    """Without spaces, and without the # that a lesson's file puts before a magic."""
+    """Return the set of lines, without spaces or the # that a lesson's file puts before a magic."""
     lines = (line for source in sources for line in source.split("\n"))
     return {"".join(line.split()).lstrip("#") for line in lines} - {""}

@@ -8,9 +8,11 @@ from logitlab.kit.kinds.quiz import Answered
 
 
 class Result(Struct, frozen=True):
+    """One submission's results: the automatic questions' scores, and the written answers."""
+
     assignment: str
     status: str = "graded"  # or that of an `Unreadable`
-    reason: str = ""
+    reason: str = ""  # why it could not be read
     file_name: str = ""
     exercises: list[ExerciseResult] = []  # every question but the written ones
     written: dict[str, str | None] = {}  # "" if unanswered; None if its place cannot be found
@@ -22,5 +24,5 @@ class Result(Struct, frozen=True):
 
     @property
     def earned(self) -> float:
-        """By the checks, in the course's own points."""
+        """The points that the checks gave, in the course's own points."""
         return round(sum(exercise.earned for exercise in self.exercises), 6)

@@ -1,4 +1,8 @@
-"""Run a notebook again: up to a check cell, or with model answers in place of wrong ones."""
+"""Run a notebook again: up to a check cell, or with model answers in place of wrong ones.
+
+An exercise that lost points gets a new run, which can only raise its score. To save time, such a
+run leaves out the slow statements that the answer has no part in.
+"""
 
 from collections.abc import Collection, Generator, Iterable
 
@@ -8,10 +12,11 @@ from logitlab.kit.running.public_run import PublicRun
 from logitlab.kit.running.run import Run
 from logitlab.kit.source.statements import Code, Statement
 
-SLOW_SECONDS = 0.05
-MAX_SLOW_TRACED = 200
+SLOW_SECONDS = 0.05  # a statement that took longer is left out of a later run, if it can be
+MAX_SLOW_TRACED = 200  # slow statements of which that is asked
 
-# Sets the names as the model answer does, and no other name of the student's.
+# Runs a model answer's source in a namespace of its own, and copies only the answer's names into
+# the student's. It is formatted with that source and the list of those names.
 _STAND_IN = "globals().update((lambda n: exec({!r}, n) or {{k: n[k] for k in {!r}}})({{}}))"
 
 
@@ -24,44 +29,48 @@ class LaterRuns:
         self._recomputed: dict[tuple[frozenset[str], frozenset[Statement]], PublicRun] = {}
 
     def at_check_cells(self, question: str, passed_there: bool) -> Generator[Run, None, None]:
-        """The run as it was at each of the question's check cells.
+        """Yield a new run as it stands at each of the question's check cells.
 
-        If it passed its public cases there, and may not at the end, no slow statement is skipped.
+        `passed_there` says that the answer passed its public cases there, and may not at the end.
+        Then even the slow statements that seem unrelated are run.
         """
-        experiments = set() if passed_there else self._experiments([question])
-        with Run(self.job, left_out=experiments | self.first.stopped) as run:
+        skippable = set() if passed_there else self._skippable_for([question])
+        with Run(self.job, left_out=skippable | self.first.stopped) as run:
             for position in self.public.checked_at[question]:
                 run.go_to(position)
                 yield run
 
     def with_models(self, question: str, replaced: Collection[str]) -> Generator[Run, None, None]:
-        """At the check cells and at the end, with model answers in place of the `replaced`."""
-        with self._run_with_models(replaced, self._experiments([question])) as run:
+        """Yield a run with model answers for the `replaced`, at each check cell and at the end."""
+        with self._run_with_models(replaced, self._skippable_for([question])) as run:
             for position in dict.fromkeys([*self.public.checked_at[question], len(self.job.steps)]):
                 run.go_to(position)
                 yield run
 
     def judge_with_models(self, question: str, replaced: Collection[str]) -> Judge | None:
-        """The judge of a variable, on a run with model answers in place of the `replaced`."""
-        return self._variables_again(frozenset(replaced), frozenset()).judges.get(question)
+        """Return a variable's judge, on a run with model answers in place of the `replaced`."""
+        return self._recompute_variables(frozenset(replaced), frozenset()).judges.get(question)
 
     def judge_without(self, question: str, left_out: Collection[Statement]) -> Judge | None:
-        """The judge of a variable, on a run that leaves these statements out."""
-        return self._variables_again(frozenset(), frozenset(left_out)).judges.get(question)
+        """Return a variable's judge, on a run that leaves these statements out."""
+        return self._recompute_variables(frozenset(), frozenset(left_out)).judges.get(question)
 
-    def _variables_again(
+    def _recompute_variables(
         self, replaced: frozenset[str], left_out: frozenset[Statement]
     ) -> PublicRun:
-        """Variables often come from one analysis, so it is run only once for all of them."""
+        """Return a finished run with these changes, in which every variable has been read.
+
+        Variables often come from one analysis, so it is run only once for all of them.
+        """
         if (replaced, left_out) not in self._recomputed:
             kinds = {n: kind for n, kind in self.public.questions.items() if kind.is_read_only}
             # What hung with a wrong prerequisite gets another try with a right one.
-            with self._run_with_models(replaced, self._experiments(kinds) | left_out) as run:
+            with self._run_with_models(replaced, self._skippable_for(kinds) | left_out) as run:
                 self._recomputed[replaced, left_out] = PublicRun(run, kinds, self.public.folder)
         return self._recomputed[replaced, left_out]
 
-    def scratch_behind(self, question: str) -> list[Statement]:
-        """The student's statements, outside any answer's cell, that change what this one uses."""
+    def scratch_affecting(self, question: str) -> list[Statement]:
+        """Return the student's statements outside answers' cells that change what this uses."""
         program, needed = self.job.program, set(self.public.needed_by(question))
         found, set_above = [], set[str]()
         for cell in program.cells:
@@ -76,11 +85,17 @@ class LaterRuns:
         return found
 
     def at_end_again(self, questions: list[str], replaced: Collection[str]) -> Run:
-        """A run of its own, in which nothing that is tried can change a score."""
-        return self._run_with_models(replaced, self._experiments(questions) | self.first.stopped)
+        """Return a new run, not yet begun, in which to look for the causes of these failures.
+
+        Nothing that is tried in it can change a score.
+        """
+        return self._run_with_models(replaced, self._skippable_for(questions) | self.first.stopped)
 
     def _run_with_models(self, replaced: Collection[str], left_out: set[Statement]) -> Run:
-        """A model function stands in throughout, and a model value from its check cell on."""
+        """Return a new run with model answers in place of the `replaced`.
+
+        A model function stands in throughout, and a model value from its check cell on.
+        """
         functions, values = {}, []
         for question in map(self.questions.__getitem__, replaced):
             sources = [code.source for code in question.model_code]
@@ -93,11 +108,14 @@ class LaterRuns:
         return Run(self.job, functions, left_out, values)
 
     def _where_answered(self, question: str) -> Statement | None:
-        places = self.public.check_statements(question)[:1] or self.public.bindings(question)[-1:]
-        return next(iter(places), None)
+        """Return the question's first check, or else the last statement that sets its answer."""
+        if checks := self.public.check_statements(question):
+            return checks[0]
+        bindings = self.public.bindings(question)
+        return bindings[-1] if bindings else None
 
-    def _experiments(self, questions: Iterable[str]) -> set[Statement]:
-        """The slow statements that these answers have no part in, which need not be run again."""
+    def _skippable_for(self, questions: Iterable[str]) -> set[Statement]:
+        """Return the slow statements that cannot affect these answers, and need not run again."""
         first, program = self.first, self.job.program
         names = [name for question in questions for name in self.public.judges[question].names]
         slow = [

@@ -1,7 +1,8 @@
 """Make a failing case small and round enough to check by hand.
 
 The result only ever changes a message, never a score. The budget is counted in calls, so the
-message is the same on any machine.
+message is the same on any machine. Hypothesis's shrinker is not used, since its results differ from
+version to version.
 """
 
 from collections.abc import Iterator
@@ -13,17 +14,21 @@ from logitlab.authoring.checks import CheckSpec, Inputs
 from logitlab.authoring.functions import Function
 from logitlab.kit.plain_data.arguments import decode_as_written, encode
 from logitlab.kit.plain_data.values import Stopped
-from logitlab.kit.suites.comparing import misfit
+from logitlab.kit.suites.comparing import first_wrong_form
 from logitlab.kit.suites.trial import Attempt, Runner, attempt_each
 
-MAX_CANDIDATES = 400
+MAX_CANDIDATES = 400  # simpler inputs that are considered for one failure
 
 
 def shrink(
     exercise: Function, spec: CheckSpec, attempt: Attempt, runner: Runner, calls: int
 ) -> Attempt:
+    """Return the simplest failing attempt that about `calls` calls can find, or else `attempt`.
+
+    A simpler case counts only if it fails alike: both on their values, or both on their form.
+    """
     tried = {attempt.case.inputs}
-    candidates = _simpler(decode_as_written(attempt.case.inputs))
+    candidates = _simpler_inputs(decode_as_written(attempt.case.inputs))
     while calls > 0 and len(tried) < MAX_CANDIDATES and (inputs := next(candidates, None)):
         if (encoded := encode(inputs)) in tried:
             continue
@@ -37,20 +42,22 @@ def shrink(
         failure = next((a for a in attempt_each(cases, runner) if not a.passed), None)
         if failure and isinstance(failure.outputs[-1], Stopped):
             break
-        if failure and _is_misfit(failure) == _is_misfit(attempt):
-            attempt, candidates = failure, _simpler(inputs)
+        if failure and _has_wrong_form(failure) == _has_wrong_form(attempt):
+            attempt, candidates = failure, _simpler_inputs(inputs)
     return attempt
 
 
-def _is_misfit(attempt: Attempt) -> bool:
-    return misfit(attempt.case, attempt.outputs) is not None
+def _has_wrong_form(attempt: Attempt) -> bool:
+    """Return whether a call gave no value, or one of the wrong type or shape."""
+    return first_wrong_form(attempt.case, attempt.outputs) is not None
 
 
-def _simpler(inputs: Inputs) -> Iterator[Inputs]:
+def _simpler_inputs(inputs: Inputs) -> Iterator[Inputs]:
+    """Yield inputs that are one step simpler: shorter arrays first, then rounder numbers."""
     lengths = {n for value in inputs.values() for n in _shrinkable_axes(value)}
     for length in sorted(lengths, reverse=True):
         for kept in _fewer_positions(length):
-            yield {name: _take(value, length, kept) for name, value in inputs.items()}
+            yield {name: _keep_positions(value, length, kept) for name, value in inputs.items()}
     for name, value in inputs.items():
         for decimals in (0, 1):
             yield {**inputs, name: _rounded(value, decimals)}
@@ -59,11 +66,15 @@ def _simpler(inputs: Inputs) -> Iterator[Inputs]:
 
 
 def _shrinkable_axes(value: Any) -> tuple[int, ...]:
+    """Return the lengths that may be cut: all of an array's axes, and only the rows of a table."""
     return value.shape if isinstance(value, np.ndarray) else getattr(value, "shape", ())[:1]
 
 
 def _fewer_positions(length: int) -> Iterator[list[int]]:
-    """Ever smaller runs are dropped. The first position stays, for it may be the intercept."""
+    """Yield lists of positions to keep, each without one block, the largest blocks first.
+
+    The first position always stays, for it may be the intercept.
+    """
     run = length - 1
     while run > 0:
         for start in range(1, length, run):
@@ -71,8 +82,8 @@ def _fewer_positions(length: int) -> Iterator[list[int]]:
         run //= 2
 
 
-def _take(value: Any, length: int, kept: list[int]) -> Any:
-    """Cuts every axis of that length alike, so that X, y and beta still fit together."""
+def _keep_positions(value: Any, length: int, kept: list[int]) -> Any:
+    """Cut every axis of that length to the `kept` positions, so that X, y and beta still fit."""
     for axis, size in enumerate(_shrinkable_axes(value)):
         if size == length:
             value = value.take(kept, axis=axis)
@@ -80,7 +91,10 @@ def _take(value: Any, length: int, kept: list[int]) -> Any:
 
 
 def _rounded(value: Any, decimals: int) -> Any:
-    """A number between 0 and 1 stays there, for it may be a probability or a step."""
+    """Return a float, or an array of floats, with fewer digits. Return any other value as it is.
+
+    A number between 0 and 1 stays there, for it may be a probability or a step.
+    """
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         entries = [_rounded(entry, decimals) for entry in value.ravel().tolist()]
         return np.array(entries, value.dtype).reshape(value.shape)

@@ -20,13 +20,13 @@ TIME_FACTOR = 20  # the lesson and the reference get this many times the usual l
 def lesson_job(
     source: ChildSource, cells: Iterable[Code], folder: Path, libraries: Libraries
 ) -> Job:
-    """The job of running every one of these cells, beside the data of the assignment's folder."""
+    """Return the job of running all these cells, beside the data of the assignment's folder."""
     data, seconds = paths.given_files(folder), STATEMENT_SECONDS * TIME_FACTOR
     return Job(source, Program(cells), data, (), (), seconds, libraries.modules, whole_lesson=True)
 
 
 def with_identity(cells: Iterable[Code], expression: str) -> list[Code]:
-    """The cells, with the id set to that expression wherever they set it."""
+    """Return the cells, with the student's id set to that expression wherever they set it."""
     changed = []
     for cell in cells:
         if not any(IDENTITY_VARIABLE in statement.binds for statement in split(cell)):
@@ -40,7 +40,7 @@ def with_identity(cells: Iterable[Code], expression: str) -> list[Code]:
 
 
 class SolvedLesson:
-    """Runs a lesson's cells, and goes on from where it stands if it is asked for more of them."""
+    """Runs a solved lesson's cells. Asked for later cells, it goes on from where it stands."""
 
     def __init__(self, source: ChildSource, folder: Path, libraries: Libraries) -> None:
         self.source, self.folder, self.libraries = source, folder, libraries
@@ -49,8 +49,12 @@ class SolvedLesson:
     def values(
         self, cells: Sequence[Code], count: int, names: Sequence[str], student_id: str
     ) -> Value:
-        """What the first `count` cells set under these names. An error is the lesson's."""
-        whole, start = (with_identity(part, repr(student_id)) for part in (cells, cells[:count]))
+        """Return what the first `count` cells set under these names, for a student with this id.
+
+        Raises `UserError` if the lesson fails.
+        """
+        whole = with_identity(cells, repr(student_id))
+        start = with_identity(cells[:count], repr(student_id))
         job = lesson_job(self.source, whole, self.folder, self.libraries)
         position = len(Program(start).statements)
         run = self._run
@@ -62,7 +66,7 @@ class SolvedLesson:
         return join_variables({name: run.read(name, MAX_ENTRIES_OF_A_VARIABLE) for name in names})
 
     def close(self) -> None:
-        """Ends its child, so that the source can start another."""
+        """End its child, so that the source can start another."""
         if self._run:
             self._run.close()
 
@@ -72,9 +76,9 @@ def _code_of(job: Job) -> list[Code]:
 
 
 def require_no_trouble(run: Run) -> None:
-    """Raises the first trouble of a lesson's run as the author's error."""
+    """Raise `UserError`, for the author, at a lesson's first trouble that is not on purpose."""
     for statement, trouble in run.troubles.items():
-        if statement.code.place in run.job.program.showing_errors:  # on purpose
+        if statement.code.place in run.job.program.cells_showing_errors:  # on purpose
             continue
         advice = ""
         if trouble.is_graders:

@@ -1,4 +1,4 @@
-"""A document's written answers in full: their cells, their outputs and their pictures."""
+"""Read a document's written answers in full: their cells, their outputs and their pictures."""
 
 import re
 from functools import cached_property
@@ -19,6 +19,7 @@ MAX_TEXT = 20_000  # characters of an answer as text, which a spreadsheet's cell
 MAX_CHARACTERS = 100_000  # of an answer in a page
 MAX_PICTURES = 40
 MAX_OTHER_FILES = 20  # that the marker is told of
+MAX_FILE_NAME = 200  # characters, counted from its end
 FEW_WORDS = 20  # an answer with fewer may only point to another place: "see the bottom"
 
 _TYPED = ("markdown", "code", "raw")
@@ -34,11 +35,14 @@ class Aside(Struct, frozen=True, omit_defaults=True):
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
-    """Pictures are named by their digests. A class folder keeps them, and sets the last three."""
+    """One written answer, with its pictures named by their digests.
 
-    parts: list[Part]
-    asides: list[Aside] = []
-    is_cut_short: bool = False
+    A class folder keeps the pictures themselves, and sets the last three fields.
+    """
+
+    parts: list[Part]  # what stands in the answer's place
+    asides: list[Aside] = []  # the student's cells elsewhere that may be meant for it
+    is_cut_short: bool = False  # some of `parts` had to be left out
     other_files: list[str] = []  # the upload's documents and pictures that no answer shows
     unshown: dict[str, str] = {}  # why a picture cannot be shown, by its digest
     upload: str = ""  # the path of the kept upload within the class folder
@@ -52,12 +56,12 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
     @property
     def counted_asides(self) -> list[Aside]:
-        """Those that count as a part of the answer."""
+        """The asides that count as part of the answer. None do if its own place has enough."""
         return [aside for aside in self.asides if not aside.is_scratch] if self.is_few_words else []
 
     @property
     def text(self) -> str:
-        """All of it in words, for a sheet. It differs whenever an output or a picture does."""
+        """The answer as text, for a sheet. It differs whenever an output or a picture does."""
         blocks = list(map(_as_text, self.parts))
         for aside in self.counted_asides:
             blocks += ["[from elsewhere in the notebook]", *map(_as_text, aside.parts)]
@@ -75,10 +79,10 @@ class WrittenReader:
         self.names = list(bank.rubrics)
 
     def read(self, document: Document) -> tuple[dict[str, str | None], dict[str, Answer]]:
-        """What was typed in each answer's place (None if that is gone), and each answer in full."""
+        """Return what was typed in each answer's place (None if that is gone), and the answers."""
         typed: dict[str, str | None] = {}
         answers = {}
-        found = self._answers(document)
+        found = self._read_answers(document)
         shown = {key for _, _, reader in found.values() for key in reader.pictures}
         for name, (cells, answer, _) in found.items():
             sources = [part.text for part in answer.parts if part.kind in _TYPED]
@@ -87,8 +91,8 @@ class WrittenReader:
         return typed, answers
 
     def pictures(self, document: Document) -> dict[str, bytes]:
-        """The pictures that its answers name, by digest."""
-        readers = (reader for _, _, reader in self._answers(document).values())
+        """Return the pictures that the document's answers name, by digest."""
+        readers = (reader for _, _, reader in self._read_answers(document).values())
         return {key: data for reader in readers for key, data in reader.pictures.items()}
 
     @cached_property
@@ -96,7 +100,10 @@ class WrittenReader:
         return LessonText(self.bank)
 
     def _other_files(self, document: Document, answer: Answer, shown: set[str]) -> list[str]:
-        """`shown` has the digests of the pictures in all answers. Named files come first."""
+        """Return the upload's files that may hold this answer, with those that it names first.
+
+        `shown` has the digests of the pictures in all answers, which need not be listed.
+        """
         prose = [part.text for part in answer.parts if part.kind in ("markdown", "raw")]
         named = documents_named("\n".join(prose), document.file_names)
         unnamed = [
@@ -105,11 +112,12 @@ class WrittenReader:
             if may_hold_answer(name) and name not in named and name not in self.bank.data_files
             if name not in document.pictures or digest(document.pictures[name]) not in shown
         ]
-        return [name[-200:] for name in [*named, *unnamed][:MAX_OTHER_FILES]]
+        return [name[-MAX_FILE_NAME:] for name in [*named, *unnamed][:MAX_OTHER_FILES]]
 
-    def _answers(
+    def _read_answers(
         self, document: Document
     ) -> dict[str, tuple[list[NotebookCell] | None, Answer, PartReader]]:
+        """Return for each question its cells, its answer, and the reader that has its pictures."""
         prompts = {question.name: question.prompt for question in self.bank.questions}
         found = answer_cells(document.cells, self.names, prompts)
         taken = [cell for cells in found.values() for cell in cells or ()]
@@ -130,6 +138,7 @@ class WrittenReader:
 
 
 def _as_text(part: Part) -> str:
+    """Return a part as plain text, with a placeholder for each picture."""
     if part.kind == "note":
         return ""
     text = part.text if part.kind in _TYPED else _ADDRESS.sub("", part.text)

@@ -21,11 +21,11 @@ from seccompy import Action, ArgCmp, CmpOp
 from logitlab.sandbox.file_requests import MAX_FILE_BYTES
 
 COURSE_PACKAGES = ("logitlab", "logitref")
-NOBODY = 65534
+NOBODY = 65534  # the user and group ids of `nobody`
 MAX_OPEN_FILES = 64
 _CLONE_THREAD = 0x10000
 _O_PATH = 0o10000000
-_FIOCLEX, _FIONBIO = 0x5451, 0x5421
+_FIOCLEX, _FIONBIO = 0x5451, 0x5421  # ioctl requests: close on exec, and do not block
 _SYSTEM_PATHS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/dev/urandom"]
 _SYSTEM_PATHS += ["/usr/share/zoneinfo", "/usr/share/fonts", "/usr/local/share/fonts"]
 
@@ -46,7 +46,7 @@ _HARMLESS_CALLS = """
 
 
 class Confinement:
-    """Worked out once by the fork server, and entered by each child."""
+    """The rules for a child. The fork server works them out once, and each child enters them."""
 
     def __init__(
         self, scratch: Path, private: list[Path], memory_mb: int, must_confine: bool
@@ -56,6 +56,7 @@ class Confinement:
         self.as_nobody = must_confine and not self.reading and os.geteuid() == 0
 
     def enter(self) -> None:
+        """Put this process under the limits and the rules, for good."""
         _set_limits(_address_space() + self.memory_mb * 2**20)
         if self.reading:
             with self.reading:
@@ -76,7 +77,10 @@ def _has_landlock() -> bool:
 
 
 def _reading_rules(scratch: Path, private: list[Path]) -> landlockpy.Ruleset:
-    """Only Python, its libraries and the scratch folder can be read, less what is private."""
+    """Return rules that allow reading only Python, its libraries and the scratch folder.
+
+    What is `private`, and the course's own packages, cannot be read even if they lie within those.
+    """
     base = {"base": sys.base_prefix, "platbase": sys.base_exec_prefix}
     package_folders = [
         Path(path)
@@ -109,14 +113,17 @@ def _reading_rules(scratch: Path, private: list[Path]) -> landlockpy.Ruleset:
 
 
 def _installed_in(folder: Path) -> set[Path]:
-    """Only what an installer put there, since a folder on PYTHONPATH may hold anything else."""
+    """Return only what an installer put into a folder on PYTHONPATH, which may hold more."""
     distributions = metadata.distributions(path=[str(folder)])
     names = {file.parts[0] for found in distributions for file in found.files or ()}
     return {folder / name for name in names - {"..", "/"}}
 
 
 def _all_but(root: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with something hidden in it is allowed piecemeal."""
+    """Yield paths that together cover `root`, apart from what is `hidden`.
+
+    Landlock can only allow, so a folder with something hidden in it is allowed entry by entry.
+    """
     if root in hidden:
         return
     if not any(root in path.parents for path in hidden):
@@ -128,7 +135,10 @@ def _all_but(root: Path, hidden: set[Path]) -> Iterator[Path]:
 
 
 def _system_call_filter() -> seccompy.Filter | None:
-    """Compiled once; each child loads its own copy."""
+    """Return the filter that allows only harmless system calls, or None if seccomp is missing.
+
+    It is compiled once, and each child loads its own copy.
+    """
     if not seccompy.supported():
         return None
     rules = seccompy.Filter(default=Action.ERRNO | errno.EPERM)
@@ -158,6 +168,7 @@ def _system_call_filter() -> seccompy.Filter | None:
 
 
 def _address_space() -> int:
+    """Return the bytes of virtual memory that this process has now."""
     return int(Path("/proc/self/statm").read_text("ascii").split()[0]) * resource.getpagesize()
 
 

@@ -27,14 +27,19 @@ _on_refusal: Callable[[OSError], object] = repr
 
 
 class FileRequest(Struct, array_like=True):
+    """One change that a child asks the judge to make in the scratch folder."""
+
     action: Action
     path: bytes
-    target: bytes = b""
-    flags: int = 0
+    target: bytes = b""  # the new path, for "rename"
+    flags: int = 0  # those of `os.open`, for "open"
 
 
 def prepare() -> None:
-    """Call it before any library is loaded, since some keep their own reference to `open`."""
+    """Replace `open` with one that can ask the judge, once `connect` has been called.
+
+    Call it before any library is loaded, since some keep their own reference to `open`.
+    """
     vars(builtins)["open"] = vars(io)["open"] = _open
 
 
@@ -52,19 +57,24 @@ def connect(channel: socket.socket, on_refusal: Callable[[OSError], object]) -> 
 def _connect_in_memory(
     connect: Any, kept: dict[str, Any], database: Any, *arguments: Any, **options: Any
 ) -> Any:
+    """Stand in for `sqlite3.connect`, with a copy in memory of each database file.
+
+    `kept` holds one connection to each copy.
+    """
     if database in ("", ":memory:") or options.get("uri"):
         return connect(database, *arguments, **options)
     address = f"file:{quote(os.path.abspath(database))}?mode=memory&cache=shared"
     if address not in kept:  # such a database lasts as long as one connection to it does
         kept[address] = connect(address, uri=True)
         if os.path.isfile(database):
-            connect(f"file:{quote(os.fspath(database))}?immutable=1", uri=True).backup(
-                kept[address]
-            )
+            on_disk = connect(f"file:{quote(os.fspath(database))}?immutable=1", uri=True)
+            on_disk.backup(kept[address])
+            on_disk.close()
     return connect(address, *arguments, **options, uri=True)
 
 
 def _open(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+    """Stand in for `open`, and have the judge open any file that is to be written."""
     if _channel and set(mode) & set("wax+") and not options.get("opener"):
         options["opener"] = _os_open
     return _real_open(file, mode, *arguments, **options)
@@ -93,7 +103,7 @@ def _rename(src: Any, dst: Any) -> None:
 
 
 def _touch(path: Any, *_: object, **__: object) -> None:
-    """Copying a file also sets its mode and times. The judge changes neither."""
+    """Stand in for `os.chmod` and `os.utime`, which copying a file calls. Neither takes effect."""
     _ask(FileRequest("touch", _absolute(path)), path)
 
 
@@ -103,12 +113,16 @@ def _absolute(path: Any, dir_fd: int | None = None) -> bytes:
 
 
 def _ask(request: FileRequest, path: Any) -> list[int]:
+    """Send a request to the judge, and return the descriptors that it opened.
+
+    If the judge refuses, raise the `OSError` that the real call would raise for `path`.
+    """
     assert _channel
     with _one_at_a_time:
         _channel.send(msgpack.encode(request))
         answer, descriptors, _, _ = socket.recv_fds(_channel, 16, 1)
     code = int(answer)
-    if not code and request.action == "open" and not descriptors:  # the kernel had to drop it
+    if not code and request.action == "open" and not descriptors:  # the child had no room for it
         code = errno.EMFILE
     if code:
         error = OSError(code, os.strerror(code), os.fspath(path))

@@ -18,15 +18,17 @@ from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running.processes import raise_if_killed, start_python
 from logitlab.sandbox.scratch import Scratch
 
-TICK_SECONDS = 0.1
+TICK_SECONDS = 0.1  # of waiting, between two measurements of a child
 WALL_CLOCK_FACTOR = 30  # the last resort, for a machine so busy that a child barely runs
 
 END, WHY = b"end", b"why"  # both end a child. After the second, the server says how it had died
-FAULT = b"!"  # starts the server's last words
+FAULT = b"!"  # starts the message with which a failing server says why
 SET_UP_FAILED = 71  # a child's exit status, before any student code has run
 
 
 class ForkServer:
+    """Starts the process of `server.py` in a new scratch folder, and asks it for children."""
+
     def __init__(self, private: Sequence[Path], memory_mb: int, must_confine: bool) -> None:
         self.scratch = Scratch()
         try:
@@ -45,7 +47,10 @@ class ForkServer:
         self.control.send(json.encode([list(map(str, private)), memory_mb, must_confine]))
 
     def ask(self, request: bytes, descriptors: Sequence[int] = ()) -> int:
-        """The server's answer. Raises `MachineFault` if it has stopped."""
+        """Send a request and return the answer: a process id, or an exit status.
+
+        Raises `MachineFault` if the server has stopped.
+        """
         message = b""
         with suppress(ConnectionError):
             socket.send_fds(self.control, [request], descriptors)
@@ -68,6 +73,7 @@ class ForkServer:
     def fork(
         self, libraries: Sequence[str], files: Mapping[str, bytes], deadline: float
     ) -> "ForkedChild":
+        """Return a new child with these libraries loaded, and only these files in its folder."""
         self.scratch.reset(files)
         wire, their_wire = socket.socketpair()
         channel, their_channel = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -77,7 +83,7 @@ class ForkServer:
         return ForkedChild(self, wire, channel, pid, deadline)
 
     def close(self) -> None:
-        """The server removes the scratch folder, as it also does if the judge is killed."""
+        """Stop the server, which removes the scratch folder, as it does if the judge is killed."""
         self.control.close()
         if self.process.returncode is None:
             os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOWAIT)
@@ -85,7 +91,10 @@ class ForkServer:
 
 
 class ForkedChild:
-    """Limited in CPU time and in time asleep, so that waiting on a busy machine costs nothing."""
+    """A confined `Child`, limited in CPU time and in time asleep.
+
+    Time spent waiting for its turn on a busy machine counts towards neither.
+    """
 
     def __init__(
         self,
@@ -95,7 +104,11 @@ class ForkedChild:
         pid: int,
         deadline: float,
     ) -> None:
-        """`channel` carries its requests for files. At `deadline`, waiting for it raises."""
+        """Take over a child that has just been forked.
+
+        `wire` carries requests and replies, and `channel` its requests for files. Past `deadline`,
+        waiting for it raises `TimeoutError`.
+        """
         self.server, self.wire, self.channel = server, wire, channel
         self.pid, self.deadline = pid, deadline
         self._cpu = self._asleep = self._waited = 0.0
@@ -107,19 +120,23 @@ class ForkedChild:
 
     @property
     def seconds_used(self) -> float:
+        """Its CPU time and its time asleep, as last measured."""
         return self._cpu + self._asleep
 
     def allow(self, seconds: float) -> None:
+        """Allow it this much more CPU time, and as much time asleep."""
         self._cpu_limit, self._sleep_limit = self._cpu + seconds, self._asleep + seconds
         self._wall_limit = time.monotonic() + WALL_CLOCK_FACTOR * seconds
 
     def write(self, data: bytes) -> None:
+        """Send the bytes, or as many as it takes before it dies or its time is up."""
         unsent = memoryview(data)
         with suppress(ConnectionError):  # the next read will find that the child has gone
             while unsent and self._wait_for(select.POLLOUT):
                 unsent = unsent[self.wire.send(unsent) :]
 
     def read(self, size: int) -> bytes:
+        """Return that many bytes from it, or fewer if it dies or its time is up."""
         data = bytearray()
         with suppress(ConnectionError):
             while len(data) < size and self._wait_for(select.POLLIN):
@@ -130,7 +147,10 @@ class ForkedChild:
         return bytes(data)
 
     def _wait_for(self, event: int) -> bool:
-        """Serves the child's requests for files meanwhile. False once its time is up."""
+        """Wait until the wire can be read or written. Return False once the child's time is up.
+
+        Meanwhile, serve the child's requests for files.
+        """
         self._poll.register(self.wire, event)
         while not self._is_overdue:
             started = time.monotonic()
@@ -147,24 +167,26 @@ class ForkedChild:
         return False
 
     def _measure(self, is_silent: bool) -> None:
+        """Update its CPU time and its time asleep. `is_silent` says that it sent nothing."""
         fields = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()
-        cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        state, user_ticks, system_ticks = fields[0], int(fields[11]), int(fields[12])
+        cpu = (user_ticks + system_ticks) / os.sysconf("SC_CLK_TCK")
         # A child that is only waiting for its turn has the state "R". One whose threads are at
         # work has "S", but its CPU time grows.
-        if is_silent and fields[0] == b"S":
+        if is_silent and state == b"S":
             self._asleep += max(TICK_SECONDS - (cpu - self._cpu), 0)
         self._cpu, self._waited = cpu, 0.0
 
     @property
     def _is_overdue(self) -> bool:
-        return self._is_spent or time.monotonic() > self._wall_limit
+        return self._has_used_its_time or time.monotonic() > self._wall_limit
 
     @property
-    def _is_spent(self) -> bool:
+    def _has_used_its_time(self) -> bool:
         return self._cpu > self._cpu_limit or self._asleep > self._sleep_limit
 
     def end(self) -> None:
-        """Returns when it is dead, so that it cannot see the next child's files."""
+        """End the child, and wait until it is dead, so that it cannot see the next one's files."""
         with suppress(MachineFault):  # its work is done, whatever has become of the server
             self._end(END)
 
@@ -173,10 +195,14 @@ class ForkedChild:
             return self.server.ask(request)
 
     def cause_of_death(self) -> Literal["time", "crash"]:
+        """End the child, and return why it had stopped answering.
+
+        Raises `MachineFault` if that was not its own doing.
+        """
         was_overdue, status = self._is_overdue, self._end(WHY)
         raise_if_killed(status)
         if status == SET_UP_FAILED:
             raise MachineFault("The process that runs answers could not be set up.")
-        if was_overdue and not self._is_spent:
+        if was_overdue and not self._has_used_its_time:
             raise MachineFault("The machine was so busy that the answer barely ran.")
         return "time" if was_overdue else "crash"

@@ -13,6 +13,7 @@ from logitlab.sandbox.forked import ForkServer
 
 
 def can_fork() -> bool:
+    """Return whether children can be forked and confined here, which takes Linux."""
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
@@ -27,7 +28,7 @@ class Sandbox:
         memory_mb: int = 300,
         deadline: float = math.inf,
     ) -> None:
-        """Children may not read what is `private`.
+        """Note the rules for its children, which may not read what is `private`.
 
         Past `deadline` (by `time.monotonic`) a forked child raises `TimeoutError`, so that an
         exercise has no score and is not blamed for it.
@@ -37,6 +38,7 @@ class Sandbox:
         self._server: ForkServer | None = None
 
     def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> Child:
+        """Return a new child. Start the fork server first, if none is running."""
         if not can_fork():
             return SpawnedChild(libraries, files)
         if self._server and self._server.process.returncode is not None:
@@ -45,7 +47,7 @@ class Sandbox:
         return self._server.fork(libraries, files, self.deadline)
 
     def close(self) -> None:
-        """Stops the server. It starts again if another child is asked for."""
+        """Stop the server. It starts again if another child is asked for."""
         server, self._server = self._server, None
         if server:
             server.close()

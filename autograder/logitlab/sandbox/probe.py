@@ -15,7 +15,7 @@ from logitlab.sandbox.pool import Sandbox, can_fork
 from logitlab.support.errors import UserError
 from logitlab.support.files import quote_for_shell
 
-_WORDS = {
+_REASONS = {
     "write": "it could write to files",
     "fork": "it could start processes",
     "socket": "it could open sockets",
@@ -47,7 +47,10 @@ def require_confinement(sandbox: Sandbox) -> None:
 
 
 def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
-    """None if a child can do nothing that it must not, and can still read its libraries."""
+    """Return why the sandbox does not confine, or None if it does.
+
+    It confines if a child can do nothing that it must not, and can still read its libraries.
+    """
     if not can_fork():
         return Gap(["only Linux has the means"])
     samples = {str(file): path for path in sandbox.private if (file := _a_file_in(path))}
@@ -56,7 +59,7 @@ def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
         return None
     open_paths = [samples[name] for name in found if name in samples]
     others = [name for name in found if name not in samples]
-    reasons = [f"it could read {path}" for path in open_paths] + [_WORDS[name] for name in others]
+    reasons = [f"it could read {path}" for path in open_paths] + [_REASONS[name] for name in others]
     if {"libraries", "crash"} & set(others):
         return Gap(reasons, _MOVE_PYTHON)
     if os.geteuid() == 0 and not others:  # without Landlock, only file modes keep `nobody` out
@@ -66,7 +69,7 @@ def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
 
 
 def _probe(sandbox: Sandbox, secrets: list[str]) -> list[str]:
-    """The secrets that a child could read, and the keys of `_WORDS` that apply to it."""
+    """Return the `secrets` that a child could read, and the keys of `_REASONS` that apply to it."""
     program = Program([Code("probe", inspect.getsource(_try_everything))])
     with Run(Job(sandbox, program, {}, [], [], STATEMENT_SECONDS)) as run:
         run.go_to(len(run.job.steps))
@@ -76,13 +79,15 @@ def _probe(sandbox: Sandbox, secrets: list[str]) -> list[str]:
 
 
 def _a_file_in(path: Path) -> Path | None:
-    return next(
-        (file for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()), None
-    )
+    candidates = path.rglob("*") if path.is_dir() else [path]
+    return next((file for file in candidates if file.is_file()), None)
 
 
 def _try_everything(secrets: list[str]) -> list[str]:
-    """Runs in the child, so it imports for itself."""
+    """Try each forbidden thing, and return those that worked, as `_probe` gives them.
+
+    A child gets only this function's text, so it imports for itself.
+    """
     import os
     import posix  # os.open would ask the judge
     import sys

@@ -1,6 +1,7 @@
 """The folder that a child works in. The child can only read it: the judge makes each change.
 
-So no kernel feature has to keep a child's writing inside the folder or below a size.
+So keeping a child's writing inside the folder and below a size needs no mount, namespace or
+Landlock, which a container may not have.
 """
 
 import errno
@@ -33,6 +34,8 @@ class _NoRoom(Exception):
 
 
 class Scratch:
+    """One worker's scratch folder, which its children use in turn."""
+
     def __init__(self) -> None:
         self.home = Path(tempfile.mkdtemp(prefix="logitlab-")).resolve()
         # A child that runs as `nobody` must reach the folder, but not find another worker's.
@@ -40,29 +43,36 @@ class Scratch:
         self.folder.mkdir()
         self.folder.chmod(0o755)
         self.home.chmod(0o711)
-        self._untouched: Mapping[str, bytes] | None = None
+        # The files that `reset` wrote, or None once a child has asked to change anything.
+        self._unchanged_files: Mapping[str, bytes] | None = None
 
     def reset(self, files: Mapping[str, bytes]) -> None:
         """Leave these files in the folder, and nothing else."""
-        if files == self._untouched:
+        if files == self._unchanged_files:
             return
-        self._untouched = None
+        self._unchanged_files = None
         for entry in self.folder.iterdir():
-            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
         write_files(self.folder, files)
         for path in self.folder.rglob("*"):
             path.chmod(0o755 if path.is_dir() else 0o644)
-        self._untouched = files
+        self._unchanged_files = files
 
     def check_disk(self) -> None:
-        """Raise `MachineFault` if the child may have met a full disk. It fills its files itself."""
-        if self._untouched is None:
+        """Raise `MachineFault` if the child may have met a full disk.
+
+        A child writes to its open files directly, so the judge would not see such an error.
+        """
+        if self._unchanged_files is None:
             disk = shutil.disk_usage(self.folder)
             if disk.total and disk.free < MIN_FREE_BYTES:  # some file systems state no size
                 raise MachineFault("The disk that holds the temporary folder is full.")
 
     def serve(self, channel: socket.socket) -> bool:
-        """Answers one request. False if the child has closed its end."""
+        """Answer one `FileRequest`. Return False if the child has closed its end."""
         try:
             message = channel.recv(MAX_REQUEST_BYTES)
         except ConnectionError:
@@ -85,10 +95,11 @@ class Scratch:
         return bool(message)
 
     def _carry_out(self, request: FileRequest) -> list[int]:
+        """Make the change, and return the descriptors to send to the child."""
         if request.action == "open" and request.path == os.devnull.encode():
             return [os.open(os.devnull, os.O_RDWR)]
-        path = self._inside(request.path)
-        self._untouched = None
+        path = self._path_inside(request.path)
+        self._unchanged_files = None
         match request.action:
             case "open":
                 self._require_room()
@@ -106,14 +117,17 @@ class Scratch:
             case "rmdir":
                 path.rmdir()
             case "rename":
-                target = self._inside(request.target)
+                target = self._path_inside(request.target)
                 if path.is_dir() and len(target.parts) > len(path.parts):  # it could pass MAX_DEPTH
                     raise PermissionError(errno.EPERM, "")
                 path.replace(target)
         return []
 
-    def _inside(self, name: bytes) -> Path:
-        """No link can be made in the folder, so a path that reads as inside it is inside it."""
+    def _path_inside(self, name: bytes) -> Path:
+        """Return the path, or raise `OSError` unless it is inside the folder and not too deep.
+
+        No link can be made in the folder, so a path that reads as inside it is inside it.
+        """
         path = Path(os.path.normpath(os.fsdecode(name)))
         if path == self.folder:
             raise FileExistsError(errno.EEXIST, "")

@@ -2,6 +2,9 @@
 
 Children talk to the judge directly, so no student's code or output ever enters this process, and
 none can be inherited by the next child. It starts in the scratch folder.
+
+Each worker has its own server. A fork costs time in proportion to what is loaded, so a library is
+loaded only when a submission first names it.
 """
 
 import gc
@@ -35,9 +38,11 @@ from logitlab.sandbox.forked import FAULT, SET_UP_FAILED, WHY
 
 
 def serve(control: socket.socket, scratch: Path) -> None:
+    """Fork a child for each request on `control`, one at a time, until the judge closes it."""
     private, memory_mb, must_confine = json.decode(control.recv(1 << 16))
     confinement = Confinement(scratch, list(map(Path, private)), memory_mb, must_confine)
-    # Not by a filter, which children would inherit: an answer may record warnings, and act on them.
+    # Warnings are silenced without a filter, which children would inherit: an answer may record
+    # warnings, and act on them.
     vars(warnings)["showwarning"] = lambda *_, **__: None
     shell, loaded = NotebookShell.instance(scratch.parent), set[str]()
     while True:
@@ -69,13 +74,17 @@ def serve(control: socket.socket, scratch: Path) -> None:
 
 
 def _status_if_dead(pid: int) -> int | None:
-    """Stops the child first, so that one which is dying can be told from one that we kill."""
+    """Return the child's exit status if it has died by itself, or None if it is alive.
+
+    It is stopped first, so that one which is dying can be told from one that we kill.
+    """
     os.kill(pid, signal.SIGSTOP)
     status = os.waitpid(pid, os.WUNTRACED)[1]
     return None if os.WIFSTOPPED(status) else os.waitstatus_to_exitcode(status)
 
 
 def _be_child(shell: NotebookShell, confinement: Confinement, wire: int, channel: int) -> NoReturn:
+    """Confine this newly forked process, answer the judge's requests, and exit."""
     status = SET_UP_FAILED
     try:
         child.silence_standard_streams()
@@ -93,7 +102,10 @@ def _be_child(shell: NotebookShell, confinement: Confinement, wire: int, channel
 
 
 def _load(library: str) -> None:
-    """Libraries finish loading on first use. Done here, it counts against no student's limits."""
+    """Import a library and use it once, since libraries finish loading on first use.
+
+    Done here, that counts against no student's limits.
+    """
     module = import_module(library)
     square = np.random.default_rng(0).normal(size=(200, 200))
     table = {"y": (square[0] > 0).astype(int), "g": ["a", "b"] * 100}
@@ -115,6 +127,7 @@ def _load(library: str) -> None:
 
 
 def _serve_and_report(control: socket.socket, scratch: Path) -> None:
+    """Run `serve`, and tell the judge of any error that ends it."""
     with suppress(ConnectionError):  # the judge has gone
         try:
             serve(control, scratch)

@@ -104,7 +104,7 @@ class _KernelContents:
         needs = Program(self._run).needs(statement.uses)
         if needs.names & self._lacking:
             return True
-        may_use_any_name = any(s.uses_unseen for s in [statement, *needs.statements])
+        may_use_any_name = any(s.uses_unknown_names for s in [statement, *needs.statements])
         return may_use_any_name and self._lacking != {"grader"}
 
     def note_run(self, statement: Statement) -> None:

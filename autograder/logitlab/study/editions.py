@@ -11,7 +11,7 @@ from logitlab.assignment.editions import (
     may_be_of_0_1_0,
     questions_of_other_edition,
 )
-from logitlab.grading.concerns import from_other_edition
+from logitlab.grading.concerns import result_for_other_edition
 from logitlab.intake import read_document
 from logitlab.intake.submission import Document
 from logitlab.kit.judging.results import ExerciseResult
@@ -58,5 +58,5 @@ def result_if_rewritten(bank: Bank, question: Question, lesson: Path) -> Exercis
     if not isinstance(document, Document):
         return None
     if question.name in questions_of_other_edition(bank, with_editions(bank, document).text):
-        return in_learners_terms(from_other_edition(question))
+        return in_learners_terms(result_for_other_edition(question))
     return None

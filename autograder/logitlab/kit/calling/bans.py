@@ -20,7 +20,10 @@ class NotAllowed(BaseException):
 
 @contextmanager
 def banned(forbidden: Iterable[str], namespace: dict[str, Any]) -> Iterator[None]:
-    """Swaps each "module:attribute" for a refusal, there and under the student's names for it."""
+    """Make each "module:attribute" raise `NotAllowed` when it is called within the block.
+
+    It is replaced in its module, and under each of the student's own names for it in `namespace`.
+    """
     with ExitStack() as undo:
         undo.callback(_banned_now.clear)
         for routine in forbidden:
@@ -45,6 +48,7 @@ def banned(forbidden: Iterable[str], namespace: dict[str, Any]) -> Iterator[None
 
 
 def _is_or_is_method_of(value: object, original: object) -> bool:
+    """Return whether a student's value is the banned `original`, or one of its methods."""
     if type(value) is _Guard and type(original) is _Guard:
         return value._routine == original._routine
     if type(value) is MethodType:  # each look-up makes a new one, so identity will not do
@@ -52,8 +56,8 @@ def _is_or_is_method_of(value: object, original: object) -> bool:
     return value is original
 
 
-def guard(forbidden: Iterable[str]) -> None:
-    """Wraps each routine for good, so that a ban also reaches a copy kept in, say, a `partial`."""
+def install_guards(forbidden: Iterable[str]) -> None:
+    """Wrap each routine for good, so that a later ban also reaches a copy kept in a `partial`."""
     for routine in forbidden:
         module, attribute = routine.split(":")
         if module in sys.modules and "." not in attribute:

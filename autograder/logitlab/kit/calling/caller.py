@@ -32,7 +32,14 @@ from ..plain_data.values import MAX_TEXT, Crash, Items, Stopped, Value, plain
 from ..source.statements import UNPARSABLE, Code
 from .bans import NotAllowed, banned
 from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
-from .watching import SEEN, CallLog, ShapeLog, functions_named, given_copies, replacing
+from .watching import (
+    SHAPE_HOOK,
+    CallLog,
+    ShapeLog,
+    functions_named,
+    replacing,
+    with_copied_arguments,
+)
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
@@ -46,14 +53,15 @@ Namespace = dict[str, Any]
 class Variation(Struct, frozen=True):
     """How to call an answer while looking for the cause of its failure. No score depends on it."""
 
-    source: str = ""  # a function that takes its namesake's place for these calls
+    source: str = ""  # functions that replace the student's of the same names, for these calls
     max_steps: int = 0  # for each call, counting lines of the student's and all function calls
     is_strict: bool = False  # NumPy raises where it would warn
-    # The functions in `names` are given copies. Or the result is replaced by a log: of the calls
-    # to them and to any of the `parameters`, or of the shapes that `source` reports.
+    # "copies": the functions in `names` are given copies of their arguments.
+    # "calls": the result is a log of the calls to those, and to functions passed as arguments.
+    # "shapes": the result is a log of the shapes that `source` reports.
     watch: Literal["", "copies", "calls", "shapes"] = ""
     names: tuple[str, ...] = ()
-    parameters: list[str] = []
+    parameters: list[str] = []  # the answer's own, by which a log of calls names its arguments
 
 
 class Workbench(Protocol):
@@ -62,38 +70,47 @@ class Workbench(Protocol):
     variation: Variation
     steps: int  # counted so far
 
-    def run(self, batch: Sequence[bytes]) -> list[Value]: ...
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Return one value for each call under `variation`, or fewer if the last is `Stopped`."""
 
 
 class TooManySteps(BaseException):
-    pass
+    """Raised in a call that passes `Variation.max_steps`. `except Exception` cannot catch it."""
 
 
 class Discard(TextIOBase):
+    """A text stream that throws away all that is written to it."""
+
     encoding = "utf-8"
 
     def write(self, text: str) -> int:
+        """Report the text as written."""
         return len(text)
 
     @property
     def buffer(self) -> "Discard":
+        """The stream itself, for code that writes bytes to `sys.stdout.buffer`."""
         return self
 
 
 def is_started(name: str, namespace: Namespace) -> bool:
-    """False for no answer, for `...`, and for a function that does nothing."""
+    """Return whether the name is set to anything but `...` or a function that does nothing."""
     answer = namespace.get(name, ...)
     if isinstance(answer, FunctionType):
-        return len(answer.__code__.co_code) > 16 or _steps(answer) != _steps(lambda: None)
+        # An empty function's bytecode is short, so most need not be disassembled.
+        return len(answer.__code__.co_code) > 16 or _instructions(answer) != _instructions(
+            lambda: None
+        )
     return answer is not ...
 
 
-def _steps(function: Callable[..., object]) -> list[tuple[str, object]]:
+def _instructions(function: Callable[..., object]) -> list[tuple[str, object]]:
+    """Return a function's bytecode instructions, in a form that can be compared."""
     return [(s.opname, s.argval) for s in dis.get_instructions(function) if s.opname != "NOP"]
 
 
 def define(name: str, sources: Iterable[str]) -> Any:
-    """A function from the course's own source text, with globals that hold nothing else."""
+    """Return a function that the course's own source defines, in a namespace of its own."""
     namespace: Namespace = {}
     exec("\n".join(sources), namespace)
     return namespace[name]
@@ -117,10 +134,13 @@ class Caller:
         clock: Clock,
         variation: Variation,
     ) -> list[Value]:
-        """One value for each call, or fewer if the last is `Stopped`."""
+        """Call the function with each set of arguments, under the bans and the clock.
+
+        Return one value for each call, or fewer if the last is `Stopped`.
+        """
         outputs: list[Value] = []
         used_before_call, half = 0.0, clock.seconds / 2
-        with warnings.catch_warnings(record=True) as heard:
+        with warnings.catch_warnings(record=True) as caught:
             for category in _OUTDATED:
                 warnings.filterwarnings("default", category=category, module="__main__")
             try:
@@ -130,13 +150,15 @@ class Caller:
                         outputs.append(self._varied_call(name, arguments, variation))
                         self.after_call()
             except OutOfTime:
-                return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
+                stop = Stopped("time", by_this_call=used_before_call < half)
+                return [*outputs[: len(batch) - 1], stop]
             except MemoryError:
                 return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
-        self.outdated += [str(w.message) for w in heard if issubclass(w.category, _OUTDATED)][:5]
+        self.outdated += [str(w.message) for w in caught if issubclass(w.category, _OUTDATED)][:5]
         return outputs
 
     def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        """Make one call, under whatever the variation asks for."""
         if variation == Variation():
             return self._call(name, arguments)
         errors: Any = "raise" if variation.is_strict else "ignore"
@@ -151,31 +173,37 @@ class Caller:
             return Crash(type(error).__name__, kind=type(error).__name__)
 
     def _watched_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        """Make one call, and return its result or the log that `variation.watch` asks for."""
         functions = functions_named(variation.names, self.namespace)
         if variation.watch in ("", "copies"):
-            with replacing(self.namespace, {n: given_copies(f) for n, f in functions.items()}):
+            with replacing(
+                self.namespace, {n: with_copied_arguments(f) for n, f in functions.items()}
+            ):
                 return self._call(name, arguments)
         call = decode(arguments)
         call = call if isinstance(call, SpecialCall) else SpecialCall(call)
         if variation.watch == "shapes":
             shapes, result = ShapeLog(), None
-            with replacing(self.namespace, {SEEN: shapes.seen}), suppress(*STUDENT_ERRORS):
+            with replacing(self.namespace, {SHAPE_HOOK: shapes.record}), suppress(*STUDENT_ERRORS):
                 result = self.namespace[name](*call.arguments, **call.keywords)
             return shapes.report(result)
         log = CallLog()
         given = zip(variation.parameters, call.arguments, strict=False)
-        values = [log.watched(n, value) if callable(value) else value for n, value in given]
-        with replacing(self.namespace, {n: log.watched(n, f) for n, f in functions.items()}):
+        values = [log.wrap(n, value) if callable(value) else value for n, value in given]
+        with replacing(self.namespace, {n: log.wrap(n, f) for n, f in functions.items()}):
             self.namespace[name](*values, **call.keywords)
         return Items(log.calls)
 
     def _defining(self, source: str) -> AbstractContextManager[None]:
+        """Return a context in which what the source defines replaces the student's own."""
         defined: Namespace = {}
         exec(source, self.namespace, defined)
         return replacing(self.namespace, defined)
 
     @contextmanager
     def _counting(self, max_steps: int) -> Iterator[None]:
+        """Count the block's steps, and raise `TooManySteps` past `max_steps` (0: do neither)."""
+
         def count(frame: FrameType, *_: object) -> Any:
             self.steps += 1
             is_students = frame.f_globals is self.namespace
@@ -191,7 +219,7 @@ class Caller:
             sys.settrace(previous)
 
     def _call(self, name: str, arguments: bytes, is_retry: bool = False) -> Value:
-        """Without arguments, the name is read and not called."""
+        """Return the result of one call, or its error. Without arguments, only read the name."""
         values = decode(arguments) if arguments else None
         try:
             if values is None:
@@ -201,7 +229,7 @@ class Caller:
             if isinstance(values, SpecialCall):
                 result = self.namespace[name](*values.arguments, **values.keywords)
                 if values.watched:
-                    return plain(_changed(decode(arguments), values))
+                    return plain(_changed_parameters(decode(arguments), values))
                 return plain(viewed(values, result))
             return plain(self.namespace[name](*values))
         except MemoryError:
@@ -242,6 +270,7 @@ class Caller:
         return message.encode(errors="replace").decode()
 
     def _why_missing(self, error: BaseException) -> Literal["", "import", "version"]:
+        """Return whether a name is missing for want of an import, or of another version."""
         if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
             texts = ("".join(linecache.getlines(file)) for file in self.sources)
             if error.name and any(_imports(text, error.name) for text in texts):
@@ -257,7 +286,7 @@ class Caller:
 
 
 def _imports(source: str, name: str) -> bool:
-    """Whether this code is an import that should set that name."""
+    """Return whether this code has an import that should set that name."""
     if name not in source or "import" not in source:
         return False
     try:
@@ -267,7 +296,8 @@ def _imports(source: str, name: str) -> bool:
     return any(name == (a.asname or a.name.partition(".")[0]) for s in imports for a in s.names)
 
 
-def _changed(before: SpecialCall, after: SpecialCall) -> list[str]:
+def _changed_parameters(before: SpecialCall, after: SpecialCall) -> list[str]:
+    """Return the watched parameters whose arguments differ after the call."""
     return [
         name
         for name, place in after.watched.items()
@@ -324,6 +354,10 @@ class LocalRunner:
                 import_module(routine.split(":")[0])
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Return one value for each call, or fewer if the last is `Stopped`.
+
+        All batches share the time limit, which starts afresh after a stop.
+        """
         clock = Clock(self.seconds_left, DRAWING_SECONDS)
         with redirect_stdout(Discard()), redirect_stderr(Discard()):
             outputs = self.caller.call_each(self.name, batch, self.forbidden, clock, self.variation)

@@ -20,21 +20,27 @@ class OutOfTime(BaseException):
 
 
 class Clock:
+    """Counts this process's CPU time from when it is made, and stops code that takes too much."""
+
     def __init__(
         self, seconds: float, drawing_seconds: float = 0, on_drawing: Callable[[], object] = tuple
     ) -> None:
-        """`on_drawing` is called once, when drawing is first noticed."""
+        """Allow `seconds`, and up to `drawing_seconds` more within the libraries that draw.
+
+        `on_drawing` is called once, when drawing is first noticed.
+        """
         self.seconds, self.drawing_seconds, self.on_drawing = seconds, drawing_seconds, on_drawing
         self.drawn, self._is_running = 0.0, False
         self._started = self._last_tick = time.process_time()
 
     @property
     def used(self) -> float:
+        """The CPU seconds so far, apart from drawing."""
         return time.process_time() - self._started - self.drawn
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Raises `OutOfTime` when the time is used up. Only the main thread can be stopped."""
+        """Raise `OutOfTime` in the block once the time is up, if this is the main thread."""
         if threading.current_thread() != threading.main_thread():
             yield
             return
@@ -50,12 +56,14 @@ class Clock:
             signal.signal(_TICK, previous)
 
     def _tick(self, _: int, frame: FrameType | None) -> None:
+        """Handle the timer's signal: count any time spent drawing, and raise if the time is up."""
         now = time.process_time()
         if self.drawn < self.drawing_seconds and _is_drawing(frame):
             if not self.drawn:
                 self.on_drawing()
             self.drawn += now - self._last_tick
         self._last_tick = now
+        # Raising within this module or `contextlib` could keep the timer from being switched off.
         is_stopping = frame and frame.f_globals.get("__name__") in (__name__, "contextlib")
         if self._is_running and self.used > self.seconds and not is_stopping:
             raise OutOfTime  # again at each tick, in case a bare `except:` swallows it
@@ -63,6 +71,7 @@ class Clock:
 
 @contextmanager
 def _ticks_from_a_timer() -> Iterator[None]:
+    """Have the system send a signal after every `_TICK_SECONDS` of CPU time."""
     signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
     try:
         yield
@@ -72,7 +81,7 @@ def _ticks_from_a_timer() -> Iterator[None]:
 
 @contextmanager
 def _ticks_from_a_thread() -> Iterator[None]:
-    """Windows has no such timer, but Python can act as if its signal had come."""
+    """Have a thread imitate the timer's signal, since Windows has no such timer."""
     done = threading.Event()
 
     def tick() -> None:
@@ -89,6 +98,7 @@ def _ticks_from_a_thread() -> Iterator[None]:
 
 
 def _is_drawing(frame: FrameType | None) -> bool:
+    """Return whether this frame, or any that called it, is in a library that draws."""
     while frame and not str(frame.f_globals.get("__name__")).startswith(_DRAWING):
         frame = frame.f_back
     return frame is not None

@@ -14,15 +14,15 @@ import numpy as np
 
 from ..plain_data.values import Items, Names, Numbers, Value, plain
 
-MAX_CALLS = 40
-SEEN = "__seen__"  # what the source calls on each of its expressions, when shapes are watched
+MAX_CALLS = 40  # a log that is longer than this is incomplete
+SHAPE_HOOK = "__seen__"  # what the source calls on each of its expressions, when shapes are watched
 
 Function = Callable[..., Any]
 
 
 @contextmanager
 def replacing(namespace: dict[str, Any], others: Mapping[str, Any]) -> Iterator[None]:
-    """Puts these values into the namespace for a while."""
+    """Put these values into the namespace within the block, and then restore it."""
     own = {name: namespace[name] for name in others if name in namespace}
     try:
         namespace.update(others)
@@ -34,20 +34,22 @@ def replacing(namespace: dict[str, Any], others: Mapping[str, Any]) -> Iterator[
 
 
 def functions_named(names: Sequence[str], namespace: Mapping[str, Any]) -> dict[str, Function]:
-    """Those of the names that stand for a function written in Python."""
+    """Return those of the names that stand for a function written in Python, with the functions."""
     return {n: namespace[n] for n in names if isinstance(namespace.get(n), FunctionType)}
 
 
-def given_copies(function: Function) -> Function:
-    """The same function, unable to change its caller's arrays, tables and lists."""
+def with_copied_arguments(function: Function) -> Function:
+    """Return a wrapper of the function that cannot change its caller's arrays, tables and lists."""
 
     def copied(value: object) -> object:
         is_data = isinstance(value, list | dict | set) or hasattr(value, "shape")
         return copy.deepcopy(value) if is_data else value
 
-    return lambda *values, **named: function(
-        *map(copied, values), **{name: copied(value) for name, value in named.items()}
-    )
+    def call_with_copies(*values: object, **named: object) -> Any:
+        keywords = {name: copied(value) for name, value in named.items()}
+        return function(*map(copied, values), **keywords)
+
+    return call_with_copies
 
 
 class CallLog:
@@ -57,8 +59,8 @@ class CallLog:
         self.calls: list[Value] = []
         self._depth = 0
 
-    def watched(self, name: str, function: Function) -> Function:
-        """A stand-in that notes each call's arguments in brief."""
+    def wrap(self, name: str, function: Function) -> Function:
+        """Return a wrapper that notes each call's arguments in brief, and then makes the call."""
 
         def stand_in(*values: object, **named: object) -> object:
             if not self._depth and len(self.calls) <= MAX_CALLS:
@@ -77,7 +79,7 @@ class CallLog:
 
 
 def _in_brief(value: Any) -> tuple[str, float]:
-    """A text and a number that do not depend on the order of names or of rows."""
+    """Return an argument as a text and a number, which do not depend on the order of its rows."""
     if isinstance(value, str):
         return repr(value)[:40], 0.0
     if hasattr(value, "columns"):
@@ -87,7 +89,7 @@ def _in_brief(value: Any) -> tuple[str, float]:
             return repr(sorted(map(str, value)))[:200], 0.0
     with suppress(TypeError, ValueError):
         array = np.asarray(value, dtype=float)
-        if array.ndim:
+        if array.ndim:  # the absolute values tell apart arrays with one sum, such as centred ones
             return f"an array of shape {array.shape}", float(np.sum(array + np.abs(array) / 3))
         return "", float(array)
     return "something else", 0.0
@@ -108,10 +110,13 @@ class ShapeLog:
         self._latest: dict[int, object] = {}  # by expression
         # By `id`. It holds on to each value, so that no other takes its id.
         self._origins: dict[int, tuple[object, list[Value]]] = {}
-        self._spread: list[Value] = []
+        self._spread: list[Value] = []  # the first arithmetic between shapes (n,) and (n, 1)
 
-    def seen(self, number: int, operands: Sequence[int], is_arithmetic: bool, value: Any) -> Any:
-        """Takes the value of the expression with that number, and passes it on."""
+    def record(self, number: int, operands: Sequence[int], is_arithmetic: bool, value: Any) -> Any:
+        """Note the value of the expression with that number, and return it unchanged.
+
+        `operands` has the numbers of the expressions that it was made from.
+        """
         self._latest[number] = value
         if not isinstance(value, np.ndarray) or id(value) in self._origins:
             return value
@@ -125,7 +130,7 @@ class ShapeLog:
         return value
 
     def report(self, result: object) -> Value:
-        """Where a column first met a row, and where the result got its shape.
+        """Return where a column first met a row, and where the result got its shape.
 
         Each is the expression's number, its shape and those of its operands, or is empty.
         """

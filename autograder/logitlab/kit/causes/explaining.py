@@ -11,7 +11,7 @@ from ..plain_data.arguments import is_special, values_in
 from ..plain_data.printing import printable
 from ..plain_data.values import Crash, Other, Stopped, form, is_finite
 from ..source.statements import UNPARSABLE
-from ..suites.comparing import agree, misfit
+from ..suites.comparing import agree, first_wrong_form
 from ..suites.suite import Suite
 from ..suites.trial import Attempt, Trial, attempt_each
 from ..suites.verdict import Failure, fitting_advice
@@ -275,7 +275,7 @@ def _varies_between_calls(attempt: Attempt, bench: Workbench) -> bool:
     if again[0].passed or form(one) != form(other):
         return True
     is_alike = repr(one) == repr(other) or agree(one, other, case.rtol, case.atol)
-    return not is_alike and misfit(case, attempt.outputs) is None
+    return not is_alike and first_wrong_form(case, attempt.outputs) is None
 
 
 def _second_column_of_ones(

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..plain_data.arguments import values_in
 from ..plain_data.values import Names, Numbers, Table, Value
-from ..suites.comparing import evaluate, misfit
+from ..suites.comparing import evaluate, first_wrong_form
 from ..suites.suite import Output, Unordered
 from ..suites.trial import Attempt, Trial
 from .expected import expects_a_known_value
@@ -142,7 +142,7 @@ def _compared_values(attempt: Attempt) -> tuple[Value | None, Value | None]:
     case, outputs, _ = attempt
     if not (isinstance(case.left, Output | Unordered) and expects_a_known_value(case)):
         return None, None
-    yours = evaluate(case.left, outputs) if misfit(case, outputs) is None else outputs[0]
+    yours = evaluate(case.left, outputs) if first_wrong_form(case, outputs) is None else outputs[0]
     return yours, evaluate(case.right, outputs)
 
 

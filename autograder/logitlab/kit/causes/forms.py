@@ -13,8 +13,8 @@ from ..plain_data.values import (
     Table,
     Text,
     Value,
+    as_sequence,
     form,
-    gathered,
     natural,
     plain,
 )
@@ -115,7 +115,7 @@ def _squeeze(value: Value, wanted: str, right: Value | None) -> Value:
         case Items([only]):
             return only
         case Items(items):
-            return gathered([_squeeze(item, form(plain(0)), None) for item in items])
+            return as_sequence([_squeeze(item, form(plain(0)), None) for item in items])
         case Names([name]):
             return Text(name)
         case Text(text) if wanted == form(Names([])):
@@ -161,10 +161,10 @@ def _repack(value: Value, wanted: str, right: Value | None) -> Value:
         case _ if form(value) == wanted:
             return value
         case Record(fields), _:
-            return gathered(list(fields.values()))
+            return as_sequence(list(fields.values()))
         case Table(cells=cells), _:
-            rows = [gathered(list(map(plain, row))) for row in zip(*cells, strict=True)]
-            return _squeeze(gathered(rows), wanted, right)
+            rows = [as_sequence(list(map(plain, row))) for row in zip(*cells, strict=True)]
+            return _squeeze(as_sequence(rows), wanted, right)
         case Numbers(shape=(height, width)), Table(columns) if width == len(columns) and height:
             return Table(columns, [*range(height)], natural(value).T.tolist())
     return value

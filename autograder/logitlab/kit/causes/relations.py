@@ -8,7 +8,7 @@ import numpy as np
 
 from ..plain_data.arguments import values_in
 from ..plain_data.values import Numbers
-from ..suites.comparing import evaluate, misfit
+from ..suites.comparing import evaluate, first_wrong_form
 from ..suites.suite import Measured, Output, Part
 from ..suites.trial import Attempt, Trial
 from .expected import expects_a_known_value
@@ -141,7 +141,7 @@ def _has_right_value(attempt: Attempt) -> bool:
 def _pair(attempt: Attempt, parameters: Sequence[str]) -> _Pair | None:
     """Return the attempt's numbers beside the right ones, or None if it compares no numbers."""
     case, outputs, _ = attempt
-    if not _has_right_value(attempt) or misfit(case, outputs) is not None:
+    if not _has_right_value(attempt) or first_wrong_form(case, outputs) is not None:
         return None
     match evaluate(case.left, outputs), evaluate(case.right, outputs):
         case Numbers(_, mine), Numbers(_, theirs, style) if style != "bool" and theirs:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..calling.caller import Variation, Workbench
-from ..calling.watching import SEEN
+from ..calling.watching import SHAPE_HOOK
 from ..plain_data.printing import printable
 from ..plain_data.values import Items, Numbers, Value, is_form_of_another_shape
-from ..suites.comparing import misfit
+from ..suites.comparing import first_wrong_form
 from ..suites.trial import Attempt
 from .reasons import Reason
 from .varying import varying
@@ -33,7 +33,7 @@ class _Culprit(NamedTuple):
 
 def shape_reason(attempt: Attempt, functions: Sequence[str], bench: Workbench) -> Reason | None:
     """Return the line where a column meets a row, or else where the result gets a wrong shape."""
-    misfitting_call = misfit(attempt.case, attempt.outputs)
+    misfitting_call = first_wrong_form(attempt.case, attempt.outputs)
     call = attempt.case.calls[misfitting_call or 0]
     instrumenter = _Instrumenter()
     source = "\n".join(map(instrumenter.rewrite, functions))
@@ -79,7 +79,7 @@ def _show_shape(sizes: list[float]) -> str:
 
 
 class _Instrumenter(ast.NodeTransformer):
-    """Numbers the expressions of functions, and wraps each in a call of `ShapeLog.seen`."""
+    """Numbers the expressions of functions, and wraps each in a call of `ShapeLog.record`."""
 
     def __init__(self) -> None:
         self._expressions: list[tuple[ast.expr, str]] = []  # by number, each with its line
@@ -125,4 +125,4 @@ class _Instrumenter(ast.NodeTransformer):
             self.generic_visit(node)
         operands, self._operands = self._operands, [*earlier_operands, number]
         facts = [ast.parse(repr(x), mode="eval").body for x in (number, operands, is_arithmetic)]
-        return ast.Call(ast.Name(SEEN), [*facts, node], [])
+        return ast.Call(ast.Name(SHAPE_HOOK), [*facts, node], [])

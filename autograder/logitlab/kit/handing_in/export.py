@@ -168,7 +168,7 @@ def _troubles_to_show(name: str, public: PublicRun) -> list[Trouble]:
     """Return the errors that may explain why a question fails. Return none if it does not fail."""
     if _lacks_id(name, public):
         variable = public.questions[name].identity_variable
-        return public.run.troubles_behind([variable])[:1]
+        return public.run.troubles_affecting([variable])[:1]
     judge = public.judges[name]
     fails = judge.public_failure if judge.is_started else public.bindings(name)
     return _first_causes(public.troubles_of(name)) if fails else []

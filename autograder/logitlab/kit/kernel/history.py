@@ -159,7 +159,7 @@ def _in_force(statements: Sequence[Statement]) -> list[Statement]:
     replaced: set[str] = set()
     for statement in reversed(statements):
         touched = statement.binds | statement.variables | statement.changes
-        if touched - replaced or statement.binds_unseen or statement.is_setting:
+        if touched - replaced or statement.binds_unknown_names or statement.is_setting:
             kept.setdefault(statement.code.source, statement)
             builds_on = frozenset() if statement.is_definition else statement.uses
             replaced |= statement.binds - builds_on

@@ -146,7 +146,7 @@ class FunctionJudge(Judge):
     def try_hidden(self, key: Key) -> None:
         """Try the hidden cases on the function as it is at the notebook's end."""
         if self._trial and self.is_started:
-            self.suite_judge = judge = SuiteJudge(self.suite, key, self._trial.so_far())
+            self.suite_judge = judge = SuiteJudge(self.suite, key, self._trial.copy_so_far())
             judge.own_code = self.work.own_functions(self.question)
             judge.grade_at_end(partial(self.work.place.runner, self.suite), self._trial)
 

@@ -339,4 +339,4 @@ def _run_tests_here(run: Run, kind: OtterTests) -> _TestRun:
     limit = run.job.limits_met.pop(run_otters_test.__name__, None)
     code = " ".join(test.code for test in kind.tests)
     names = sorted({*kind.names, *re.findall(r"\w+", code)})
-    return _TestRun(outcomes, run.troubles_behind(names) if run.troubles else [], limit)
+    return _TestRun(outcomes, run.troubles_affecting(names) if run.troubles else [], limit)

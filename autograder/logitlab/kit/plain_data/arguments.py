@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import msgpack
 
+# The codes of msgpack's extension types. Banks store them, so their order must stay.
 _ARRAY, _SERIES, _FRAME, _EXPRESSION, _LABELLED, _SCALAR, _BUILT_IN, _SPECIAL, _TYPED = range(9)
 _STORED_AS_IS = (bool, float, str, bytes, msgpack.Ext)
 # msgpack has no form of its own for these, so each is stored as the arguments that rebuild it.
@@ -19,6 +20,7 @@ class Expression:
         self.source = source
 
     def evaluate(self) -> Any:
+        """Return a fresh value of the expression."""
         return eval(self.source, {"np": np})
 
 
@@ -40,41 +42,47 @@ class SpecialCall:
         view: Literal["", "labels", "by label", "code"] = "",
         watched: Mapping[str, int | str] | None = None,
     ) -> None:
-        """With `wanted` types, it asks for the result's type.
+        """Describe a call, and what it asks to know in place of the result.
 
-        With `watched` parameters, each with its position or keyword, it asks which of them the
-        call changes.
+        With `wanted` types, it asks for the result's type. With `watched` parameters, each with its
+        position or keyword, it asks which of them the call changes. A `view` asks for a table's row
+        labels, for its entries by label, or for the result written as code.
         """
         self.arguments, self.wanted = list(arguments), list(wanted)
         self.keywords, self.view = dict(keywords or {}), view
         self.watched = dict(watched or {})
 
     def argument(self, place: int | str) -> Any:
-        """The argument at that position, or with that keyword."""
+        """Return the argument at that position, or with that keyword."""
         return self.arguments[place] if isinstance(place, int) else self.keywords[place]
 
 
 def encode(arguments: object) -> bytes:
+    """Return arguments as bytes. Raise `TypeError` for a type that cannot be stored."""
     return msgpack.encode(_storable(arguments))
 
 
 def decode(data: bytes) -> Any:
-    """The arguments as a function receives them."""
+    """Return a fresh copy of the arguments, as a function receives them."""
     return _FOR_CALLING.decode(data)
 
 
 def values_in(data: bytes) -> list[Any]:
-    """The arguments of a call, also of a special one."""
+    """Return the values of a call's arguments, with those of any keywords last."""
     call = decode(data)
     return [*call.arguments, *call.keywords.values()] if is_special(data) else list(call)
 
 
 def is_special(data: bytes) -> bool:
-    return isinstance(msgpack.decode(data or b"\x90"), msgpack.Ext)  # and not a list of arguments
+    """Return whether the bytes hold a `SpecialCall`, and not a plain list of arguments."""
+    return bool(data) and isinstance(msgpack.decode(data), msgpack.Ext)
 
 
 def was_changed(before: object, after: object) -> bool:
-    """Whether an argument differs from its fresh copy. A function or a generator never does."""
+    """Return whether an argument differs from its fresh copy. A function never does.
+
+    Nor does a generator, or anything else that cannot be encoded.
+    """
     try:
         original = encode(before)
     except TypeError:
@@ -86,12 +94,15 @@ def was_changed(before: object, after: object) -> bool:
 
 
 def decode_as_written(data: bytes) -> Any:
-    """The arguments with each `Expression` and `Labelled` left as it was written."""
+    """Return the arguments with each `Expression` and `Labelled` left as it was written."""
     return _AS_WRITTEN.decode(data)
 
 
 def _storable(value: Any) -> Any:
-    """Exact types only: a named tuple would arrive as something else, so it is refused."""
+    """Return the value in a form that msgpack can store and give back as the same type.
+
+    Exact types only: a named tuple would arrive as something else, so it is refused.
+    """
     kind = type(value)
     if value is None or kind in _STORED_AS_IS or (kind is int and abs(value) < 2**63):
         return value
@@ -99,11 +110,12 @@ def _storable(value: Any) -> Any:
         return [_storable(item) for item in value]
     if kind is dict and all(type(key) is str for key in value):
         return {key: _storable(item) for key, item in value.items()}
-    code, parts = _parts(value)
+    code, parts = _extension_parts(value)
     return msgpack.Ext(code, encode(parts))
 
 
-def _parts(value: Any) -> tuple[int, list[Any]]:
+def _extension_parts(value: Any) -> tuple[int, list[Any]]:
+    """Return the extension code for a value that msgpack lacks, and the parts that rebuild it."""
     if type(value) in _REBUILT.values():
         return _BUILT_IN, [type(value).__name__, *_to_rebuild(value)]
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "fiubcU":
@@ -119,15 +131,19 @@ def _parts(value: Any) -> tuple[int, list[Any]]:
     import pandas as pd
 
     if isinstance(value, pd.Series):
-        return _SERIES, [value.index.tolist(), _column(value), value.name]
+        return _SERIES, [value.index.tolist(), _storable_column(value), value.name]
     if isinstance(value, pd.DataFrame):
-        return _FRAME, [value.index.tolist(), {name: _column(c) for name, c in value.items()}]
+        return _FRAME, [
+            value.index.tolist(),
+            {name: _storable_column(c) for name, c in value.items()},
+        ]
     raise TypeError(
         f"A check cannot pass a {type(value).__name__} as an argument. Write it as an Expression."
     )
 
 
 def _to_rebuild(value: Any) -> list[Any]:
+    """Return the arguments from which the value's own type makes it again."""
     match value:
         case range():
             return [value.start, value.stop, value.step]
@@ -140,8 +156,11 @@ def _to_rebuild(value: Any) -> list[Any]:
     return [list(value) if isinstance(value, tuple) else sorted(value, key=repr)]
 
 
-def _column(column: Any) -> Any:
-    """Text gets whichever type the installed pandas gives it when it reads a file."""
+def _storable_column(column: Any) -> Any:
+    """Return a pandas column's cells in a form to store, with its type if that must be kept.
+
+    Text gets whichever type the installed pandas gives it when it reads a file.
+    """
     import pandas as pd
 
     dtype = column.dtype
@@ -158,6 +177,7 @@ def _column(column: Any) -> Any:
 
 
 def _as_written(code: int, data: memoryview) -> Any:
+    """Rebuild one extension value, and leave an `Expression` or a `Labelled` as it is."""
     parts = _AS_WRITTEN.decode(data)
     if code in (_ARRAY, _SCALAR):
         return _array(*parts) if code == _ARRAY else _array(*parts)[()]
@@ -182,6 +202,7 @@ def _array(dtype: str, shape: list[int], buffer: bytes) -> Any:
 
 
 def _for_calling(code: int, data: memoryview) -> Any:
+    """Rebuild one extension value, with an `Expression` evaluated and a `Labelled` unwrapped."""
     if code == _ARRAY:  # by far the commonest
         return _array(*_AS_WRITTEN.decode(data))
     if code in (_BUILT_IN, _SPECIAL):  # these may hold an `Expression`

@@ -11,7 +11,7 @@ DATE = "date "  # starts a date's text, so that it differs from a string that on
 
 
 def as_cell(value: Any) -> float | str | None:
-    """A date or an interval as text, and a duration in seconds. None for any other value."""
+    """Return a date or an interval as text, a duration in seconds, and None for any other value."""
     if isinstance(value, np.datetime64 | np.timedelta64):
         value = value.astype(f"{value.dtype.kind}8[us]").item()
         if value is None:
@@ -25,26 +25,30 @@ def as_cell(value: Any) -> float | str | None:
     if isinstance(value, datetime.date):
         return DATE + value.isoformat()
     if type(value).__name__ == "Interval":
-        start, end = "[" if value.closed_left else "(", "]" if value.closed_right else ")"
+        start = "[" if value.closed_left else "("
+        end = "]" if value.closed_right else ")"
         return f"{start}{as_label(value.left)}, {as_label(value.right)}{end}"
     return None
 
 
 def as_label(value: Any, digits: int = 12) -> str:
-    """A key, a column's name or a row's label as text, in which 1 and 1.0 are the same."""
+    """Return a key, a column's name or a row's label as text, in which 1 and 1.0 are the same."""
     if (cell := as_cell(value)) is not None:
         value = cell
     if isinstance(value, Real) and not isinstance(value, bool):
         number = float(value)
+        # Adding zero turns -0.0 into 0.0.
         return f"{number + 0:.0f}" if number % 1 == 0 else f"{number:.{digits}g}"
     if isinstance(value, tuple):
         return ", ".join(as_label(part, digits) for part in value)
     return str(value)
 
 
-def as_entries(value: Any) -> str | None:
-    """A list, set or array inside one cell, with its numbers to four digits. None for others."""
+def collection_as_text(value: Any) -> str | None:
+    """Return a list, set or array as text, with its numbers to four digits. None for others."""
     if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return None
     entries = [as_label(entry, digits=4) for entry in value]
-    return f"[{', '.join(sorted(entries) if isinstance(value, set | frozenset) else entries)}]"
+    if isinstance(value, set | frozenset):
+        entries.sort()
+    return f"[{', '.join(entries)}]"

@@ -12,16 +12,18 @@ from .values import Items, Names, Numbers, Record, Table, Text, Value, form
 
 MAX_PASTED = 150  # entries of one argument
 MAX_SHOWN = 12  # entries of one value
-MAX_LINE = 600
+MAX_LINE = 600  # characters
+MAX_NAMES = 50  # of a list of names, or of a table's columns
 
 
 def printable(text: str) -> str:
-    """One bounded line, in which nothing can pass for a terminal's control codes."""
+    """Return the text as one line of bounded length, without any control codes of a terminal."""
     line = "".join(c if c.isprintable() else " " for c in text[:MAX_LINE])
     return line + ("..." if len(text) > MAX_LINE else "")
 
 
 def show_call(name: str, parameters: Sequence[str], arguments: bytes) -> str:
+    """Return a call as code to paste, such as "logit(p=0.5)". For a variable, return its name."""
     if not arguments:
         return name
     values = decode_as_written(arguments)
@@ -34,7 +36,7 @@ def show_call(name: str, parameters: Sequence[str], arguments: bytes) -> str:
 
 
 def viewed(call: SpecialCall, result: Any) -> Any:
-    """What the call asks to know of its result."""
+    """Return what a special call asks to know of its result, such as its type or its labels."""
     if call.watched:  # a right answer changes none of them
         return []
     if call.wanted:  # a subclass passes for its parent, as a named tuple does for a tuple
@@ -50,7 +52,10 @@ def viewed(call: SpecialCall, result: Any) -> Any:
 
 
 def as_code(value: Any, is_sorted: bool = False) -> str:
-    """`is_sorted` puts a dict's items in order."""
+    """Return Python code that makes the value, or a placeholder if it is too large to paste.
+
+    `is_sorted` puts a dict's items in order.
+    """
     inner = partial(as_code, is_sorted=is_sorted)
     if isinstance(value, Expression | Labelled):
         return value.source
@@ -61,7 +66,7 @@ def as_code(value: Any, is_sorted: bool = False) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(inner, value)) + "]"
     if isinstance(value, tuple):
-        return "(" + ", ".join(map(inner, value)) + "," * (len(value) == 1) + ")"
+        return "(" + ", ".join(map(inner, value)) + (",)" if len(value) == 1 else ")")
     if isinstance(value, dict):
         items = [f"{inner(key)}: {inner(item)}" for key, item in value.items()]
         return "{" + ", ".join(sorted(items) if is_sorted else items) + "}"
@@ -83,6 +88,7 @@ def as_code(value: Any, is_sorted: bool = False) -> str:
 
 
 def show(value: Value, decimals: int = 6) -> str:
+    """Return a value as a message shows it. A large one is cut short, or only described."""
     match value:
         case Numbers(shape, values, style):
             if len(values) > MAX_SHOWN or not values:
@@ -92,9 +98,9 @@ def show(value: Value, decimals: int = 6) -> str:
         case Text(text, is_code):
             return text if is_code else repr(text)
         case Names(names):
-            return repr(names[:50])
+            return repr(names[:MAX_NAMES])
         case Table(columns, index):
-            return f"{len(index)} rows, with columns {columns[:50]}"
+            return f"{len(index)} rows, with columns {columns[:MAX_NAMES]}"
         case Items(items):
             return "(" + ", ".join(show(item, decimals) for item in items[:MAX_SHOWN]) + ")"
         case Record(fields):
@@ -106,6 +112,7 @@ def show(value: Value, decimals: int = 6) -> str:
 
 
 def show_entry(entry: float | str, decimals: int = 6, style: str = "float") -> str:
+    """Return one number or string as a message shows it. `style` is that of `Numbers`."""
     if isinstance(entry, str):
         return repr(entry)
     if style == "bool":
@@ -113,4 +120,6 @@ def show_entry(entry: float | str, decimals: int = 6, style: str = "float") -> s
     if entry != 0 and not 1e-3 <= abs(entry) < 1e9:
         return f"{entry:.{decimals + 1}g}"
     digits = f"{entry + 0.0:.{decimals}f}".rstrip("0")  # adding zero turns -0.0 into 0.0
-    return digits.rstrip(".") if style == "int" else digits + "0" * digits.endswith(".")
+    if style == "int":
+        return digits.rstrip(".")
+    return f"{digits}0" if digits.endswith(".") else digits

@@ -12,16 +12,16 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .cell_values import as_cell, as_entries, as_label
+from .cell_values import as_cell, as_label, collection_as_text
 
 MAX_ENTRIES = 50_000  # of what a function returns
 MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
-MAX_DEPTH = 6
-MAX_TEXT = 500
+MAX_DEPTH = 6  # of collections within collections
+MAX_TEXT = 500  # characters of one string
 
 
 class Plain(Struct, tag=True, array_like=True, frozen=True):
-    pass
+    """The base of every `Value`. Banks store each as a list: its class's name, then its fields."""
 
 
 class Numbers(Plain, frozen=True):
@@ -41,6 +41,8 @@ class Numbers(Plain, frozen=True):
 
 
 class Text(Plain, frozen=True):
+    """A string."""
+
     text: str
     is_code: bool = False  # it spells a value out, with its types
 
@@ -52,6 +54,8 @@ class Names(Plain, frozen=True):
 
 
 class Table(Plain, frozen=True):
+    """A DataFrame that a function returned."""
+
     columns: list[str]
     index: list[float | str]
     cells: list[list[float | str]]  # column by column; a missing cell is NaN
@@ -62,7 +66,7 @@ class Table(Plain, frozen=True):
 
 
 class Frame(Plain, frozen=True):
-    """A variable's table or Series, with the labels of its rows. See frames.py."""
+    """A variable's table or Series, with the labels of its rows, for `kit/variables` to arrange."""
 
     columns: list[str]
     cells: list[list[float | str]]  # column by column
@@ -72,8 +76,9 @@ class Frame(Plain, frozen=True):
     is_series: bool = False
 
     def __post_init__(self) -> None:
-        widths = len(self.cells), len(self.labels), self.is_series and len(self.cells) != 1
-        if widths != (len(self.columns), len(self.label_names), False):
+        widths = len(self.cells), len(self.labels)
+        is_wide_series = self.is_series and len(self.cells) != 1
+        if widths != (len(self.columns), len(self.label_names)) or is_wide_series:
             raise ValueError("the names do not fit the columns")
         is_full = all(len(column) == self.height for column in self.cells + self.labels)
         if not is_full or not 0 <= self.height <= MAX_ENTRIES_OF_A_VARIABLE:
@@ -81,10 +86,14 @@ class Frame(Plain, frozen=True):
 
 
 class Items(Plain, frozen=True):
+    """A sequence whose items are neither all strings nor all numbers of one shape."""
+
     items: "list[Value]"
 
 
 class Record(Plain, frozen=True):
+    """A dict or another mapping, with its keys as text."""
+
     fields: "dict[str, Value]"
 
 
@@ -127,7 +136,7 @@ class _TooLarge(Exception):
 
 
 def plain(value: object, max_entries: int = MAX_ENTRIES, *, with_labels: bool = False) -> Value:
-    """The value as plain data. `with_labels` makes each table and Series a `Frame`."""
+    """Return the value as plain data. `with_labels` makes each table and Series a `Frame`."""
     if type(value) is Text:
         return Text(_text(value.text), bool(value.is_code))
     if type(value) is float or type(value) is np.float64:  # by far the commonest
@@ -139,22 +148,26 @@ def plain(value: object, max_entries: int = MAX_ENTRIES, *, with_labels: bool = 
 
 
 class _Flattener:
+    """Turns one value into plain data, and counts its entries so that it can stop at a limit."""
+
     def __init__(self, max_entries: int, with_labels: bool) -> None:
         self.entries, self.max_entries, self.with_labels = 0, max_entries, with_labels
 
     def count(self, entries: int) -> None:
+        """Add to the entries so far, and raise `_TooLarge` past the limit."""
         self.entries += entries
         if self.entries > self.max_entries:
             raise _TooLarge
 
     def flatten(self, value: Any, depth: int) -> Value:
+        """Return any value as plain data. `depth` is the number of collections around it."""
         if depth > MAX_DEPTH:
             raise _TooLarge
         pandas = sys.modules.get("pandas")  # no DataFrame can exist before it is imported
         if self.with_labels and (cell := as_cell(value)) is not None:
             return self.flatten(cell, depth)
         if isinstance(value, np.ndarray | np.number | np.bool_ | int):
-            return self.array(np.asarray(value), depth)
+            return self.from_array(np.asarray(value), depth)
         if isinstance(value, str):
             self.count(1)
             return Text(_text(value))
@@ -162,7 +175,7 @@ class _Flattener:
             self.count(1)
             return Numbers((), [float(value)])
         if pandas and self.with_labels and isinstance(value, pandas.DataFrame | pandas.Series):
-            return self.frame(value)
+            return self.from_pandas(value)
         if pandas and isinstance(value, pandas.DataFrame):
             self.count(value.size + sum(value.shape))
             cells = [_cells(column) for _, column in value.items()]
@@ -174,15 +187,15 @@ class _Flattener:
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             self.count(1)
             items = [self.flatten(v, depth + 1) for v in islice(value, self.max_entries + 1)]
-            # A set's own order differs from one process to the next.
-            return gathered(
-                sorted(items, key=_place) if isinstance(value, set | frozenset) else items
-            )
+            if isinstance(value, set | frozenset):  # its order differs from one process to the next
+                items.sort(key=_sort_key)
+            return as_sequence(items)
         if value is None or value is Ellipsis:
             return Other("None" if value is None else "...")
         return Other(f"an object of type {_text(type(value).__name__)}")
 
-    def frame(self, value: Any) -> Frame:
+    def from_pandas(self, value: Any) -> Frame:
+        """Return a DataFrame or a Series as a `Frame`, with its labels."""
         table, index = value.to_frame("") if value.ndim == 1 else value, value.index
         self.count(table.size + len(index) * index.nlevels + table.shape[1])
         names = ["" if name is None else _text(name) for name in index.names]
@@ -195,7 +208,8 @@ class _Flattener:
         cells = [_cells_of_a_variable(column) for _, column in table.items()]
         return Frame(columns, cells, names, labels, len(index), is_series=value.ndim == 1)
 
-    def array(self, array: Any, depth: int) -> Value:
+    def from_array(self, array: Any, depth: int) -> Value:
+        """Return an array of numbers as `Numbers`, and treat any other array as a list."""
         self.count(max(array.size, *array.shape, 1))
         kind = array.dtype.kind
         if kind in "fiub" and array.shape != (0,):
@@ -205,12 +219,13 @@ class _Flattener:
         return self.flatten(list(array) if is_of_times else array.tolist(), depth + 1)
 
 
-def _place(item: Value) -> tuple[list[float], str]:
+def _sort_key(item: Value) -> tuple[list[float], str]:
+    """Return a key that orders a set's members: numbers by value, and the rest by their text."""
     return item.values if isinstance(item, Numbers) else [], getattr(item, "text", repr(item))
 
 
-def gathered(items: list[Value]) -> Value:
-    """As a list or a tuple of these would arrive."""
+def as_sequence(items: list[Value]) -> Value:
+    """Return the value for a list of these: `Names` or `Numbers` if they allow, or else `Items`."""
     texts = [item.text for item in items if isinstance(item, Text)]
     if len(texts) == len(items):
         return Names(texts)
@@ -222,22 +237,26 @@ def gathered(items: list[Value]) -> Value:
 
 
 def _text(value: object) -> str:
+    """Return the value as a string of bounded length that UTF-8 can encode."""
     return str(value)[:MAX_TEXT].encode(errors="replace").decode()
 
 
 def _cells(column: Any) -> list[float | str]:
+    """Return a column's cells as floats and strings, with nan for a missing one."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
         return list(column.to_numpy(dtype=float).tolist())
     is_missing = sys.modules["pandas"].isna
-    return [
-        float(cell)
-        if isinstance(cell, Real | np.bool_)
-        else (math.nan if is_missing(cell) is True else _text(cell))
-        for cell in column.tolist()
-    ]
+    cells: list[float | str] = []
+    for cell in column.tolist():
+        if isinstance(cell, Real | np.bool_):
+            cells.append(float(cell))
+        else:  # for a list in a cell, `is_missing` gives an array
+            cells.append(math.nan if is_missing(cell) is True else _text(cell))
+    return cells
 
 
 def _cells_of_a_variable(column: Any) -> list[float | str]:
+    """Return a column's `_cells`, with dates, intervals and collections each spelt one way."""
     cells = _cells(column)
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
         return cells
@@ -245,13 +264,16 @@ def _cells_of_a_variable(column: Any) -> list[float | str]:
         if not isinstance(value, str) and isinstance(cells[at], str):
             if (cell := as_cell(value)) is not None:
                 cells[at] = cell
-            elif (entries := as_entries(value)) is not None:
+            elif (entries := collection_as_text(value)) is not None:
                 cells[at] = _text(entries)
     return cells
 
 
 def form(value: Value) -> str:
-    """Type and shape in words. Two values can only be compared if their forms are equal."""
+    """Return a value's type and shape in words. Only values of equal form can be compared.
+
+    Banks store these words for each right output, so they must not change.
+    """
     match value:
         case Numbers(shape=()):
             return "a single number"
@@ -283,29 +305,30 @@ def is_form_of_another_shape(stored_form: str, shape: str) -> bool:
 
 
 def without_labels(value: Value) -> Value:
-    """As it would have arrived if its labels had not been asked for."""
+    """Return the value as `plain` would have given it without `with_labels`."""
     match value:
         case Frame(cells=[column], is_series=True):
             cells = (Text(c) if isinstance(c, str) else Numbers((), [c]) for c in column)
-            return gathered(list(cells))
+            return as_sequence(list(cells))
         case Frame(columns, cells, labels=[index]):
             return Table(columns, index, cells)
         case Frame(columns, cells, labels=levels, height=height):
             rows: list[float | str] = [str(row) for row in zip(*levels, strict=True)]
             return Table(columns, rows or list(map(float, range(height))), cells)
         case Items(items):
-            return gathered(list(map(without_labels, items)))
+            return as_sequence(list(map(without_labels, items)))
         case Record(fields):
             return Record({key: without_labels(field) for key, field in fields.items()})
     return value
 
 
 def is_finite(value: Value) -> bool:
+    """Return False for `Numbers` that hold an inf or a nan, and True for any other value."""
     return not isinstance(value, Numbers) or all(map(math.isfinite, value.values))
 
 
 def natural(value: Value) -> Any:
-    """The value as NumPy and pandas would hold it."""
+    """Return plain data as ordinary Python, NumPy and pandas objects, to compute with."""
     match value:
         case Numbers(shape, values):
             return np.reshape(values, shape) if shape else values[0]

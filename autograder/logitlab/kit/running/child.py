@@ -1,4 +1,4 @@
-"""The student's side of the wire: run statements, and answer batches of calls."""
+"""The child's main loop: run statements, read variables and call functions, as the judge asks."""
 
 import os
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import IO
 
 from msgspec import msgpack
 
-from ..calling.bans import guard
+from ..calling.bans import install_guards
 from ..calling.caller import STUDENT_ERRORS, Caller, define
 from ..calling.cpu_limit import Clock, OutOfTime
 from ..environment.lacks import Limit
@@ -21,6 +21,8 @@ _REQUESTS = msgpack.Decoder(SetUp | Execute | Batch | Read)
 
 
 def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
+    """Answer each request from `reader` on `writer`, until the judge closes its end."""
+
     def send(reply: Reply, max_bytes: int = MAX_REPLY_BYTES) -> None:
         reply.limit = None if reply.is_drawing else limits_met.take()
         message = frame(reply)
@@ -37,19 +39,22 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
         match _REQUESTS.decode(reader.read(size)):
             case SetUp(forbidden, replacements, modules, is_strict):
                 surroundings.install(grader, modules, is_strict=is_strict)
-                guard(forbidden)
+                install_guards(forbidden)
                 models = {name: define(name, sources) for name, sources in replacements.items()}
                 shell.user_ns.update(models)
             case Execute() as request:
                 grader.checked.clear()
                 clock = Clock(request.seconds)
-                outcome = _within(clock, caller, partial(_execute, shell, request))
+                outcome = _run_within(clock, caller, partial(_execute, shell, request))
                 shell.user_ns.update(models)
                 send(Reply([outcome], clock.used, list(dict.fromkeys(grader.checked))))
             case Read(name, max_entries, seconds) as request:
                 reading = partial(read_variable, shell.user_ns, name, max_entries)
                 clock = Clock(seconds)
-                send(Reply([_within(clock, caller, reading)], clock.used), request.max_reply_bytes)
+                send(
+                    Reply([_run_within(clock, caller, reading)], clock.used),
+                    request.max_reply_bytes,
+                )
             case Batch(name, calls, forbidden, seconds, drawing_seconds, variation):
                 clock = Clock(seconds, drawing_seconds, lambda: send(Reply([], is_drawing=True)))
                 caller.steps = 0
@@ -62,7 +67,8 @@ def _execute(shell: NotebookShell, request: Execute) -> Value:
     return Other("None")
 
 
-def _within(clock: Clock, caller: Caller, work: Callable[[], Value]) -> Value:
+def _run_within(clock: Clock, caller: Caller, work: Callable[[], Value]) -> Value:
+    """Return what `work` returns within the clock's time, or else its error or why it stopped."""
     try:
         with clock.running():
             return work()
@@ -75,6 +81,7 @@ def _within(clock: Clock, caller: Caller, work: Callable[[], Value]) -> Value:
 
 
 def silence_standard_streams() -> None:
+    """Point standard input, output and error at the null device."""
     null = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(null, stream)

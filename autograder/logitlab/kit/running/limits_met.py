@@ -27,12 +27,12 @@ def note(limit: Limit | None) -> None:
 
 
 def take() -> Limit | None:
-    """The first limit that was met since the last call."""
+    """Return the first limit that was met since the last call, and forget it."""
     return _met.pop() if _met else None
 
 
 def watch(folder: str) -> None:
-    """Start to listen: to the kernel, to threads, and to the student's modules in `folder`."""
+    """Start to note limits: from signals, from threads, and in student modules in `folder`."""
     vars(builtins)[_HOOK] = lambda: note(limit_behind(sys.exception()))
     if hasattr(signal, "SIGXFSZ"):
         signal.signal(signal.SIGXFSZ, lambda *_: note(Limit.FILE_SIZE))
@@ -54,5 +54,6 @@ def with_watched_handlers(tree: Tree) -> Tree:
 
 class _WatchingLoader(SourceFileLoader):
     def source_to_code(self, data: Any, path: Any, *_: Any, **__: Any) -> CodeType:  # type: ignore[override]
+        """Compile a student's module, with its `except` blocks made to note limits."""
         tree = with_watched_handlers(ast.parse(data, path))
         return compile(tree, path, "exec", dont_inherit=True)

@@ -1,4 +1,4 @@
-"""Have otter run one test. A child gets only the function's text, so that imports for itself."""
+"""Have otter run one test. A child gets only this function's text, so it imports for itself."""
 
 from typing import Any
 
@@ -6,7 +6,11 @@ from typing import Any
 def run_otters_test(
     code: str, ok_format: bool, namespace: dict[str, object] | None = None
 ) -> object:
-    """True, or lines that say what was wrong. Any error but a failed `assert` is raised."""
+    """Run a test, and return True if it passes, or else lines that say what was wrong.
+
+    `code` is a doctest if `ok_format`, and otherwise defines a test function. Any error but a
+    failed `assert` is raised.
+    """
     import doctest
     import traceback
     from unittest.mock import patch
@@ -29,12 +33,12 @@ def run_otters_test(
         return True
     faults: list[Any] = []
 
-    def note(runner: object, out: object, test: object, example: "Any", got: "Any") -> None:
+    def note_fault(runner: object, out: object, test: object, example: "Any", got: "Any") -> None:
         if not isinstance(got, str) and not isinstance(got[1], Exception):
-            raise got[1]  # doctest would swallow the end of the time
+            raise got[1]  # doctest would swallow `OutOfTime`
         faults.append((example, got if isinstance(got, str) else got[1]))
 
-    hooks: Any = dict.fromkeys(["report_failure", "report_unexpected_exception"], note)
+    hooks: Any = dict.fromkeys(["report_failure", "report_unexpected_exception"], note_fault)
     with patch.multiple(doctest.DocTestRunner, **hooks):
         if run_doctest("test", code, namespace)[0]:
             return True

@@ -32,7 +32,7 @@ _BAD_NAME = {errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT}
 _BAD_NAME |= {errno.EEXIST, errno.EISDIR, errno.ENOTDIR}
 _FROM_OUTSIDE = {1, 9, 15}  # SIGHUP, SIGKILL and SIGTERM, which Windows does not all name
 # A library is loaded before the student's time starts, if their code imports it. These are slow to
-# load and often loaded unseen, so each is also known by some words.
+# load and often loaded by another library, so each has a pattern for code that may need it.
 _PRELOADED = {
     "pandas": "pandas|statsmodels",
     "matplotlib.pyplot": "matplotlib|pylab|seaborn|plot",
@@ -49,6 +49,7 @@ _PRELOADED = {
 
 
 def libraries_named_in(text: str, allowed: Sequence[str]) -> list[str]:
+    """Return the `allowed` libraries that this code seems to use, to load before it runs."""
     text = re.sub(r'(?m)^[ \t]++(?:"""[^"]*+"""|#.*)', "", text)  # docstrings and comments
     known = [module for module, words in _PRELOADED.items() if re.search(words, text)]
     imported = set(re.findall(r"\b(?:import|from) +(\w+)", text)) - set(known)
@@ -56,33 +57,40 @@ def libraries_named_in(text: str, allowed: Sequence[str]) -> list[str]:
 
 
 class Child(Protocol):
+    """A process that runs a student's code, as the judge sees it."""
+
     @property
     def seconds_used(self) -> float:
-        """Since it started, as measured from outside."""
+        """The time that it has used since it started, as measured from outside."""
 
     def allow(self, seconds: float) -> None:
-        """How long it may take from now on before it is ended."""
+        """Set how long it may take from now on before it is ended."""
 
-    def write(self, data: bytes) -> None: ...
+    def write(self, data: bytes) -> None:
+        """Send it bytes. If it has died, the next `read` shows that."""
 
     def read(self, size: int) -> bytes:
-        """Fewer bytes than asked for if the child has ended, or has run out of time."""
+        """Return that many bytes from it, or fewer if it has ended or has run out of time."""
 
-    def end(self) -> None: ...
+    def end(self) -> None:
+        """End the process."""
 
     def cause_of_death(self) -> Literal["time", "crash"]:
-        """Ends the child, and says why it had stopped answering.
+        """End the child, and return why it had stopped answering.
 
         Raises `MachineFault` if that was not its own doing, as any other method may.
         """
 
 
 class ChildSource(Protocol):
+    """Whatever starts children: the sandbox, or a `Spawner`."""
+
     def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> Child:
-        """The child stands in a scratch folder that holds only `files`. End the last one first."""
+        """Return a new child, in a folder that holds only `files`. End the last one first."""
 
 
 def start_python(arguments: list[str], folder: Path, **options: Any) -> "subprocess.Popen[bytes]":
+    """Start this Python in `folder`, with only the environment variables that a child needs."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     return subprocess.Popen(
         [sys.executable, "-P", *arguments],
@@ -94,7 +102,10 @@ def start_python(arguments: list[str], folder: Path, **options: Any) -> "subproc
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write all whose names this system can hold, or raise `MachineFault`."""
+    """Write the files, leaving out any whose name this system cannot hold.
+
+    Raises `MachineFault` at any other failure.
+    """
     for name, data in files.items():
         try:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -107,7 +118,10 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def raise_if_killed(status: int) -> None:
-    """`status` is that of a child which ended before we ended it, as `subprocess` gives it."""
+    """Raise `MachineFault` if a child's exit status shows that it was killed from outside.
+
+    `status` is that of a child which ended before we ended it, as `subprocess` gives it.
+    """
     if -status in _FROM_OUTSIDE:
         raise MachineFault(
             "The process that runs answers was killed from outside. Is the machine out of memory?"

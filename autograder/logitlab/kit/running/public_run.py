@@ -18,7 +18,7 @@ from .processes import ChildSource
 from .run import STATEMENT_SECONDS, Job, Run, Trouble
 
 MAX_CHECK_CELLS = 10  # of one question
-MAX_IDS = 5
+MAX_IDS = 5  # different student ids in one notebook that are tried
 
 
 def job_for(
@@ -29,7 +29,11 @@ def job_for(
     libraries: Libraries,
     time_factor: float,
 ) -> Job:
-    """The job of running a notebook. The limits in `questions` are multiplied already."""
+    """Return the job of running a notebook for these questions.
+
+    `time_factor` multiplies the usual limit of a statement. The limits in `questions` must be
+    multiplied already.
+    """
     kinds = questions.values()
     names = {name for question, kind in questions.items() for name in kind.answer_names(question)}
     return Job(
@@ -52,7 +56,10 @@ class PublicRun:
     """
 
     def __init__(self, run: Run, questions: Mapping[str, Automatic], folder: Path) -> None:
-        """`folder` holds the assignment's `data`. The run is left at its end, for more calls."""
+        """Run the notebook with its public checks, and leave the run at its end for more calls.
+
+        `folder` holds the assignment's `data`.
+        """
         self.run = self.place = run
         self.questions, self.folder, self.program = questions, folder, run.job.program
         self.shared: dict[object, Any] = {}
@@ -62,7 +69,12 @@ class PublicRun:
         self._ids_set: list[str] = []
         identity_variables = (kind.identity_variable for kind in questions.values())
         self._identity_variable = next(filter(None, identity_variables), "")
-        unchecked, looks = self._in_place_of_check_cells(), Counter[str]()
+        self._run_and_look()
+
+    def _run_and_look(self) -> None:
+        """Take every step, and have each judge look at its check cells and at the end."""
+        run, questions = self.run, self.questions
+        unchecked, looks = self._looks_without_check_cells(), Counter[str]()
         is_needed = not all(kind.has_own_run for kind in questions.values())
         for statement, checked in run.take_steps() if is_needed else ():
             if self._identity_variable in statement.binds:
@@ -77,24 +89,29 @@ class PublicRun:
             self._note_identity(name)
             judge.look_at_end()
 
-    def _in_place_of_check_cells(self) -> defaultdict[Statement, list[str]]:
-        """An answer without a check cell is looked at right after its last definition."""
+    def _looks_without_check_cells(self) -> defaultdict[Statement, list[str]]:
+        """Return the questions that have no check cell, by the statement after which to look.
+
+        That is the answer's last `def`, or else the last statement that sets it.
+        """
         steps, found = self.run.job.steps, defaultdict(list)
         for name in self.questions:
             bindings = self.bindings(name)
             if bindings and not self.check_statements(name):
-                found[([s for s in bindings if s.is_definition] or bindings)[-1]].append(name)
+                definitions = [statement for statement in bindings if statement.is_definition]
+                found[(definitions or bindings)[-1]].append(name)
         if steps and len(self.questions) == 1:  # that would only repeat the look at the end
             found.pop(steps[-1].statement, None)
         return found
 
     def check_statements(self, question: str) -> list[Statement]:
-        """Those that ask the grader for the question by its name."""
+        """Return the statements that ask the grader for the question by its name."""
         quoted = f"'{question}'", f'"{question}"'
         asking = (statement for statement in self.program.statements if "grader" in statement.uses)
         return [s for s in asking if any(name in s.code.source for name in quoted)]
 
     def _note_identity(self, question: str) -> None:
+        """Remember the student's id as it is now, if the question depends on it."""
         if self.questions[question].identity_variable:
             self._ids_at_looks.append(self._read_identity())
 
@@ -113,50 +130,56 @@ class PublicRun:
             fits = [judge.fits_identity(identity) for judge in self.judges.values()]
             return sum(at_any_look for at_any_look, _ in fits), sum(at_end for _, at_end in fits)
 
-        return max(ids, key=answers_that_fit) if len(ids) > 1 else "".join(ids)
+        if len(ids) > 1:
+            return max(ids, key=answers_that_fit)
+        return ids[0] if ids else ""
 
     def bindings(self, question: str) -> list[Statement]:
-        """The statements that set the answer, in the notebook's order."""
+        """Return the statements that set the answer, in the notebook's order."""
         names = self.judges[question].names
         setting = {statement for name in names for statement in self.program.bindings(name)}
         return [statement for statement in self.needed_by(question) if statement in setting]
 
     def needed_by(self, question: str) -> tuple[Statement, ...]:
-        """The statements that set the answer and all that it uses."""
+        """Return the statements that set the answer and all that it uses."""
         return self.program.needs(self.judges[question].names).statements
 
     def uses(self, names: Iterable[str]) -> Collection[str]:
-        """The names that these depend on."""
+        """Return the names that these depend on."""
         return self.program.needs(names).names
 
     def own_functions(self, name: str) -> list[str]:
-        """The source of a function, and then of the student's own helpers that it calls."""
+        """Return the source of a function, and then of the student's own helpers that it calls."""
         return self.program.own_functions(name, self.questions)
 
     def has_run_past_check(self, question: str) -> bool:
-        """Whether the lesson's own cells, or another check cell, have come since its check."""
+        """Return whether the lesson's code or another question's check ran after its first."""
         if not (positions := self.checked_at[question]):
             return False
         since = self.run.job.steps[positions[0] : self.run.position]
         others = (at for name, own in self.checked_at.items() if name != question for at in own)
-        return any(at > positions[0] for at in others) or not all(
-            self.program.is_own(step.statement) for step in since
-        )
+        if any(at > positions[0] for at in others):
+            return True
+        return not all(self.program.is_own(step.statement) for step in since)
 
     def is_unchanged_since_check(self, question: str) -> bool:
-        """Whether nothing that the answer needs was set after its last check cell."""
+        """Return whether nothing that the answer needs was set after its last check cell."""
         if not (positions := self.checked_at[question]):
             return False
         needed, later = set(self.needed_by(question)), self.run.job.steps[positions[-1] :]
-        return not any(s.statement in needed or s.statement.binds_unseen for s in later)
+        return not any(s.statement in needed or s.statement.binds_unknown_names for s in later)
 
-    def may_have_missed_the_lesson(self, verdicts: Sequence[SavedVerdict]) -> bool:
-        """Whether an answer went wrong here in a way that the student seems not to have seen."""
+    def may_need_whole_lesson(self, verdicts: Sequence[SavedVerdict]) -> bool:
+        """Return whether an answer went wrong in a way that the student seems not to have seen.
+
+        One of the lesson's cells that was skipped may then be the reason.
+        """
         run, program = self.run, self.program
+        # The statements that raised an error here, in cells whose saved output shows none.
         unseen = {
             statement
             for statement in run.troubles.keys() & run.seconds_of.keys() - run.stopped
-            if statement.code.place not in program.showing_errors
+            if statement.code.place not in program.cells_showing_errors
         }
 
         def is_lost_to_an_unseen_error(name: str) -> bool:
@@ -173,15 +196,15 @@ class PublicRun:
         )
 
     def troubles_of(self, question: str) -> list[Trouble]:
-        """What went wrong in the statements that this answer may depend on, the likeliest first."""
+        """Return the troubles of the statements that this answer may need, the likeliest first."""
         judge = self.judges[question]
         if (own := judge.own_troubles()) is not None:
             return own
         is_missing = not judge.is_started and not self.bindings(question)
-        return self.run.troubles_behind(judge.names, only_needed=is_missing)
+        return self.run.troubles_affecting(judge.names, only_needed=is_missing)
 
     def job_for_whole_notebook(self, files: Mapping[str, bytes]) -> Job:
-        """The job of running every cell as it stands, with these files too."""
+        """Close the run, and return the job of running every cell, with these files too."""
         job = self.run.job
         self.run.close()  # one child lives at a time. This run starts again if it is called
         return replace(job, files={**job.files, **files}, answers=(), suites=(), whole_lesson=True)
@@ -193,13 +216,13 @@ def run_in_public(
     folder: Path,
     verdicts: Sequence[SavedVerdict],
 ) -> PublicRun:
-    """Runs the notebook with the public checks. Close its `run` afterwards.
+    """Run the notebook with the public checks. The caller must close the result's `run`.
 
     Skipping the lesson's cells is a shortcut. If it may have cost something, they are run too.
     """
     with ExitStack() as on_error:
         public = PublicRun(on_error.enter_context(Run(job)), questions, folder)
-        if job.skipped and public.may_have_missed_the_lesson(verdicts):
+        if job.skipped and public.may_need_whole_lesson(verdicts):
             public.run.close()
             whole = on_error.enter_context(Run(replace(job, whole_lesson=True)))
             public = PublicRun(whole, questions, folder)

@@ -18,7 +18,7 @@ from traitlets.config import Config
 from ..source.statements import Code
 from .limits_met import with_watched_handlers
 
-# A kernel runs every cell in an event loop. Here only the statements that could tell do.
+# A kernel runs every cell in an event loop. Here only the statements that may need one get one.
 _NEEDS_LOOP = re.compile(r"\b(await|async (for|with)|create_task|ensure_future|gather)\b")
 
 
@@ -31,6 +31,7 @@ class _Compiler(CachingCompiler):
         self.current = Code("", "")  # the statement that is running, or its cell magic's body
 
     def cache(self, transformed_code: str, number: int = 0, raw_code: str | None = None) -> str:
+        """Return a new file name for this code, and note which statement it belongs to."""
         name = f"<statement {len(self.sources)}>"
         self.sources[name] = self.current
         lines = [] if "run_cell_magic" in transformed_code else transformed_code.splitlines(True)
@@ -38,10 +39,12 @@ class _Compiler(CachingCompiler):
         return name
 
     def ast_parse(self, source: str, *arguments: Any, **options: Any) -> ast.AST:
+        """Parse the source, and make its `except` blocks note any limit that they catch."""
         tree = super().ast_parse(source, *arguments, **options)
         return with_watched_handlers(tree) if "except" in source else tree
 
     def __call__(self, source: Any, filename: str, symbol: str, **_: Any) -> CodeType:
+        # %%time and its like compile their body themselves, which needs a place too.
         if filename.startswith("<timed") and "_magic(" not in self.current.source:
             filename = self.cache(self.current.source)
         return super().__call__(source, filename, symbol)
@@ -49,9 +52,9 @@ class _Compiler(CachingCompiler):
 
 class _BriefTiming(ExecutionMagics):
     def parse_options(self, *arguments: Any, **options: Any) -> Any:
-        """%timeit runs its statement once, unless it is told how often."""
+        """Parse a magic's options, so that %timeit runs its statement once by default."""
         chosen, rest = super().parse_options(*arguments, **options)
-        if arguments[1].startswith("n:r:"):
+        if arguments[1].startswith("n:r:"):  # the options that %timeit takes
             chosen.update({"n": "1", "r": "1", **chosen})
         return chosen, rest
 
@@ -82,7 +85,7 @@ class NotebookShell(InteractiveShell):
         self.execute(Code("", "pass"), cell=1, starts_cell=True, ends_cell=False)
 
     def execute(self, code: Code, cell: int, starts_cell: bool, ends_cell: bool) -> None:
-        """Runs one statement of the cell with that number, and raises what it raises."""
+        """Run one statement of the cell with that number, and raise what it raises."""
         python, is_cell_magic = code.source, code.source.lstrip().startswith("%%")
         if is_cell_magic:
             python, body = self.transform_cell(python), python.lstrip().partition("\n")[2]
@@ -96,7 +99,7 @@ class NotebookShell(InteractiveShell):
         if _NEEDS_LOOP.search(python) and "asyncio.run(" not in python and not is_cell_magic:
             result = self.loop_runner(running)
         else:
-            try:
+            try:  # it awaits nothing, so one step takes it to its end
                 running.send(None)
             except StopIteration as finished:
                 result = finished.value
@@ -109,16 +112,18 @@ class NotebookShell(InteractiveShell):
             raise self._shown_error
 
     def _trigger_by_cell(self, event: str, *arguments: Any) -> None:
+        """Fire one of IPython's events, but a "pre_" event only at a cell's first statement."""
         if self._starts_cell or not event.startswith("pre_"):
             self._trigger(event, *arguments)
 
     async def run_ast_nodes(self, *arguments: Any, **options: Any) -> Any:
+        """Run parsed code. As in a notebook, only a cell's last statement displays its value."""
         if not self._ends_cell and options.get("interactivity") != "all":
             options["interactivity"] = "none"
         return await super().run_ast_nodes(*arguments, **options)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
-        """Nobody would read it, and it is slow to make."""
+        """Remember the error without a traceback, which is slow to make and has no reader."""
         if error := sys.exception():
             vars(sys).update(last_type=type(error), last_value=error)
         self._shown_error = error
@@ -129,22 +134,24 @@ class NotebookShell(InteractiveShell):
         return {}
 
     def system(self, command: str) -> None:
-        pass
+        """Ignore a shell command, such as `!pip install`."""
 
     def getoutput(self, *_: Any, **__: Any) -> SList:
+        """Ignore a shell command, such as `files = !ls`, and return no lines."""
         return SList()
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """Ignore `%matplotlib`, and keep the backend that needs no screen."""
         return None, "agg"
 
     def enable_gui(self, gui: str | None = None) -> None:
-        pass
+        """Ignore `%gui`."""
 
     def init_virtualenv(self) -> None:
-        pass
+        """Skip IPython's search for a virtual environment to add to the path."""
 
 
 def close_figures() -> None:
-    """As a notebook does after each cell and at each `plt.show()`."""
+    """Close all figures, as a notebook does after each cell and at each `plt.show()`."""
     if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
         pyplot.close("all")

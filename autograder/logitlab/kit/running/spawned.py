@@ -18,9 +18,10 @@ from ..environment.machine_fault import MachineFault
 from .processes import raise_if_killed, start_python, write_files
 
 START_UP_SECONDS = 120  # the first import of SciPy is slow where a virus scanner reads along
-# Behind the child's clock the wall clock is a last resort, which a busy machine must not set off.
+# The child's own CPU clock is the limit. The wall clock allows this many times as long, so that a
+# busy machine does not set it off.
 WALL_CLOCK_FACTOR = 10
-ENDING_SECONDS = 1
+ENDING_SECONDS = 1  # to wait for the exit status of a child that has stopped answering
 
 _PACKAGE_PARENT = Path(str(sys.modules[__name__.partition(".")[0]].__file__)).parents[1]
 # The package may lie in the student's folder, whose other files the child must not find.
@@ -35,13 +36,18 @@ main()
 
 
 class Spawner:
+    """A `ChildSource` whose children are not confined."""
+
     def start_child(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> "SpawnedChild":
+        """Return a new Python process with these libraries loaded, beside these files."""
         return SpawnedChild(libraries, files)
 
 
 class SpawnedChild:
-    """Limited by its own CPU clock. That does not stop code which waits, so the time spent waiting
-    for the child is limited too."""
+    """A `Child` that is a new Python process, and is limited by its own CPU clock.
+
+    That does not stop code which waits, so the time spent waiting for the child is limited too.
+    """
 
     def __init__(self, libraries: Sequence[str], files: Mapping[str, bytes]) -> None:
         self.home = Path(tempfile.mkdtemp(prefix="labkit-"))
@@ -66,10 +72,12 @@ class SpawnedChild:
             raise
 
     def allow(self, seconds: float) -> None:
+        """Allow it `WALL_CLOCK_FACTOR` times this long on the wall clock, from now on."""
         self.wall_seconds_left = WALL_CLOCK_FACTOR * seconds
 
     @contextmanager
     def _waiting(self) -> Iterator[None]:
+        """Count the block's time against the child, and kill the child if that runs out."""
         # A pipe cannot be read with a time-out on Windows, but killing the child ends the wait.
         timer = threading.Timer(self.wall_seconds_left, self._time_out)
         timer.daemon = True
@@ -88,22 +96,29 @@ class SpawnedChild:
         self.process.kill()
 
     def write(self, data: bytes) -> None:
+        """Send the bytes to its standard input."""
         assert self.process.stdin
         with self._waiting(), suppress(OSError):  # the next read will find that the child has gone
             self.process.stdin.write(data)
             self.process.stdin.flush()
 
     def read(self, size: int) -> bytes:
+        """Return that many bytes of its standard output, or fewer if it has ended."""
         assert self.process.stdout
         with self._waiting():
             return self.process.stdout.read(size)
 
     def end(self) -> None:
+        """Kill the process, and remove its folder."""
         with suppress(OSError), self.process:
             self.process.kill()
         shutil.rmtree(self.home, ignore_errors=True)
 
     def cause_of_death(self) -> Literal["time", "crash"]:
+        """End the child, and return why it had stopped answering.
+
+        Raises `MachineFault` if it was killed from outside.
+        """
         with suppress(subprocess.TimeoutExpired):  # its pipe closes a moment before it ends
             self.process.wait(ENDING_SECONDS)
         status = self.process.returncode
@@ -115,10 +130,13 @@ class SpawnedChild:
 
 
 def main() -> None:
-    """The child's side. The arguments are the parent's process id, and libraries to load before
-    the student's time starts."""
+    """Run as the child, until the parent closes the pipe or dies.
+
+    The arguments are the parent's process id, and libraries to load before the student's time
+    starts.
+    """
     parent, *libraries = sys.argv[1:]
-    threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[int(parent)], daemon=True).start()
     from . import child
     from .shell import NotebookShell
 
@@ -129,13 +147,16 @@ def main() -> None:
             __import__(library)
     shell = NotebookShell.instance(Path.cwd().parent)
     _refuse_as_the_grader_does()
-    writer.write(b".")
+    writer.write(b".")  # tells the parent that it has started
     writer.flush()
     child.serve(shell, reader, writer)
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot end its child, which might never end by itself."""
+def _exit_with_parent(parent: int) -> None:
+    """Wait until the parent has gone, and then exit.
+
+    A parent that is killed cannot end its child, which might never end by itself.
+    """
     if sys.platform == "win32":
         import _winapi
 
@@ -149,7 +170,10 @@ def _end_with(parent: int) -> None:
 
 
 def _refuse_as_the_grader_does() -> None:
-    """No security, but a forecast: what needs a process or the network fails when it is graded."""
+    """Make new processes and look-ups of hosts fail, as they will when the work is graded.
+
+    This is only a forecast for the student, and gives no security.
+    """
     import socket
 
     def refuse(*_: object, **__: object) -> NoReturn:

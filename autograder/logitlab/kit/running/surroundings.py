@@ -26,6 +26,7 @@ class QuietGrader:
         self.checked: list[str] = []
 
     def check(self, name: object = "", *_: object, **__: object) -> Feedback:
+        """Note the question's name for the judge, and return a pass without checking anything."""
         self.checked.append(str(getattr(name, "__name__", name))[:100])
         return Feedback("passed", str(name), "")
 
@@ -36,7 +37,7 @@ class QuietGrader:
 
 
 def install(grader: QuietGrader, modules: list[str], *, is_strict: bool) -> None:
-    """Call it in the child, standing in its scratch folder."""
+    """Set up this child for a notebook's code. Its working folder must be the scratch folder."""
     folder = os.getcwd()
     sys.path += [folder, ""]  # last, so that a file named numpy.py hides nothing
     sys.dont_write_bytecode = True
@@ -51,6 +52,7 @@ def install(grader: QuietGrader, modules: list[str], *, is_strict: bool) -> None
 
 
 def _replace_screen_and_keyboard() -> None:
+    """Discard all output, give empty input, and make `os.system` and the debugger do nothing."""
     real_print = builtins.print
 
     def quiet_print(*values: object, file: Any = None, **options: Any) -> None:
@@ -68,17 +70,20 @@ def _replace_screen_and_keyboard() -> None:
 
 
 def _limit_imports(folder: str, grader: QuietGrader, modules: list[str]) -> None:
+    """Let student code import only the standard library, `modules` and its own files.
+
+    Importing labkit, the tutor or otter gives a stand-in whose classes all make `grader`.
+    """
     real_import = builtins.__import__
     makers = dict.fromkeys(["Grader", "Tutor", "Notebook"], lambda *_, **__: grader)
     grader_package = SimpleNamespace(**makers, notebook=SimpleNamespace(**makers))
 
-    def limited(
+    def limited_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         importer = sys._getframe(1).f_globals
-        is_students = importer.get("__name__") == "__main__" or str(
-            importer.get("__file__")
-        ).startswith(folder)
+        is_notebook = importer.get("__name__") == "__main__"
+        is_students = is_notebook or str(importer.get("__file__")).startswith(folder)
         if is_students and not level:
             if name in ("labkit", "labkit.notebook", "logitlab.study.notebook", "otter"):
                 return grader_package
@@ -86,11 +91,11 @@ def _limit_imports(folder: str, grader: QuietGrader, modules: list[str]) -> None
                 raise ModuleNotFoundError(f"{name} is not available to the grader", name=name)
         return real_import(name, globals, locals, fromlist, level)
 
-    vars(builtins)["__import__"] = limited
+    vars(builtins)["__import__"] = limited_import
 
 
 def _redirect_foreign_paths(folder: str) -> None:
-    """A path on Colab or on a laptop leads to the file of that name in the scratch folder."""
+    """Make a path on Colab or on a laptop lead to the file of that name in the scratch folder."""
     real_open = builtins.open
 
     def open_nearby(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
@@ -99,9 +104,8 @@ def _redirect_foreign_paths(folder: str) -> None:
         except (FileNotFoundError, PermissionError):
             name = PureWindowsPath(str(file)).name
             nearby = [os.path.join(folder, name), os.path.join(folder, "data", name)]
-            found = (
-                nearby[0] if set(mode) & set("wax") else next(filter(os.path.isfile, nearby), "")
-            )
+            is_writing = set(mode) & set("wax")
+            found = nearby[0] if is_writing else next(filter(os.path.isfile, nearby), "")
             if not found:
                 raise
             return real_open(found, mode, *arguments, **options)
@@ -110,7 +114,7 @@ def _redirect_foreign_paths(folder: str) -> None:
 
 
 def _fix_randomness() -> None:
-    """Unseeded generators repeat too, so that a regrade gives the same score and message."""
+    """Seed even the unseeded generators, so that a regrade gives the same score and message."""
     seeds, real_seed = random.Random(0), random.Random.seed
 
     def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:

@@ -25,6 +25,8 @@ class SetUp(Struct, tag=True):
 
 
 class Execute(Struct, tag=True):
+    """Asks the child to run one statement."""
+
     code: Code
     seconds: float
     cell: int  # counted as Run All counts it
@@ -33,10 +35,12 @@ class Execute(Struct, tag=True):
 
 
 class Batch(Struct, tag=True):
+    """Asks the child to call one function several times."""
+
     name: str
-    calls: list[bytes]
-    forbidden: list[str]
-    seconds: float
+    calls: list[bytes]  # the encoded arguments of each
+    forbidden: list[str]  # routines, each as "module:attribute"
+    seconds: float  # of CPU time, for all the calls together
     drawing_seconds: float
     variation: Variation = Variation()
 
@@ -55,6 +59,8 @@ class Read(Struct, tag=True):
 
 
 class Reply(Struct):
+    """The child's answer to an `Execute`, a `Batch` or a `Read`."""
+
     outputs: list[Value]
     seconds: float = 0.0  # of CPU time, apart from drawing
     checked: list[str] = []  # the questions that a statement passed to `grader.check`
@@ -71,11 +77,13 @@ _REPLIES, _VALUES = msgpack.Decoder(Reply), msgpack.Decoder(Value)
 
 
 def frame(message: SetUp | Execute | Batch | Read | Reply) -> bytes:
+    """Return a message as bytes to send: its length, and then its body."""
     body = msgpack.encode(message)
     return len(body).to_bytes(HEADER_BYTES) + body
 
 
 def read_reply(read: Callable[[int], bytes], max_bytes: int = MAX_REPLY_BYTES) -> Reply:
+    """Read one reply, or raise `BadReply` if it is malformed, too large or nested too deeply."""
     size = int.from_bytes(read(HEADER_BYTES))
     if size > max_bytes:
         raise BadReply
@@ -89,7 +97,10 @@ def read_reply(read: Callable[[int], bytes], max_bytes: int = MAX_REPLY_BYTES) -
 
 
 def read_value(packed: bytes) -> Value | None:
-    """A value that a student's kernel packed, and that is no more trusted than a reply."""
+    """Return a value that a student's kernel packed, or None if it is malformed.
+
+    It is no more trusted than a reply.
+    """
     try:
         value: Value = _VALUES.decode(packed)
     except (DecodeError, RecursionError, UnicodeError):

@@ -1,8 +1,9 @@
 """A notebook as statements, and what their names say about how they depend on each other.
 
-Names are only a guide: code can reach a variable in ways that its text does not show. So they never
-decide whether the student's own statements are run for a grade. They pick the handout's cells to
-run, the code to show beside a result, and the troubles that may have cost it.
+Names are only a guide: code can reach a variable in ways that its text does not show, and a wrong
+guess would be a wrong grade. So they never decide whether the student's own statements are run for
+a grade. They pick the handout's cells to run, the code to show beside a result, and the troubles
+that may have cost it.
 """
 
 import builtins
@@ -14,17 +15,21 @@ from dataclasses import dataclass
 from .statements import Code, Statement, split
 
 Cell = tuple[Statement, ...]
+_Visit = tuple[str, int, str]  # a name, a position among its setters, and the search's direction
 
 _GIVEN_BY_IPYTHON = {*vars(builtins), "display", "get_ipython", "grader"}
 
 
 @dataclass(frozen=True)
 class Needs:
+    """All that some names depend on: the statements to run, and the names that those use."""
+
     statements: tuple[Statement, ...]  # in the notebook's order
-    names: frozenset[str]  # every global that they lean on
+    names: frozenset[str]  # every global that they depend on
 
     @property
     def code(self) -> list[Code]:
+        """The code of each statement, with its place."""
         return [statement.code for statement in self.statements]
 
     @property
@@ -41,11 +46,18 @@ def _changeable_names(statements: list[Statement]) -> set[str]:
 
 
 class Program:
+    """All the statements of a notebook or a script, with an index of which ones set each name."""
+
     def __init__(self, cells: Iterable[Code], handout: Collection[str] = ()) -> None:
-        """`handout` holds the source of each statement that the student was given."""
+        """Cut the cells into statements.
+
+        `handout` holds the source of each statement that the student was given.
+        """
         cells = list(cells)
         self.cells: list[Cell] = [cell for cell in map(split, cells) if cell]
-        self.showing_errors = {cell.place for cell in cells if cell.shows_error}
+        self.cells_showing_errors = {
+            cell.place for cell in cells if cell.shows_error
+        }  # their places
         self.statements = [statement for cell in self.cells for statement in cell]
         self.broken = [statement for statement in self.statements if statement.syntax_error]
         self.handout = handout
@@ -58,24 +70,27 @@ class Program:
         self._needs: dict[frozenset[str], Needs] = {}
 
     def _set_by(self, statement: Statement) -> frozenset[str]:
+        """Return the names that a statement binds, or whose values it may change."""
         return statement.binds | statement.variables | (statement.changes & self._variables)
 
     def is_own(self, statement: Statement) -> bool:
+        """Return whether the student wrote or edited the statement: the handout lacks it."""
         return statement.code.source not in self.handout
 
     def bindings(self, name: str) -> list[Statement]:
-        """The statements that give the name a value, apart from stubs."""
+        """Return the statements that give the name a value, apart from stubs."""
         return [s for s in self._setters[name] if name in s.binds and not s.is_stub]
 
     def needs(self, names: Iterable[str]) -> Needs:
-        """The statements that set these names, those that set what they use, and so on."""
+        """Return the statements that set these names, those that set what they use, and so on."""
         if (key := frozenset(names)) not in self._needs:
             self._needs[key] = self._trace(key)
         return self._needs[key]
 
     def _trace(self, targets: frozenset[str]) -> Needs:
+        """Work out what `needs` returns, which keeps the answer for the next time."""
         last = max((self._position[s] for name in targets for s in self.bindings(name)), default=0)
-        unseen = [statement for statement in self.statements if statement.binds_unseen]
+        unseen = [statement for statement in self.statements if statement.binds_unknown_names]
         pending, names, chosen = list(targets), set[str](), set[Statement]()
         while pending:
             if (name := pending.pop()) in names:
@@ -84,6 +99,7 @@ class Program:
             setters = self._setters[name]
             # The lesson further down may reuse a name, but the answer was not written for that.
             setters = [s for s in setters if self.is_own(s) or self._position[s] <= last] or setters
+            # A name that no statement sets may come from `exec` or `import *`.
             if name not in _GIVEN_BY_IPYTHON and not self.bindings(name):
                 setters, unseen = [*setters, *unseen], []
             for statement in set(setters) - chosen:
@@ -92,37 +108,38 @@ class Program:
         return Needs(tuple(sorted(chosen, key=self._position.__getitem__)), frozenset(names))
 
     def own_functions(self, name: str, others: Collection[str]) -> list[str]:
-        """The source of a function, and then of the student's helpers, apart from the `others`."""
+        """Return the source of a function, and then of the student's helpers, less the `others`."""
         helpers = sorted(self.needs([name]).names.difference(others, [name]))
         last = (bindings[-1] for used in [name, *helpers] if (bindings := self.bindings(used)))
         return [s.code.source for s in last if s.is_definition and self.is_own(s)]
 
     def reads_variables(self, name: str) -> bool:
-        """Whether it leans on anything that other code could change."""
+        """Return whether the name depends on any value that other code could change."""
         return not self.needs([name]).names.isdisjoint(self._variables - {name})
 
     def may_affect(self, statement: Statement, name: str) -> bool:
-        """Whether the statement sets what the answer needs, or could change it by some route."""
+        """Return whether the statement sets what the name needs, or could change it otherwise."""
         needs = self.needs([name])
         if statement in needs.statements:
             return True
         reached = self.needs(statement.uses)
-        return any(part.uses_unseen for part in [statement, *reached.statements]) or bool(
-            reached.names & needs.names & self._variables
-        )
+        if any(part.uses_unknown_names for part in [statement, *reached.statements]):
+            return True
+        return bool(reached.names & needs.names & self._variables)  # both use a changeable value
 
     def cells_to_run(self) -> list[Cell]:
-        """The student's own cells, the handout's seeds and options, and what all those use."""
+        """Return the student's cells, the handout's seeds and options, and all that they use."""
         given = [c for c in self.cells if not any(self.is_own(s) or s.is_setting for s in c)]
         # Code that hides what it uses gets every cell that it could be using.
-        hiding = [s for s in self.statements if s.uses_unseen and self.is_own(s)]
+        hiding = [s for s in self.statements if s.uses_unknown_names and self.is_own(s)]
         ends = [len(self.statements) if s.is_definition else self._position[s] for s in hiding]
         reach = max(ends, default=0)
+        # Skip the handout's other cells, and then take back each that a running cell uses.
         skipped = {cell for cell in given if self._position[cell[0]] >= reach}
         cell_of = {statement: cell for cell in skipped for statement in cell}
         pending = [statement for cell in self.cells if cell not in skipped for statement in cell]
         shared = {name for statement in cell_of for name in self._set_by(statement)}
-        visited: set[tuple[str, int]] = set()
+        visited: set[_Visit] = set()
         while pending:
             user = pending.pop()
             for name in user.uses & shared:
@@ -132,21 +149,24 @@ class Program:
                         pending += cell
         return [cell for cell in self.cells if cell not in skipped]
 
-    def _setters_for(
-        self, name: str, user: Statement, visited: set[tuple[str, int]]
-    ) -> Iterator[Statement]:
-        """Those whose work the user may see. None is visited twice, so the work stays linear."""
+    def _setters_for(self, name: str, user: Statement, visited: set[_Visit]) -> Iterator[Statement]:
+        """Yield the statements that set the name and whose effect the statement `user` may see.
+
+        They are those above it, as far up as one that always binds the name afresh. If it holds a
+        function, they are also all below it. None is `visited` twice in one direction, so the work
+        stays linear.
+        """
         setters = self._setters[name]
         first_below = bisect_left(setters, self._position[user], key=self._position.__getitem__)
         for at in range(first_below, len(setters)) if user.defers else ():
-            if (name, ~at) in visited:
+            if (name, at, "down") in visited:
                 break
-            visited.add((name, ~at))
+            visited.add((name, at, "down"))
             yield setters[at]
         for at in reversed(range(first_below)):
-            if (name, at) in visited:
+            if (name, at, "up") in visited:
                 break
-            visited.add((name, at))
+            visited.add((name, at, "up"))
             yield setters[at]
             if setters[at].always_binds and name in setters[at].binds:
                 break

@@ -18,21 +18,25 @@ from msgspec import Struct
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 MAX_MAGIC_LINES = 100  # of one cell: IPython reads the whole cell again for each
 
+# IPython's own syntax: a line that starts with %, ! or ?, as well as `x = !ls` and `name?`.
 _MAGIC_LINE = re.compile(r"(?m)^[ \t]*+[%!?]|=[ \t]*+[%!]|\?[ \t]*+$")
 # In a cell of one line, IPython supplies the % of these itself.
 _BARE_MAGIC = re.compile(r"(?:pip|conda|cd|ls|cat|mkdir|run|time|timeit|matplotlib|pylab) [^\n]*")
+# `def name` or `name =`, for code that cannot be parsed.
 _DEFINED_NAME = re.compile(r"(?m)^[ \t]*def\s+(\w+)|^(\w+) *=(?!=)")
 # With these, a statement can reach a global without spelling out its name.
 _REFLECTION = {"eval", "exec", "globals", "locals", "__main__"}
 _OWN_MODULE = re.compile(r"(?:modules\[|import_module\()\W*__(?:name|main)__|import __main__")
 _TAKES_CODE = re.compile(r"\b(eval|dmatrix)\(")  # as pandas and patsy do, in a string
 _PLAIN_BINDINGS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+# The magics that can set names, as IPython spells them once it has made them into Python.
 _BINDING_MAGIC = re.compile(r"_magic\(['\"](time|prun|run|pylab|store)['\"]")
 _SHARING_RUN = re.compile(r"_magic\(.run., .*(-i\b|\.ipy)")  # its code sees the notebook's names
+# Code that changes a seed or an option of a library.
 _SETTING = re.compile(
     r"\b(seed|set_state|seterr|set_option|setrecursionlimit|getcontext|chdir)\(|\.options\."
 )
-_EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
+_EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")  # IPython's names for what cells gave
 
 
 class Code(Struct, frozen=True):
@@ -49,33 +53,36 @@ class Statement:
     """What the text of a statement says about the global names that it touches."""
 
     code: Code
-    binds: frozenset[str] = frozenset()
+    binds: frozenset[str] = frozenset()  # assigned, defined or imported
     variables: frozenset[str] = frozenset()  # bound to something that other code could change
     changes: frozenset[str] = frozenset()  # table[key] = ..., or rows.append(...)
-    uses: frozenset[str] = frozenset()
-    imports: frozenset[str] = frozenset()
-    binds_unseen: bool = False  # as `exec`, `%run` and `import *` do
-    uses_unseen: bool = False  # as `eval` and `_` do
+    uses: frozenset[str] = frozenset()  # read, also within its functions
+    imports: frozenset[str] = frozenset()  # such as "numpy" or "scipy.stats.norm"
+    binds_unknown_names: bool = False  # as `exec`, `%run` and `import *` do
+    uses_unknown_names: bool = False  # as `eval` and `_` do
     always_binds: bool = False  # so that what the names meant before no longer matters
-    defers: bool = False  # it holds a function, which looks its names up when it is called
-    is_definition: bool = False
+    defers: bool = False  # it holds a function, which looks its names up only when it is called
+    is_definition: bool = False  # it is a `def`
     alias_of: str = ""  # `old`, in a statement such as `new = old`
-    is_stub: bool = False
+    is_stub: bool = False  # it is still to be filled in, as `answer = ...` is
     is_setting: bool = False  # a seed or an option, which changes what a library does from then on
-    syntax_error: str = ""
+    syntax_error: str = ""  # the message, with its place, if Python cannot read it
 
 
 @lru_cache(maxsize=1024)  # most cells of a notebook are the handout's, and alike for everyone
 def split(cell: Code) -> tuple[Statement, ...]:
-    """A cell that Python cannot read is one statement, with a `syntax_error`."""
+    """Return a cell's statements. A cell that Python cannot read is one, with a `syntax_error`."""
     try:
         return tuple(parse(cell))
     except UNPARSABLE as error:
-        return (broken(cell, error),)
+        return (_unreadable_statement(cell, error),)
 
 
 def parse(cell: Code) -> list[Statement]:
-    """The statements as plain Python, except that a cell magic stays whole and as it is."""
+    """Return a cell's statements as plain Python, or raise one of `UNPARSABLE`.
+
+    A cell magic stays whole, and as it was typed.
+    """
     source = cell.source.lstrip("\n")
     cell = Code(cell.place, source, cell.first_line + len(cell.source) - len(source))
     with warnings.catch_warnings(action="ignore"):
@@ -88,11 +95,12 @@ def parse(cell: Code) -> list[Statement]:
             tree = ast.parse(source)
         return [
             _analyse(Code(cell.place, text, cell.first_line + line - 1), node)
-            for node, line, text in _pieces(tree.body, source.encode().splitlines())
+            for node, line, text in _split_source(tree.body, source.encode().splitlines())
         ]
 
 
-def broken(code: Code, error: Exception) -> Statement:
+def _unreadable_statement(code: Code, error: Exception) -> Statement:
+    """Return code that Python cannot read as one statement, with the names that it seems to set."""
     lines = code.source.lstrip("\n").split("\n")
     first_line = code.first_line + len(code.source) - len(code.source.lstrip("\n"))
     offset = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
@@ -107,6 +115,7 @@ def broken(code: Code, error: Exception) -> Statement:
 
 
 def _without_magics(source: str) -> str:
+    """Return the source with IPython's own syntax made into Python, or unchanged if that fails."""
     if _BARE_MAGIC.fullmatch(source.strip()):
         source = f"%{source.strip()}"
     magic_lines = len(_MAGIC_LINE.findall(source))
@@ -125,25 +134,32 @@ def _without_magics(source: str) -> str:
 
 
 def _is_costly_to_read(source: str) -> bool:
-    """After each character that is no Python, `tokenize` scans the rest of its line again."""
+    """Return whether IPython would take too long over this source.
+
+    After each character that is no Python, `tokenize` scans the rest of its line again.
+    """
     budget = 20_000 + 10 * len(source)
     with suppress(tokenize.TokenError, *UNPARSABLE):
         for token in tokenize.generate_tokens(io.StringIO(source).readline):
-            budget -= len(token.line) * (token.type == tokenize.ERRORTOKEN)
+            if token.type == tokenize.ERRORTOKEN:
+                budget -= len(token.line)
             if budget < 0:
                 return True
     return False
 
 
 def _cell_magic(cell: Code) -> Statement:
-    """Its body is read as if it were Python, which it is under %%time and %%writefile."""
+    """Return a cell that starts with %% as one statement, with the names that its body touches.
+
+    The body is read as if it were Python, which it is under %%time and %%writefile.
+    """
     heading, _, rest = cell.source.lstrip().partition("\n")
     body = Code(cell.place, rest, cell.first_line + 1)
     try:
         inner = parse(body)
     except UNPARSABLE as error:
         if re.match(r"%%(time|timeit|capture|prun)\b", heading):
-            return broken(body, error)
+            return _unreadable_statement(body, error)
         inner = []
     return Statement(
         cell,
@@ -153,13 +169,16 @@ def _cell_magic(cell: Code) -> Statement:
         uses=frozenset(name for statement in inner for name in statement.uses),
         imports=frozenset(module for statement in inner for module in statement.imports),
         defers=any(statement.defers for statement in inner),
-        binds_unseen=any(statement.binds_unseen for statement in inner),
-        uses_unseen=any(statement.uses_unseen for statement in inner),
+        binds_unknown_names=any(statement.binds_unknown_names for statement in inner),
+        uses_unknown_names=any(statement.uses_unknown_names for statement in inner),
     )
 
 
-def _pieces(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[ast.stmt, int, str]]:
-    """Each node with its first line and its text. Python counts columns in bytes."""
+def _split_source(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[ast.stmt, int, str]]:
+    """Yield each node with the number of its first line, and its text.
+
+    `lines` are bytes, since Python counts columns in those. `import a, b` becomes two statements.
+    """
     for node, following in zip_longest(nodes, nodes[1:]):
         start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
         own = lines[start - 1 : node.end_lineno]
@@ -168,7 +187,9 @@ def _pieces(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[ast.stm
             own = [own[0][node.col_offset : end]]
         else:
             own = [own[0][node.col_offset :], *own[1:-1], own[-1][:end]]
-        if isinstance(node, ast.Import) and len(node.names) > 1:  # one may be missing
+        if (
+            isinstance(node, ast.Import) and len(node.names) > 1
+        ):  # so that a missing one costs no other
             alone = [ast.Import([alias]) for alias in node.names]
             yield from ((part, start, ast.unparse(part)) for part in alone)
         else:
@@ -176,8 +197,9 @@ def _pieces(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[ast.stm
 
 
 def _analyse(code: Code, node: ast.stmt) -> Statement:
+    """Return the `Statement` for one top-level node, whose text is `code`."""
     if isinstance(node, ast.Return):
-        return broken(code, SyntaxError("'return' outside function"))
+        return _unreadable_statement(code, SyntaxError("'return' outside function"))
     parts = list(ast.walk(node))
     assigned, imported, uses, set_by_functions = _global_names(code.source, parts)
     uses |= assigned.intersection(map(_name_that_must_exist, parts))
@@ -185,22 +207,22 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
         uses -= names_in(node.target) - names_in(node.iter)
     imports = {module for part in parts for module in _imported_modules(part)}
     is_definition = isinstance(node, ast.FunctionDef)
-    reflects, is_magic = _reflects(code.source, parts, uses), "get_ipython" in uses
+    reflects, is_magic = _uses_reflection(code.source, parts, uses), "get_ipython" in uses
     quotes_code = reflects or is_magic or bool(_TAKES_CODE.search(code.source))
     uses_output = any(map(_EARLIER_OUTPUT.fullmatch, uses - assigned))
+    magic_sets_names = is_magic and bool(_BINDING_MAGIC.search(code.source))
+    magic_reads_names = is_magic and bool(_SHARING_RUN.search(code.source))
+    imports_star = any(module.endswith(".*") for module in imports)
+    changeable = set() if _binds_constant(node) else assigned - imported
     return Statement(
         code,
         binds=frozenset(assigned | imported),
-        variables=frozenset(set_by_functions | (set() if _is_fixed(node) else assigned - imported)),
+        variables=frozenset(set_by_functions | changeable),
         changes=frozenset(() if is_definition else map(_changed_name, parts)) - {""},
         uses=frozenset(uses | _names_in_strings(parts, everywhere=quotes_code)),
         imports=frozenset(imports),
-        binds_unseen=reflects
-        or (is_magic and bool(_BINDING_MAGIC.search(code.source)))
-        or any(module.endswith(".*") for module in imports),
-        uses_unseen=reflects
-        or uses_output
-        or (is_magic and bool(_SHARING_RUN.search(code.source))),
+        binds_unknown_names=reflects or magic_sets_names or imports_star,
+        uses_unknown_names=reflects or magic_reads_names or uses_output,
         always_binds=isinstance(node, _PLAIN_BINDINGS) and not _is_stub(node),
         defers=any(isinstance(part, ast.FunctionDef | ast.Lambda) for part in parts),
         is_definition=is_definition,
@@ -210,8 +232,11 @@ def _analyse(code: Code, node: ast.stmt) -> Statement:
     )
 
 
-def _reflects(source: str, parts: list[ast.AST], uses: set[str]) -> bool:
-    """`vars()` is `globals()`, but `vars(result)` shows only what that one object holds."""
+def _uses_reflection(source: str, parts: list[ast.AST], uses: set[str]) -> bool:
+    """Return whether the code can reach globals without naming them, as by `eval` or `globals()`.
+
+    `vars()` is `globals()`, but `vars(result)` shows only what that one object holds.
+    """
     if "vars" in uses:
         of_objects = {part.func for part in parts if isinstance(part, ast.Call) and part.args}
         if any(isinstance(p, ast.Name) and p.id == "vars" for p in set(parts) - of_objects):
@@ -220,7 +245,7 @@ def _reflects(source: str, parts: list[ast.AST], uses: set[str]) -> bool:
 
 
 def _global_names(source: str, parts: list[ast.AST]) -> tuple[set[str], ...]:
-    """Those that are assigned, imported, used, and assigned from inside a function."""
+    """Return the globals that are assigned, imported, used, and assigned inside a function."""
     try:
         scope = symtable.symtable(_with_scopes_of_3_11(source, parts), "", "exec")
     except SyntaxError:  # such as an `await` outside a function, which IPython allows
@@ -239,7 +264,10 @@ def _global_names(source: str, parts: list[ast.AST]) -> tuple[set[str], ...]:
 
 
 def _with_scopes_of_3_11(source: str, parts: list[ast.AST]) -> str:
-    """Since 3.12, a comprehension's variables pass for globals. A generator's do not."""
+    """Return the source in a form whose names `symtable` reads as it does in Python 3.11.
+
+    Since 3.12, a comprehension's variables pass for globals. A generator's do not.
+    """
     if sys.version_info < (3, 12) or not any(isinstance(p, ast.comprehension) for p in parts):
         return source
     try:
@@ -250,6 +278,7 @@ def _with_scopes_of_3_11(source: str, parts: list[ast.AST]) -> str:
 
 class _AsGenerators(ast.NodeTransformer):
     def generic_visit(self, node: ast.AST) -> ast.AST:
+        """Return the node with each comprehension in it made into a generator expression."""
         match super().generic_visit(node):
             case ast.ListComp(element, loops) | ast.SetComp(element, loops):
                 return ast.GeneratorExp(element, loops)
@@ -259,17 +288,22 @@ class _AsGenerators(ast.NodeTransformer):
 
 
 def _inner_globals(scope: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
+    """Yield the globals of every function and class within the scope."""
     for inner in scope.get_children():
         yield from (symbol for symbol in inner.get_symbols() if symbol.is_global())
         yield from _inner_globals(inner)
 
 
 def names_in(node: ast.AST) -> set[str]:
+    """Return every name that occurs within the node."""
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _names_in_strings(parts: list[ast.AST], everywhere: bool) -> set[str]:
-    """A formula such as "y ~ f(x)" and a query such as "p > @alpha" look names up too."""
+    """Return the words of the strings that may be code, or with `everywhere` of all strings.
+
+    A formula such as "y ~ f(x)" and a query such as "p > @alpha" look names up too.
+    """
     strings = (p.value for p in parts if isinstance(p, ast.Constant) and isinstance(p.value, str))
     code = (text for text in strings if everywhere or "~" in text or re.search(r"@\w", text))
     return {word for text in code for word in re.findall(r"\w+", text)}
@@ -284,7 +318,7 @@ def _imported_modules(node: ast.AST) -> list[str]:
 
 
 def _name_that_must_exist(node: ast.AST) -> str:
-    """`symtable` counts neither `x += 1` nor `del x` as a use of `x`."""
+    """Return `x` for `x += 1` and `del x`, which `symtable` does not count as uses, or else ""."""
     match node:
         case ast.AugAssign(target=ast.Name(name)) | ast.Name(name, ast.Del()):
             return name
@@ -292,6 +326,7 @@ def _name_that_must_exist(node: ast.AST) -> str:
 
 
 def _changed_name(node: ast.AST) -> str:
+    """Return `x` for a node that may change it, such as `x[0] = 1` or `x.sort()`, or else ""."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         node = node.value.func
     elif isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
@@ -302,8 +337,8 @@ def _changed_name(node: ast.AST) -> str:
     return root.id if isinstance(root, ast.Name) and root is not node else ""
 
 
-def _is_fixed(node: ast.stmt) -> bool:
-    """Whether it binds a function or a constant, which nothing can change afterwards."""
+def _binds_constant(node: ast.stmt) -> bool:
+    """Return whether it binds a function or a constant, which nothing can change afterwards."""
     if not isinstance(node, ast.Assign | ast.AnnAssign):
         return isinstance(node, ast.FunctionDef)
     value = node.value.operand if isinstance(node.value, ast.UnaryOp) else node.value
@@ -319,7 +354,7 @@ def _aliased_name(node: ast.stmt) -> str:
 
 
 def _is_stub(node: ast.stmt) -> bool:
-    """`answer = ...`, or a function with nothing in it but a docstring, `...` or `pass`."""
+    """Return whether it is `answer = ...`, or a function with only a docstring, `...` or `pass`."""
     if isinstance(node, ast.Assign):
         return isinstance(node.value, ast.Constant) and node.value.value is Ellipsis
     return isinstance(node, ast.FunctionDef) and all(
@@ -330,6 +365,6 @@ def _is_stub(node: ast.stmt) -> bool:
 
 
 def python_name(question: str) -> str:
-    """A name that otter allows, such as "Question 1.2", as one that suits Python too."""
+    """Return a question's name that otter allows, such as "Question 1.2", as a Python name."""
     name = re.sub(r"\W+", "_", question).strip("_") if not question.isidentifier() else question
     return name if re.match(r"[A-Za-z]", name) else f"q{name}"

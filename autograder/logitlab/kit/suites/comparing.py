@@ -35,10 +35,11 @@ ROUGH = 1e-3  # the tolerance of a check that is about the formula, and not abou
 
 
 def holds(case: Case, outputs: Sequence[Value]) -> bool:
+    """Return whether the outputs of a case's calls make its claim true."""
     is_plain = type(case.left) is Output and type(case.right) is Known and len(outputs) == 1
     if is_plain and case.relation == "equal to":  # by far the commonest; agreeing implies the form
         return agree(outputs[0], evaluate(case.right, outputs), case.rtol, case.atol)
-    if misfit(case, outputs) is not None:
+    if first_wrong_form(case, outputs) is not None:
         return False
     left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)
     if case.relation == "equal to":
@@ -52,8 +53,8 @@ def holds(case: Case, outputs: Sequence[Value]) -> bool:
     return bool(np.all(natural(low) <= natural(high) + np.asarray(case.atol)))
 
 
-def misfit(case: Case, outputs: Sequence[Value]) -> int | None:
-    """The first call that gave no value, or one of the wrong type or shape."""
+def first_wrong_form(case: Case, outputs: Sequence[Value]) -> int | None:
+    """Return the number of the first call that gave no value, or a wrong type or shape, or None."""
     for number, output in enumerate(outputs):
         if form(output) != case.calls[number].form:
             return number
@@ -61,6 +62,7 @@ def misfit(case: Case, outputs: Sequence[Value]) -> int | None:
 
 
 def evaluate(term: Term, outputs: Sequence[Value]) -> Value:
+    """Return the value of one side of a claim, given the outputs of the case's calls."""
     match term:
         case Output():
             return outputs[term.call]
@@ -77,27 +79,27 @@ def evaluate(term: Term, outputs: Sequence[Value]) -> Value:
         case Measured(_, function, source, terms):
             values = [natural(evaluate(part, outputs)) for part in terms]
             with np.errstate(all="ignore"):
-                return plain(_measure(function, source)(*values))
+                return plain(_measuring_function(function, source)(*values))
 
 
 @cache
-def _measure(name: str, source: str) -> Callable[..., object]:
+def _measuring_function(name: str, source: str) -> Callable[..., object]:
+    """Return the function of a `Measured` term, which is compiled only once."""
     function: Callable[..., object] = define(name, [source])
     return function
 
 
 def agree(yours: Value, expected: Value, rtol: Sequence[float], atol: Sequence[float]) -> bool:
-    """Equal within tolerance. Shapes must match: nothing is ever broadcast."""
+    """Return whether two values are equal within tolerance. No shape is ever broadcast."""
     match yours, expected:
         case Numbers(), Numbers():
             return yours.shape == expected.shape and (
                 first_difference(yours.values, expected.values, rtol, atol) is None
             )
         case Table(), Table():
-            return (yours.columns, len(yours.index)) == (
-                expected.columns,
-                len(expected.index),
-            ) and all(
+            if yours.columns != expected.columns or len(yours.index) != len(expected.index):
+                return False
+            return all(
                 first_difference(*columns, rtol, atol) is None
                 for columns in zip(yours.cells, expected.cells, strict=True)
             )
@@ -116,7 +118,10 @@ def agree(yours: Value, expected: Value, rtol: Sequence[float], atol: Sequence[f
 def first_difference(
     yours: Sequence[Any], expected: Sequence[Any], rtol: Sequence[float], atol: Sequence[float]
 ) -> int | None:
-    """Where two rows of entries first differ. NaN matches only NaN, and infinity only itself."""
+    """Return the position where two rows of entries first differ beyond tolerance, or None.
+
+    NaN matches only NaN, and infinity only itself.
+    """
     if yours == expected:
         return None
     for at, (a, b, relative, absolute) in enumerate(zip(yours, expected, cycle(rtol), cycle(atol))):

@@ -3,7 +3,8 @@
 A check's title says what a right answer does. Alone beside a ✗, it would read as the diagnosis.
 """
 
-# These claims are not titles, but say what is the matter. Stored results hold them.
+# A failure's claim is mostly the title of a check. These are not: each says what is wrong, and so
+# is shown as it is. Stored results hold these very words.
 NOT_AN_OPTION = "is not one of the options"
 WRONG_CHOICE = "is not the right choice"
 WRONG_ANSWER = "is not the right answer"
@@ -19,17 +20,20 @@ _FINDINGS = {
 
 
 def headline(claim: str) -> str:
-    """What follows the name of an answer whose first failure has this claim."""
+    """Return the words that follow the name of an answer whose first failure has this claim."""
     return _FINDINGS.get(claim) or f"falls short: {_demand(claim)}"
 
 
 def also_fails(claim: str) -> str:
-    """The sentence that opens a further failure of the same answer."""
+    """Return the sentence that opens a further failure of the same answer."""
     return f"It also falls short here: {_demand(claim)}."
 
 
 def _demand(title: str) -> str:
-    """A title that does not start with a verb, such as "Edge cases", is quoted."""
+    """Return a check's title as "a right answer ...".
+
+    A title that does not start with a verb, such as "Edge cases", is quoted.
+    """
     first, title = title.partition(" ")[0], title.removesuffix(".")
     if first.islower() and (first.endswith("s") or first in ("can", "never")):
         return f"a right answer {title}"

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ..plain_data.arguments import decode_as_written, is_special
 from ..plain_data.values import Crash, Names, Numbers, Other, Raised, Stopped, Value, form
-from .comparing import evaluate, holds, misfit
+from .comparing import evaluate, first_wrong_form, holds
 from .suite import Case, Measured, Suite
 
 MAX_TIME_OUTS = 2
@@ -15,26 +15,32 @@ MAX_STOPS = 3  # of any cause, since each new start brings a new allowance of ti
 
 
 class Runner(Protocol):
+    """Calls one answer, wherever that lives: in a child, or in this process."""
+
     def run(self, batch: Sequence[bytes]) -> list[Value]:
-        """One value for each call, or fewer if the last is `Stopped`."""
+        """Return one value for each call's encoded arguments, or fewer if the last is `Stopped`."""
 
 
 class ValueRunner(NamedTuple):
-    """Stands for a variable that has been read already."""
+    """A `Runner` for a variable that has been read already."""
 
     value: Value
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Return the variable's value for each call, or just once if it is `Stopped`."""
         return [self.value] * (1 if isinstance(self.value, Stopped) else len(batch))
 
 
 class Attempt(NamedTuple):
+    """One case, with what an answer gave on it and whether that passes."""
+
     case: Case
     outputs: list[Value]
     passed: bool
 
     @property
     def crash(self) -> Crash | None:
+        """The first error that its calls raised, if any did."""
         return next((output for output in self.outputs if isinstance(output, Crash)), None)
 
     @property
@@ -47,7 +53,7 @@ class Attempt(NamedTuple):
 
 
 def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
-    """Tries the cases in one batch, as far as the first call that never came back."""
+    """Try the cases in one batch, as far as the first call that never came back."""
     outputs = runner.run([call.arguments for case in cases for call in case.calls])
     attempts: list[Attempt] = []
     start = 0
@@ -61,9 +67,10 @@ def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
 
 
 class Trial:
-    """The attempts so far, check by check.
+    """One answer's attempts at a suite so far, check by check.
 
-    Public cases run first, and alone, so that nothing shown about them depends on a hidden one.
+    Making a trial runs the public cases, and only those, so that nothing shown about them depends
+    on a hidden one.
     """
 
     def __init__(self, suite: Suite, runner: Runner) -> None:
@@ -73,11 +80,12 @@ class Trial:
         self.ran_hidden = self._ran_the_rest = False
         self.shown: Attempt | None = None  # the example of its message, which may have been shrunk
         self.time_outs = 0
-        self.stopped: dict[int, Stopped] = {}
+        self.stopped: dict[int, Stopped] = {}  # by the number of the check
         for number, check in enumerate(suite.checks):
             self._run(number, check.public)
 
     def run_hidden(self) -> None:
+        """Try the hidden cases of each check that still passes, and of the first that fails."""
         for number, check in enumerate(self.suite.checks):
             # A check that is lost already runs on only if a mistake is to be recognised from it.
             if self.passed[number] or number == self.first_failed:
@@ -85,7 +93,7 @@ class Trial:
         self.ran_hidden = True
 
     def run_the_rest(self) -> None:
-        """Tries the hidden cases that the score did not need, so that a reason can be tested."""
+        """Try the hidden cases that the score did not need, so that a reason can be tested."""
         if not self.ran_hidden or self._ran_the_rest or self.stopped:
             return
         self._ran_the_rest = True
@@ -102,22 +110,24 @@ class Trial:
         return list(chain.from_iterable(self.attempts))
 
     def _run(self, number: int, cases: Sequence[Case]) -> None:
+        """Try some cases of the check with that number, and record the attempts."""
         if not cases or number in self.stopped:
             return
         if self._has_given_up:
-            attempts = [
-                Attempt(cases[0], [Stopped(next(reversed(self.stopped.values())).cause)], False)
-            ]
+            latest_stop = next(reversed(self.stopped.values()))
+            attempts = [Attempt(cases[0], [Stopped(latest_stop.cause)], False)]
         else:
             attempts = attempt_each(cases, self.runner)
         self.attempts[number] += attempts
         self.passed[number] &= all(attempt.passed for attempt in attempts)
         if isinstance(last := attempts[-1].outputs[-1], Stopped):
             self.stopped[number] = last
-            self.time_outs += last.cause == "time"
+            if last.cause == "time":
+                self.time_outs += 1
 
     @property
     def _has_given_up(self) -> bool:
+        """Whether the answer was stopped so often that its other checks fail untried."""
         # One hard case may hang where the others work, so a function that has returned at all
         # gets a second allowance.
         allowed = MAX_TIME_OUTS if self.has_returned else 1
@@ -125,22 +135,26 @@ class Trial:
 
     @property
     def has_returned(self) -> bool:
+        """Whether any case's first call came back, with a value or an error."""
         return any(not isinstance(a.outputs[0], Stopped) for a in self.every_attempt)
 
     @property
     def passes_public_cases(self) -> bool:
+        """Whether every public case that was tried passed."""
         pairs = zip(self.suite.checks, self.attempts, strict=True)
         return all(a.passed for check, attempts in pairs for a in attempts[: len(check.public)])
 
     @property
     def first_failed(self) -> int | None:
+        """The number of the first check that has failed, or None."""
         return None if all(self.passed) else self.passed.index(False)
 
     def first_failed_attempt(self, check: int) -> Attempt:
+        """Return the first failing attempt of a check that has failed."""
         return next(attempt for attempt in self.attempts[check] if not attempt.passed)
 
-    def so_far(self) -> "Trial":
-        """A copy that later attempts do not reach."""
+    def copy_so_far(self) -> "Trial":
+        """Return a copy that later attempts do not change."""
         other = copy.copy(self)
         other.attempts, other.passed = [[*own] for own in self.attempts], [*self.passed]
         other.stopped = dict(self.stopped)
@@ -160,19 +174,24 @@ class Trial:
                     continue
                 fitting.append(form(output) == call.form)
                 if fitting[-1]:
+                    # An array that repeats one number counts as that number, whatever its shape.
                     entries = set(map(repr, output.values)) if isinstance(output, Numbers) else ()
-                    seen.update(entries if len(entries) == 1 else [repr(output)])  # of any shape
+                    seen.update(entries if len(entries) == 1 else [repr(output)])
             if len(seen) > 1:
                 return False
-        return len(seen) == 1 and 2 * sum(fitting) > len(fitting)  # not just errors but for a few
+        mostly_fits = 2 * sum(fitting) > len(fitting)  # a few values among errors prove nothing
+        return len(seen) == 1 and mostly_fits
 
 
 def observe(attempt: Attempt) -> Value:
-    """The one value that says how an answer behaved on a case."""
+    """Return the one value that says how an answer behaved on a case.
+
+    Banks store these for known mistakes, so it leaves out where an error arose.
+    """
     case, outputs, _ = attempt
     if isinstance(outputs[-1], Stopped):
         return Stopped(outputs[-1].cause)
-    wrong = misfit(case, outputs)
+    wrong = first_wrong_form(case, outputs)
     if wrong is None:
         return evaluate(case.left, outputs)
     output = outputs[wrong]

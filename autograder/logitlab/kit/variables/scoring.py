@@ -14,7 +14,7 @@ from ..plain_data.printing import printable, show
 from ..plain_data.values import NOT_STARTED, Record, Value, form, without_labels
 from ..suites.suite import Suite
 from ..suites.trial import Trial, ValueRunner
-from ..suites.verdict import Failure, conclude, named_mistake
+from ..suites.verdict import Failure, conclude, with_known_mistake
 from .arranging import Arrangement
 from .differences import differences, is_near
 from .outlines import in_brief, outline
@@ -115,7 +115,7 @@ class Scorer:
         if len(alike) != 1:
             return failure
         [known] = (known for known in mistakes if known.id == alike[0])
-        return named_mistake(failure, known.id, known.hint)
+        return with_known_mistake(failure, known.id, known.hint)
 
     def _example(self, score: Score, at: int) -> tuple[str, ...]:
         """Return the lines that show how the variable at this position of `names` is wrong."""

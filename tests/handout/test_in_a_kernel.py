@@ -286,6 +286,14 @@ def test_export_refuses_what_the_grader_refuses(run, folder):
     assert "✗ bernoulli_mle" in run("grader.export()").text
 
 
+def test_export_tells_of_each_error_once(run, folder):
+    unreadable = "return (y"
+    never_set = "n = 1 / 0\ndef sigmoid(z): return z * n"
+    save(folder / "hw1.ipynb", edits={"return np.mean(y)": unreadable, RIGHT: never_set})
+    text = run("grader.export()").text
+    assert text.count("SyntaxError") == text.count("ZeroDivisionError") == 1
+
+
 def test_export_names_what_is_unanswered(run, folder):
     save(folder / "hw1.ipynb", answered=False, response=PLACEHOLDER)
     text = run("grader.export()").text

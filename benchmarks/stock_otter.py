@@ -24,7 +24,7 @@ from otter.test_files import test_case
 from logitlab.assignment import paths
 from logitlab.authoring.loading import load_exercise
 from logitlab.kit.plain_data.arguments import decode
-from logitlab.kit.suites.comparing import holds
+from logitlab.kit.suites.comparing import claim_holds
 from logitlab.kit.plain_data.values import plain
 
 OK_FORMAT = False
@@ -42,7 +42,7 @@ def run(function, spec, count):
         except ValueError:
             reject()
         for case in cases:
-            assert holds(case, [plain(function(*decode(c.arguments))) for c in case.calls])
+            assert claim_holds(case, [plain(function(*decode(c.arguments))) for c in case.calls])
 
     property_holds()
 """

@@ -23,9 +23,9 @@ from logitlab.kit.calling.caller import LocalRunner, Variation
 from logitlab.kit.causes.edits import edits_of
 from logitlab.kit.causes.explaining import explain_failure, suite_for_explaining
 from logitlab.kit.plain_data.arguments import SpecialCall, decode, is_special
-from logitlab.kit.plain_data.printing import viewed
-from logitlab.kit.plain_data.values import Raised, natural, plain
-from logitlab.kit.suites.comparing import agree, evaluate, holds, misfit
+from logitlab.kit.plain_data.printing import requested_view
+from logitlab.kit.plain_data.values import Raised, as_python, plain
+from logitlab.kit.suites.comparing import agree, claim_holds, evaluate, misfit
 from logitlab.kit.suites.suite import Known, Measured, Output, Part
 from logitlab.kit.suites.trial import Trial
 from logitlab.kit.suites.verdict import conclude
@@ -68,14 +68,14 @@ class Answer:
         changed = [
             n for n, at in call.watched.items() if repr(named[n]) != repr(fresh.argument(at))
         ]
-        return changed if call.watched else viewed(call, result)
+        return changed if call.watched else requested_view(call, result)
 
     def outputs(self, case):
         results = (self.result(call.arguments) for call in case.calls)
         return [Raised("") if isinstance(r, Exception) else plain(r) for r in results]
 
     def passes(self, case):
-        return holds(case, self.outputs(case))
+        return claim_holds(case, self.outputs(case))
 
     def arguments(self, case):
         call = decode(case.calls[0].arguments)
@@ -89,8 +89,8 @@ class Answer:
             if is_direct and is_one and case.relation == "equal to":
                 outputs = self.outputs(case)
                 fits = misfit(case, outputs) is None
-                yours = natural(evaluate(case.left, outputs)) if fits else None
-                yield case, yours, natural(case.right.value)
+                yours = as_python(evaluate(case.left, outputs)) if fits else None
+                yield case, yours, as_python(case.right.value)
 
 
 def wrong_entries(case, yours, right):
@@ -149,8 +149,8 @@ def check_one_part(answer, reason, cases):
 
 def check_the_failures(answer, reason, cases):
     for case in (case for case in cases if not answer.passes(case)):
-        yours, right = answer.result(case.calls[0].arguments), natural(case.right.value)
-        yours = natural(plain(yours))
+        yours, right = answer.result(case.calls[0].arguments), as_python(case.right.value)
+        yours = as_python(plain(yours))
         tests = {
             "array for a number": lambda y, r: np.ndim(y) and not np.ndim(r),
             "number for an array": lambda y, r: np.ndim(r) and not np.ndim(y),
@@ -204,7 +204,7 @@ def check_a_constant(answer, reason, cases):
 def check_a_form(answer, reason, cases):
     for case, _, right in answer.compared(cases):
         if type(case.left) is Output and isinstance(right, float | np.ndarray):
-            result = natural(answer.outputs(case)[0])
+            result = as_python(answer.outputs(case)[0])
             parts = result if isinstance(result, tuple) else [result]
             yours = np.concatenate([np.ravel(part) for part in parts]).astype(float)
             assert all(np.isclose(yours, x, 1e-2, 1e-2).any() for x in np.ravel(right))
@@ -320,7 +320,7 @@ def planted(question, rng):
         outputs = runner.run([suite.cases[0].calls[0].arguments])
         is_crash = isinstance(outputs[0], Raised)
         # Most edits end in an error, which is the least interesting kind.
-        if not is_crash or (outputs[0].error != "TooManySteps" and rng.random() < 0.15):
+        if not is_crash or (outputs[0].kind != "TooManySteps" and rng.random() < 0.15):
             yield answer
 
 

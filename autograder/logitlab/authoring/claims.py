@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.plain_data import arguments
 from logitlab.kit.plain_data.arguments import SpecialCall
-from logitlab.kit.plain_data.printing import viewed
+from logitlab.kit.plain_data.printing import requested_view
 from logitlab.kit.plain_data.values import (
     MAX_ENTRIES_OF_A_VARIABLE,
     MAX_TEXT,
@@ -30,7 +30,7 @@ from logitlab.kit.plain_data.values import (
     plain,
     without_labels,
 )
-from logitlab.kit.suites.comparing import ROUGH, holds
+from logitlab.kit.suites.comparing import ROUGH_TOLERANCE, claim_holds
 from logitlab.kit.suites.suite import (
     Arithmetic,
     Call,
@@ -117,7 +117,7 @@ class Returned(Quantity):
         if request is None:
             self.value, encoded = _as_variable(expected), b""
         else:
-            self.value = plain(viewed(request, expected))
+            self.value = plain(requested_view(request, expected))
             is_special = request.wanted or request.keywords or request.view or request.watched
             encoded = arguments.encode(request if is_special else request.arguments)
         self.call = Call(encoded, form(self.value))  # as a case stores it
@@ -196,7 +196,7 @@ def _to_term(side: object, calls: list[Returned]) -> Term:
     if any(call.request is None for call in calls):
         return Known(_as_variable(side))
     if any(call.request and call.request.view == "by label" for call in calls):
-        side = viewed(SpecialCall([], view="by label"), side)
+        side = requested_view(SpecialCall([], view="by label"), side)
     return Known(plain(side))
 
 
@@ -254,7 +254,7 @@ class Claim:
             raise UserError("This claim never calls `f`, the student's function.")
         rtol, atol = (np.ravel(t).astype(float).tolist() for t in (self.rtol, self.atol))
         case = Case([r.call for r in returned], left, self.relation, right, rtol, atol, inputs)
-        if not holds(case, [call.value for call in returned]):
+        if not claim_holds(case, [call.value for call in returned]):
             outputs = ", ".join(repr(call.expected)[:200] for call in returned)
             raise UserError(f"The reference itself fails this check, where it returns {outputs}.")
         return case
@@ -275,7 +275,7 @@ def roughly(yours: Quantity, expected: object) -> Claim:
 
     Use it for a main check or a law.
     """
-    return close(yours, expected, rtol=ROUGH, atol=ROUGH)
+    return close(yours, expected, rtol=ROUGH_TOLERANCE, atol=ROUGH_TOLERANCE)
 
 
 def equal(yours: Quantity, expected: object) -> Claim:
@@ -312,7 +312,7 @@ def exactly(yours: Returned, expected: object) -> Claim:
     """Claim the same value and types throughout: (1, 2) is not [1, 2], and True is not 1."""
     return equal(
         _require_whole_result(yours).asking_for(view="code"),
-        viewed(SpecialCall([], view="code"), expected),
+        requested_view(SpecialCall([], view="code"), expected),
     )
 
 

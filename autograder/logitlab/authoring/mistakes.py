@@ -28,7 +28,7 @@ def with_mistakes(
             trial = Trial(suite, runner)
             public = _trace(trial, spec)
             trial.run_hidden()
-            trial.run_the_rest()
+            trial.run_remaining_cases()
             mistakes.append(Mistake(spec.id, spec.hint, spec.raises, public, _trace(trial, spec)))
     return replace(suite, mistakes=mistakes)
 

@@ -23,7 +23,7 @@ from logitlab.kit.judging.work import KnownValue, RightValue
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE, SAMPLE_ID, LessonView
 from logitlab.kit.kinds.value import Variable
 from logitlab.kit.plain_data import values
-from logitlab.kit.plain_data.values import MAX_ENTRIES, MAX_ENTRIES_OF_A_VARIABLE, natural, plain
+from logitlab.kit.plain_data.values import MAX_ENTRIES, MAX_ENTRIES_OF_A_VARIABLE, as_python, plain
 from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
 from logitlab.kit.suites.suite import Call, Case, Check, Known, Suite
@@ -111,7 +111,7 @@ class Value(CheckedExercise):
         if from_lesson is None:
             expected = self.value_of(self.reference, student_id)
         elif self.checks:
-            expected = natural(from_lesson)
+            expected = as_python(from_lesson)
         checks = []
         for spec in self.checks:
             takes_id = len(inspect.signature(spec.function).parameters) > 1
@@ -129,7 +129,7 @@ class Value(CheckedExercise):
 
         def with_known_mistakes(suite: Suite, known: Mapping[str, values.Value]) -> Suite:
             specs = [mistake for mistake in self.mistakes if mistake.id in known]
-            return with_mistakes(suite, specs, lambda spec: {suite.name: natural(known[spec.id])})
+            return with_mistakes(suite, specs, lambda spec: {suite.name: as_python(known[spec.id])})
 
         debrief = self.debrief(student_id) if self.debrief else ""
         right = from_lesson or self._to_plain(expected)

@@ -20,7 +20,7 @@ from logitlab.authoring.sources import standalone_source
 from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.causes.calls import record_calls
 from logitlab.kit.plain_data import arguments
-from logitlab.kit.plain_data.values import natural, plain
+from logitlab.kit.plain_data.values import as_python, plain
 from logitlab.kit.source.statements import names_in
 from logitlab.kit.suites.suite import Case, Check, Picture, Suite
 from logitlab.support.errors import UserError
@@ -117,7 +117,7 @@ def with_model_calls(suite: S, model_code: Sequence[str], questions: Collection[
 
     def with_calls(case: Case) -> Case:
         call = case.calls[0].arguments
-        is_random = any(isinstance(v, np.random.Generator) for v in arguments.values_in(call))
+        is_random = any(isinstance(v, np.random.Generator) for v in arguments.argument_values(call))
         if len(case.calls) > 1 or is_random or arguments.is_special(call):
             return case
         uses = record_calls(case, suite, others, runner) or []
@@ -186,11 +186,11 @@ def _drawn_cases(
 
 
 def _takes_a_function(case: Case) -> bool:
-    return any(map(callable, arguments.values_in(case.calls[0].arguments)))
+    return any(map(callable, arguments.argument_values(case.calls[0].arguments)))
 
 
 def _takes_pandas(case: Case) -> bool:
-    values = arguments.values_in(case.calls[0].arguments)
+    values = arguments.argument_values(case.calls[0].arguments)
     return any(type(value).__module__.startswith("pandas") for value in values)
 
 
@@ -199,5 +199,5 @@ def _target_curve(exercise: Function, curve: Curve, parameters: list[str]) -> Pi
     x = [float(value) for value in curve.x]
     points = [{**curve.fixed, curve.over: value} for value in x]
     returned = [exercise.student(*(point[name] for name in parameters)) for point in points]
-    target = [float(natural(plain(call.expected))) for call in returned]
+    target = [float(as_python(plain(call.expected))) for call in returned]
     return Picture(curve.over, x, [call.call.arguments for call in returned], target)

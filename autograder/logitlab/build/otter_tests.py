@@ -66,7 +66,9 @@ def _answer_names(lesson: Lesson, question: str, tests: list[OtterTest]) -> list
     solution = Program(Code("", source) for source in lesson.solution_code(question)).statements
     given = set(lesson.given_statements())
     # An import is no answer, but a function with an import inside it is.
-    own = [s for s in solution if s.code.source not in given and (s.defers or not s.imports)]
+    own = [
+        s for s in solution if s.code.source not in given and (s.holds_function or not s.imports)
+    ]
     used = set(re.findall(r"\w+", " ".join(test.code for test in tests)))
     names = sorted({name for statement in own for name in statement.binds & used})
     # An example in the lesson's text would pass for an answer that was typed into Markdown.

@@ -18,7 +18,7 @@ from logitlab.intake.submission import Document
 from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE, Variant
-from logitlab.kit.plain_data.arguments import values_in
+from logitlab.kit.plain_data.arguments import argument_values
 from logitlab.kit.running.run import Run
 from logitlab.kit.suites.suite import Case, Suite
 from logitlab.kit.suites.trial import attempt_each
@@ -197,7 +197,7 @@ def _advice_on_checks_files(bank: Bank) -> list[str]:
 
 def _is_degenerate(case: Case) -> bool:
     """Return whether a case has a constant array or only zeros, which hide many mistakes."""
-    values = values_in(case.calls[0].arguments)
+    values = argument_values(case.calls[0].arguments)
     for array in (value for value in values if isinstance(value, np.ndarray)):
         is_constant = len(np.unique(array)) <= 1
         if is_constant and (array.size > 1 or not array.any()):  # a lone entry counts only if 0

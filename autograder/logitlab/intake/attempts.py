@@ -32,7 +32,7 @@ def find_definitions(document: Document) -> Definitions:
     found = Definitions(set(), set(), set())
     for code in document.code:
         for statement in split(code):
-            has_function = statement.defers
+            has_function = statement.holds_function
             only_imports = statement.imports and not has_function
             names = statement.variables if only_imports else statement.binds
             found.named.update(names, map(python_name, _CHECK.findall(statement.code.source)))

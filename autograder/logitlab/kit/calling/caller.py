@@ -27,17 +27,25 @@ from msgspec import Struct
 from ..environment.lacks import is_lack
 from ..environment.other_versions import is_name_of_other_version
 from ..plain_data.arguments import SpecialCall, decode, was_changed
-from ..plain_data.printing import viewed
-from ..plain_data.values import MAX_TEXT, Items, Raised, Stopped, Value, plain
+from ..plain_data.printing import requested_view
+from ..plain_data.values import MAX_TEXT, Crash, Items, Stopped, Value, plain
 from ..source.statements import UNPARSABLE, Code
 from .bans import NotAllowed, banned
 from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
-from .watching import SEEN, CallLog, ShapeLog, functions_named, given_copies, replacing
+from .watching import (
+    SHAPE_HOOK,
+    CallLog,
+    ShapeLog,
+    functions_named,
+    replacing,
+    with_copied_arguments,
+)
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
 _OUTDATED = (DeprecationWarning, FutureWarning)
-
+_VARIABLE_NAME = re.compile(r"(?<![\w.'\"])[^\W\d]\w*")  # not right after a dot or a quote
+MAX_NAMES_DESCRIBED = 6  # of the line that raised an error
 
 Namespace = dict[str, Any]
 
@@ -45,14 +53,15 @@ Namespace = dict[str, Any]
 class Variation(Struct, frozen=True):
     """How to call an answer while looking for the cause of its failure. No score depends on it."""
 
-    source: str = ""  # a function that takes its namesake's place for these calls
+    source: str = ""  # functions that replace the student's of the same names, for these calls
     max_steps: int = 0  # for each call, counting lines of the student's and all function calls
     is_strict: bool = False  # NumPy raises where it would warn
-    # The functions in `names` are given copies. Or the result is replaced by a log: of the calls
-    # to them and to any of the `parameters`, or of the shapes that `source` reports.
+    # "copies": the functions in `names` are given copies of their arguments.
+    # "calls": the result is a log of the calls to those, and to functions passed as arguments.
+    # "shapes": the result is a log of the shapes that `source` reports.
     watch: Literal["", "copies", "calls", "shapes"] = ""
     names: tuple[str, ...] = ()
-    parameters: list[str] = []
+    parameters: list[str] = []  # the answer's own, by which a log of calls names its arguments
 
 
 class Workbench(Protocol):
@@ -61,38 +70,47 @@ class Workbench(Protocol):
     variation: Variation
     steps: int  # counted so far
 
-    def run(self, batch: Sequence[bytes]) -> list[Value]: ...
+    def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Return one value for each call under `variation`, or fewer if the last is `Stopped`."""
 
 
 class TooManySteps(BaseException):
-    pass
+    """Raised in a call that passes `Variation.max_steps`. `except Exception` cannot catch it."""
 
 
 class Discard(TextIOBase):
+    """A text stream that throws away all that is written to it."""
+
     encoding = "utf-8"
 
     def write(self, text: str) -> int:
+        """Report the text as written."""
         return len(text)
 
     @property
     def buffer(self) -> "Discard":
+        """The stream itself, for code that writes bytes to `sys.stdout.buffer`."""
         return self
 
 
 def is_started(name: str, namespace: Namespace) -> bool:
-    """False for no answer, for `...`, and for a function that does nothing."""
+    """Return whether the name is set to anything but `...` or a function that does nothing."""
     answer = namespace.get(name, ...)
     if isinstance(answer, FunctionType):
-        return len(answer.__code__.co_code) > 16 or _steps(answer) != _steps(lambda: None)
+        # An empty function's bytecode is short, so most need not be disassembled.
+        return len(answer.__code__.co_code) > 16 or _instructions(answer) != _instructions(
+            lambda: None
+        )
     return answer is not ...
 
 
-def _steps(function: Callable[..., object]) -> list[tuple[str, object]]:
+def _instructions(function: Callable[..., object]) -> list[tuple[str, object]]:
+    """Return a function's bytecode instructions, in a form that can be compared."""
     return [(s.opname, s.argval) for s in dis.get_instructions(function) if s.opname != "NOP"]
 
 
 def define(name: str, sources: Iterable[str]) -> Any:
-    """A function from the course's own source text, with globals that hold nothing else."""
+    """Return a function that the course's own source defines, in a namespace of its own."""
     namespace: Namespace = {}
     exec("\n".join(sources), namespace)
     return namespace[name]
@@ -116,10 +134,13 @@ class Caller:
         clock: Clock,
         variation: Variation,
     ) -> list[Value]:
-        """One value for each call, or fewer if the last is `Stopped`."""
+        """Call the function with each set of arguments, under the bans and the clock.
+
+        Return one value for each call, or fewer if the last is `Stopped`.
+        """
         outputs: list[Value] = []
         used_before_call, half = 0.0, clock.seconds / 2
-        with warnings.catch_warnings(record=True) as heard:
+        with warnings.catch_warnings(record=True) as caught:
             for category in _OUTDATED:
                 warnings.filterwarnings("default", category=category, module="__main__")
             try:
@@ -129,13 +150,15 @@ class Caller:
                         outputs.append(self._varied_call(name, arguments, variation))
                         self.after_call()
             except OutOfTime:
-                return [*outputs[: len(batch) - 1], Stopped("time", used_before_call < half)]
+                stop = Stopped("time", by_this_call=used_before_call < half)
+                return [*outputs[: len(batch) - 1], stop]
             except MemoryError:
                 return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
-        self.outdated += [str(w.message) for w in heard if issubclass(w.category, _OUTDATED)][:5]
+        self.outdated += [str(w.message) for w in caught if issubclass(w.category, _OUTDATED)][:5]
         return outputs
 
     def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        """Make one call, under whatever the variation asks for."""
         if variation == Variation():
             return self._call(name, arguments)
         errors: Any = "raise" if variation.is_strict else "ignore"
@@ -147,34 +170,40 @@ class Caller:
             ):
                 return self._watched_call(name, arguments, variation)
         except (TooManySteps, *STUDENT_ERRORS) as error:  # also from an edit that does not compile
-            return Raised(type(error).__name__)
+            return Crash(type(error).__name__, kind=type(error).__name__)
 
     def _watched_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
+        """Make one call, and return its result or the log that `variation.watch` asks for."""
         functions = functions_named(variation.names, self.namespace)
         if variation.watch in ("", "copies"):
-            with replacing(self.namespace, {n: given_copies(f) for n, f in functions.items()}):
+            with replacing(
+                self.namespace, {n: with_copied_arguments(f) for n, f in functions.items()}
+            ):
                 return self._call(name, arguments)
         call = decode(arguments)
         call = call if isinstance(call, SpecialCall) else SpecialCall(call)
         if variation.watch == "shapes":
             shapes, result = ShapeLog(), None
-            with replacing(self.namespace, {SEEN: shapes.seen}), suppress(*STUDENT_ERRORS):
+            with replacing(self.namespace, {SHAPE_HOOK: shapes.record}), suppress(*STUDENT_ERRORS):
                 result = self.namespace[name](*call.arguments, **call.keywords)
             return shapes.report(result)
         log = CallLog()
         given = zip(variation.parameters, call.arguments, strict=False)
-        values = [log.watched(n, value) if callable(value) else value for n, value in given]
-        with replacing(self.namespace, {n: log.watched(n, f) for n, f in functions.items()}):
+        values = [log.wrap(n, value) if callable(value) else value for n, value in given]
+        with replacing(self.namespace, {n: log.wrap(n, f) for n, f in functions.items()}):
             self.namespace[name](*values, **call.keywords)
         return Items(log.calls)
 
     def _defining(self, source: str) -> AbstractContextManager[None]:
+        """Return a context in which what the source defines replaces the student's own."""
         defined: Namespace = {}
         exec(source, self.namespace, defined)
         return replacing(self.namespace, defined)
 
     @contextmanager
     def _counting(self, max_steps: int) -> Iterator[None]:
+        """Count the block's steps, and raise `TooManySteps` past `max_steps` (0: do neither)."""
+
         def count(frame: FrameType, *_: object) -> Any:
             self.steps += 1
             is_students = frame.f_globals is self.namespace
@@ -190,7 +219,7 @@ class Caller:
             sys.settrace(previous)
 
     def _call(self, name: str, arguments: bytes, is_retry: bool = False) -> Value:
-        """Without arguments, the name is read and not called."""
+        """Return the result of one call, or its error. Without arguments, only read the name."""
         values = decode(arguments) if arguments else None
         try:
             if values is None:
@@ -200,8 +229,8 @@ class Caller:
             if isinstance(values, SpecialCall):
                 result = self.namespace[name](*values.arguments, **values.keywords)
                 if values.watched:
-                    return plain(_changed(decode(arguments), values))
-                return plain(viewed(values, result))
+                    return plain(_changed_parameters(decode(arguments), values))
+                return plain(requested_view(values, result))
             return plain(self.namespace[name](*values))
         except MemoryError:
             raise
@@ -213,28 +242,35 @@ class Caller:
         except STUDENT_ERRORS as error:
             return self.describe(error)
 
-    def describe(self, error: BaseException) -> Raised:
-        """The error and the student's own line that led to it, with no frame of the grader's."""
-        message = str(error).replace(self.folder + os.sep, "")[:MAX_TEXT]
+    def describe(self, error: BaseException) -> Crash:
+        """Return the error with the student's line that led to it, and no frame of the grader's."""
+        place = line = details = ""
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            file = frame.f_code.co_filename
+            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
+            if is_students and (code := linecache.getline(file, number).strip()[:MAX_TEXT]):
+                line, place = code, f"{self._place(file, number)}: {code}"
+                details = _describe_names_on(line, frame)
+        kind = "" if isinstance(error, NotAllowed) else type(error).__name__
+        message = self._stable_message(error)
+        text = f"{kind}: {message}" if kind else message
+        return Crash(text, place, is_lack(error), details, self._why_missing(error), kind, line)
+
+    def _stable_message(self, error: BaseException) -> str:
+        """Return the error's message, without what differs between machines or between runs."""
+        message = str(error)
         if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
             message = "the limit on the depth of recursion was reached"
         elif isinstance(error, SystemExit):
             message = "exit() was called"
         elif isinstance(error, ImportError) and error.path:  # a path on the grader's machine
-            message = str(error).replace(f" ({error.path})", "").replace(self.folder + os.sep, "")
-            message = message[:MAX_TEXT]
-        message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses differ from run to run
-        place = details = ""
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            file = frame.f_code.co_filename
-            is_students = frame.f_globals is self.namespace or os.path.dirname(file) == self.folder
-            if is_students and (found := self._place(file, line)):
-                place, details = found, _names_on(found.partition(": ")[2], frame)
-        kind = "" if isinstance(error, NotAllowed) else f"{type(error).__name__}: "
-        text = kind + message.encode(errors="replace").decode()
-        return Raised(text, place, is_lack(error), details, self._why_missing(error))
+            message = message.replace(f" ({error.path})", "")
+        message = message.replace(self.folder + os.sep, "")[:MAX_TEXT]
+        message = re.sub(r"0x[0-9a-f]{6,}", "0x...", message)  # addresses in memory
+        return message.encode(errors="replace").decode()
 
     def _why_missing(self, error: BaseException) -> Literal["", "import", "version"]:
+        """Return whether a name is missing for want of an import, or of another version."""
         if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
             texts = ("".join(linecache.getlines(file)) for file in self.sources)
             if error.name and any(_imports(text, error.name) for text in texts):
@@ -242,16 +278,15 @@ class Caller:
         return "version" if is_name_of_other_version(error, self.namespace) else ""
 
     def _place(self, file: str, line: int) -> str:
-        if not (text := linecache.getline(file, line).strip()[:MAX_TEXT]):
-            return ""
+        """Return where a line of compiled code is for the student, such as "cell 3, line 2"."""
         if code := self.sources.get(file):
-            return f"{code.place}, line {code.first_line + line - 1}: {text}"
+            return f"{code.place}, line {code.first_line + line - 1}"
         in_kernel = "ipykernel" in file or "ipython-input" in file
-        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}: {text}"
+        return f"{'its cell' if in_kernel else os.path.basename(file)}, line {line}"
 
 
 def _imports(source: str, name: str) -> bool:
-    """Whether this code is an import that should set that name."""
+    """Return whether this code has an import that should set that name."""
     if name not in source or "import" not in source:
         return False
     try:
@@ -261,7 +296,8 @@ def _imports(source: str, name: str) -> bool:
     return any(name == (a.asname or a.name.partition(".")[0]) for s in imports for a in s.names)
 
 
-def _changed(before: SpecialCall, after: SpecialCall) -> list[str]:
+def _changed_parameters(before: SpecialCall, after: SpecialCall) -> list[str]:
+    """Return the watched parameters whose arguments differ after the call."""
     return [
         name
         for name, place in after.watched.items()
@@ -269,31 +305,38 @@ def _changed(before: SpecialCall, after: SpecialCall) -> list[str]:
     ]
 
 
-def _names_on(line: str, frame: FrameType) -> str:
-    """Such as "`X` is an array of shape (3, 2) and `n` is 3"."""
-    said = []
-    for name in dict.fromkeys(re.findall(r"(?<![\w.'\"])[^\W\d]\w*", line.partition("#")[0])):
-        is_own = name in frame.f_locals and frame.f_locals is not frame.f_globals
-        value = frame.f_locals[name] if is_own else frame.f_globals.get(name, sys)
-        kind = type(value).__name__
-        if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
-            what = f"{'an array' if kind == 'ndarray' else f'a {kind}'} of shape {value.shape}"
-        elif type(value) in (list, tuple, dict, set, range):
-            what = f"a {kind} of length {len(value)}"
-        elif isinstance(value, BuiltinMethodType | MethodType) and is_own:
-            what = f"the method `{value.__name__}`, which has not been called"
-        elif isinstance(value, float):
-            what = f"the float {float(f'{value:.6g}')}"
-        elif (
-            value is None
-            or isinstance(value, str | np.number)
-            or (isinstance(value, int) and abs(value) < 2**63)
-        ):
-            what = repr(value.item() if isinstance(value, np.number) else value)[:40]
-        else:
+def _describe_names_on(line: str, frame: FrameType) -> str:
+    """Return what a line's names hold, such as "`X` is an array of shape (3, 2), `n` is 3"."""
+    phrases = []
+    for name in dict.fromkeys(_VARIABLE_NAME.findall(line.partition("#")[0])):
+        is_local = name in frame.f_locals and frame.f_locals is not frame.f_globals
+        if not is_local and name not in frame.f_globals:
             continue
-        said.append(f"`{name}` is {what}{' from outside the function' * (not is_own)}")
-    return ", ".join(said[:6]).encode(errors="replace").decode()
+        value = frame.f_locals[name] if is_local else frame.f_globals[name]
+        if what := _describe_value(value, is_local):
+            origin = "" if is_local else " from outside the function"
+            phrases.append(f"`{name}` is {what}{origin}")
+    return ", ".join(phrases[:MAX_NAMES_DESCRIBED]).encode(errors="replace").decode()
+
+
+def _describe_value(value: Any, is_local: bool) -> str:
+    """Return a value's shape or length, or the value if it is small. Return "" for any other."""
+    kind = type(value).__name__
+    if isinstance(value, np.ndarray) or kind in ("DataFrame", "Series"):
+        noun = "an array" if kind == "ndarray" else f"a {kind}"
+        return f"{noun} of shape {value.shape}"
+    if type(value) in (list, tuple, dict, set, range):
+        return f"a {kind} of length {len(value)}"
+    if isinstance(value, BuiltinMethodType | MethodType) and is_local:
+        return f"the method `{value.__name__}`, which has not been called"
+    if isinstance(value, float):
+        return f"the float {float(f'{value:.6g}')}"
+    if isinstance(value, np.number):
+        return repr(value.item())[:40]
+    is_small_int = isinstance(value, int) and abs(value) < 2**63
+    if value is None or isinstance(value, str) or is_small_int:
+        return repr(value)[:40]
+    return ""
 
 
 class LocalRunner:
@@ -311,6 +354,10 @@ class LocalRunner:
                 import_module(routine.split(":")[0])
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
+        """Return one value for each call, or fewer if the last is `Stopped`.
+
+        All batches share the time limit, which starts afresh after a stop.
+        """
         clock = Clock(self.seconds_left, DRAWING_SECONDS)
         with redirect_stdout(Discard()), redirect_stderr(Discard()):
             outputs = self.caller.call_each(self.name, batch, self.forbidden, clock, self.variation)

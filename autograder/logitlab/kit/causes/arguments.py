@@ -8,7 +8,7 @@ from itertools import chain, combinations
 import numpy as np
 
 from ..calling.caller import Variation, Workbench
-from ..plain_data.arguments import values_in
+from ..plain_data.arguments import argument_values
 from ..suites.suite import Suite
 from ..suites.trial import Trial, attempt_each
 from .lines import MAX_STEPS_PER_CALL
@@ -26,7 +26,7 @@ def argument_reason(trial: Trial, functions: Sequence[str], bench: Workbench) ->
     """Return a reason if the answer passes every case once arguments are copied or converted."""
     attempts = trial.attempts[trial.first_failed or 0]
     sample = [attempt.case for attempt in attempts if not attempt.passed][:SAMPLE]
-    values = values_in(sample[0].calls[0].arguments)
+    values = argument_values(sample[0].calls[0].arguments)
     last_step = bench.steps + MAX_STEPS
     tries = chain(_with_copies(functions), _with_conversions(trial.suite, functions, values))
     for variation, reason in tries:

@@ -7,11 +7,11 @@ from itertools import islice
 from msgspec.structs import replace
 
 from ..calling.caller import TooManySteps, Variation, Workbench
-from ..plain_data.arguments import is_special, values_in
+from ..plain_data.arguments import argument_values, is_special
 from ..plain_data.printing import printable
-from ..plain_data.values import Other, Stopped, form, is_finite
+from ..plain_data.values import Crash, Other, Stopped, form, is_finite
 from ..source.statements import UNPARSABLE
-from ..suites.comparing import agree, misfit
+from ..suites.comparing import agree, first_wrong_form
 from ..suites.suite import Suite
 from ..suites.trial import Attempt, Trial, attempt_each
 from ..suites.verdict import Failure, fitting_advice
@@ -275,7 +275,7 @@ def _varies_between_calls(attempt: Attempt, bench: Workbench) -> bool:
     if again[0].passed or form(one) != form(other):
         return True
     is_alike = repr(one) == repr(other) or agree(one, other, case.rtol, case.atol)
-    return not is_alike and misfit(case, attempt.outputs) is None
+    return not is_alike and first_wrong_form(case, attempt.outputs) is None
 
 
 def _second_column_of_ones(
@@ -284,7 +284,7 @@ def _second_column_of_ones(
     """Yield a line that adds a second column of ones, if the answer fails its very first check."""
     call = attempt.case.calls[0].arguments
     if call and not is_special(call) and trial.first_failed == 0:
-        yield from islice(second_columns_of_ones(trial.suite, functions, values_in(call)), 1)
+        yield from islice(second_columns_of_ones(trial.suite, functions, argument_values(call)), 1)
 
 
 def _caught_error(
@@ -297,7 +297,7 @@ def _caught_error(
     with varying(bench, Variation(source, MAX_STEPS_PER_CALL)):
         shown, *others = attempt_each([attempt.case, *passed], bench)
     crash = shown.crash
-    if crash and crash.error != TooManySteps.__name__ and all(other.passed for other in others):
+    if crash and crash.kind != TooManySteps.__name__ and all(other.passed for other in others):
         error = printable(crash.error.partition("\n")[0])
         yield Reason("hidden", f"On this case an `except` of yours catches an error:\n  {error}")
 
@@ -308,9 +308,16 @@ def _first_not_finite(
     """Yield the line on which NumPy first makes an inf or a nan, by having it raise there."""
     with varying(bench, Variation(is_strict=True)):
         crash = attempt_each([attempt.case], bench)[0].crash
-    if crash and "FloatingPoint" in crash.error and (line := line_of(crash, functions)):
+    if crash and _is_floating_point_error(crash) and (line := line_of(crash, functions)):
         how = next((words for key, words in _NOT_FINITE.items() if key in crash.error), "")
         yield Reason("not_finite", f"The first inf or nan arises here{how}:\n  `{line}`", line=line)
+
+
+def _is_floating_point_error(crash: Crash) -> bool:
+    """Return whether NumPy raised at an inf or a nan, by itself or within a model's formula."""
+    if crash.kind in ("PatsyError", "FactorEvaluationError"):  # these quote the error behind them
+        return "FloatingPointError" in crash.error
+    return crash.kind == "FloatingPointError"
 
 
 def _line_reason(repairs: Repairs, attempt: Attempt, functions: Sequence[str]) -> Reason:

@@ -13,12 +13,12 @@ from ..plain_data.values import (
     Table,
     Text,
     Value,
+    as_python,
+    as_sequence,
     form,
-    gathered,
-    natural,
     plain,
 )
-from ..suites.comparing import holds
+from ..suites.comparing import claim_holds
 from ..suites.suite import Known, Suite
 from ..suites.trial import Attempt, Runner, Trial
 from .expected import expected_result
@@ -83,7 +83,7 @@ def _makes_all_hold(fix: ShapeFix, attempts: list[Attempt]) -> bool:
     for case, outputs, _ in attempts:
         calls = zip(case.calls, outputs, strict=True)
         right = expected_result(case)
-        if not holds(case, [fix.convert(output, call.form, right) for call, output in calls]):
+        if not claim_holds(case, [fix.convert(output, call.form, right) for call, output in calls]):
             return False
     return True
 
@@ -115,7 +115,7 @@ def _squeeze(value: Value, wanted: str, right: Value | None) -> Value:
         case Items([only]):
             return only
         case Items(items):
-            return gathered([_squeeze(item, form(plain(0)), None) for item in items])
+            return as_sequence([_squeeze(item, form(plain(0)), None) for item in items])
         case Names([name]):
             return Text(name)
         case Text(text) if wanted == form(Names([])):
@@ -125,7 +125,7 @@ def _squeeze(value: Value, wanted: str, right: Value | None) -> Value:
 
 def _transpose(value: Value, wanted: str, right: Value | None) -> Value:
     is_matrix = isinstance(value, Numbers) and len(value.shape) == 2
-    return plain(natural(value).T) if is_matrix else value
+    return plain(as_python(value).T) if is_matrix else value
 
 
 def _unwrap(value: Value, wanted: str, right: Value | None) -> Value:
@@ -161,12 +161,12 @@ def _repack(value: Value, wanted: str, right: Value | None) -> Value:
         case _ if form(value) == wanted:
             return value
         case Record(fields), _:
-            return gathered(list(fields.values()))
+            return as_sequence(list(fields.values()))
         case Table(cells=cells), _:
-            rows = [gathered(list(map(plain, row))) for row in zip(*cells, strict=True)]
-            return _squeeze(gathered(rows), wanted, right)
+            rows = [as_sequence(list(map(plain, row))) for row in zip(*cells, strict=True)]
+            return _squeeze(as_sequence(rows), wanted, right)
         case Numbers(shape=(height, width)), Table(columns) if width == len(columns) and height:
-            return Table(columns, [*range(height)], natural(value).T.tolist())
+            return Table(columns, [*range(height)], as_python(value).T.tolist())
     return value
 
 

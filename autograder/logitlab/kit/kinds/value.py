@@ -26,7 +26,7 @@ from ..plain_data.values import (
     Record,
     Stopped,
     Value,
-    natural,
+    as_python,
     without_labels,
 )
 from ..running.wire import read_value
@@ -150,7 +150,7 @@ class ValueJudge(VariableJudge):
                 )
         if not self.kind.form:
             return None
-        answer = natural(without_labels(value))
+        answer = as_python(without_labels(value))
         with warnings.catch_warnings(action="ignore"):
             fault = _authors_check(self.kind.form)(answer, student_id, self.work.folder)
         return Failure(_AS_ASKED, advice=printable(fault)) if fault else None

@@ -23,7 +23,7 @@ from ..plain_data.values import (
 )
 from ..suites.suite import Suite
 from ..suites.trial import Trial, ValueRunner
-from ..suites.verdict import Failure, conclude, named_mistake
+from ..suites.verdict import Failure, conclude, with_known_mistake
 from .arranging import Arrangement
 from .differences import differences, is_near
 from .outlines import columns_in, in_brief, outline
@@ -125,7 +125,7 @@ class Scorer:
         if len(alike) != 1:
             return failure
         [known] = (known for known in mistakes if known.id == alike[0])
-        return named_mistake(failure, known.id, known.hint)
+        return with_known_mistake(failure, known.id, known.hint)
 
     def _example(self, score: Score, at: int) -> tuple[str, ...]:
         """Return the lines that show how the variable at this position of `names` is wrong."""

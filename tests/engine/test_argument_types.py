@@ -14,7 +14,7 @@ from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.plain_data.arguments import decode, encode
 from logitlab.kit.plain_data.printing import as_code
 from logitlab.kit.suites.trial import Trial
-from logitlab.kit.suites.verdict import conclude
+from logitlab.kit.suites.verdict import find_failure
 
 KEYS = st.integers() | st.text(max_size=2) | st.tuples(st.booleans())
 LEAVES = st.one_of(
@@ -65,7 +65,7 @@ def failure_of(answer):
         return [equal(f(row, x), (*row, x)), has_type(f(row, x), tuple)]
 
     suite = draw_suite("append", exercise, seed=0)
-    return conclude(Trial(suite, LocalRunner({"append": answer}, "append", 3, []))).failure
+    return find_failure(Trial(suite, LocalRunner({"append": answer}, "append", 3, [])))
 
 
 def test_a_check_on_tuples_passes_the_right_answers_and_no_others():

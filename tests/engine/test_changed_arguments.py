@@ -7,7 +7,7 @@ from logitlab.authoring import Expression, Function, unchanged
 from logitlab.build.cases import draw_suite
 from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.suites.trial import Trial
-from logitlab.kit.suites.verdict import conclude
+from logitlab.kit.suites.verdict import find_failure
 from logitlab.support.errors import UserError
 
 IN_PLACE = """
@@ -51,9 +51,7 @@ def suite_watching(*names):
 )
 def test_only_a_change_to_a_named_argument_counts(names, statement, changed):
     answer = eval(f"lambda items, table, key, extra: ({statement})")
-    failure = conclude(
-        Trial(suite_watching(*names), LocalRunner({"f": answer}, "f", 3, []))
-    ).failure
+    failure = find_failure(Trial(suite_watching(*names), LocalRunner({"f": answer}, "f", 3, [])))
     assert (failure.example[-1].removeprefix("changed  ") if failure else "") == changed
 
 

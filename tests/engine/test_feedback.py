@@ -163,12 +163,12 @@ def test_a_replaced_prerequisite_brings_no_other_answer_along(hw1):
 
 
 def test_a_bug_of_ours_is_the_graders_fault_and_no_zero(hw1, monkeypatch):
-    real = suites.conclude
+    real = suites.find_failure
 
     def broken(trial, *rest):
         return 1 / 0 if trial.suite.name == "logit" else real(trial, *rest)
 
-    monkeypatch.setattr(suites, "conclude", broken)
+    monkeypatch.setattr(suites, "find_failure", broken)
     results = hw1.grade()
     assert results.pop("logit").fraction is None
     assert all(result.state == "passed" for result in results.values())

@@ -28,7 +28,7 @@ from logitlab.kit.plain_data.values import Raised, as_python, plain
 from logitlab.kit.suites.comparing import agree, claim_holds, evaluate, misfit
 from logitlab.kit.suites.suite import Known, Measured, Output, Part
 from logitlab.kit.suites.trial import Trial
-from logitlab.kit.suites.verdict import conclude
+from logitlab.kit.suites.verdict import find_failure
 
 LONG = int(os.environ.get("LOGITLAB_PLANTED", 0))
 QUICK = {
@@ -341,7 +341,7 @@ def test_each_statement_holds_on_all_the_cases_that_it_speaks_of(assignment, nam
             trial = Trial(suite, LocalRunner(answer.namespace, name, suite.seconds, []))
             if has_hidden:
                 trial.run_hidden()
-            if (failure := conclude(trial).failure) is None or trial.stopped:
+            if (failure := find_failure(trial)) is None or trial.stopped:
                 continue
             bench = LocalRunner(answer.namespace, name, suite_for_explaining(trial).seconds, [])
             failure = explain_failure(failure, trial, [answer.source], bench)

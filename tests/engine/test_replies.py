@@ -14,7 +14,7 @@ from logitlab.kit.plain_data import values
 from logitlab.kit.running.wire import MAX_REPLY_BYTES, BadReply, Reply, frame, read_reply
 from logitlab.kit.suites.suite import Suite
 from logitlab.kit.suites.trial import Trial
-from logitlab.kit.suites.verdict import conclude, failure_lines, guarded_example
+from logitlab.kit.suites.verdict import failure_lines, find_failure, guarded_example
 
 quick = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 SUITES = [
@@ -107,7 +107,7 @@ def test_made_up_values_are_judged_without_a_crash_and_fail(suite, outputs):
     trial = Trial(suite, Repeats(outputs))
     trial.run_hidden()
     assert not trial.passed[0]
-    failure = explain_failure(conclude(trial).failure, trial, [], trial.runner)
+    failure = explain_failure(find_failure(trial), trial, [], trial.runner)
     assert failure.cause != "form"
     assert all(line.isprintable() for line in failure_lines(failure))
     assert all(

@@ -10,7 +10,7 @@ from logitlab.kit.causes.explaining import can_be_explained, explain_failure, su
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.kit.judging.suites import SuiteJudge
 from logitlab.kit.running.run import FunctionRunner
-from logitlab.kit.suites.verdict import conclude
+from logitlab.kit.suites.verdict import find_failure
 
 
 def explain_all(
@@ -35,7 +35,7 @@ def explain_all(
             # The public failures come first, before the child has seen a hidden case.
             for name in (name for name in names if name in in_public):
                 trial, failure = judges[name].public_trial, results[name].public_failure
-                if failure and failure == conclude(trial).failure:
+                if failure and failure == find_failure(trial):
                     bench = FunctionRunner(run, suite_for_explaining(trial))
                     failure = explain_failure(failure, trial, judges[name].own_code, bench)
                     results[name] = replace(results[name], public_failure=failure)

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -144,6 +144,12 @@ class SubmissionGrader:
         return replace(result, syntax_errors=syntax_errors, identity=grading.identity)
 
 
+def _replaces(second: ExerciseResult, first: ExerciseResult) -> bool:
+    """Return whether the result of a run with every cell should take the place of the first."""
+    has_no_score = second.fraction is None
+    return second != first and (has_no_score or second.earned >= first.earned)
+
+
 class _Grading:
     """The grading of one document's automatic questions, with all that its steps share."""
 
@@ -159,8 +165,19 @@ class _Grading:
         self.identity = ""
         self.run: Run | None = None
 
-    def judge_all(self, *, whole_lesson: bool = False) -> None:
-        """Fills `results`. Without `whole_lesson`, the cells that seem unneeded are skipped."""
+    def judge_all(self) -> None:
+        """Fill `results`: first the scores, and then the causes of the failures."""
+        self._score(whole_lesson=False)
+        if self.run is None:
+            return
+        regraded = self._regrade_with_whole_lesson(self.run)
+        self._explain(self.results.keys() - regraded)
+
+    def _score(self, *, whole_lesson: bool) -> None:
+        """Run the notebook, and give a result to each question that has none yet.
+
+        Without `whole_lesson`, the lesson's cells that seem unneeded are skipped.
+        """
         if self._is_untouched():
             for q in self._open_questions():
                 self.results[q.name] = ExerciseResult(q.name, "not started", q.points)
@@ -185,13 +202,13 @@ class _Grading:
                 self.results[question.name] = with_concerns(
                     result, self.later, self.document, self.grader.key
                 )
-        if self.grader.explains:
-            self._explain()
         self.grader.seconds_in_student_code += self.run.job.seconds_in_student_code
-        self._try_whole_lesson(self.run)
 
-    def _try_whole_lesson(self, run: Run) -> None:
-        """No point is lost on a shortened run, since a cell can matter without setting a name."""
+    def _regrade_with_whole_lesson(self, run: Run) -> list[str]:
+        """Grade again, with every cell, each answer that may have lost points to a skipped one.
+
+        A cell can matter without setting a name. Return the questions whose results have changed.
+        """
         doubted = [
             name
             for name, judge in self.public.judges.items()
@@ -201,22 +218,24 @@ class _Grading:
             and judge.may_need_skipped_cells(run.job.skipped, self.document.verdicts)
         ]
         if not doubted:
-            return
+            return []
         whole = _Grading(self.grader, self.document, self.questions)
         whole.results = {n: r for n, r in self.results.items() if n not in doubted}
-        whole.judge_all(whole_lesson=True)
-        for name in doubted:
-            if whole.results[name].fraction is None or (
-                whole.results[name].earned >= self.results[name].earned
-            ):
-                self.results[name] = whole.results[name]
+        whole._score(whole_lesson=True)
+        changed = [name for name in doubted if _replaces(whole.results[name], self.results[name])]
+        if whole.run:
+            whole._explain(changed)
+        self.results |= {name: whole.results[name] for name in changed}
+        return changed
 
-    def _explain(self) -> None:
-        """Adds causes to the failures. No score depends on them, so a fault here changes none."""
+    def _explain(self, names: Collection[str]) -> None:
+        """Add causes to these questions' failures. A fault here changes no score."""
+        if not self.grader.explains:
+            return
         judges = {
             name: judge.suite_judge
             for name, judge in self.public.judges.items()
-            if judge.suite_judge and self.results[name].checks
+            if name in names and judge.suite_judge and self.results[name].checks
         }
         alone = [name for name in judges if not self.prerequisites[name].wrong]
         early = alone if self.grader.is_shown_early else []

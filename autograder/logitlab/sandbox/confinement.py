@@ -169,7 +169,8 @@ def _system_call_filter() -> seccompy.Filter | None:
 
 def _address_space() -> int:
     """Return the bytes of virtual memory that this process has now."""
-    return int(Path("/proc/self/statm").read_text("ascii").split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm", "rb") as sizes:  # as text, each child would import a codec
+        return int(sizes.read().split()[0]) * resource.getpagesize()
 
 
 def _set_limits(memory_bytes: int) -> None:

@@ -31,6 +31,7 @@ class ForkServer:
 
     def __init__(self, private: Sequence[Path], memory_mb: int, must_confine: bool) -> None:
         self.scratch = Scratch()
+        self._is_ending_child = False
         try:
             self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -51,9 +52,25 @@ class ForkServer:
 
         Raises `MachineFault` if the server has stopped.
         """
-        message = b""
         with suppress(ConnectionError):
             socket.send_fds(self.control, [request], descriptors)
+        return self._answer()
+
+    def end_child(self) -> None:
+        """Have the child killed, without waiting for that. See `wait_until_childless`."""
+        with suppress(ConnectionError):
+            self.control.send(END)
+        self._is_ending_child = True
+
+    def wait_until_childless(self) -> None:
+        """Wait until the last child is dead, so that it cannot see the next one's files."""
+        if self._is_ending_child:
+            self._is_ending_child = False
+            with suppress(MachineFault):  # its work is done, whatever has become of the server
+                self._answer()
+
+    def _answer(self) -> int:
+        message = b""
         with suppress(ConnectionError):
             message = self.control.recv(1024)
         if message and not message.startswith(FAULT):
@@ -73,7 +90,10 @@ class ForkServer:
     def fork(
         self, libraries: Sequence[str], files: Mapping[str, bytes], deadline: float
     ) -> "ForkedChild":
-        """Return a new child with these libraries loaded, and only these files in its folder."""
+        """Return a new child with these libraries loaded, and only these files in its folder.
+
+        Call `wait_until_childless` first.
+        """
         self.scratch.reset(files)
         wire, their_wire = socket.socketpair()
         channel, their_channel = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -186,20 +206,18 @@ class ForkedChild:
         return self._cpu > self._cpu_limit or self._asleep > self._sleep_limit
 
     def end(self) -> None:
-        """End the child, and wait until it is dead, so that it cannot see the next one's files."""
-        with suppress(MachineFault):  # its work is done, whatever has become of the server
-            self._end(END)
-
-    def _end(self, request: bytes) -> int:
+        """End the child."""
         with self.wire, self.channel:
-            return self.server.ask(request)
+            self.server.end_child()
 
     def cause_of_death(self) -> Literal["time", "crash"]:
         """End the child, and return why it had stopped answering.
 
         Raises `MachineFault` if that was not its own doing.
         """
-        was_overdue, status = self._is_overdue, self._end(WHY)
+        was_overdue = self._is_overdue
+        with self.wire, self.channel:
+            status = self.server.ask(WHY)
         raise_if_killed(status)
         if status == SET_UP_FAILED:
             raise MachineFault("The process that runs answers could not be set up.")

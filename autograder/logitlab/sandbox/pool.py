@@ -41,8 +41,10 @@ class Sandbox:
         """Return a new child. Start the fork server first, if none is running."""
         if not can_fork():
             return SpawnedChild(libraries, files)
-        if self._server and self._server.process.returncode is not None:
-            self.close()
+        if self._server:
+            self._server.wait_until_childless()
+            if self._server.process.returncode is not None:
+                self.close()
         self._server = self._server or ForkServer(self.private, self.memory_mb, self.must_confine)
         return self._server.fork(libraries, files, self.deadline)
 

@@ -16,6 +16,7 @@ from contextlib import (
     redirect_stdout,
     suppress,
 )
+from functools import partial
 from importlib import import_module
 from io import TextIOBase
 from types import BuiltinMethodType, FrameType, FunctionType, MethodType
@@ -139,6 +140,8 @@ class Caller:
         Return one value for each call, or fewer if the last is `Stopped`.
         """
         outputs: list[Value] = []
+        is_varied = variation != Variation()
+        call = partial(self._varied_call, variation=variation) if is_varied else self._call
         used_before_call, half = 0.0, clock.seconds / 2
         with warnings.catch_warnings(record=True) as caught:
             for category in _OUTDATED:
@@ -147,7 +150,7 @@ class Caller:
                 with banned(forbidden, self.namespace), clock.running():
                     for arguments in batch:
                         used_before_call = clock.used
-                        outputs.append(self._varied_call(name, arguments, variation))
+                        outputs.append(call(name, arguments))
                         self.after_call()
             except OutOfTime:
                 stop = Stopped("time", by_this_call=used_before_call < half)
@@ -159,8 +162,6 @@ class Caller:
 
     def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
         """Make one call, under whatever the variation asks for."""
-        if variation == Variation():
-            return self._call(name, arguments)
         errors: Any = "raise" if variation.is_strict else "ignore"
         try:
             with (

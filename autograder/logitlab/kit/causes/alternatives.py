@@ -44,14 +44,16 @@ def _copy_with(node: Any, **fields: object) -> Any:
     return changed
 
 
-def _fill_in(template: str, node: ast.expr) -> ast.expr:
-    """Return the template as an expression, with the node in place of each X."""
-    return _parse_at(node, template.replace("X", f"({ast.unparse(node)})"))
+def _fill_in(templates: list[str], node: ast.expr) -> list[ast.expr]:
+    """Return each template as an expression, with the node in place of each X."""
+    code = f"({ast.unparse(node)})"
+    return [_parse_at(node, template.replace("X", code)) for template in templates]
 
 
 def _parse_at(node: ast.expr, code: str) -> ast.expr:
     """Parse an expression, and give it the line number of the node that it will replace."""
-    return ast.increment_lineno(ast.parse(code, mode="eval").body, node.lineno - 1)
+    blank_lines = "\n" * (node.lineno - 1)
+    return ast.parse(blank_lines + code, mode="eval").body
 
 
 def _similar_operators(operator: ast.AST) -> list[Any]:
@@ -71,7 +73,7 @@ def other_expressions(
     """Yield expressions to put in the node's place, each after its rank.
 
     `names` are the function's local names. `is_value` is false for a string, a module and what is
-    function_suite: no variable replaces those, and no step is added to them.
+    called: no variable replaces those, and no step is added to them.
     """
     is_target = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
     if is_target:
@@ -87,11 +89,11 @@ def other_expressions(
     if not is_value or isinstance(node, ast.Slice | ast.Starred | ast.FormattedValue | ast.Tuple):
         return
     if isinstance(node, ast.Compare | ast.BoolOp):
-        yield LIKELY, _fill_in("not X", node)
+        yield from ((LIKELY, negated) for negated in _fill_in(["not X"], node))
     elif isinstance(node, ast.Constant):
         yield from ((LESS_LIKELY, ast.Name(name, ast.Load())) for name in names)
     else:
-        yield from ((LESS_LIKELY, _fill_in(wrapper, node)) for wrapper in _WRAPPERS)
+        yield from ((LESS_LIKELY, wrapped) for wrapped in _fill_in(_WRAPPERS, node))
 
 
 def edits_with_sizes(node: ast.expr, arguments: list[str]) -> Iterator[tuple[int, ast.expr]]:
@@ -119,8 +121,8 @@ def _likely_expressions(node: ast.expr, names: list[str]) -> Iterator[ast.expr]:
             yield ast.Constant(not truth)
         case ast.Constant(int(n) | float(n)):
             for other in (n + 1, n - 1, -n, 0, 1, 2, 0.5, n * 100, n / 1e6):
-                yield _fill_in(repr(other), node)
-            yield from (_fill_in(f"{sign}float('inf')", node) for sign in ("", "-"))
+                yield _parse_at(node, repr(other))
+            yield from (_parse_at(node, f"{sign}float('inf')") for sign in ("", "-"))
         case ast.UnaryOp(_, operand):
             yield operand
             if isinstance(operand, ast.Constant):

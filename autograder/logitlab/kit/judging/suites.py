@@ -11,7 +11,7 @@ from ..plain_data.printing import show
 from ..plain_data.values import Raised
 from ..suites.suite import Suite
 from ..suites.trial import Attempt, Runner, Trial, observe
-from ..suites.verdict import Failure, conclude, guarded_example
+from ..suites.verdict import Failure, find_failure, guarded_example
 from .results import CheckResult, ExerciseResult
 from .work import Key
 
@@ -139,7 +139,7 @@ class SuiteJudge:
         `make_runner` is None if the run held a model answer. The function's output could spell that
         out, so the example is then mostly hidden.
         """
-        failure = conclude(trial, self._shrinker(make_runner) if make_runner else None).failure
+        failure = find_failure(trial, self._shrinker(make_runner) if make_runner else None)
         if failure and not make_runner:
             attempt = trial.first_failed_attempt(trial.first_failed or 0)
             example = guarded_example(trial, attempt, self.own_code) if failure.example else ()

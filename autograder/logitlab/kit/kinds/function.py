@@ -21,7 +21,7 @@ from ..source.statements import Statement
 from ..suites.comparing import first_difference
 from ..suites.suite import Suite
 from ..suites.trial import Trial
-from ..suites.verdict import Failure, conclude
+from ..suites.verdict import Failure, find_failure
 from .base import Automatic
 
 _VISIBLE_DIFFERENCE = 0.01  # between two curves, as a share of the expected one's height
@@ -86,7 +86,7 @@ class FunctionJudge(Judge):
         is_started = place.read(self.question) != NOT_STARTED
         self._trial = trial = Trial(self.suite, place.runner(self.suite))
         if is_started:
-            self._failures.append(conclude(trial).failure)
+            self._failures.append(find_failure(trial))
         self._has_hung |= bool(trial.time_outs) and not trial.has_returned
         return is_started
 

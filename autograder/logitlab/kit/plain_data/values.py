@@ -37,6 +37,8 @@ class Numbers(Plain, frozen=True):
     def __post_init__(self) -> None:
         if not self.shape and len(self.values) == 1:  # by far the commonest
             return
+        if self.shape == (len(self.values),):  # the next commonest
+            return
         sizes = (0 <= size <= MAX_ENTRIES_OF_A_VARIABLE for size in self.shape)
         sizes_are_sane = len(self.shape) <= 32 and all(sizes)
         if not sizes_are_sane or math.prod(self.shape) != len(self.values):
@@ -288,7 +290,7 @@ def _cells_of_a_variable(column: Any) -> list[float | str]:
         if not isinstance(value, str) and isinstance(cells[at], str):
             if (cell := as_cell(value)) is not None:
                 cells[at] = cell
-            elif (entries := collection_as_whole_text(value)) is not None:
+            elif (entries := collection_as_text(value)) is not None:
                 cells[at] = _whole_text(entries)
     return cells
 

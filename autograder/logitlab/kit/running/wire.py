@@ -111,7 +111,9 @@ def read_value(packed: bytes) -> Value | None:
 def _is_too_deep(level: list[Value]) -> bool:
     for _ in range(MAX_NESTING):
         level = [inner for value in level for inner in _children(value)]
-    return bool(level)
+        if not level:
+            return False
+    return True
 
 
 def _children(value: Value) -> Iterable[Value]:

@@ -61,9 +61,7 @@ class Statement:
     binds_unknown_names: bool = False  # as `exec`, `%run` and `import *` do
     uses_unknown_names: bool = False  # as `eval` and `_` do
     always_binds: bool = False  # so that what the names meant before no longer matters
-    holds_function: bool = (
-        False  # it holds a function, which looks its names up only when it is called
-    )
+    holds_function: bool = False  # a function looks its names up only when it is called
     is_definition: bool = False  # it is a `def`
     alias_of: str = ""  # `old`, in a statement such as `new = old`
     is_stub: bool = False  # it is still to be filled in, as `answer = ...` is

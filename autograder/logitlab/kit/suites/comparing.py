@@ -39,9 +39,10 @@ ROUGH_TOLERANCE = (
 
 def claim_holds(case: Case, outputs: Sequence[Value]) -> bool:
     """Return whether the outputs of a case's calls make its claim true."""
-    is_plain = type(case.left) is Output and type(case.right) is Known and len(outputs) == 1
-    if is_plain and case.relation == "equal to":  # by far the commonest; agreeing implies the form
-        return agree(outputs[0], evaluate(case.right, outputs), case.rtol, case.atol)
+    is_one_output = type(case.left) is Output and len(outputs) == 1
+    if is_one_output and type(case.right) is Known and case.relation == "equal to":
+        # By far the commonest. Values that agree have the same form.
+        return agree(outputs[0], case.right.value, case.rtol, case.atol)
     if first_wrong_form(case, outputs) is not None:
         return False
     left, right = evaluate(case.left, outputs), evaluate(case.right, outputs)

@@ -47,26 +47,20 @@ class Failure(Struct, frozen=True):
     reasons: tuple[Reason, ...] = ()  # each statement that the advice makes about the answer
 
 
-class Verdict(Struct, frozen=True):
-    """The outcome of a trial. It has no failure if every check passed."""
-
-    failure: Failure | None = None
-
-
-def conclude(
+def find_failure(
     trial: Trial,
     shrink: Callable[[int, Attempt], Attempt] | None = None,
     *,
     shows_expected: bool = True,
-) -> Verdict:
-    """Return the verdict on a trial: its first failed check, with an example and advice.
+) -> Failure | None:
+    """Return the trial's first failed check, with an example and advice, or None if all passed.
 
     The advice names a known mistake, or a way to mend the result's shape, if one fits. `shrink`
     makes the example smaller. This also tries the trial's remaining cases, and sets its `shown`.
     """
     failed = trial.first_failed
     if failed is None:
-        return Verdict()
+        return None
     trial.run_remaining_cases()
     suite = trial.suite
     check = suite.checks[failed]
@@ -80,11 +74,11 @@ def conclude(
         failure = _with_reason(failure, reason)
     elif fix := find_shape_fix(trial):
         reason = form_reason(trial, fix)
-        return Verdict(replace(failure, advice=reason.words, cause="form", reasons=(reason,)))
+        return replace(failure, advice=reason.words, cause="form", reasons=(reason,))
     is_sure_of_mistake = failure.mistake and failure.reasons[0].id != "likeness"
     sure_match = match if is_sure_of_mistake else None
     others = _other_failures(trial, failed, sure_match) if suite.parameters else ()
-    return Verdict(replace(failure, others=tuple(islice(others, MAX_OTHERS))))
+    return replace(failure, others=tuple(islice(others, MAX_OTHERS)))
 
 
 def _with_reason(failure: Failure, reason: Reason) -> Failure:

@@ -23,7 +23,7 @@ from ..plain_data.values import (
 )
 from ..suites.suite import Suite
 from ..suites.trial import Trial, ValueRunner
-from ..suites.verdict import Failure, conclude, with_known_mistake
+from ..suites.verdict import Failure, find_failure, with_known_mistake
 from .arranging import Arrangement
 from .differences import differences, is_near
 from .outlines import columns_in, in_brief, outline
@@ -115,7 +115,7 @@ class Scorer:
             trial = self._run_checks(
                 score.value, self.right.with_mistakes(self._authors_suite, values)
             )
-            failure = conclude(trial, shows_expected=not self.is_private).failure
+            failure = find_failure(trial, shows_expected=not self.is_private)
             assert failure
             return failure
         failure = Failure(scored[wrong[0]].title, self._example(score, wrong[0]))

@@ -176,6 +176,7 @@ class Student:
         self._reference = reference
 
     def __call__(self, *values: object, **keywords: object) -> Returned:
+        """Record a call with these arguments, and return a stand-in for its result."""
         encoded = arguments.encode([list(values), keywords])
         copies, named_copies = arguments.decode(encoded)  # which the reference may change
         expected = self._reference(*copies, **named_copies)

@@ -20,7 +20,7 @@ from logitlab.support.errors import UserError
 
 @dataclass(frozen=True)
 class LessonQuestion:
-    """What an exercise may ask about its question in the lesson. It implements `Asked`."""
+    """What an exercise may ask about its question in the lesson. It implements `LessonView`."""
 
     name: str
     lesson: Lesson

@@ -11,7 +11,7 @@ from logitlab.render.markdown import render_answer, render_html_output
 from logitlab.render.pictures import Unshown, data_uri
 from logitlab.render.pieces import Piece
 
-PictureSource = Callable[[str], bytes | Unshown]  # gives a `lightened` picture by its digest
+PictureSource = Callable[[str], bytes | Unshown]  # gives a `shrink_for_page` picture by its digest
 
 _TEMPLATES = {  # by the kind of part
     "code": Markup("<pre>{}</pre>"),

@@ -4,7 +4,7 @@
 wrong form. `suites/verdict.py` asks both while it words a failure. Of all this package, only
 `forms.py` bears on a score.
 
-The other files look for general causes, which need no catalogue. Start reading at `explained` in
+The other files look for general causes, which need no catalogue. Start at `explain_failure` in
 `explaining.py`, which tries them in order. Each finding is a `Reason` (`reasons.py`), and says only
 what was seen on the cases, since a false explanation is worse than none.
 

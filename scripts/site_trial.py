@@ -66,7 +66,7 @@ def secret_texts():
                     found[line] = "model line"
         for question in bank_of(name).questions:  # as a page would have them, without Markdown
             prose = [] if question.is_automatic else [question.model_answer]
-            for text in [*prose, *question.judged_by.solution_notes()]:
+            for text in [*prose, *(note.text for note in question.judged_by.solution_notes())]:
                 for sentence in re.split(r"(?<=[.?])\s", words_of(render_markdown(text))):
                     is_told = squeezed(sentence) in squeezed(
                         words_of(render_markdown(question.prompt))

@@ -31,8 +31,7 @@ def load_exercise(folder: Path, name: str) -> Exercise:
         raise UserError(f"The question {name} has no checks. Write {file}.")
     exercise = import_exercise(file)
     if not isinstance(exercise, Exercise):
-        kinds = "Function, Value, Number, Personal, Choice or Written"
-        raise UserError(f"{file} must set `exercise` to a {kinds}.")
+        raise UserError(f"{file} must set `exercise` to a kind of question, such as a Function.")
     return exercise
 
 

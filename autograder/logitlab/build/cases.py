@@ -139,7 +139,7 @@ def _drawn_cases(
 ) -> list[Case]:
     """Return the cases of `count` distinct inputs that are not in `taken`, the smallest first.
 
-    If `count` is None, up to `USUAL_COUNT` are drawn, and one is enough.
+    If `count` is None, up to `USUAL_COUNT` are drawn, and it fails only if none can be.
     """
     if count == 0 or (count is None and spec.cases is None):
         return []

@@ -90,7 +90,7 @@ def hint(
         question = hints.with_edit_hints(question, failure)
     if workspace and step is None:
         hints.show_hints(
-            question, hints.count_next_hint(workspace, assignment, question), "run this again"
+            question, hints.record_hint_seen(workspace, assignment, question), "run this again"
         )
     else:
         step = step or 1

@@ -84,7 +84,7 @@ class LessonText:
         Comments count only below the question.
         """
         source = without_handout_lines(cell.source).strip()
-        if is_only_comments(source):  # so any output is the grader's
+        if is_only_comments(source):  # none of the student's code is left, so drop the output
             is_own = is_below_question and self._own_part(source)
             return OwnCell(NotebookCell(cell.place, "code", source)) if is_own else None
         origin = self.code.origin(source)

@@ -16,13 +16,13 @@ from logitlab.kit.suites.verdict import find_failure
 def explain_all(
     results: dict[str, ExerciseResult],
     judges: Mapping[str, SuiteJudge],
-    in_public: Collection[str],
+    needing_public_cause: Collection[str],
     later: LaterRuns,
 ) -> None:
     """Add a cause to each failure in `results`, where one can be found.
 
-    Answers that need the same model answers in place share one run. Those `in_public` also get a
-    cause for their public failure, from the public cases alone.
+    Answers that need the same model answers in place share one run. Those `needing_public_cause`
+    also get a cause for their public failure, from the public cases alone.
     """
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for name, judge in judges.items():
@@ -33,7 +33,7 @@ def explain_all(
         with later.at_end_again(names, replaced) as run:
             run.go_to(len(run.job.steps))
             # The public failures come first, before the child has seen a hidden case.
-            for name in (name for name in names if name in in_public):
+            for name in (name for name in names if name in needing_public_cause):
                 trial, failure = judges[name].public_trial, results[name].public_failure
                 if failure and failure == find_failure(trial):
                     bench = FunctionRunner(run, suite_for_explaining(trial))
@@ -44,6 +44,6 @@ def explain_all(
                     trial, code = judges[name].trial, judges[name].own_code
                     bench = FunctionRunner(run, suite_for_explaining(trial))
                     failure = explain_failure(
-                        failure, trial, code, bench, is_guarded=bool(replaced)
+                        failure, trial, code, bench, has_model_answer=bool(replaced)
                     )
                     results[name] = replace(results[name], failure=failure)

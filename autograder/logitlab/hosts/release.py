@@ -150,16 +150,16 @@ def _back_up_earlier_release(out: Path, new: bytes) -> Path | None:
 def _advice_on_settings(policy: Policy, bank: Bank) -> Iterator[str]:
     """Yield what the instructor should know of course.toml, or should set on Gradescope."""
     settings = policy.for_assignment(bank.assignment).settings
-    if unpaid := [name for name in bank.points if settings.points.get(name) == 0]:
-        yield f"In the handout, for no points: {', '.join(unpaid)}. To drop one, use `leave_out`."
+    if unscored := [name for name in bank.points if settings.points.get(name) == 0]:
+        yield f"In the handout, for no points: {', '.join(unscored)}. To drop one, use `leave_out`."
     yield from python_notices(bank)
     if not policy.seed:
         yield "With seed 0, the hidden cases are the public ones. Set a `seed` in course.toml."
-    if beyond := list(
+    if not_applied := list(
         _settings_gradescope_cannot_apply(policy.for_assignment(bank.assignment), bank)
     ):
         yield "Gradescope cannot apply these. For them, give its export to `logitlab grade`:"
-        yield from (f"  {line}" for line in beyond)
+        yield from (f"  {line}" for line in not_applied)
     if policy.limits.time_factor > 1:
         minutes = min(DEFAULT_MINUTES * policy.limits.time_factor, MAX_MINUTES)
         yield f"Set Gradescope's timeout to at least {minutes:g} minutes. It allows {MAX_MINUTES}."

@@ -75,7 +75,10 @@ class Grader:
         self._drills.mastery()
 
     def export(self, notebook: str | None = None) -> Feedback | None:
-        """Zips the saved notebook. Name its file only if the wrong one is picked."""
+        """Save and zip the notebook for handing in, and run its public checks from the top.
+
+        Name its file only if the wrong one is picked.
+        """
         from .handing_in.export import export
 
         with warnings.catch_warnings(action="ignore"):  # the student may have made them errors

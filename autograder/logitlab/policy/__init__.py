@@ -3,7 +3,7 @@
 settings.py lists the file's keys, and load.py reads it into a `Policy` (course.py). A policy gives
 the `Rules` of one assignment (rules.py), which turn scores into a `Grade`. Start there. entries.py
 picks the extensions and overrides that apply to one student, and lateness.py counts their late
-days. holds.py has the reasons why a grade can wait, and says how to add one.
+days. holds.py has the reasons why a grade can wait.
 
 This package imports only `support`, and knows nothing of a class's folder. So `classroom` and the
 Gradescope autograder in `hosts` work out totals with the same code.

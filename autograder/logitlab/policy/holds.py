@@ -1,14 +1,6 @@
 """Holds: the reasons why a grade waits for a person, and how each can be settled.
 
-To add a kind of hold:
-
-1. Add a member to `Code`. By default it keeps the grade back, and is listed for each student that
-   has it. To change that, also put it into one of the four sets below the class.
-2. Yield a `Hold` with that code in `classroom/grades/holding.py`, which decides the holds of each
-   grade. Give it a `subject` if `grade --confirm` should be able to settle it.
-3. Describe it in the docs. "When a grade is held back" in docs/regrading.md is the summary.
-
-The terminal, the report, grades.csv and `--confirm` then need no change.
+classroom/grades/__init__.py says how to add a kind of hold.
 """
 
 from collections.abc import Sequence
@@ -62,7 +54,7 @@ class Code(StrEnum):
 
 
 # While a grade has one of these, its late penalty is not known.
-ABOUT_LATENESS = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
+PENALTY_UNKNOWN = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
 # These let the grade go out.
 _NOT_BLOCKING = {Code.BLANK, Code.SHARED_ID, Code.SUPPLIED_FILE, Code.LOOK}
 # These are listed once for the class, and `--confirm` takes their code instead of a student's key.

@@ -28,7 +28,7 @@ _MOVE_PYTHON = (
 )
 
 
-class Gap(NamedTuple):
+class ConfinementGap(NamedTuple):
     """Why student code cannot be confined."""
 
     reasons: list[str]
@@ -46,13 +46,13 @@ def require_confinement(sandbox: Sandbox) -> None:
         raise UserError(gap.sentence)
 
 
-def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
+def gap_in_confinement(sandbox: Sandbox) -> ConfinementGap | None:
     """Return why the sandbox does not confine, or None if it does.
 
     It confines if a child can do nothing that it must not, and can still read its libraries.
     """
     if not can_fork():
-        return Gap(["only Linux has the means"])
+        return ConfinementGap(["only Linux has the means"])
     samples = {str(file): path for path in sandbox.private if (file := _a_file_in(path))}
     found = _probe(sandbox, list(samples))
     if not found:
@@ -61,11 +61,13 @@ def gap_in_confinement(sandbox: Sandbox) -> Gap | None:
     others = [name for name in found if name not in samples]
     reasons = [f"it could read {path}" for path in open_paths] + [_REASONS[name] for name in others]
     if {"libraries", "crash"} & set(others):
-        return Gap(reasons, _MOVE_PYTHON)
+        return ConfinementGap(reasons, _MOVE_PYTHON)
     if os.geteuid() == 0 and not others:  # without Landlock, only file modes keep `nobody` out
         command = " ".join(["chmod", "o-rwx", *map(quote_for_shell, open_paths)])
-        return Gap(reasons, f"close these to other users, like all else that is private: {command}")
-    return Gap(reasons)
+        return ConfinementGap(
+            reasons, f"close these to other users, like all else that is private: {command}"
+        )
+    return ConfinementGap(reasons)
 
 
 def _probe(sandbox: Sandbox, secrets: list[str]) -> list[str]:

@@ -9,9 +9,11 @@ To add the gradebook layout of another LMS:
 1. Write a module in exports/ that defines a `LAYOUT`. exports/blackboard.py is a short one to copy.
 2. Add it to `_LAYOUTS` in exports/__init__.py.
 
-Finding the column and writing the file to upload then need no change. To test it, add a builder to
-`BUILDERS` in tests/lms_gradebooks.py, and a case to `imported` there. One test pairs each builder
-with the download of the same name in tests/lms_downloads.py. Describe it in docs/gradebooks.md.
+Finding the column and writing the file to upload then need no change, if the export gives each
+column's maximum. `column_scale` in gradebook.py refuses a column without one. To test it, add a
+builder to `BUILDERS` in tests/lms_gradebooks.py, and a case to `imported` there. That enrols it in
+the tests of tests/classroom/test_gradebook.py, and pairs it with the download of the same name in
+tests/lms_downloads.py. Describe it in docs/gradebooks.md.
 For the layout of a download of students' work, see intake/__init__.py.
 """
 

@@ -118,7 +118,7 @@ def encode_upload(export: Export, column: Column, grades: Mapping[int, float | s
     The file has no other students and no other assignments. So importing it cannot blank their
     grades, or put them back to older values.
     """
-    copied = [*export.columns_before, column.index, *export.columns_after]
+    copied = [*export.columns_before_grade, column.index, *export.columns_after]
 
     def line(number: int, points: float | str) -> list[str]:
         cells = [

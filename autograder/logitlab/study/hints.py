@@ -42,7 +42,7 @@ def find_question(typed: str, within: str | None = None) -> tuple[str, Question]
     return assignment, next(q for q in bank_of(assignment).questions if q.name == name)
 
 
-def count_next_hint(workspace: Workspace, assignment: str, question: Question) -> int:
+def record_hint_seen(workspace: Workspace, assignment: str, question: Question) -> int:
     """Record that one more of the question's hints has been seen, and return how many have."""
     state, key = workspace.read_state(), f"{assignment}/{question.name}"
     seen = max(state.hints_seen.get(key, 0), 0)  # the file may have been edited by hand

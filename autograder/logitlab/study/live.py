@@ -54,8 +54,10 @@ class LiveAnswers:
         bench = self._kernel_with_models(suite_judge.followed_through).runner(
             suite_for_explaining(trial)
         )
-        is_guarded = bool(suite_judge.followed_through)
-        failure = explain_failure(result.failure, trial, sources, bench, is_guarded=is_guarded)
+        has_model_answer = bool(suite_judge.followed_through)
+        failure = explain_failure(
+            result.failure, trial, sources, bench, has_model_answer=has_model_answer
+        )
         return replace(result, failure=failure)
 
     def _prerequisites(self, question: Question, judge: Judge) -> Prerequisites:

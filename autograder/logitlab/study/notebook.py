@@ -21,7 +21,7 @@ from logitlab.render.text import as_feedback
 from logitlab.study.checking import bank_of
 from logitlab.study.drills import open_practice
 from logitlab.study.editions import result_if_rewritten
-from logitlab.study.hints import count_next_hint, normalise_name, show_hints, with_edit_hints
+from logitlab.study.hints import normalise_name, record_hint_seen, show_hints, with_edit_hints
 from logitlab.study.live import LiveAnswers
 from logitlab.study.script_form import with_script_statements
 from logitlab.study.self_marking import mark_own_answer, note_solution_seen, show_how_to_mark
@@ -94,7 +94,7 @@ class Tutor(Grader):
         self._hints_seen[question.name] += 1
         count = self._hints_seen[question.name]
         if self._workspace:
-            count = count_next_hint(self._workspace, self._bank.assignment, question)
+            count = record_hint_seen(self._workspace, self._bank.assignment, question)
         show_hints(question, count, "run this again", self._solution_command(question))
         return None
 

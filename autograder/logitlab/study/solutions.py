@@ -7,7 +7,7 @@ from logitlab.study.terminal import say
 from logitlab.study.workspace import assignments
 from logitlab.support.errors import UserError
 
-_STYLE_OF_MARK = {"✓": "green", "✗": "red"}  # by which a choice's notes tell right from wrong
+_STYLE_OF_NOTE = {True: "green", False: "red", None: ""}  # by its `is_right`
 
 
 def show_solution(assignment: str, question: Question) -> None:
@@ -24,8 +24,8 @@ def show_solution(assignment: str, question: Question) -> None:
     say(question.model_answer, verbatim=True)
     if notes := question.judged_by.solution_notes():
         say()
-    for line in notes:
-        say(line, _STYLE_OF_MARK.get(line[:1], ""))
+    for note in notes:
+        say(note.text, _STYLE_OF_NOTE[note.is_right])
 
 
 def show_ungraded_code(typed: str, within: str | None = None) -> bool:

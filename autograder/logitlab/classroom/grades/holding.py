@@ -349,7 +349,10 @@ def _unmatched_uploads(accounts: Accounts) -> dict[Person | None, str]:
 
 
 def _may_have_unknown_ids(account: Account) -> bool:
-    """Return whether this work's student may have ids that no export has shown yet."""
+    """Return whether this work's student may have ids that no export has shown yet.
+
+    An entry of course.toml that matches nobody could then be theirs.
+    """
     person, handin = account.person, account.handin
     if person is None or handin is None or not handin.student.may_have_more_ids:
         return False

@@ -41,8 +41,8 @@ def record_sent_grades(
 def refresh_sent_grades(state: ClassState, standings: Iterable[Standing]) -> None:
     """Update each sent grade's parts and facts to those of the present grade, if that is final.
 
-    The total that went out stays. This uses up a fact that has lowered nothing, so that it cannot
-    account for a later fall.
+    The total that went out stays. The present overrides, marks and times are put on record, so
+    that none of them can excuse a later fall of the grade.
     """
     records = {record.key: record for record in state.returned}
     for standing in standings:

@@ -13,7 +13,7 @@ from logitlab.grading.results import Result
 from logitlab.kit.judging.results import ExerciseResult
 from logitlab.policy import Grade, Rules
 from logitlab.policy.entries import TOTAL
-from logitlab.policy.holds import ABOUT_LATENESS, Code, Hold
+from logitlab.policy.holds import PENALTY_UNKNOWN, Code, Hold
 from logitlab.sheets import Marking
 
 NOT_SUBMITTED = "not submitted"
@@ -167,7 +167,7 @@ class Standing:
             *self._notes_on_revision(),
             *self._notes_on_lateness(),
         ]
-        if any(hold.code in ABOUT_LATENESS for hold in self.holds):
+        if any(hold.code in PENALTY_UNKNOWN for hold in self.holds):
             lines.append(
                 "Your instructor has yet to settle whether any late day counts here, so a penalty "
                 "may still come off this total."

@@ -61,18 +61,18 @@ class AnswerId(NamedTuple):
 
 def read_allocation(folder: ClassFolder) -> Allocation:
     """Read who marks what. Without deal.json, that is taken from any pages of version 0.2.0."""
-    if not folder.deal.exists():
+    if not folder.allocation_file.exists():
         return _from_old_pages(folder)
     if_damaged = (
         "Restore it from a backup. Or read all the markers' sheets and delete it, and the unmarked "
         "answers are dealt afresh."
     )
-    return read_stored(folder.deal, Allocation, FORMAT, if_damaged)
+    return read_stored(folder.allocation_file, Allocation, FORMAT, if_damaged)
 
 
 def save_allocation(folder: ClassFolder, allocation: Allocation) -> None:
     """Write state/deal.json."""
-    write_atomically(folder.deal, json.encode(allocation))
+    write_atomically(folder.allocation_file, json.encode(allocation))
 
 
 def split_among_markers(

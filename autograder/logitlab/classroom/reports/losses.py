@@ -165,12 +165,11 @@ def _summary(result: ExerciseResult | None) -> FaultSummary:
     """Return the part of a student's feedback that best shows what is wrong."""
     if not (result and (failure := result.failure)):
         return FaultSummary()
-    first_line, _, later_lines = failure.advice.partition("\n")
     blamed = (failure.line,) if failure.line else ()
-    if failure.mistake:  # the first line only says that the mistake is a known one
-        return FaultSummary(_statements_in(later_lines))
+    if failure.mistake:
+        return FaultSummary(_statements_in(failure.hint or failure.advice))
     if _has_general_cause(failure):
-        return FaultSummary(first_line, blamed)
+        return FaultSummary(failure.advice.partition("\n")[0], blamed)  # one line is room enough
     if failure.cause == "crash":  # the error and its place, without the call
         return FaultSummary(lines=failure.example[-2:] or blamed)
     if lines := blamed or failure.example[-3:]:

@@ -65,6 +65,7 @@ def _answers(standing: Standing) -> dict[str, str]:
     """Return the student's code or written text for each question."""
     result = standing.result
     written = {name: answer or "" for name, answer in result.written.items()}
+    # A result of 0.2.0 has only `written`. Later ones have each answer's parts too.
     written |= {name: _as_markdown(answer.parts) for name, answer in result.answers.items()}
     return {exercise.name: exercise.code for exercise in result.exercises} | written
 

@@ -121,7 +121,7 @@ class ClassFolder:
         return self.root / "state" / "marks.jsonl"
 
     @property
-    def deal(self) -> Path:
+    def allocation_file(self) -> Path:
         """The file that says which marker has which written answer."""
         return self.root / "state" / "deal.json"
 

@@ -110,7 +110,9 @@ class ShapeLog:
         self._latest: dict[int, object] = {}  # by expression
         # By `id`. It holds on to each value, so that no other takes its id.
         self._origins: dict[int, tuple[object, list[Value]]] = {}
-        self._spread: list[Value] = []  # the first arithmetic between shapes (n,) and (n, 1)
+        self._first_broadcast: list[
+            Value
+        ] = []  # the first arithmetic between shapes (n,) and (n, 1)
 
     def record(self, number: int, operands: Sequence[int], is_arithmetic: bool, value: Any) -> Any:
         """Note the value of the expression with that number, and return it unchanged.
@@ -126,16 +128,16 @@ class ShapeLog:
         self._origins[id(value)] = value, next(alike, made)
         size = len(value) if value.ndim == 2 else 0
         if is_arithmetic and size > 1 and {a.shape for a in arrays} == {(size,), (size, 1)}:
-            self._spread = self._spread or made
+            self._first_broadcast = self._first_broadcast or made
         return value
 
     def report(self, result: object) -> Value:
-        """Return where a column first met a row, and where the result got its shape.
+        """Return the first arithmetic between shapes (n,) and (n, 1), and the result's origin.
 
         Each is the expression's number, its shape and those of its operands, or is empty.
         """
         origin = self._origins.get(id(result), (None, []))[1]
-        return Items([Items(self._spread), Items(origin)])
+        return Items([Items(self._first_broadcast), Items(origin)])
 
 
 def _shape(array: Any) -> Value:

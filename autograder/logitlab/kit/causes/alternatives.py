@@ -5,7 +5,7 @@ import copy
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .questions import Question
+from .questions import EditHint
 
 # The ranks of an edit. The likely ones are tried first, and mostly change what is there. The less
 # likely ones mostly add a step, or bring in another name.
@@ -256,7 +256,7 @@ def other_statements(node: ast.stmt) -> Iterator[ast.stmt]:
         yield ast.fix_missing_locations(ast.copy_location(new, node))
 
 
-def other_orders(block: list[ast.stmt]) -> Iterator[tuple[int, list[ast.stmt], Question]]:
+def other_orders(block: list[ast.stmt]) -> Iterator[tuple[int, list[ast.stmt], EditHint]]:
     """Yield the block with a statement moved past its neighbour, or in or out of a loop or `if`.
 
     Each new block comes between the number of the moved line and the question to ask about it.
@@ -265,10 +265,10 @@ def other_orders(block: list[ast.stmt]) -> Iterator[tuple[int, list[ast.stmt], Q
         above, below = block[:at], block[at + 1 :]
         is_movable = not isinstance(node, ast.Expr | ast.Import | ast.ImportFrom)
         if below and is_movable and not isinstance(below[0], ast.Return):
-            yield below[0].lineno, [*above, below[0], node, *below[1:]], Question.MOVED_LINE
+            yield below[0].lineno, [*above, below[0], node, *below[1:]], EditHint.MOVED_LINE
         if isinstance(node, ast.For | ast.While | ast.If):
             for moved, statements in _other_indents(node, below):
-                yield moved.lineno, [*above, *statements], Question.MOVED_LINE
+                yield moved.lineno, [*above, *statements], EditHint.MOVED_LINE
         if isinstance(node, ast.For | ast.While):
             for moved, statements, question in _moves_into_loop(node, above):
                 yield moved.lineno, [*statements, *below], question
@@ -291,14 +291,14 @@ def _other_indents(
 
 def _moves_into_loop(
     loop: ast.For | ast.While, above: list[ast.stmt]
-) -> Iterator[tuple[ast.stmt, list[ast.stmt], Question]]:
+) -> Iterator[tuple[ast.stmt, list[ast.stmt], EditHint]]:
     """Move one statement from above the loop to the start of its body, or two together.
 
     Yield the first moved statement, what takes the place of the loop and all `above` it, and the
     question to ask.
     """
     for start in range(max(len(above) - MAX_LINES_ABOVE_LOOP, 0), len(above)):
-        for count, question in ((1, Question.MOVED_LINE), (2, Question.MOVED_TWO_LINES)):
+        for count, question in ((1, EditHint.MOVED_LINE), (2, EditHint.MOVED_TWO_LINES)):
             if (end := start + count) <= len(above):
                 longer_loop = _copy_with(loop, body=[*above[start:end], *loop.body])
                 yield above[start], [*above[:start], *above[end:], longer_loop], question

@@ -20,7 +20,7 @@ from .alternatives import (
     other_orders,
     other_statements,
 )
-from .questions import Question, question_about
+from .questions import EditHint, question_about
 
 _TYPE_TEST = re.compile(r"ndim|isscalar|isinstance")
 _UNEDITED_FIELDS = ("annotation", "returns", "decorator_list")
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
     rank: int  # LIKELY or LESS_LIKELY
     line: int  # the number of the line to blame, within the function
     source: str  # of the whole function, after the edit
-    question: Question
+    question: EditHint
     number: int  # its position among all the edits of its function
 
 
@@ -59,7 +59,7 @@ class _Change(NamedTuple):
     line: int
     replacements: list[_Replacement]
     # Its question, or else the old node and the new one, from which to find the question later.
-    about: Question | tuple[ast.AST, ast.AST]
+    about: EditHint | tuple[ast.AST, ast.AST]
 
 
 def edits_of(
@@ -82,7 +82,7 @@ def edits_of(
         edited = _source_with(function, replacements)
         if edited not in seen:
             seen.add(edited)
-            question = about if isinstance(about, Question) else question_about(*about)
+            question = about if isinstance(about, EditHint) else question_about(*about)
             yield Edit(rank, line, edited, question, number)
 
 
@@ -117,8 +117,8 @@ def _is_first_in_its_rank(change: _Change) -> bool:
 
     Removals go first because another edit may only make a needless step harmless.
     """
-    if isinstance(change.about, Question):
-        return change.about is Question.REPEATED_CHANGE
+    if isinstance(change.about, EditHint):
+        return change.about is EditHint.REPEATED_CHANGE
     old, new = change.about
     return isinstance(new, ast.Pass) or new in ast.iter_child_nodes(old)
 
@@ -188,21 +188,21 @@ def _renamings(function: ast.FunctionDef) -> Iterator[_Change]:
             for node in (node for statement in body for node in ast.walk(statement)):
                 if isinstance(node, ast.Name) and node.id == outside:
                     node.id = argument
-            yield _Change(LIKELY, line, [_Replacement(function, "body", None, body)], Question.NAME)
+            yield _Change(LIKELY, line, [_Replacement(function, "body", None, body)], EditHint.NAME)
 
 
 def _repeated_changes(single: list[_Change]) -> Iterator[_Change]:
     """Yield changes that each mend one slip in all the places where it was made."""
     groups = defaultdict[tuple[object, ...], list[_Change]](list)
     for change in single:
-        if change.rank == LIKELY and not isinstance(change.about, Question):
+        if change.rank == LIKELY and not isinstance(change.about, EditHint):
             for key in _slip_keys(*change.about):
                 groups[key].append(change)
     for group in groups.values():
         if len(group) > 1:
             replacements = [replacement for change in group for replacement in change.replacements]
             first_line = min(change.line for change in group)
-            yield _Change(LESS_LIKELY, first_line, replacements, Question.REPEATED_CHANGE)
+            yield _Change(LESS_LIKELY, first_line, replacements, EditHint.REPEATED_CHANGE)
 
 
 def _slip_keys(old: ast.AST, new: ast.AST) -> Iterator[tuple[object, ...]]:

@@ -21,7 +21,7 @@ from .crashes import line_of, meaning_of
 from .expected import expected_result
 from .failing import condition_in, results_in_common
 from .lines import MAX_STEPS_PER_CALL, Repairs, find_repairs
-from .questions import Question
+from .questions import EditHint
 from .reasons import Reason, ReasonId
 from .relations import relation_in
 from .shapes import shape_reason
@@ -90,19 +90,22 @@ def explain_failure(
     functions: Sequence[str],
     bench: Workbench,
     *,
-    is_guarded: bool = False,
+    has_model_answer: bool = False,
 ) -> Failure:
     """Return the failure with its reasons, and the lines on which a small edit would mend it.
 
     `functions` holds the source of the answer, if it has one, and then of its own helpers.
-    `is_guarded` says that the bench holds a model answer, so that no text from it may be repeated.
+    `has_model_answer` says that the bench holds a model answer, so that no text from it may be
+    repeated.
     """
     failed = trial.first_failed
     if failed is None or not can_be_explained(failure):
         return failure
     functions = [source for source in functions if _can_be_edited(source)]
     attempt = trial.shown or trial.first_failed_attempt(failed)
-    observed = list(islice(_observe(trial, attempt, functions, bench, is_guarded), MAX_REASONS))
+    observed = list(
+        islice(_observe(trial, attempt, functions, bench, has_model_answer), MAX_REASONS)
+    )
     mending, repairs = _find_what_mends(trial, attempt, functions, bench, observed)
     if failure.mistake:
         return _add_to_doubtful_match(failure, observed, mending, repairs)
@@ -166,7 +169,8 @@ def _add_to_doubtful_match(
         return failure
     words = [reason.words for reason in facts]
     if failure.reasons[0].id == "likeness":
-        failure = replace(failure, advice="\n".join(words), mistake="", cause=facts[0].id)
+        advice = "\n".join(words)
+        failure = replace(failure, advice=advice, mistake="", hint="", cause=facts[0].id)
         return _with_reasons(replace(failure, others=()), facts, repairs)
     failure = replace(failure, advice="\n".join([failure.advice, *words]).strip())
     return _with_reasons(failure, [*failure.reasons, *facts], repairs)
@@ -190,7 +194,11 @@ def _can_be_edited(source: str) -> bool:
 
 
 def _observe(
-    trial: Trial, attempt: Attempt, functions: Sequence[str], bench: Workbench, is_guarded: bool
+    trial: Trial,
+    attempt: Attempt,
+    functions: Sequence[str],
+    bench: Workbench,
+    has_model_answer: bool,
 ) -> Iterator[Reason]:
     """Yield what can be observed of the unedited answer, the most helpful first.
 
@@ -199,7 +207,7 @@ def _observe(
     """
     failed = trial.first_failed or 0
     # Some loops escape the limit on steps, so an answer that has hung is not run again.
-    can_watch = not is_guarded and not trial.time_outs
+    can_watch = not has_model_answer and not trial.time_outs
     if isinstance(stop := attempt.outputs[-1], Stopped):
         stuck = next(stuck_loops(functions), None)
         if stuck and stop.cause != "crash":
@@ -207,7 +215,7 @@ def _observe(
         elif stop.cause == "time" and trial.has_returned and has_while(functions):
             yield Reason("slow", _WHILE)
     elif crash := attempt.crash:
-        meaning = meaning_of(replace(crash, details="") if is_guarded else crash)
+        meaning = meaning_of(replace(crash, details="") if has_model_answer else crash)
         if (line := line_of(crash, functions)) or meaning:
             yield Reason("crash", meaning or _UNKNOWN_ERROR, line=line)
         yield from _second_column_of_ones(trial, attempt, functions)
@@ -331,8 +339,8 @@ def _line_reason(repairs: Repairs, attempt: Attempt, functions: Sequence[str]) -
         # The example has numbered the line of an error already, and within its cell.
         number = None if repair.line == raising_line else repair.number
         question = repair.question
-        if question is Question.REMOVED_STEP and not repair.mends_all:
-            question = Question.DOUBTFUL_STEP  # another check may need that step
+        if question is EditHint.REMOVED_STEP and not repair.mends_all:
+            question = EditHint.DOUBTFUL_STEP  # another check may need that step
         if (place := (repair.function, number, repair.line)) not in places:
             places.add(place)
             where = repair.function if number is None else f"{repair.function}, line {number}"
@@ -355,7 +363,7 @@ def _repairs_heading(repairs: Repairs) -> str:
     gain = "every case that was tried" if found[0].mends_all else "this check"
     if repairs.needs_both:
         return f"Two small changes together make it pass {gain}:"
-    of_several_lines = (Question.REPEATED_CHANGE, Question.MOVED_TWO_LINES)
+    of_several_lines = (EditHint.REPEATED_CHANGE, EditHint.MOVED_TWO_LINES)
     how = "that starts at" if any(r.question in of_several_lines for r in found) else "to"
     where = "this line" if len(found) == 1 else "any one of these lines"
     return f"One small change {how} {where} makes it pass {gain}:"

@@ -67,7 +67,6 @@ def reason_for(match: Match, trial: Trial) -> Reason | None:
     """Return what may be said of a match, or None if the other checks speak against it.
 
     Its id is "mistake", or "symptom" or "likeness" if a better reason is still worth looking for.
-    docs/feedback.md has a table of these rules.
     """
     hint, name = match.mistake.hint, match.mistake.id
     is_variable = not trial.suite.parameters

@@ -17,7 +17,7 @@ from ..suites.suite import Case
 from ..suites.trial import Attempt, Trial, attempt_each, observe
 from .edits import Edit, edits_of
 from .expected import expected_result
-from .questions import Question
+from .questions import EditHint
 from .relations import follow_one_pattern
 from .suspects import suspect_lines
 from .varying import varying
@@ -42,7 +42,7 @@ class Repair(NamedTuple):
     number: int  # of the line, within that function
     line: str
     diff: str  # the old and new text of the lines that change, marked with - and +
-    question: Question
+    question: EditHint
     source: str  # of the function, once it is mended
     mends_all: bool  # every check passes, and not only the first that failed
 
@@ -250,7 +250,7 @@ class _EditTester:
             matching = [known for known in matching if agree(seen, known[at], case.rtol, case.atol)]
             if not (matching and isinstance(seen, Numbers) and is_finite(seen)):
                 return False
-        return edit.question is not Question.REMOVED_STEP
+        return edit.question is not EditHint.REMOVED_STEP
 
     def _gain_in_full_trial(self, edit: Edit) -> Gain:
         if self.full_trials == MAX_FULL_TRIALS:

@@ -5,7 +5,7 @@ import re
 from enum import StrEnum
 
 
-class Question(StrEnum):
+class EditHint(StrEnum):
     """Each kind of edit, with what the student is asked about it."""
 
     MOVED_LINE = "Is it in the right place: in or out of the loop or branch, and early enough?"
@@ -32,30 +32,30 @@ class Question(StrEnum):
     SET_OR_UPDATE = "Should it make a new value, or build on the one that is there?"
 
 
-def question_about(old: ast.AST, new: ast.AST) -> Question:
+def question_about(old: ast.AST, new: ast.AST) -> EditHint:
     """Return the question for an edit that puts the node `new` in the place of `old`."""
     if isinstance(old, ast.stmt):
         return _question_about_statement(old, new)
     if any(new is part for part in ast.walk(old)):
-        return Question.REMOVED_STEP
+        return EditHint.REMOVED_STEP
     match old, new:
         case ast.Constant(), ast.Name() | ast.Call(ast.Name("len")) | ast.Subscript():
-            return Question.CONSTANT_FOR_VARIABLE
+            return EditHint.CONSTANT_FOR_VARIABLE
         case (ast.Constant(), _) | (ast.UnaryOp(), ast.Constant()):
-            return Question.CONSTANT
+            return EditHint.CONSTANT
         case _, ast.Call(ast.Attribute(_, "copy")):
-            return Question.COPY
+            return EditHint.COPY
         case _ if _differ_only_in_brackets(old, new):
-            return Question.BRACKETS
+            return EditHint.BRACKETS
         case (ast.Name(), ast.Name()) | (ast.Attribute(), ast.Attribute()):
-            return Question.NAME
+            return EditHint.NAME
         case _ if _is_inside(old, new):
-            return Question.ADDED_STEP
+            return EditHint.ADDED_STEP
         case ast.Call(), _:
-            return Question.ARGUMENTS
+            return EditHint.ARGUMENTS
         case ast.Slice(), _:
-            return Question.SLICE
-    return Question.OPERATOR
+            return EditHint.SLICE
+    return EditHint.OPERATOR
 
 
 def _is_inside(inner: ast.AST, outer: ast.AST) -> bool:
@@ -73,18 +73,18 @@ def _differ_only_in_brackets(old: ast.AST, new: ast.AST) -> bool:
     return sorted(before.replace("+", "")) == sorted(after.replace("+", ""))
 
 
-def _question_about_statement(old: ast.stmt, new: ast.AST) -> Question:
+def _question_about_statement(old: ast.stmt, new: ast.AST) -> EditHint:
     match old, new:
         case _, ast.Pass():
-            return Question.REMOVED_STEP
+            return EditHint.REMOVED_STEP
         case ast.Expr(), _:
-            return Question.UNUSED_VALUE
+            return EditHint.UNUSED_VALUE
         case ast.For(), _:
-            return Question.COUNTER
+            return EditHint.COUNTER
         case ast.If(), _:
-            return Question.MISSING_UPDATE
+            return EditHint.MISSING_UPDATE
         case ast.AugAssign(), ast.AugAssign():
-            return Question.OPERATOR
+            return EditHint.OPERATOR
         case ast.Break() | ast.Continue(), _:
-            return Question.BREAK_OR_CONTINUE
-    return Question.SET_OR_UPDATE
+            return EditHint.BREAK_OR_CONTINUE
+    return EditHint.SET_OR_UPDATE

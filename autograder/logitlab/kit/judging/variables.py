@@ -209,7 +209,7 @@ class VariableJudge(Judge):
         is_in_form = not self.form_failure(reading)
         if earned is None and is_in_form and self.are_alike(seen, reading):
             return None
-        if earned is not None and earned <= result.earned:
+        if earned is not None and round(earned, 6) <= result.earned:  # which is rounded so too
             return None
         worth = "which is too large to judge" if earned is None else f"which would earn {earned:g}"
         here = self.in_words(reading) if is_in_form else "no answer of the right form"

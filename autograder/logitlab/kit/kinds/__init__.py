@@ -10,7 +10,10 @@ To add a kind, write one file with three classes. Copy `choice.py`, which has al
    variables, subclass `VariableJudge` (`judging/variables.py`), which does most of those steps.
 
 Check cells, the export, self-study and the grader then handle the new kind with no other change. To
-let authors import the `Exercise` from `logitlab.authoring`, add it to that `__init__.py`.
+let authors import the `Exercise` from `logitlab.authoring`, add it to that `__init__.py`, and
+describe it in docs/authoring.md. A variable reaches a judge as a `Value` (`plain_data/values.py`):
+a dict is a `Record`, say. For partial credit, give the result a `CheckResult` for each part. The
+class report groups wrong answers by their `Failure`; only a choice has a table of its own there.
 `tests/authoring/test_a_new_kind.py` has a small kind, and a test that releases and grades it.
 
 A question that a person marks has a plain `Kind` and no judge, as in `written.py`. Handouts carry

@@ -6,7 +6,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from msgspec import Struct
 
@@ -20,6 +20,13 @@ from ..suites.verdict import Failure
 
 IDENTITY_VARIABLE = "student_id"  # holds the id, in a lesson that gives each student their own data
 SAMPLE_ID = "student-017"  # used where an answer differs by id, and any id will do
+
+
+class SolutionNote(NamedTuple):
+    """A line that self-study shows below a model answer."""
+
+    text: str
+    is_right: bool | None = None  # if it is about an option of a choice
 
 
 class Kind(Struct, frozen=True):
@@ -38,7 +45,7 @@ class Kind(Struct, frozen=True):
         """Return the conditions that the handout states beside the points, such as a time limit."""
         return ""
 
-    def solution_notes(self) -> list[str]:
+    def solution_notes(self) -> list[SolutionNote]:
         """Return the lines that self-study shows below the model answer."""
         return []
 

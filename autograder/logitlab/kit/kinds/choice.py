@@ -18,7 +18,7 @@ from ..kernel.saved_verdicts import SavedVerdict
 from ..plain_data.values import Names, Text, Value
 from ..suites.headlines import NOT_AN_OPTION, WRONG_CHOICE
 from ..suites.verdict import Failure
-from .base import Automatic, BadQuestion, Exercise, LessonView
+from .base import Automatic, BadQuestion, Exercise, LessonView, SolutionNote
 
 # A list item `- **a.** text`, with any indented lines that continue it. Groups: letter and text.
 _OPTION = re.compile(r"^- \*\*(\w)\.\*\*(.*(?:\n .*)*)", re.MULTILINE)
@@ -98,10 +98,13 @@ class Options(Automatic, tag="ChoiceKey", frozen=True):
         """Return the explanation of each right option."""
         return [f"{letter}: {self.explanations[letter]}" for letter in self.key]
 
-    def solution_notes(self) -> list[str]:
+    def solution_notes(self) -> list[SolutionNote]:
         """Return every option's explanation, marked as right or wrong."""
-        marks = {letter: "✓" if letter in self.key else "✗" for letter in self.explanations}
-        return [f"{marks[letter]} {letter}: {text}" for letter, text in self.explanations.items()]
+        notes = []
+        for letter, text in self.explanations.items():
+            is_right = letter in self.key
+            notes.append(SolutionNote(f"{'✓' if is_right else '✗'} {letter}: {text}", is_right))
+        return notes
 
 
 class ChoiceJudge(VariableJudge):

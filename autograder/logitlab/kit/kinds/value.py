@@ -263,7 +263,9 @@ class ValueJudge(VariableJudge):
                     score, replaced = better, earlier.wrong
         if not (self.is_started or replaced):
             return None
-        failure = None if score.is_full else self._failure(scorer, score, is_guarded=bool(replaced))
+        failure = (
+            None if score.is_full else self._failure(scorer, score, has_model_answer=bool(replaced))
+        )
         return ExerciseResult(
             self.question,
             "failed" if failure else "passed",
@@ -287,11 +289,11 @@ class ValueJudge(VariableJudge):
         values = [reading.value for reading in self.started_readings()]
         return next(filter(scorer.can_be_arranged, reversed(values)), values[-1])
 
-    def _failure(self, scorer: Scorer, score: Score, *, is_guarded: bool) -> Failure:
+    def _failure(self, scorer: Scorer, score: Score, *, has_model_answer: bool) -> Failure:
         """Return the failure to show for lost points: that of the values, or that of the form.
 
-        `is_guarded` says that the run held a model answer. No example is then shown, since the
-        value could spell that answer out.
+        `has_model_answer` says that the run held a model answer. No example is then shown, since
+        the value could spell that answer out.
         """
         student_id = self.reading.identity
         wrong_form = self.form_failure(Reading(score.as_given, student_id))
@@ -306,7 +308,7 @@ class ValueJudge(VariableJudge):
             return wrong_form == self.form_failure(Reading(known_mistake, student_id))
 
         failure = scorer.failure(score, may_match)
-        if is_guarded:
+        if has_model_answer:
             return replace(failure, example=())
         if failure.mistake or failure.cause or not wrong_form:
             return failure

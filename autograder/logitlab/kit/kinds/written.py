@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .base import BadQuestion, Exercise, Kind, LessonView
+from .base import BadQuestion, Exercise, Kind, LessonView, SolutionNote
 
 
 class Rubric(Kind, tag=True, frozen=True):
@@ -16,11 +16,12 @@ class Rubric(Kind, tag=True, frozen=True):
         scale = worth / sum(points for points, _ in self.criteria)
         return [f"[{round(points * scale, 2):g}] {text}" for points, text in self.criteria]
 
-    def solution_notes(self) -> list[str]:
+    def solution_notes(self) -> list[SolutionNote]:
         """Return the numbered criteria, by which a learner marks their own answer."""
         lines = self.lines(sum(points for points, _ in self.criteria))
         items = [f"  {number}. {line}" for number, line in enumerate(lines, start=1)]
-        return ["Mark your own answer. It earns the points in brackets if it:", *items]
+        heading = "Mark your own answer. It earns the points in brackets if it:"
+        return [SolutionNote(line) for line in (heading, *items)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -145,7 +145,7 @@ class PublicRun:
         return self.program.needs(self.judges[question].names).statements
 
     def uses(self, names: Iterable[str]) -> Collection[str]:
-        """Return the names that these depend on."""
+        """Return the names that these depend on, themselves included."""
         return self.program.needs(names).names
 
     def own_functions(self, name: str) -> list[str]:

@@ -51,10 +51,13 @@ class _Compiler(CachingCompiler):
 
 
 class _BriefTiming(ExecutionMagics):
+    """IPython's magics, but with a quick %timeit. `NotebookShell` registers them."""
+
     def parse_options(self, *arguments: Any, **options: Any) -> Any:
         """Parse a magic's options, so that %timeit runs its statement once by default."""
         chosen, rest = super().parse_options(*arguments, **options)
-        if arguments[1].startswith("n:r:"):  # the options that %timeit takes
+        known_options = arguments[1]
+        if known_options.startswith("n:r:"):  # the options that %timeit takes
             chosen.update({"n": "1", "r": "1", **chosen})
         return chosen, rest
 

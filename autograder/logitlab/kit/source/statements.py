@@ -277,6 +277,8 @@ def _with_scopes_of_3_11(source: str, parts: list[ast.AST]) -> str:
 
 
 class _AsGenerators(ast.NodeTransformer):
+    """Turns comprehensions into generators, whose variables `symtable` never takes for globals."""
+
     def generic_visit(self, node: ast.AST) -> ast.AST:
         """Return the node with each comprehension in it made into a generator expression."""
         match super().generic_visit(node):

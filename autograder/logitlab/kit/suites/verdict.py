@@ -45,6 +45,7 @@ class Failure(Struct, frozen=True):
     edit: str = ""  # the change that would mend that line. Only a self-learner may see it
     others: "tuple[Failure, ...]" = ()  # later checks that fail in another way
     reasons: tuple[Reason, ...] = ()  # each statement that the advice makes about the answer
+    hint: str = ""  # the author's own words for the known mistake, which the advice includes
 
 
 def find_failure(
@@ -71,7 +72,7 @@ def find_failure(
     failure = failure_on(trial, check, attempt, shows_expected)
     match = find_known_mistake(trial, failed)
     if match and (reason := reason_for(match, trial)):
-        failure = _with_reason(failure, reason)
+        failure = _with_reason(failure, match, reason)
     elif fix := find_shape_fix(trial):
         reason = form_reason(trial, fix)
         return replace(failure, advice=reason.words, cause="form", reasons=(reason,))
@@ -81,9 +82,12 @@ def find_failure(
     return replace(failure, others=tuple(islice(others, MAX_OTHERS)))
 
 
-def _with_reason(failure: Failure, reason: Reason) -> Failure:
-    """Return the failure with the known mistake that this reason is about, and its words."""
-    return replace(failure, advice=reason.words, mistake=reason.subject, reasons=(reason,))
+def _with_reason(failure: Failure, match: Match, reason: Reason) -> Failure:
+    """Return the failure with the known mistake that it matches, and the words for that."""
+    known = match.mistake
+    return replace(
+        failure, advice=reason.words, mistake=known.id, hint=known.hint, reasons=(reason,)
+    )
 
 
 def with_known_mistake(failure: Failure, mistake: str, hint: str) -> Failure:
@@ -92,7 +96,7 @@ def with_known_mistake(failure: Failure, mistake: str, hint: str) -> Failure:
     The advice says only that the results match, since other code could give them too.
     """
     advice = hint and f"Its results match those of a known mistake.\n{hint}"
-    return replace(failure, advice=advice, mistake=mistake)
+    return replace(failure, advice=advice, mistake=mistake, hint=hint)
 
 
 def _other_failures(trial: Trial, first: int, known: Match | None) -> Iterator[Failure]:
@@ -116,7 +120,7 @@ def _other_failures(trial: Trial, first: int, known: Match | None) -> Iterator[F
             other = failure_on(trial, check, attempt)
             match = find_known_mistake(trial, number) if is_separate else None
             if match and match.is_conclusive and (reason := reason_for(match, trial)):
-                other = _with_reason(other, reason)
+                other = _with_reason(other, match, reason)
                 accounted_for.update(match.trace.also or ())
             elif attempt.crash:
                 other = replace(other, advice=meaning_of(attempt.crash))

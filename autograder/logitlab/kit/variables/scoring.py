@@ -171,7 +171,7 @@ class Scorer:
 
 
 def _without_digests(part: Any) -> Any:
-    """Return a value, or any part of one, with each long text cut to its start."""
+    """Drop the digest that ends each long text, to compare with a bank that 0.5.0 stored."""
     match part:
         case str():
             return part[:MAX_TEXT]

@@ -30,7 +30,7 @@ def _read(table: Spreadsheet) -> Export:
         table=table,
         students=student_rows(table, table.columns("First Name", "Last Name"), id_columns),
         columns=columns,
-        columns_before=[*table.columns("Last Name", "First Name"), *id_columns],
+        columns_before_grade=[*table.columns("Last Name", "First Name"), *id_columns],
         id_columns=id_columns,
         quoting=csv.QUOTE_ALL,
     )

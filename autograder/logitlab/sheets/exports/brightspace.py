@@ -29,7 +29,7 @@ def _read(table: Spreadsheet) -> Export:
         table=table,
         students=student_rows(table, name_columns, [*id_columns, *table.columns("Email")]),
         columns=columns,
-        columns_before=id_columns,
+        columns_before_grade=id_columns,
         id_columns=id_columns,
         end_column=("End-of-Line Indicator", "#"),
         encoding="utf-8",

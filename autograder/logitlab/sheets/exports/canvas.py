@@ -43,7 +43,12 @@ def _read(table: Spreadsheet) -> Export:
         table=table,
         students=students,
         columns=columns,
-        columns_before=[*name_columns, id_columns[0], *sis_columns, *table.columns("Section")],
+        columns_before_grade=[
+            *name_columns,
+            id_columns[0],
+            *sis_columns,
+            *table.columns("Section"),
+        ],
         id_columns=id_columns,
         points_row=points_row,
         encoding="utf-8",  # no byte-order mark: Canvas compares the first title with "LastName"

@@ -60,7 +60,7 @@ class Export(Struct, frozen=True, kw_only=True):
     is_for_one_assignment: bool = False  # so its one column need not have the assignment's name
 
     # The file to upload. Columns are given by their positions in `table.header`.
-    columns_before: list[int]  # are copied in front of the column of grades
+    columns_before_grade: list[int]  # are copied in front of the column of grades
     columns_after: list[int] = []  # are copied behind it
     id_columns: list[int]  # the LMS finds a student by these, so their cells are never escaped
     points_row: int | None = None  # the number of a row of maxima, which is copied too

@@ -183,7 +183,7 @@ def _build_export(
         students=students,
         columns=[Column(grade, table.header[grade], next(iter(row_by_maximum), None))],
         is_for_one_assignment=True,
-        columns_before=[i for i in copied if i < grade],
+        columns_before_grade=[i for i in copied if i < grade],
         columns_after=[i for i in copied if i > grade],
         id_columns=[identifier],
     )

@@ -1,18 +1,8 @@
 """What a right `simulate_predictions` must show, whatever the order in which it draws.
 
-Why a right answer fails less than once in a million gradings. A grading compares 22 shares, and
-makes 33 other claims that are each far safer than a share, so it fails with probability under 2e-7:
-
-- A share of 1,000 independent predictions misses its probability by over 0.1 with probability at
-  most 2 exp(-2 * 1000 * 0.1²) = 4.2e-9 (Hoeffding), however heavy their tails. Where no formula
-  gives that probability, 100,000 simulations do, and the margin grows by 0.0125 for their error
-  and its rounding: 2 exp(-2 * 100000 * 0.012²) = 6e-13.
-- One prediction from 1,000 points misses its limit by over 0.15 with probability under 0.01: that
-  margin is at least four of its standard deviations, which `large_sample_limit` asserts, and it
-  is close to normal. The median of 15 misses only if 8 do: C(15, 8) * 0.01^8 = 7e-13.
-- Two of 20 predictions tie to 1e-9 with probability under 1e-5. Counts allow for two such ties.
-- An exact fit loses its fifth decimal to rounding only if no four of its 40 x's are 0.1 apart. Then
-  three windows of that width hold them all: 40³ * 0.3^37 = 3e-15 for each prediction.
+The code here counts in the edition of every question of hw5, and changing it would hold back grades
+on earlier handouts. So SIMULATIONS, SHARE_MARGIN, ESTIMATED_SHARE_MARGIN and MEDIAN_OF stay, though
+nothing uses them. simulate_predictions.py has the sizes of the runs, and derives the margins.
 """
 
 from functools import cache

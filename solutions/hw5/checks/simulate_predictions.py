@@ -1,24 +1,39 @@
 """The order of the checks matters. A mistake is recognised in the first check that it fails, so
 each must first fail where its measured values do not depend on the luck of its draws.
-_simulations.py derives the margins."""
+
+A student's simulations are most of what grading hw5 costs, so the runs are short, and each margin
+is as narrow as its run allows. A right answer still fails less than once in a million gradings:
+
+- 19 figures are left to chance. Each has a margin, from its exact distribution, that it misses with
+  probability at most RISK: 7.6e-7 in all. A count of predictions is binomial, however heavy their
+  tails. Of normal predictions, the variance is chi-squared, and the mean over the standard
+  deviation is Student's t.
+- Where no formula gives a share's probability, 100,000 simulations do, and the margin holds for any
+  probability within 0.0105 of theirs. Rounding takes 0.0005 of that. The 8 such estimates miss by
+  over 0.01 with probability at most 8 * 2 exp(-2 * 100000 * 0.01²) = 3.3e-8 (Hoeffding).
+- One prediction from a large sample misses its limit by over 0.15 with probability under 0.005:
+  that margin is at least 3.5 of its standard deviations, which `limit_for` asserts, and it
+  is close to normal. The median of 9 misses only if 5 do: 11 * C(9, 5) * 0.005^5 = 4.3e-9 for all
+  11 cases.
+- Two of 20 predictions tie to 1e-9 with probability under 1e-5. Counts allow for two such ties.
+- An exact fit loses its fifth decimal to rounding only if no four of its 40 x's are 0.1 apart. Then
+  three windows of that width hold them all: 40³ * 0.3^37 = 3e-15 for each prediction.
+"""
 
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
+from scipy import stats
 
 import logitref
-from logitlab.authoring import Claim, Function, Student, at_least, at_most, close, equal
+from logitlab.authoring import Claim, Function, Student, at_least, at_most, close, equal, measure
 from logitlab.course.strategies import Array, Inputs, cases, generators, numbers
 
 from ._simulations import (
-    ESTIMATED_SHARE_MARGIN,
     LARGE_SAMPLE,
     MEDIAN_MARGIN,
-    MEDIAN_OF,
-    SHARE_MARGIN,
-    SIMULATIONS,
     curve,
     distinct,
     generator,
@@ -43,10 +58,57 @@ exercise = Function(
 )
 
 SEEDS = generators().map(lambda rng: int(rng.integers(10, 10_000)))
+RISK = 4e-8
+ESTIMATE_ERROR = 0.0105
+MARGINS = np.arange(1, 1000) / 1000  # to choose from
 
 
-def polynomial(formula: str, x0: float, degree: int, sigma: float, seed: int) -> Inputs:
-    return {"formula": formula, "x0": x0, "degree": degree, "sigma": sigma, "seed": seed}
+def _narrowest(risks: Array) -> float:
+    """The first of MARGINS whose risk is small enough."""
+    return float(MARGINS[risks <= RISK][0])
+
+
+def share_margin(probability: float, n_sims: int, error: float = 0) -> float:
+    """The margin for a share, whose true probability is within `error` of this one."""
+    # A share on the very edge counts as a miss, since rounding may make it one.
+    too_few = np.floor(n_sims * (probability - MARGINS) + 1e-6)
+    too_many = np.ceil(n_sims * (probability + MARGINS) - 1e-6)
+    # The risk falls and then rises with the true probability, so it is greatest at an end.
+    count = stats.binom(n_sims, np.array([[probability - error], [probability + error]]))
+    return _narrowest(np.max(count.cdf(too_few) + count.sf(too_many - 1), axis=0))
+
+
+def sd_margin(n_sims: int) -> float:
+    """The relative margin for the standard deviation of normal predictions."""
+    variance = stats.chi2(n_sims - 1, scale=1 / (n_sims - 1))
+    return _narrowest(variance.cdf((1 - MARGINS) ** 2) + variance.sf((1 + MARGINS) ** 2))
+
+
+def mean_margin(n_sims: int) -> float:
+    """The margin for the mean of normal predictions around 0, in their standard deviations."""
+    return _narrowest(2 * stats.t(n_sims - 1).sf(MARGINS * np.sqrt(n_sims)))
+
+
+def limit_for(formula: str, x0: float, n: int, degree: int, sigma: float) -> float:
+    """The large-sample limit, once it is sure that MEDIAN_MARGIN is 3.5 standard deviations."""
+    # `large_sample_limit` asserts 4 of them at LARGE_SAMPLE points. They scale with the outcomes.
+    scale = 3.5 / 4 * (LARGE_SAMPLE / n) ** 0.5
+    large_sample_limit(f"{scale} * ({formula})", x0, degree, scale * sigma)
+    return large_sample_limit(formula, x0, degree, sigma)
+
+
+@measure
+def spread_and_shape(values: Array, interval: Array) -> Any:
+    """the standard deviation of {0}, its mean divided by that, and its share in the interval {1}"""
+    sd, (low, high) = np.std(values, ddof=1), interval
+    return [sd, np.mean(values) / sd if sd else 0.0, np.mean((low <= values) & (values <= high))]
+
+
+# Each case has enough points for its curve's misfit, and for `sigma_ignored` to pass this check.
+def polynomial(
+    formula: str, x0: float, degree: int, sigma: float, seed: int, n: int = 500
+) -> Inputs:
+    return {"formula": formula, "x0": x0, "n": n, "degree": degree, "sigma": sigma, "seed": seed}
 
 
 @exercise.check(
@@ -54,34 +116,38 @@ def polynomial(formula: str, x0: float, degree: int, sigma: float, seed: int) ->
     cases=cases(
         formula=st.sampled_from(["np.sin(4 * x)", "np.cos(5 * x)", "np.exp(x)"]),
         x0=numbers(0.2, 0.8, 1),
+        n=st.just(500),
         degree=st.integers(1, 3),
         sigma=st.just(0.05),  # so little that errors in its size are left to a later check
         seed=SEEDS,
     ),
-    count=4,
+    count=2,
     examples=[
-        polynomial("2 * x + 1", 0.25, 1, 0.0, 1),
-        polynomial("4 * x**2", 0.0, 2, 0.0, 2),
+        polynomial("2 * x + 1", 0.25, 1, 0.0, 1, n=300),
+        polynomial("4 * x**2", 0.0, 2, 0.0, 2, n=1000),
         polynomial("4 * x**2", 0.0, 1, 0.0, 3),
-        polynomial("np.cos(12 * x)", 0.5, 1, 0.0, 4),
+        polynomial("np.cos(12 * x)", 0.5, 1, 0.0, 4, n=300),
     ],
     always=[
-        polynomial("np.cos(6 * x)", 0.5, 1, 0.05, 4),
-        polynomial("np.sin(6 * x)", 0.9, 2, 0.05, 5),
+        polynomial("np.cos(6 * x)", 0.5, 1, 0.05, 4, n=300),
+        polynomial("np.sin(6 * x)", 0.9, 2, 0.05, 5, n=600),
         polynomial("np.sin(6 * x)", 0.8, 3, 0.05, 6),
+        # With these, `one_power_short` fails the six cases that name it, whatever is drawn.
+        polynomial("np.sin(4 * x)", 0.8, 1, 0.05, 7),
+        polynomial("np.cos(5 * x)", 0.5, 2, 0.05, 8, n=300),
     ],
     shrink=False,
 )
 def large_samples(
-    f: Student, formula: str, x0: float, degree: int, sigma: float, seed: int
+    f: Student, formula: str, x0: float, n: int, degree: int, sigma: float, seed: int
 ) -> Claim:
     """predicts from the best polynomial of that degree on [0, 1], with large samples
 
-    With 1,000 points chance matters little, so look at the fit. Are the x's uniform on [0, 1], the
+    With many points chance matters little, so look at the fit. Are the x's uniform on [0, 1], the
     noise centred on 0, and the powers of x0 in the same order as those of x?
     """
-    result = f(curve(formula), x0, LARGE_SAMPLE, degree, sigma, MEDIAN_OF, generator(seed))
-    return close(median(result), large_sample_limit(formula, x0, degree, sigma), atol=MEDIAN_MARGIN)
+    result = f(curve(formula), x0, n, degree, sigma, 9, generator(seed))
+    return close(median(result), limit_for(formula, x0, n, degree, sigma), atol=MEDIAN_MARGIN)
 
 
 @exercise.check(points=0.5, cases=cases(seed=SEEDS), count=1, examples=[{"seed": 1}], shrink=False)
@@ -99,10 +165,18 @@ def fresh_samples(f: Student, seed: int) -> list[Claim]:
     ]
 
 
-# The mean of two values: triangular for a uniform x, and 0, 1/2 or 1 for a step.
-MEAN_OF_TWO = {
-    "x": ([[0, 1], [0.25, 0.75], [0, 0.5]], [1, 0.75, 0.5]),
-    "1.0 * (x < 0.5)": ([[-0.01, 1.01], [0.49, 0.51], [0.99, 1.01]], [1, 0.5, 0.25]),
+# For each curve: n, n_sims, some intervals, and the probability of each. The mean of two values of
+# the step is 0, 1/2 or 1, which shows a wrong n. The other two curves are uniform when x is, and a
+# mean of 50 values falls to one side of 1/2 if the x's lean left or right, or inwards or outwards.
+MEANS = {
+    "1.0 * (x < 0.5)": (
+        2,
+        200,
+        [[-0.01, 1.01], [0.01, 0.49], [0.49, 0.51], [0.99, 1.01]],
+        [1, 0, 0.5, 0.25],
+    ),
+    "x": (50, 60, [[0, 0.5]], [0.5]),
+    "np.abs(2 * x - 1)": (50, 40, [[0, 0.5]], [0.5]),
 }
 
 
@@ -111,6 +185,7 @@ MEAN_OF_TWO = {
     cases=cases(formula=st.just("x"), seed=SEEDS),
     count=1,
     examples=[{"formula": "1.0 * (x < 0.5)", "seed": 1}],
+    always=[{"formula": "np.abs(2 * x - 1)", "seed": 2}],
     shrink=False,
 )
 def random_inputs(f: Student, formula: str, seed: int) -> Claim:
@@ -119,30 +194,35 @@ def random_inputs(f: Student, formula: str, seed: int) -> Claim:
     At degree 0 and sigma 0, a prediction is just the mean of f at the x's. Are there exactly n of
     them, each drawn independently, and uniform on [0, 1]?
     """
-    intervals, expected = MEAN_OF_TWO[formula]
-    result = f(curve(formula), 0.5, 2, 0, 0.0, SIMULATIONS, generator(seed))
-    return close(shares(result, intervals), expected, atol=SHARE_MARGIN)
+    n, n_sims, intervals, expected = MEANS[formula]
+    result = f(curve(formula), 0.5, n, 0, 0.0, n_sims, generator(seed))
+    # A share that is certain needs no margin, but a mistake is recognised within twice the margin.
+    margins = [max(share_margin(p, n_sims), 0.1) for p in expected]
+    return close(shares(result, intervals), expected, atol=margins)
 
 
 @exercise.check(
     points=1.5,
-    cases=cases(n=st.just(4), sigma=st.just(0.04), seed=SEEDS),
+    cases=cases(n=st.just(4), sigma=st.just(0.04), n_sims=st.just(200), seed=SEEDS),
     count=1,
-    examples=[{"n": 25, "sigma": 25.0, "seed": 1}],
+    examples=[{"n": 25, "sigma": 25.0, "n_sims": 500, "seed": 1}],
     shrink=False,
 )
-def random_noise(f: Student, n: int, sigma: float, seed: int) -> Claim:
+def random_noise(f: Student, n: int, sigma: float, n_sims: int, seed: int) -> Claim:
     """varies as it should from the noise, with a flat curve
 
     At degree 0 a prediction is the mean of n outcomes, so here it should be normal with standard
     deviation sigma / sqrt(n). Does each point get its own normal draw, of the right size?
     """
     sd = sigma / n**0.5
-    intervals = [[-sd, sd], [-sd / 5, sd / 5], [-3 * sd, 3 * sd], [0, np.inf]]
-    cdf = NormalDist(0, sd).cdf
-    expected = [round(cdf(high) - cdf(low), 6) for low, high in intervals]
-    result = f(curve("0 * x"), 0.5, n, 0, sigma, SIMULATIONS, generator(seed))
-    return close(shares(result, intervals), expected, atol=SHARE_MARGIN)
+    near_zero = 2 * NormalDist().cdf(1 / 5) - 1
+    result = f(curve("0 * x"), 0.5, n, 0, sigma, n_sims, generator(seed))
+    return close(
+        spread_and_shape(result, [-sd / 5, sd / 5]),
+        [sd, 0, near_zero],
+        rtol=[sd_margin(n_sims), 0, 0],
+        atol=[0, mean_margin(n_sims), share_margin(near_zero, n_sims)],
+    )
 
 
 @exercise.check(
@@ -152,15 +232,18 @@ def random_noise(f: Student, n: int, sigma: float, seed: int) -> Claim:
         x0=st.just(0.0),
         degree=st.just(3),
         sigma=st.just(1.0),
+        n_sims=st.just(400),
         seed=SEEDS,
     ),
     count=1,
-    always=[{"formula": "4 * x**2", "x0": 0.9, "degree": 1, "sigma": 0.1, "seed": 1}],
+    always=[
+        {"formula": "4 * x**2", "x0": 0.9, "degree": 1, "sigma": 0.1, "n_sims": 300, "seed": 1}
+    ],
     shrink=False,
 )
 def small_samples(
-    f: Student, formula: str, x0: float, degree: int, sigma: float, seed: int
-) -> Claim:
+    f: Student, formula: str, x0: float, degree: int, sigma: float, n_sims: int, seed: int
+) -> list[Claim]:
     """has the right distribution when the x's and the noise both matter
 
     Small samples sometimes give wild predictions, and those belong in the result. Do you keep
@@ -170,8 +253,14 @@ def small_samples(
     many = many_predictions(formula, x0, n, degree, sigma)
     intervals = np.quantile(many, [[0.25, 0.75], [0.1, 0.9], [0.02, 0.5], [0.5, 0.98]]).round(2)
     expected = [np.mean((low <= many) & (many <= high)).round(3) for low, high in intervals]
-    result = f(curve(formula), x0, n, degree, sigma, SIMULATIONS, generator(seed))
-    return close(shares(result, intervals), expected, atol=ESTIMATED_SHARE_MARGIN)
+    result = f(curve(formula), x0, n, degree, sigma, n_sims, generator(seed))
+    margins = [share_margin(p, n_sims, ESTIMATE_ERROR) for p in expected]
+    claims = [close(shares(result, intervals), expected, atol=margins)]
+    if degree == 1:
+        # Noise that depends on x tilts a line, and more points make that plain in few simulations.
+        flat = f(curve("0 * x"), x0, 50, degree, sigma, 40, generator(seed))
+        claims.append(close(shares(flat, [[0, np.inf]]), [0.5], atol=share_margin(0.5, 40)))
+    return claims
 
 
 @exercise.check(

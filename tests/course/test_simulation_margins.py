@@ -45,8 +45,8 @@ def test_the_risks_of_the_short_runs_add_up_to_less_than_the_proof_allows() -> N
         risks.append(stats.chi2.cdf(low, df) + stats.chi2.sf(high, df))
         risks.append(2 * stats.t.sf(of_mean * n_sims**0.5, df))
         risks.append(share_risk(share, of_share, n_sims))
-    assert np.count_nonzero(risks) == 19
-    assert sum(risks) <= 7.6e-7
+    assert np.count_nonzero(risks) == 20
+    assert sum(risks) <= 8e-7
 
 
 @pytest.mark.parametrize("number", range(11))

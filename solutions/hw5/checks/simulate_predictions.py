@@ -4,8 +4,8 @@ each must first fail where its measured values do not depend on the luck of its 
 A student's simulations are most of what grading hw5 costs, so the runs are short, and each margin
 is as narrow as its run allows. A right answer still fails less than once in a million gradings:
 
-- 19 figures are left to chance. Each has a margin, from its exact distribution, that it misses with
-  probability at most RISK: 7.6e-7 in all. A count of predictions is binomial, however heavy their
+- 20 figures are left to chance. Each has a margin, from its exact distribution, that it misses with
+  probability at most RISK: 8e-7 in all. A count of predictions is binomial, however heavy their
   tails. Of normal predictions, the variance is chi-squared, and the mean over the standard
   deviation is Student's t.
 - Where no formula gives a share's probability, 100,000 simulations do, and the margin holds for any
@@ -231,13 +231,13 @@ def random_noise(f: Student, n: int, sigma: float, n_sims: int, seed: int) -> Cl
         formula=st.just("np.sin(5 * x)"),
         x0=st.just(0.0),
         degree=st.just(3),
-        sigma=st.just(1.0),
+        sigma=st.just(1.0),  # so that its square or its root loses no more points here
         n_sims=st.just(400),
         seed=SEEDS,
     ),
     count=1,
     always=[
-        {"formula": "4 * x**2", "x0": 0.9, "degree": 1, "sigma": 0.1, "n_sims": 300, "seed": 1}
+        {"formula": "40 * x**2", "x0": 0.9, "degree": 1, "sigma": 1.0, "n_sims": 300, "seed": 1}
     ],
     shrink=False,
 )
@@ -256,9 +256,10 @@ def small_samples(
     result = f(curve(formula), x0, n, degree, sigma, n_sims, generator(seed))
     margins = [share_margin(p, n_sims, ESTIMATE_ERROR) for p in expected]
     claims = [close(shares(result, intervals), expected, atol=margins)]
-    if degree == 1:
-        # Noise that depends on x tilts a line, and more points make that plain in few simulations.
-        flat = f(curve("0 * x"), x0, 50, degree, sigma, 40, generator(seed))
+    # With more points, few simulations show two faults in a line fitted to a flat curve. Noise that
+    # depends on x tilts it, which moves its end, and noise that is reused moves its middle.
+    for place in [0.0, 0.5] if degree == 1 else []:
+        flat = f(curve("0 * x"), place, 40, degree, sigma, 40, generator(seed))
         claims.append(close(shares(flat, [[0, np.inf]]), [0.5], atol=share_margin(0.5, 40)))
     return claims
 

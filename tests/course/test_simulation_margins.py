@@ -9,6 +9,8 @@ from scipy import stats
 import logitref
 from logitlab.assignment.bank import default_bank
 from logitlab.kit.plain_data import arguments
+from logitlab.kit.plain_data.values import Numbers
+from logitlab.kit.suites.comparing import evaluate
 from logitlab.kit.suites.suite import Suite
 
 
@@ -57,3 +59,18 @@ def test_one_prediction_from_a_large_sample_seldom_misses(number: int) -> None:
     f, x0, n, degree, sigma = study
     predictions = logitref.simulate_predictions(f, x0, n, degree, sigma, 2000, rng)
     assert np.mean(np.abs(predictions - target) > margin) < 0.005
+
+
+def test_the_estimated_shares_hold_on_other_draws_than_those_that_chose_the_intervals() -> None:
+    suite = default_bank("hw5").automatic()["simulate_predictions"]
+    assert isinstance(suite, Suite)
+    [check] = [check for check in suite.checks if check.name == "small_samples"]
+    cases: list[Any] = [*check.public, *check.hidden]
+    assert cases
+    for case in cases:
+        f, x0, n, degree, sigma, _, rng = arguments.decode(case.calls[0].arguments)
+        if n == degree + 2:
+            many = logitref.simulate_predictions(f, x0, n, degree, sigma, 400_000, rng)
+            # Hoeffding: these miss the truth by over the other 0.0055 with probability 6e-11.
+            found: Any = evaluate(case.left, [Numbers([many.size], many.tolist(), "float")])
+            assert found.values == pytest.approx(case.right.value.values, abs=0.005)

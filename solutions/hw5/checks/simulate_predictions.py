@@ -10,7 +10,8 @@ is as narrow as its run allows. A right answer still fails less than once in a m
   deviation is Student's t.
 - Where no formula gives a share's probability, 100,000 simulations do, and the margin holds for any
   probability within 0.0105 of theirs. Rounding takes 0.0005 of that. The 8 such estimates miss by
-  over 0.01 with probability at most 8 * 2 exp(-2 * 100000 * 0.01²) = 3.3e-8 (Hoeffding).
+  over 0.01 with probability at most 8 * 2 exp(-2 * 100000 * 0.01²) = 3.3e-8 (Hoeffding). The same
+  simulations choose the intervals, so a test confirms the estimates on other draws.
 - One prediction from a large sample misses its limit by over 0.15 with probability under 0.005:
   that margin is at least 3.5 of its standard deviations, which `limit_for` asserts, and it
   is close to normal. The median of 9 misses only if 5 do: 11 * C(9, 5) * 0.005^5 = 4.3e-9 for all

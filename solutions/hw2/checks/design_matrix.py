@@ -44,10 +44,10 @@ AWKWARD_LEVELS = {
 
 
 @st.composite
-def surveys(draw: st.DrawFn, levels: dict[str, list[str]] = LEVELS) -> Inputs:
+def surveys(draw: st.DrawFn) -> Inputs:
     rng = draw(generators())
     rows = int(rng.integers(4, 8))
-    columns = {name: rng.choice(values, rows).tolist() for name, values in levels.items()}
+    columns = {name: rng.choice(values, rows).tolist() for name, values in LEVELS.items()}
     columns |= {"age": rng.integers(18, 90, rows), "kids": rng.integers(0, 3, rows)}
     columns |= {"score": rng.normal(0, 2, rows).round(1)}
     names = rng.permutation(list(columns))[:5].tolist()
@@ -56,9 +56,25 @@ def surveys(draw: st.DrawFn, levels: dict[str, list[str]] = LEVELS) -> Inputs:
 
 
 @st.composite
+def full_surveys(draw: st.DrawFn, levels: dict[str, list[str]] = LEVELS) -> Inputs:
+    """Every column is a term and every level occurs, so that one call tells as much as many."""
+    # Hypothesis draws 0 first under every seed.
+    rng = np.random.default_rng(draw(st.integers(0, 2**32).filter(bool)))
+    rows = int(rng.integers(6, 8))
+    choices: dict[str, list[Any]] = {**levels, "kids": [0, 1, 2]}
+    columns = {
+        name: rng.permutation([*values, *rng.choice(values, rows - len(values))]).tolist()
+        for name, values in choices.items()
+    }
+    columns |= {"age": rng.integers(18, 90, rows), "score": rng.normal(0, 2, rows).round(1)}
+    names, terms = (rng.permutation(list(columns)).tolist() for _ in range(2))
+    return {"data": pd.DataFrame(columns)[names], "terms": terms}
+
+
+@st.composite
 def relabelled(draw: st.DrawFn) -> Inputs:
     """Rows as sorting, filtering or `set_index` leaves them."""
-    survey, rng = draw(surveys()), draw(generators())
+    survey, rng = draw(full_surveys()), draw(generators())
     order = rng.permutation(len(survey["data"]))
     labels = [order, 3 * order + 10, [f"id{number}" for number in order]][rng.integers(3)]
     return {**survey, "data": survey["data"].set_axis(labels)}
@@ -73,7 +89,7 @@ def with_gaps(draw: st.DrawFn) -> Inputs:
     return {**survey, "data": data.assign(**gaps)}
 
 
-def table(terms: list[str], index: list[int] | None = None, **columns: list[Any]) -> Inputs:
+def table(terms: list[str], index: list[Any] | None = None, **columns: list[Any]) -> Inputs:
     return {"data": pd.DataFrame(columns, index=index), "terms": terms}
 
 
@@ -98,12 +114,23 @@ def row_labels(design: pd.DataFrame) -> list[Any]:
 
 @exercise.check(
     points=2,
-    cases=surveys(),
-    count=30,
+    cases=full_surveys(),
+    count=3,
     examples=[
         table(["age"], vote=[1, 0], age=[30, 50]),
         table(["party"], party=["Rep", "Dem", "Ind"]),
         table(["sex", "score"], score=[0.5, 2.0, 1.0], sex=["male", "female", "male"]),
+    ],
+    always=[
+        # A number with two values, a repeated row, and a party with a level missing.
+        table(
+            ["score", "party", "kids"],
+            party=["Rep", "Ind", "Rep"],
+            kids=[1, 0, 1],
+            score=[-1.5, 0.0, -1.5],
+        ),
+        # The first and the last row each have a level of their own.
+        table(["region"], region=["west", "north", "east", "north", "north", "south"]),
     ],
 )
 def definition(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
@@ -120,17 +147,21 @@ def one_numeric_term(f: Student, data: pd.DataFrame, terms: list[str]) -> list[C
     return [agrees(f, data, [name]) for name in ("age", "score") if name in data]
 
 
-@exercise.check(points=0.5, cases=surveys(), count=4, shrink=False)
+@exercise.check(points=0.5, cases=full_surveys(), count=1, shrink=False)
 def one_text_term(f: Student, data: pd.DataFrame, terms: list[str]) -> list[Claim]:
     """turns a text term into indicators"""
-    return [agrees(f, data, [name]) for name in LEVELS if name in data]
+    return [agrees(f, data, [name]) for name in LEVELS]
 
 
 @exercise.check(
     points=0.5,
     cases=relabelled(),
-    count=10,
+    count=1,
     examples=[table(["sex", "age"], [7, 2, 4], sex=["male", "female", "male"], age=[30, 50, 40])],
+    always=[
+        table(["score", "sex"], index, sex=["male", "male", "female"], score=[0.5, 2.0, -1.5])
+        for index in ([2, 0, 1], ["id1", "id2", "id0"])
+    ],
 )
 def any_index(f: Student, data: pd.DataFrame, terms: list[str]) -> list[Claim]:
     """keeps the rows and the index of data, whatever that index is
@@ -150,7 +181,7 @@ def no_terms(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     return agrees(f, data, [])
 
 
-@exercise.check(points=0.25, cases=with_gaps(), count=4, public=1)
+@exercise.check(points=0.25, cases=with_gaps(), count=2, public=1)
 def other_columns(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
     """ignores missing values in columns that are not terms"""
     numeric = [name for name in ("age", "kids", "score") if name in data]
@@ -159,8 +190,8 @@ def other_columns(f: Student, data: pd.DataFrame, terms: list[str]) -> Claim:
 
 @exercise.check(
     points=0.25,
-    cases=surveys(AWKWARD_LEVELS),
-    count=10,
+    cases=full_surveys(AWKWARD_LEVELS),
+    count=1,
     always=[
         table(["age_band", "age"], age=[20, 70, 40], age_band=["a_1", "Z 2", "b_3"]),
         table(["grade"], grade=["B+", "A", "AB", "B", "b"]),  # levels inside other levels

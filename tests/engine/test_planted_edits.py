@@ -25,7 +25,7 @@ from logitlab.kit.causes.explaining import explain_failure, suite_for_explaining
 from logitlab.kit.plain_data.arguments import SpecialCall, decode, is_special
 from logitlab.kit.plain_data.printing import requested_view
 from logitlab.kit.plain_data.values import Raised, as_python, plain
-from logitlab.kit.suites.comparing import agree, claim_holds, evaluate, misfit
+from logitlab.kit.suites.comparing import agree, claim_holds, evaluate, first_wrong_form
 from logitlab.kit.suites.suite import Known, Measured, Output, Part
 from logitlab.kit.suites.trial import Trial
 from logitlab.kit.suites.verdict import find_failure
@@ -88,7 +88,7 @@ class Answer:
             is_one = len(case.calls) == 1 and not is_special(case.calls[0].arguments)
             if is_direct and is_one and case.relation == "equal to":
                 outputs = self.outputs(case)
-                fits = misfit(case, outputs) is None
+                fits = first_wrong_form(case, outputs) is None
                 yours = as_python(evaluate(case.left, outputs)) if fits else None
                 yield case, yours, as_python(case.right.value)
 
@@ -125,11 +125,11 @@ def check_a_known_mistake(answer, reason, cases):
         yours, theirs = answer.outputs(case), known.outputs(case)
         if (answer.passes(case) and known.passes(case)) or Raised("") in theirs:
             assert answer.passes(case) == known.passes(case)
-        elif misfit(case, theirs) is None:
+        elif first_wrong_form(case, theirs) is None:
             rtol, atol = [2 * t + 1e-9 for t in case.rtol], [2 * t for t in case.atol]
             assert agree(evaluate(case.left, yours), evaluate(case.left, theirs), rtol, atol)
         else:
-            assert misfit(case, yours) is not None
+            assert first_wrong_form(case, yours) is not None
 
 
 def check_one_part(answer, reason, cases):
@@ -194,7 +194,7 @@ def check_a_constant(answer, reason, cases):
     hidden = [case for check in answer.suite.checks for case in check.hidden]
     public = {c for check in answer.suite.checks for case in check.public for c in case.calls}
     fitting = [
-        c for c in hidden if misfit(c, answer.outputs(c)) is None and c.calls[0] not in public
+        c for c in hidden if first_wrong_form(c, answer.outputs(c)) is None and c.calls[0] not in public
     ]
     outputs = [answer.outputs(c)[0] for c in fitting if not is_special(c.calls[0].arguments)]
     entries = [set(map(repr, getattr(output, "values", []))) for output in outputs]
@@ -289,7 +289,7 @@ def check_a_message(answer, failure, has_hidden):
         rest = rest.replace(reason.words, "").replace(reason.question, "")
     [advice] = [check.advice for check in answer.suite.checks if check.title == failure.claim]
     if rest.strip() == advice != "":
-        assert misfit(scopes["one case"][0], answer.outputs(scopes["one case"][0])) is None
+        assert first_wrong_form(scopes["one case"][0], answer.outputs(scopes["one case"][0])) is None
     elif failure.reasons:
         assert not rest.strip()
 

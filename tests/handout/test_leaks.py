@@ -25,7 +25,9 @@ from logitlab.kit.public import PublicCases, from_text, to_text
 ASSIGNMENTS = list(paths.course_questions())
 EXPECTED_FILE = (
     r"hw\d+\.ipynb|README\.md|pyproject\.toml|requirements\.txt|data/[\w-]+\.csv"
-    r"|(tests|labkit(/causes|/drills|/judging|/kinds|/running|/variables)?)/\w+\.py"
+    r"|(tests|labkit)/\w+\.py"
+    r"|labkit/(calling|causes|drills|environment|handing_in|judging|kernel|kinds)/\w+\.py"
+    r"|labkit/(plain_data|running|source|suites|variables|written)/\w+\.py"
 )
 CASES = "labkit/public.cases"
 TELLING_LINE = 40  # characters without spaces; shorter lines, like z = X @ beta, are common goods
@@ -201,7 +203,7 @@ PLANTS = [
     ("model answer", lambda f: in_notebook(f, hw1("log_likelihood").model_answer)),
     ("model answer", lambda f: in_file(f / "tests/logit.py", hw1("bernoulli_mle").model_answer)),
     ("model answer", lambda f: in_cases(f, "sigmoid", answer_as_hint)),
-    ("reference code", lambda f: in_file(f / "labkit/suites/trial.py", REFERENCE)),
+    ("reference code", lambda f: in_file(f / "labkit/notebook.py", REFERENCE)),
     ("hidden case", lambda f: in_cases(f, "sigmoid", lambda _: hw1("sigmoid").judged_by)),
     ("hidden case", lambda f: in_cases(f, "sigmoid", hidden_case_as_public)),
     ("concept key", lambda f: in_notebook(f, "why_logs='c'")),

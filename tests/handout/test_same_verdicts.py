@@ -21,7 +21,7 @@ import labkit.notebook
 
 labkit.kinds.function.draw = lambda *_: b""  # to save time
 if sys.argv[2] == "False":
-    labkit.kinds.function.explained = lambda failure, *_: failure
+    labkit.kinds.function.explain_failure = lambda failure, *_: failure
 results = []
 for name, cells in json.load(open(sys.argv[1], encoding="utf-8")):
     namespace = {"__name__": "__main__"}

@@ -27,7 +27,9 @@ def main() -> None:
     ]
     chosen = sorted(random.Random(0).sample(range(len(mutants)), parser.parse_args().sample))
     sample, tally = [mutants[at] for at in chosen], Counter[str]()
-    for mutant, result in zip(sample, in_parallel(grade_answer, sample, usable_cores()), strict=True):
+    for mutant, result in zip(
+        sample, in_parallel(grade_answer, sample, usable_cores()), strict=True
+    ):
         if (failure := result.failure) is None:
             outcome = result.state
         elif failure.line:

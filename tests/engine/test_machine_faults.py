@@ -88,14 +88,14 @@ def test_a_name_that_this_system_cannot_hold_is_passed_over(tmp_path):
 def test_a_process_that_is_killed_from_outside_gives_no_score(hw1, monkeypatch, victim):
     call, killed = run.Run.call, []
 
-    def call_after_a_kill(self, batch):
+    def call_after_a_kill(self, batch, **options):
         if batch.name == "logit" and len(batch.calls) > 10 and not killed:
             killed.append(self._child.pid)
             if victim == "server":
                 os.kill(self._child.server.process.pid, signal.SIGKILL)
                 killed.append(self._child.server.scratch.home)
             os.kill(killed[0], signal.SIGKILL)
-        return call(self, batch)
+        return call(self, batch, **options)
 
     monkeypatch.setattr(run.Run, "call", call_after_a_kill)
     assert ("killed from outside" if victim == "child" else "stopped") in faults(hw1.grade())[

@@ -194,7 +194,9 @@ def check_a_constant(answer, reason, cases):
     hidden = [case for check in answer.suite.checks for case in check.hidden]
     public = {c for check in answer.suite.checks for case in check.public for c in case.calls}
     fitting = [
-        c for c in hidden if first_wrong_form(c, answer.outputs(c)) is None and c.calls[0] not in public
+        c
+        for c in hidden
+        if first_wrong_form(c, answer.outputs(c)) is None and c.calls[0] not in public
     ]
     outputs = [answer.outputs(c)[0] for c in fitting if not is_special(c.calls[0].arguments)]
     entries = [set(map(repr, getattr(output, "values", []))) for output in outputs]
@@ -289,7 +291,9 @@ def check_a_message(answer, failure, has_hidden):
         rest = rest.replace(reason.words, "").replace(reason.question, "")
     [advice] = [check.advice for check in answer.suite.checks if check.title == failure.claim]
     if rest.strip() == advice != "":
-        assert first_wrong_form(scopes["one case"][0], answer.outputs(scopes["one case"][0])) is None
+        assert (
+            first_wrong_form(scopes["one case"][0], answer.outputs(scopes["one case"][0])) is None
+        )
     elif failure.reasons:
         assert not rest.strip()
 

@@ -27,8 +27,8 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
         reply.limit = None if reply.is_drawing else limits_met.take()
         message = frame(reply)
         if len(message) > max_bytes:
-            outputs: list[Value] = [Other("something far too large")] * len(reply.outputs)
-            message = frame(Reply(outputs, limit=Limit.REPLY_SIZE))
+            reply.outputs = [Other("something far too large")] * len(reply.outputs)
+            message = frame(Reply(reply.outputs, limit=Limit.REPLY_SIZE))
         writer.write(message)
         writer.flush()
 
@@ -55,11 +55,23 @@ def serve(shell: NotebookShell, reader: IO[bytes], writer: IO[bytes]) -> None:
                     Reply([_run_within(clock, caller, reading)], clock.used),
                     request.max_reply_bytes,
                 )
-            case Batch(name, calls, forbidden, seconds, drawing_seconds, variation):
-                clock = Clock(seconds, drawing_seconds, lambda: send(Reply([], is_drawing=True)))
-                caller.steps = 0
-                outputs = caller.call_each(name, calls, forbidden, clock, variation)
-                send(Reply(outputs, clock.used, steps=caller.steps))
+            case Batch() as request:
+                _call_batches(caller, request, send)
+
+
+def _call_batches(caller: Caller, request: Batch, send: Callable[[Reply], None]) -> None:
+    """Send a reply for the batch, and for each that follows it until a call is stopped."""
+    seconds, drawing_seconds = request.seconds, request.drawing_seconds
+    for calls in [request.calls, *request.following]:
+        clock = Clock(seconds, drawing_seconds, lambda: send(Reply([], is_drawing=True)))
+        caller.steps = 0
+        outputs = caller.call_each(request.name, calls, request.forbidden, clock, request.variation)
+        reply = Reply(outputs, clock.used, steps=caller.steps)
+        send(reply)
+        if isinstance(reply.outputs[-1], Stopped):
+            return
+        seconds = max(seconds - reply.seconds, 0)
+        drawing_seconds = max(drawing_seconds - clock.drawn, 0)
 
 
 def _execute(shell: NotebookShell, request: Execute) -> Value:

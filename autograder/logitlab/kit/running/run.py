@@ -232,12 +232,14 @@ class Run:
             self._allowances_spent += measured / seconds
         return reply
 
-    def call(self, batch: Batch) -> tuple[Reply, float]:
+    def call(self, batch: Batch, *, is_sent: bool = False) -> tuple[Reply, float]:
         """Make a batch of calls. Return the reply, and the seconds as measured from outside.
 
-        The reply has one value for each call, or fewer if the last is `Stopped`.
+        The reply has one value for each call, or fewer if the last is `Stopped`. `is_sent` says
+        that the child has these calls already, among the `following` of an earlier batch.
         """
-        return self._ask(batch, len(batch.calls), batch.seconds, batch.drawing_seconds)
+        limits = batch.seconds, batch.drawing_seconds
+        return self._ask(batch, len(batch.calls), *limits, is_sent=is_sent)
 
     def read(self, name: str, max_entries: int = MAX_ENTRIES) -> Value:
         """Return a variable's value as it is now."""
@@ -254,6 +256,8 @@ class Run:
         count: int,
         seconds: float,
         drawing_seconds: float = 0,
+        *,
+        is_sent: bool = False,
     ) -> tuple[Reply, float]:
         """Send a request for `count` outputs. Return the reply, and the seconds that were measured.
 
@@ -262,7 +266,8 @@ class Run:
         child = self._live_child()
         before = child.seconds_used
         child.allow(seconds + GRACE_SECONDS)
-        child.write(frame(request))
+        if not is_sent:
+            child.write(frame(request))
         try:
             max_bytes = request.max_reply_bytes if isinstance(request, Read) else MAX_REPLY_BYTES
             reply = read_reply(child.read, max_bytes)
@@ -340,17 +345,28 @@ class FunctionRunner:
     def __init__(self, run: Run, suite: Suite) -> None:
         self._run, self._suite = run, suite
         self.variation, self.steps = Variation(), 0
+        self._announced: list[list[bytes]] = []  # batches that the child has not answered yet
+        self._is_sent = False  # whether the child has those
         self._renew()
 
     def _renew(self) -> None:
         self._seconds: float = self._suite.seconds
         self._drawing_seconds: float = DRAWING_SECONDS
 
+    def announce(self, batches: list[list[bytes]]) -> None:
+        """Say which batches are run next, so that the child need not wait between them."""
+        self._announced, self._is_sent = batches, False
+
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         """Return one value for each call, or fewer if the last is `Stopped`."""
         name, forbidden = self._suite.name, self._suite.forbidden
         limits = self._seconds, self._drawing_seconds
-        reply, measured = self._run.call(Batch(name, [*batch], forbidden, *limits, self.variation))
+        if self._announced:
+            announced, *self._announced = self._announced
+            assert announced == batch
+        request = Batch(name, [*batch], forbidden, *limits, self.variation, self._announced)
+        reply, measured = self._run.call(request, is_sent=self._is_sent)
+        self._is_sent = bool(self._announced)
         self.steps += max(reply.steps, 0)
         # The child says how much of the time was drawing, but it cannot claim more than is left.
         drawn = min(max(measured - reply.seconds, 0), self._drawing_seconds)
@@ -358,4 +374,5 @@ class FunctionRunner:
         self._seconds = max(self._seconds - max(reply.seconds, measured - drawn), 0)
         if isinstance(reply.outputs[-1], Stopped):
             self._renew()
+            self.announce([])  # the child has dropped the rest
         return reply.outputs

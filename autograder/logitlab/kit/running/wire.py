@@ -43,6 +43,8 @@ class Batch(Struct, tag=True):
     seconds: float  # of CPU time, for all the calls together
     drawing_seconds: float
     variation: Variation = Variation()
+    # More batches, on what is left of the time. Each gets its own reply, until one is `Stopped`.
+    following: list[list[bytes]] = []
 
 
 class Read(Struct, tag=True):

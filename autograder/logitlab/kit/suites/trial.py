@@ -1,9 +1,9 @@
 """Run an answer through a suite, and keep what comes back."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from ..plain_data.arguments import decode_as_written, is_special
 from ..plain_data.values import Crash, Names, Numbers, Other, Raised, Stopped, Value, form
@@ -19,6 +19,14 @@ class Runner(Protocol):
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         """Return one value for each call's encoded arguments, or fewer if the last is `Stopped`."""
+
+
+@runtime_checkable
+class RunsAhead(Protocol):
+    """A runner that is quicker if it knows its next batches."""
+
+    def announce(self, batches: list[list[bytes]]) -> None:
+        """Note that exactly these are run next, in order, until a call is `Stopped`."""
 
 
 class ValueRunner(NamedTuple):
@@ -52,9 +60,13 @@ class Attempt(NamedTuple):
         return [name for name in decode_as_written(call).watched if name in output.names]
 
 
+def _batch_of(cases: Sequence[Case]) -> list[bytes]:
+    return [call.arguments for case in cases for call in case.calls]
+
+
 def attempt_each(cases: Sequence[Case], runner: Runner) -> list[Attempt]:
     """Try the cases in one batch, as far as the first call that never came back."""
-    outputs = runner.run([call.arguments for case in cases for call in case.calls])
+    outputs = runner.run(_batch_of(cases))
     attempts: list[Attempt] = []
     start = 0
     for case in cases:
@@ -81,11 +93,14 @@ class Trial:
         self.shown: Attempt | None = None  # the example of its message, which may have been shrunk
         self.time_outs = 0
         self.stopped: dict[int, Stopped] = {}  # by the number of the check
+        self._announce(check.public for check in suite.checks)
         for number, check in enumerate(suite.checks):
             self._run(number, check.public)
 
     def run_hidden(self) -> None:
         """Try the hidden cases of each check that still passes, and of the first that fails."""
+        if all(self.passed):
+            self._announce(check.hidden for check in self.suite.checks)
         for number, check in enumerate(self.suite.checks):
             # A check that is lost already runs on only if a mistake is to be recognised from it.
             if self.passed[number] or number == self.first_failed:
@@ -108,6 +123,10 @@ class Trial:
     def every_attempt(self) -> list[Attempt]:
         """The attempts of all checks."""
         return list(chain.from_iterable(self.attempts))
+
+    def _announce(self, cases_by_check: Iterable[Sequence[Case]]) -> None:
+        if isinstance(self.runner, RunsAhead):
+            self.runner.announce([_batch_of(cases) for cases in cases_by_check if cases])
 
     def _run(self, number: int, cases: Sequence[Case]) -> None:
         """Try some cases of the check with that number, and record the attempts."""

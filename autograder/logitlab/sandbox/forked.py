@@ -20,6 +20,7 @@ from logitlab.sandbox.scratch import Scratch
 
 TICK_SECONDS = 0.1  # of waiting, between two measurements of a child
 WALL_CLOCK_FACTOR = 30  # the last resort, for a machine so busy that a child barely runs
+_CHUNK_BYTES = 1 << 16
 
 END, WHY = b"end", b"why"  # both end a child. After the second, the server says how it had died
 FAULT = b"!"  # starts the message with which a failing server says why
@@ -133,6 +134,7 @@ class ForkedChild:
         self.pid, self.deadline = pid, deadline
         self._cpu = self._asleep = self._waited = 0.0
         self._cpu_limit = self._sleep_limit = self._wall_limit = 0.0
+        self._received = bytearray()  # from the wire, and not yet read
         wire.setblocking(False)
         channel.setblocking(False)
         self._poll = select.poll()
@@ -157,14 +159,15 @@ class ForkedChild:
 
     def read(self, size: int) -> bytes:
         """Return that many bytes from it, or fewer if it dies or its time is up."""
-        data = bytearray()
         with suppress(ConnectionError):
-            while len(data) < size and self._wait_for(select.POLLIN):
-                if not (chunk := self.wire.recv(size - len(data))):
+            while len(self._received) < size and self._wait_for(select.POLLIN):
+                if not (chunk := self.wire.recv(_CHUNK_BYTES)):
                     break
-                data += chunk
+                self._received += chunk
         self.server.scratch.check_disk()
-        return bytes(data)
+        data = bytes(self._received[:size])
+        del self._received[:size]
+        return data
 
     def _wait_for(self, event: int) -> bool:
         """Wait until the wire can be read or written. Return False once the child's time is up.

@@ -195,9 +195,8 @@ def _line_and_markers(
     """Yield the paths of a trace that is not of bars. `number` picks its dashes and marker."""
     commands = "M" + "L".join(f"{x:g} {y:g}" for x, y in line)
     if style == "guide":
-        yield _path(
-            commands, stroke="#fff", width=2
-        )  # hides a grid line, which would fill the gaps
+        # White first, to hide a grid line that would fill the gaps.
+        yield _path(commands, stroke="#fff", width=2)
         yield _path(commands, width=1.1, dashes="5 4")
     if style in ("line", "line and points"):
         yield _path(commands, width=1.6, dashes=_DASHES[number])

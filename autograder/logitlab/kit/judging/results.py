@@ -13,9 +13,7 @@ class CheckResult(Struct, frozen=True):
     title: str
     points: float
     passed: bool
-    share: float = (
-        0.0  # of its points that it earns without passing, as when only the form is wrong
-    )
+    share: float = 0.0  # of its points, earned without passing, as for a wrong form
 
     @property
     def earned(self) -> float:

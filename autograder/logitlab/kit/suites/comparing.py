@@ -32,9 +32,7 @@ _OPERATORS: dict[str, Callable[..., object]] = {
     "/": np.divide,
 }
 
-ROUGH_TOLERANCE = (
-    1e-3  # the tolerance of a check that is about the formula, and not about its digits
-)
+ROUGH_TOLERANCE = 1e-3  # for a check that is about the formula, and not about its digits
 
 
 def claim_holds(case: Case, outputs: Sequence[Value]) -> bool:

@@ -73,9 +73,8 @@ class Layout(Struct, frozen=True):
     """How to recognise and read the gradebook export of one LMS."""
 
     description: str  # the LMS and its columns, for the error that says that no layout fits
-    fits: Callable[
-        [set[str]], bool
-    ]  # is given a row's cells in lower case, letters and digits only
+    # It is given a row's cells in lower case, with only their letters and digits.
+    fits: Callable[[set[str]], bool]
     read: Callable[[Spreadsheet], Export]
 
 

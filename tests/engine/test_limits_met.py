@@ -116,7 +116,7 @@ def test_a_file_that_is_left_out_for_its_size_is_remarked_on_if_the_code_may_nee
         "np.zeros(2)[0] = np.ones(1); np.NaN",
         "pd.DataFrame().append(pd.DataFrame())",
         "pd.Series([1], ['a'])[0], pd.Series([1]).iteritems()",
-        "import scipy.special; scipy.special.btdtr",
+        "import scipy.special; scipy.special.btdtr, np.NaN",
         "import math; math.sumprod([1], [1]), np.NaN",
     ],
 )

@@ -120,6 +120,19 @@ def test_new_weights_reach_every_ticked_mark_and_no_typed_one(ticked):
     assert "Only a comment." in ticked.feedback(key_of(0))
 
 
+def test_new_weights_reach_the_homework_beside_a_quiz(ticked):
+    ticked.settings("")
+    change_rubric(ticked, weights(2, 0.5, 0.5))
+    ticked.run("quiz", "quiz1", "hw1", "--sheets", 1)
+    key = rows(ticked.root / "quizzes/quiz1/key.csv")[0]
+    (sheet, *columns), (number, *answers) = key.keys(), key.values()
+    typed = [[sheet, "student", *columns], [number, "1000", *answers]]
+    write_table(ticked.root / "typed.csv", typed)
+    ticked.run("grade", "quiz1", "typed.csv", "--out", "quiz")
+    total = ticked.column("total")[key_of(0)]
+    assert f"<td>{total} / 19" in (ticked.root / "quiz/report.html").read_text("utf-8")
+
+
 def test_new_weights_lower_no_returned_grade_unasked_even_with_a_new_comment(ticked):
     ticked.run("feedback", "graded", "--out", "back.zip", "--plain")
     change_rubric(ticked, weights(2, 0.5, 0.5))

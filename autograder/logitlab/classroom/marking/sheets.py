@@ -7,6 +7,7 @@ from logitlab import sheets
 from logitlab.assignment import paths
 from logitlab.assignment.bank import Bank, read_bank
 from logitlab.classroom.marking.written_answers import Attempt
+from logitlab.classroom.storage.folder import ClassFolder
 from logitlab.classroom.storage.opening import OpenClass
 from logitlab.sheets.marks.reading import TAKE_BACK, WrittenAnswers, is_mark_header
 from logitlab.sheets.marks.record import Mark, answer_digest, answer_key, marks_with_points
@@ -23,11 +24,8 @@ def update_marks(
     Its own sheets are marks.csv and, once somebody has saved one, marks.xlsx. Both are then written
     afresh from the record.
     """
-    folder, bank, record = (
-        classroom.folder,
-        classroom.bank,
-        sheets.MarkRecord(classroom.folder.mark_record),
-    )
+    folder, bank = classroom.folder, classroom.bank
+    record = sheets.MarkRecord(folder.mark_record)
     answers = {key: attempt.answers for key, attempt in attempts.items()}
     own_sheets = [path for path in (folder.marks, folder.marks_workbook) if path.exists()]
     # Every sheet is checked before any of them counts.
@@ -42,7 +40,7 @@ def update_marks(
     for path, sheet in sheet_by_path.items():
         if summary := _add_to_record(sheet, record, answers, is_asked_for=path in more_sheets):
             classroom.notes.append(f"{path}: {summary}")
-    record.rubrics = _rubrics(classroom, record)
+    record.rubrics = known_rubrics(folder, bank, record)
 
     command = f"logitlab marks {quote_for_shell(folder.root)} SHEET"
     classroom.notes += [
@@ -70,18 +68,17 @@ def update_marks(
     return record
 
 
-def _rubrics(classroom: OpenClass, record: sheets.MarkRecord) -> dict[str, list[Criteria]]:
+def known_rubrics(
+    folder: ClassFolder, present: Bank, record: sheets.MarkRecord
+) -> dict[str, list[Criteria]]:
     """Return each question's present rubric and, if needed, those of earlier snapshots.
 
-    They tell whether a mark came from its ticks, where its sheet did not say.
+    This is the value for `record.rubrics`, without which ticks are not added up again. The earlier
+    rubrics tell whether a mark came from its ticks, where its sheet did not say.
     """
-    banks = [classroom.bank]
+    banks = [present]
     if any(mark.met and mark.follows_ticks is None for mark in record.by_id.values()):
-        others = (
-            path
-            for path in classroom.folder.snapshots.glob("*")
-            if path.name != classroom.bank.folder.name
-        )
+        others = (path for path in folder.snapshots.glob("*") if path.name != present.folder.name)
         banks += [read_bank(path / paths.BANK) for path in others if (path / paths.BANK).exists()]
     rubrics: dict[str, list[Criteria]] = {}
     for bank in banks:

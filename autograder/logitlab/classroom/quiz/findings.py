@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from logitlab.assignment.paths import course_order
 from logitlab.classroom.grades.book import Book
 from logitlab.classroom.grades.standings import Standing
+from logitlab.classroom.marking.sheets import known_rubrics
 from logitlab.classroom.students.accounts import Accounts
 from logitlab.classroom.students.course import GradedClass, find_other_classes
 from logitlab.course.people import KEY, Person
@@ -91,7 +92,9 @@ def _standings_by_person(
 ) -> Iterator[tuple[Person, Standing]]:
     """Yield the other class's standings, each with its student as the quiz's class knows them."""
     bank = other.folder.stored_bank().with_settings(*other.state.choices)
-    for standing in Book(other, bank).standings(MarkRecord(other.folder.mark_record)):
+    marks = MarkRecord(other.folder.mark_record)
+    marks.rubrics = known_rubrics(other.folder, bank, marks)
+    for standing in Book(other, bank).standings(marks):
         if person := standing.account.person:
             ids = [id_ for id_ in person.ids if not id_.scope and id_.issuer != KEY]
             if same := accounts.people.roster.find(Person(person.name, ids)):

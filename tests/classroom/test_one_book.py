@@ -478,6 +478,16 @@ def test_afresh_forgets_a_wrong_exports_logins(course):
     assert course.column("total") == {A: "4", B: "19"}
 
 
+def test_an_export_that_is_refused_with_afresh_leaves_the_roster_whole(course):
+    course.settings("")
+    graded(course, canvas([by(ANN), by(BEN)]))
+    before = files_in(course.root)
+    course.export("Canvas", [Enrolled("Other", "E", "901", "s_901")])
+    said = course.run("gradebook", "graded", "export.csv", "--afresh", refused=True)
+    assert "nothing was changed" in said
+    assert (course.root / "roster.json").read_bytes() == before["roster.json"]
+
+
 def test_an_older_plain_folder_does_not_undo_newer_work(course):
     for day, right in ("monday", 1), ("tuesday", 8):
         for name in "abc":

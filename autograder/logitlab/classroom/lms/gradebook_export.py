@@ -9,7 +9,7 @@ from logitlab.assignment.digests import digest
 from logitlab.classroom.grades.book import load_accounts
 from logitlab.classroom.storage.state import FROM_LMS, ClassState, Grouping, StoredRow
 from logitlab.classroom.students.accounts import Account, Accounts
-from logitlab.classroom.students.course import GradedClass, remove_from_roster
+from logitlab.classroom.students.course import GradedClass, remove_from_roster, restore_to_roster
 from logitlab.course.people import MOODLE, Person, Roster
 from logitlab.sheets import Export, ExportRow
 from logitlab.support.errors import UserError
@@ -24,10 +24,10 @@ def take_export(
     """
     state, export_digest = graded_class.state, digest(repr(export.table.rows))
     before = state.rows, state.grouping
+    removed = []
     if afresh:
-        remove_from_roster(
-            graded_class, [id_ for stored in state.rows for id_ in stored.row.person.ids]
-        )
+        exported_ids = [id_ for stored in state.rows for id_ in stored.row.person.ids]
+        removed = remove_from_roster(graded_class, exported_ids)
         state.rows, state.grouping = [], Grouping(state.grouping.listed)
     earlier = _earlier_rows(state.rows, rows)
     replaced = {stored.row.id for stored in earlier.values()}
@@ -41,6 +41,7 @@ def take_export(
             _refuse_unless_it_fits(export, accounts, listed, renumbered)
     except UserError:
         state.rows, state.grouping = before
+        restore_to_roster(graded_class, removed)
         raise
     is_read_before = export_digest in state.exports and not afresh
     from_other_term = _from_other_term(graded_class, listed)

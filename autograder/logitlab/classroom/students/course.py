@@ -117,17 +117,30 @@ def add_to_roster(graded_class: GradedClass) -> str:
     return ""
 
 
-def remove_from_roster(graded_class: GradedClass, ids: Collection[Id]) -> None:
+def remove_from_roster(graded_class: GradedClass, ids: Collection[Id]) -> list[Person]:
     """Remove everyone with one of these ids from roster.json, after a wrong export.
 
-    Each class puts its own people back when it is next used.
+    Returns those who were removed. Each class puts its own people back when it is next used.
     """
     if graded_class.config is None:
-        return
+        return []
     path, wrong = graded_class.config.parent / ROSTER_NAME, set(ids)
     with _locked(path):
         stored = _read_roster_file(graded_class.config)
+        removed = [person for person in stored.people if not wrong.isdisjoint(person.ids)]
         stored.people = [person for person in stored.people if wrong.isdisjoint(person.ids)]
+        write_atomically(path, json.encode(stored))
+    return removed
+
+
+def restore_to_roster(graded_class: GradedClass, removed: list[Person]) -> None:
+    """Put the people whom `remove_from_roster` returned back into roster.json."""
+    if graded_class.config is None or not removed:
+        return
+    path = graded_class.config.parent / ROSTER_NAME
+    with _locked(path):
+        stored = _read_roster_file(graded_class.config)
+        stored.people += removed
         write_atomically(path, json.encode(stored))
 
 

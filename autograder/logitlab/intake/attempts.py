@@ -46,12 +46,15 @@ def find_definitions(document: Document) -> Definitions:
 def assignment_of(
     document: Document, names: QuestionNames, expected: str | None = None
 ) -> str | None:
-    """Return the assignment of whose names the document has the largest share, or None.
+    """Return the assignment that the document is work on, or None if none fits.
 
-    Later work may carry earlier functions along. So a tie goes to the later assignment, and one
-    function that belongs to the `expected` one alone outweighs any number of earlier ones. If none
-    is expected, we expect the last that is in the file's name, or else the last with two functions
-    of its own in the document.
+    As a rule, it is the one that has the largest share of its names in the document. But a student
+    may paste earlier functions into later work. So a tie goes to the later assignment, and the
+    `expected` one beats any earlier one if the document attempts a function that only it has. It
+    also wins if this is its handout, unless a function that only the best fit has is attempted.
+
+    Without `expected`, the last assignment in the file's name is expected, or else the last that
+    has two functions of its own in the document.
     """
     defined = find_definitions(document)
     if expected:

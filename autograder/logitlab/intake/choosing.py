@@ -219,7 +219,7 @@ def _single_document(works: list[_Work], assignment: str) -> Document | Unreadab
 
 def _why_no_work(
     candidates: list[Candidate], works: list[_Work], passed_over: list[str], assignment: str
-) -> Document | Unreadable:
+) -> Unreadable:
     """Explain why the upload has nothing to grade for this assignment, as exactly as we can."""
     if others := [work for work in works if work.assignment not in (None, assignment)]:
         other = max(others, key=lambda work: work.attempted)

@@ -44,7 +44,7 @@ def advice_to_retry(step: str) -> Advice:
 
 
 class Rejected(Exception):
-    """Ends the reading of a file or an upload. Callers outside intake get one of its results."""
+    """Ends the reading of a file or an upload. `read_upload` turns it into an `Unreadable`."""
 
     def __init__(
         self,

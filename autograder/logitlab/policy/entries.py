@@ -40,9 +40,8 @@ class Entry(NamedTuple):
 class Terms(Struct, frozen=True):
     """The entries of course.toml that apply to one student. `terms_for` chooses them."""
 
-    entries: dict[
-        tuple[str, str], Entry
-    ] = {}  # by table and question; only overrides have a question
+    # By table and question. Only overrides have a question.
+    entries: dict[tuple[str, str], Entry] = {}
     conflicts: tuple[Hold, ...] = ()  # for entries that contradict each other
 
     def get(self, table: str) -> Any:

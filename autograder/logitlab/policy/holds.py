@@ -57,7 +57,7 @@ class Code(StrEnum):
 PENALTY_UNKNOWN = {Code.HOW_LATE, Code.NO_DUE, Code.NO_WORKSHEET, Code.SLIP_DAYS}
 # These let the grade go out.
 _NOT_BLOCKING = {Code.BLANK, Code.SHARED_ID, Code.SUPPLIED_FILE, Code.LOOK}
-# These are listed once for the class, and `--confirm` takes their code instead of a student's key.
+# These are listed once for the class. If one can be confirmed, its message offers `--confirm CODE`.
 _CLASS_WIDE = {Code.NO_DUE, Code.NO_WORKSHEET, Code.NEW_GROUPS, Code.UNKNOWN_ID, Code.OTHER_RUBRIC}
 # These are confirmed for one member of a group, and not for all who share the upload.
 _CONFIRMED_PER_MEMBER = {Code.LOWERED, Code.SLIP_DAYS}

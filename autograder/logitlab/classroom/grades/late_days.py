@@ -40,7 +40,7 @@ class Lateness:
     """How late one student's work is, and the slip days that cover it."""
 
     days: int | None  # None if it cannot be told
-    slip: SlipDays | None  # None in a course that has none
+    slip: SlipDays | None  # None without slip days, and for a quiz, practice or a group's own row
     doubt: Hold | None  # set if the days or the slip days cannot be told for sure
     # By assignment, what says when the work came in; see sent_grades.py.
     facts: dict[str, list[str]]

@@ -120,11 +120,9 @@ def fill_export(target: TargetColumn, published: Published) -> GradebookUpload:
 
 def _note_filled(upload_file: GradebookUpload, standing: Standing, row: sheets.ExportRow) -> None:
     """List the student as filled, and note if that replaces a grade or Moodle may skip the row."""
-    total, scale, before = (
-        standing.grade.total,
-        upload_file.target.scale,
-        standing.account.sent_grade,
-    )
+    total = standing.grade.total
+    scale = upload_file.target.scale
+    before = standing.account.sent_grade
     upload_file.filled.append(standing)
     if row.points is not None and _differ(row.points, total):
         upload_file.replaced[standing.key] = (

@@ -82,13 +82,13 @@ def _texts_to_keep(
     if not isinstance(graded, Document):
         return {}
     if has_only_typed_text:
-        return _earlier_texts(bank, record, graded, is_kept=old_upload is not None)
+        return _texts_as_typed(bank, record, graded, is_kept=old_upload is not None)
     if old_upload or fingerprint(upload)[0] == record.upload:
         return _texts_without_files(bank, record.result, graded)
     return {}
 
 
-def _earlier_texts(
+def _texts_as_typed(
     bank: Bank, record: StoredResult, document: Document, *, is_kept: bool
 ) -> dict[str, str]:
     """Return the record's text of each answer that now reads differently, by `_lookup_key`.

@@ -80,10 +80,8 @@ def write_marking_pages(
 
     The unmarked answers of the markers in `take_from` are shared out again too.
     """
-    allocation, answers = (
-        read_allocation(classroom.folder),
-        _written_answers(classroom, published),
-    )
+    allocation = read_allocation(classroom.folder)
+    answers = _written_answers(classroom, published)
     markers, take_from = _checked_marker_names(markers, take_from, allocation)
     before = {id_: holder for id_ in answers if (holder := allocation.holder(*id_))}
     to_share = [

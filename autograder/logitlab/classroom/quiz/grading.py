@@ -17,10 +17,8 @@ def choose_quiz(classroom: OpenClass) -> Quiz:
     Once sheets are entered, the course's is used only if it has at most gained make-up sheets.
     """
     name, copy_path = classroom.state.assignment, classroom.folder.quiz
-    course_quiz, class_copy = (
-        stored_quiz(classroom.config, name),
-        read_quiz(copy_path) if copy_path.is_file() else None,
-    )
+    course_quiz = stored_quiz(classroom.config, name)
+    class_copy = read_quiz(copy_path) if copy_path.is_file() else None
     entered = {h.typed.sheet_number for h in classroom.state.handins.values() if h.typed}
     source = paths.quiz_folder(classroom.config, name) / paths.QUIZ
     if (

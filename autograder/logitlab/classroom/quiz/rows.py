@@ -42,12 +42,10 @@ class RowsImport:
     """Takes one file's rows into the class. Call `take` once."""
 
     def __init__(self, classroom: OpenClass, quiz: Quiz, accounts: Accounts) -> None:
-        self.classroom, self.state, self.quiz, self.accounts = (
-            classroom,
-            classroom.state,
-            quiz,
-            accounts,
-        )
+        self.classroom = classroom
+        self.state = classroom.state
+        self.quiz = quiz
+        self.accounts = accounts
         self.people = accounts.people
         self._refused: list[RefusedRow] = []
         for typed in classroom.policy.students:  # a table in course.toml makes a student known

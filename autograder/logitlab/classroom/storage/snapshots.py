@@ -88,10 +88,8 @@ def _refuse_checks_not_released(classroom: OpenClass, present: Bank) -> None:
 
     Only the instructor knows whether a changed check was meant for this class.
     """
-    bank, texts = (
-        present.with_settings(*classroom.question_settings),
-        _sample_of_notebooks(classroom, present),
-    )
+    bank = present.with_settings(*classroom.question_settings)
+    texts = _sample_of_notebooks(classroom, present)
     counts = Counter(name for text in texts for name in questions_with_other_checks(bank, text))
     if changed := [name for name, count in counts.items() if 2 * count >= len(texts)]:
         raise UserError(

@@ -60,7 +60,7 @@ class Handin(Struct, frozen=True):
     earlier: tuple[str, ...] = ()
     doubt: UploadDoubt | None = None
     replaced: ReplacedUpload | None = None
-    download: int = 0  # the number of the last download from an LMS that held `own`
+    download: int = 0  # the number of the last download from an LMS that had this student
     file_time: str = ""  # when the newest file of `own` was saved, by that download
     revises: str = ""  # if this is a revision, the key of the first attempt
     # In a quiz, the row of typed answers, which is the work itself.

@@ -19,7 +19,7 @@ class Group:
     members: list[Person]
     group_uploads: list[str]  # the keys of the uploads that carry the group's name
     member_uploads: list[str]  # the keys of those that carry a member's name
-    uploads_agree: bool = True  # whether the uploads that could count for it earn the same
+    uploads_agree: bool = True  # whether the uploads that could count for it seem alike
 
     @property
     def upload_key(self) -> str:
@@ -47,7 +47,7 @@ def form_groups(
 
     `listed` has each group's members, and `exported` the group of each export row, by its id.
     `group_uploads` is from `uploads_by_group_name`. `outcome` is equal for the keys of uploads that
-    earn the same.
+    seem to be the same work.
     """
     members, listed_names = dict(listed), set(map(fold_title, listed))
     for person, stored in people.listed():

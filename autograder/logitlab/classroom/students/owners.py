@@ -139,7 +139,10 @@ class Owners:
         }
 
     def _outcome(self, key: str) -> object:
-        """Return a value that is equal for two uploads only if they would earn the same."""
+        """Return a value to compare uploads by: their scores, typed answers and revisions.
+
+        The outputs, pictures and files of written answers are not compared.
+        """
         if (record := self._graded_class.folder.record(key)) is None:
             return key
         result = record.result

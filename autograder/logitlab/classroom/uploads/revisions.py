@@ -31,12 +31,10 @@ class Revisions:
         `group_upload_of` is from `group_uploads_of_partners`. `is_asked` means that --revision was
         given, and `is_forced` that --student was.
         """
-        self.classroom, self.handins, self.group_upload_of, self.download = (
-            classroom,
-            handins,
-            group_upload_of,
-            download,
-        )
+        self.classroom = classroom
+        self.handins = handins
+        self.group_upload_of = group_upload_of
+        self.download = download
         self.is_asked, self.is_forced = is_asked, is_forced
         # The key of each revision, by its first attempt's key and its own digest.
         self.revision_keys = {(h.revises, h.own): key for key, h in handins.items() if h.revises}

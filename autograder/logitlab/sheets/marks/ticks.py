@@ -40,7 +40,7 @@ def ticks_for_items(ticks: list[tuple[str, bool]], items: list[str]) -> list[boo
     """Return whether each of a rubric's present `items` was ticked, or None if one was not seen.
 
     An item is recognised by its text. Up to half may have been reworded since the marker saw them,
-    provided that none was added, removed or moved.
+    provided that each kept most of its words, and that none was added, removed or moved.
     """
     seen = [text for text, _ in ticks]
     if len(seen) == len(items):

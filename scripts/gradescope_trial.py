@@ -104,9 +104,12 @@ def run(*command: str | Path, **options: Any) -> str:
     return done.stdout
 
 
-def everywhere(assignment: str, body: str) -> dict[str, str]:
-    """Every function with this body. Naming the earlier ones earns it a follow-through run."""
-    functions = [q.name for q in default_bank(assignment).questions if q.model_code]
+def functions_with_body(assignment: str, body: str) -> dict[str, str]:
+    """Return an answer with this body for each function that the assignment asks for.
+
+    Each also names the earlier functions, so that the grader gives it a follow-through run too.
+    """
+    functions = [q.name for q in default_bank(assignment).questions if q.is_function]
     return {
         name: f"def {name}(*_):\n    import {IMPORTS}\n"
         f"    [{', '.join(functions[:at])}]\n{indent(body, '    ')}"
@@ -116,11 +119,11 @@ def everywhere(assignment: str, body: str) -> dict[str, str]:
 
 def write_uploads(assignment: str, folder: Path, kinds: list[str]) -> None:
     """Write one notebook for each of these kinds of submission."""
-    bank, hanging = default_bank(assignment), everywhere(assignment, HANG)
+    bank, hanging = default_bank(assignment), functions_with_body(assignment, HANG)
     answers = {
         "right": {},
         "mistaken": {v.question: v.source for v in reversed(variants(bank)) if not v.is_right},
-        "memory-hog": everywhere(assignment, HOG),
+        "memory-hog": functions_with_body(assignment, HOG),
         "one-hangs": dict(list(hanging.items())[-1:]),
         "all-hang": hanging,
     }
@@ -130,10 +133,8 @@ def write_uploads(assignment: str, folder: Path, kinds: list[str]) -> None:
         if kind == "untouched":
             shutil.copy(paths.HANDOUTS / assignment / f"{assignment}.ipynb", path)
         else:
-            cells = [
-                nbformat.v4.new_code_cell(c.source)
-                for c in solved_document(bank, answers[kind]).code
-            ]
+            code = solved_document(bank, answers[kind]).code
+            cells = [nbformat.v4.new_code_cell(cell.source) for cell in code]
             nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
 
 

@@ -22,14 +22,13 @@ def main() -> None:
         {"assignment": assignment, "question": question.name, "source": source, "line": line}
         for assignment in paths.assignments()
         for question in default_bank(assignment).questions
-        if question.model_code
+        if question.is_function
         for line, source in mutants_of(question.model_answer)
     ]
     chosen = sorted(random.Random(0).sample(range(len(mutants)), parser.parse_args().sample))
     sample, tally = [mutants[at] for at in chosen], Counter[str]()
-    for mutant, result in zip(
-        sample, in_parallel(grade_answer, sample, usable_cores()), strict=True
-    ):
+    results = in_parallel(grade_answer, sample, usable_cores())
+    for mutant, result in zip(sample, results, strict=True):
         if (failure := result.failure) is None:
             outcome = result.state
         elif failure.line:

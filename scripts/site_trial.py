@@ -66,12 +66,10 @@ def secret_texts():
                     found[line] = "model line"
         for question in bank_of(name).questions:  # as a page would have them, without Markdown
             prose = [] if question.is_automatic else [question.model_answer]
+            prompt = squeezed(words_of(render_markdown(question.prompt)))
             for text in [*prose, *(note.text for note in question.judged_by.solution_notes())]:
                 for sentence in re.split(r"(?<=[.?])\s", words_of(render_markdown(text))):
-                    is_told = squeezed(sentence) in squeezed(
-                        words_of(render_markdown(question.prompt))
-                    )
-                    if len(sentence.split()) >= 12 and not is_told:
+                    if len(sentence.split()) >= 12 and squeezed(sentence) not in prompt:
                         found[squeezed(sentence)] = "model prose"
         for table in folder.glob("checks/*.csv"):
             for row in list(csv.reader(table.read_text("utf-8").splitlines()))[1:]:

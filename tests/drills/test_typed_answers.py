@@ -73,7 +73,8 @@ def test_a_conclusion_earns_only_with_its_number():
     problem = Problem("", "", (box(2), ConclusionBox("", ("no", "none", "yes"), "yes")), ())
     tries = [["2", "Yes."], ["2", "y"], ["2", "no"], ["2", ""], ["3", "yes"], ["", "yes"]]
     assert [judge(problem, typed).credit for typed in tries] == [1, 1, 0.5, 0.5, 0, 0]
-    assert not any(judge(problem, ["2", text]).is_clear for text in ("n", "yes no", "1"))
+    for text in ("n", "yes no", "1"):
+        assert judge(problem, ["2", text]).verdicts[1].state == "unclear"
     assert judge(Problem("", "", (box(2), box(3)), ()), ["1", "3"]).credit == 0.5
 
 

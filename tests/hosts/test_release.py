@@ -13,9 +13,11 @@ from logitlab.assignment.bank import default_bank, encode_bank
 from logitlab.build.assignments import seeded_path
 from logitlab.hosts.bundle import Settings
 from logitlab.hosts.release import make_release
-from logitlab.hosts.release_folder import RELEASE_FILE_LIST, write_release
+from logitlab.hosts.release_folder import write_release
 from logitlab.support.errors import UserError
 from logitlab.support.files import files_in
+
+RELEASE_FILE_LIST = ".logitlab-release.json"
 
 
 def unzipped(path):

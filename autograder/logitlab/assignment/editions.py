@@ -4,9 +4,9 @@ A handout lists each question's edition: a digest of its wording, and one of its
 of them has changed, a typo or a check was mended, and it is the same question. If both have, it may
 be another, so its answer is left to a person. build/editions.py works the digests out.
 
-A value or a choice may also rest on a figure in the text above it, which no digest covers. So if
-its checks have changed, the notebook must hold that text as the lesson has it. A function gets its
-figures as arguments.
+There is one exception. A value or a choice may rest on a number in the lesson's text above it,
+which no digest covers. So if only its checks have changed, it counts as the same question only if
+the notebook holds that text word for word. A function gets its numbers as arguments.
 """
 
 import re

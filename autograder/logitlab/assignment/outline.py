@@ -86,7 +86,7 @@ def _cells(lesson: str) -> Iterator[tuple[str, str]]:
 
 
 def _uncommented_lines(text: str) -> list[str]:
-    """Return the lines that hold words, without the # or quotes around them. At least one."""
+    """Return the lines that hold words, without the # or quotes around them, or else [""]."""
     return [bare for line in text.split("\n") if (bare := line.strip("#\"' "))] or [""]
 
 

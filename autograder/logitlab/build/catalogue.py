@@ -68,9 +68,8 @@ def one_answer_document(bank: Bank, name: str, source: str | None = None) -> Doc
     kind = bank.automatic()[name]
     names = [*kind.answer_names(name), kind.identity_variable]
     cells = whole.code
-    if (
-        not kind.function_suite
-    ):  # cells below may use the names of a computed answer for something else
+    if not kind.function_suite:
+        # Cells below may use the names of a computed answer for something else.
         cells = cells[: len(_lesson_in(bank.folder).code_through(name))]
     needs = Program(cells, frozenset(bank.handout_code)).needs(names)
     return Document(whole.file_name, tuple(needs.code), "")

@@ -45,8 +45,8 @@ def lesson_checks_digest(folder: Path, lesson: Lesson, name: str) -> str:
     """Return the checks' digest for a question that the lesson judges, wholly or in part.
 
     It covers the question's settings and tests, and any checks file. An answer may rest on any code
-    above it, such as a seed, so all code counts down to the question's end. Comments and hints do
-    not, except in tests.
+    above it, such as a seed, so it also covers all code down to the question's end. Comments and
+    hints are not covered, except in tests.
     """
     settings = [item for item in lesson.settings[name].items() if item[0] not in _NOT_FOR_GRADING]
     is_computed = name in lesson.answer_cells or bool(lesson.tests[name])

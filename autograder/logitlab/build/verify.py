@@ -77,10 +77,9 @@ def verify(bank: Bank, *, with_lesson: bool) -> VerifyReport:
 def _lesson_problems(grader: SubmissionGrader) -> list[str]:
     """Run every cell of the solved lesson, and return its first error, if it has one."""
     bank = grader.bank
-    with Run(
-        lesson_job(grader.sandbox, solved_document(bank).code, bank.folder, bank.libraries)
-    ) as run:
-        run.go_to(len(run.job.steps))
+    job = lesson_job(grader.sandbox, solved_document(bank).code, bank.folder, bank.libraries)
+    with Run(job) as run:
+        run.go_to(len(job.steps))
     try:
         require_no_trouble(run)
     except UserError as error:
@@ -108,7 +107,7 @@ def model_problems(grader: SubmissionGrader) -> Iterator[str]:
 def _stale_cases(bank: Bank, suite: Suite) -> Iterator[str]:
     """Yield a problem if the reference fails the stored cases.
 
-    No digest would tell, if the cause is a change in a library that the reference uses.
+    That happens if a library that the reference uses has changed, which no digest detects.
     """
     exercise = load_exercise(bank.folder, suite.name)
     assert isinstance(exercise, Function)

@@ -55,9 +55,8 @@ def build(
     """Draw an assignment's cases after a change to it."""
     from logitlab.build.assignments import build as build_one
 
-    for name, folder in _chosen_assignments(
-        assignments, paths.own_solutions(find_config(config))
-    ).items():
+    own = paths.own_solutions(find_config(config))
+    for name, folder in _chosen_assignments(assignments, own).items():
         build_one(folder, redraw=redraw)
         print(f"Built {name}.")
 
@@ -79,19 +78,18 @@ def verify(
     from logitlab.build.assignments import verify_all
 
     own, failed = paths.own_solutions(find_config(config)), False
+    folders = _chosen_assignments(assignments, own)
     if drills or drill:
-        raise typer.Exit(
-            int(_verify_drills(_chosen_assignments(assignments, own), drill, seed, strict))
-        )
-    for proof in verify_all(list(_chosen_assignments(assignments, own)), own, seed):
-        is_failed = bool(proof.problems or (strict and proof.advice))
+        raise typer.Exit(int(_verify_drills(folders, drill, seed, strict)))
+    for report in verify_all(list(folders), own, seed):
+        is_failed = bool(report.problems or (strict and report.advice))
         failed |= is_failed
         print(
-            f"{'✗' if is_failed else '✓'} {proof.assignment}  {proof.cases} cases, "
-            f"{proof.mistakes} known mistakes, {proof.right_answers} other right answers"
-            + (f", drills: {proof.drills}" if proof.drills else "")
+            f"{'✗' if is_failed else '✓'} {report.assignment}  {report.cases} cases, "
+            f"{report.mistakes} known mistakes, {report.right_answers} other right answers"
+            + (f", drills: {report.drills}" if report.drills else "")
         )
-        for line in [*proof.problems, *(f"Advice on {advice}" for advice in proof.advice)]:
+        for line in [*report.problems, *(f"Advice on {advice}" for advice in report.advice)]:
             print(f"  {line}")
     raise typer.Exit(int(failed))
 

@@ -126,7 +126,7 @@ def _random_answers(
 
 
 def write_marks(graded: Path) -> Path:
-    """Mark the written answers in a graded class's folder, and return the sheet of those marks.
+    """Write marks for a graded class's written answers beside its folder, and return the file.
 
     The sheet is like one that a marking page saves. It leaves out answers that have a mark already.
     """

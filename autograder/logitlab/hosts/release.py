@@ -149,15 +149,13 @@ def _back_up_earlier_release(out: Path, new: bytes) -> Path | None:
 
 def _advice_on_settings(policy: Policy, bank: Bank) -> Iterator[str]:
     """Yield what the instructor should know of course.toml, or should set on Gradescope."""
-    settings = policy.for_assignment(bank.assignment).settings
-    if unscored := [name for name in bank.points if settings.points.get(name) == 0]:
+    rules = policy.for_assignment(bank.assignment)
+    if unscored := [name for name in bank.points if rules.settings.points.get(name) == 0]:
         yield f"In the handout, for no points: {', '.join(unscored)}. To drop one, use `leave_out`."
     yield from python_notices(bank)
     if not policy.seed:
         yield "With seed 0, the hidden cases are the public ones. Set a `seed` in course.toml."
-    if not_applied := list(
-        _settings_gradescope_cannot_apply(policy.for_assignment(bank.assignment), bank)
-    ):
+    if not_applied := list(_settings_gradescope_cannot_apply(rules, bank)):
         yield "Gradescope cannot apply these. For them, give its export to `logitlab grade`:"
         yield from (f"  {line}" for line in not_applied)
     if policy.limits.time_factor > 1:

@@ -12,8 +12,7 @@ from msgspec import DecodeError, Struct, json
 from logitlab.support.errors import UserError
 from logitlab.support.files import write_atomically
 
-_FILE_LIST_NAME = ".logitlab-{}.json"
-RELEASE_FILE_LIST = _FILE_LIST_NAME.format("release")
+_FILE_LIST_NAME = ".logitlab-{}.json"  # filled with the command's name
 
 
 class _FileList(Struct):

@@ -6,5 +6,5 @@ scoring.py turns one typed row into a `Result`.
 
 A quiz's problems are stored as they were printed, so grading never runs a drill again. `classroom`
 treats each typed row as a hand-in, so quizzes get their grades and holds as homework does. This
-package touches only the quiz's own folder, and may not import `classroom` or `hosts`.
+package writes only in the quiz's folder, and may not import `classroom` or `hosts`.
 """

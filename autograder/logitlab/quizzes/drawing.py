@@ -79,7 +79,7 @@ def _without_changed_drills(pool: Pool, drills: Drills) -> Pool:
 def _draw_sheets(
     pools: Sequence[Pool], drills: Mapping[str, Drill], seed: str, earlier: Collection[Sheet]
 ) -> Iterator[list[Problem]]:
-    """Yield the problems of one sheet after another. None equals another, or an `earlier` one."""
+    """Yield the problems of one sheet after another. No sheet repeats a new or `earlier` one."""
     rng = random.Random(seed)
     used_sheets = {_digests(sheet.problems) for sheet in earlier}
     used_problems = {problem for sheet in used_sheets for problem in sheet}

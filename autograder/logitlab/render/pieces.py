@@ -35,7 +35,7 @@ _MEANINGFUL_STYLE = re.compile(
     r"""|(?<!-)color\s*[:=][\s"']*(?:transparent|white|#fff(?:fff)?)\b"""
 )
 
-# The inside of a formula or of code. None runs past a blank line, and each is limited in length, so
+# The inside of a formula or of code. Each stops at a blank line, and is limited in length, so
 # that an opening sign without its closing one cannot make the search slow.
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)[\s\S]){1,5000}?"
 _IN_BRACKETS = r"(?:(?!\n[ \t]*\n|\\\\\(|\\\\\[\D)[\s\S]){1,5000}?"  # of \\( or \\[, unnested

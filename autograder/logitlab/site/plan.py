@@ -1,7 +1,8 @@
 """Decide which of a lesson's code is run for the site, and whose output is shown.
 
 Of the model answers, only the functions that questions ask for are ever run. No value, key or
-student id reaches the kernel, so a dependence that names do not show cannot give one away.
+student id reaches the kernel, so no output can give one away, even where this analysis of the
+names misses a dependence.
 """
 
 from collections.abc import Collection, Iterator, Sequence

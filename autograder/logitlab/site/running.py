@@ -43,7 +43,7 @@ def run_steps(steps: list[Step], bank: Bank) -> list[Outputs]:
     failed = [step for step, own in zip(steps, outputs, strict=True) if _first_error(own)]
     if unexpected := [step for step in failed if not step.may_fail]:
         _require_solved_lesson_runs(steps, bank)
-        # With the answers these steps run, so they need one in a way that names do not show.
+        # These steps work in the solved lesson, so they need an answer that `plan` overlooked.
         for step in unexpected:
             if step.output_status == "shown":
                 step.output_status = "needs answers"

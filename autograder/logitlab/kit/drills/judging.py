@@ -25,11 +25,6 @@ class Outcome:
     credits: tuple[float, ...]
 
     @property
-    def is_clear(self) -> bool:
-        """Whether every box could be judged. If not, the credit means nothing."""
-        return all(verdict.state != "unclear" for verdict in self.verdicts)
-
-    @property
     def is_complete(self) -> bool:
         """Whether every box is filled in, and could be judged."""
         return all(verdict.state in ("right", "wrong") for verdict in self.verdicts)

@@ -108,7 +108,7 @@ class _Axis:
         return round(self._start + share * (self._end - self._start), 1)
 
     def labels(self, *, is_vertical: bool) -> list[tuple[float, str]]:
-        """Return the pixel and text of each tick, but for those that would touch the one before."""
+        """Return each tick's pixel and label. Skip a label that would touch the one before."""
         texts = [f"{round(tick, 9) + 0.0:g}".replace("-", "−") for tick in self.ticks]
         widest = max(map(_label_width, texts))
         room = 12 if is_vertical else widest + 9  # the font's height, or a label and a gap

@@ -49,7 +49,7 @@ class Record(_Versioned):
         return [attempt for attempt in self.attempts if attempt.drill == drill and attempt.tries]
 
     def streak(self, drill: str) -> int:
-        """Count the right first tries since the last miss, but for those after a solution."""
+        """Count the right first tries since the last miss, except those after a solution."""
         count = 0
         for attempt in self.tried(drill):
             if attempt.is_missed:

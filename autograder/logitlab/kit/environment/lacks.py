@@ -43,7 +43,8 @@ def is_lack(error: BaseException) -> bool:
 
 def _is_itself_a_lack(error: BaseException) -> bool:
     if isinstance(error, NotAllowed):
-        return error.is_indirect  # by such a route, the notebook's own check could not see the ban
+        # A check cell cannot see a banned routine that is reached indirectly, so it did not warn.
+        return error.is_indirect
     is_refusal = isinstance(error, ImportError | OSError | EOFError)
     return is_refusal or bool(_limit_reported_by(error)) or works_in_other_version(error)
 

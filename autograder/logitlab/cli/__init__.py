@@ -17,6 +17,7 @@ import typer
 from logitlab.cli import author, instructor, quiz, site, student, team
 from logitlab.kit.environment.machine_fault import MachineFault, is_shortage
 from logitlab.support.errors import UserError
+from logitlab.support.garbage import collect_garbage_rarely
 
 app = typer.Typer(
     help="An autograded course on logistic regression and model selection.",
@@ -40,9 +41,8 @@ def main() -> None:
     # Where JupyterLab is installed, nbformat would spend seconds on importing this parser of URLs.
     # None in `sys.modules` makes that import fail, and it goes on without.
     vars(sys)["modules"].setdefault("rfc3987_syntax", None)
-    # Most objects belong to modules and last to the end, so searching them for garbage is waste.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_garbage_rarely()
+    atexit.register(gc.freeze)  # and not at all on the way out
     try:
         app()
     except UserError as error:

@@ -1,6 +1,5 @@
 """What runs inside the container: take a bank and documents, and give back results."""
 
-import gc
 import os
 import shutil
 import sys
@@ -19,6 +18,7 @@ from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running.processes import write_files
 from logitlab.sandbox.probe import require_confinement
 from logitlab.support.errors import UserError
+from logitlab.support.garbage import collect_garbage_rarely
 
 
 def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> None:
@@ -65,7 +65,7 @@ def _listen(requests: SimpleQueue[Request], folder: Path) -> None:
 
 def main() -> None:
     """Run the worker on the standard streams."""
-    gc.set_threshold(100_000)  # as the command line does
+    collect_garbage_rarely()
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # An author's checks may print. Send that to standard error, or it would spoil the replies.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

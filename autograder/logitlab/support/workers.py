@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from logitlab.kit.environment.machine_fault import MachineFault
+from logitlab.support.garbage import collect_garbage_rarely
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -51,6 +52,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     """Set up a new worker process: keep its copy of `work`, and tie its life to the parent's."""
     global _work
     _work = work
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the parent ends the workers
     threading.Thread(target=_exit_when_parent_ends, daemon=True).start()
 

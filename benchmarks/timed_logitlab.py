@@ -13,7 +13,7 @@ times = {}
 grade_one = ClassRun._grade_one
 
 
-def timed(run: ClassRun, upload: Upload) -> bool:
+def timed(run: ClassRun, upload: Upload) -> str:
     grader = run.grader
     started, inside = time.perf_counter(), grader.seconds_in_student_code
     outcome = grade_one(run, upload)

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from answer_notebooks import answered, picture, prose
 from commands import enter_marks, rows
 from lms_courses import LATE_POLICY, Course, points, work
-from lms_downloads import Handin, blackboard, brightspace, canvas
+from lms_downloads import Handin, blackboard, brightspace, canvas, zipped
 from lms_gradebooks import Enrolled
+from own_course import OwnCourse
 
 PEOPLE = [Enrolled("Student", name, str(n), f"s_{n}") for n, name in enumerate("VWXYZ", start=1)]
 # Team A's number is that of a member of Team B, and the reverse.
@@ -105,6 +107,19 @@ def test_a_group_with_two_different_uploads_is_not_guessed_between(course):
     files = {"s_1.ipynb": work(1), "s_2.ipynb": work(2)}
     assert graded(course, files, "Canvas", GROUPS) == {"1": points(1) + 1, "2": points(2) + 1}
     assert "s_3: Team A has handed in different work: s_1, s_2." in course.said
+
+
+@pytest.mark.parametrize(("colour", "is_held"), [("red", False), ("blue", True)])
+def test_a_groups_uploads_differ_if_only_their_pasted_pages_do(tmp_path, colour, is_held):
+    (tmp_path / "groups.csv").write_text("student,group\ns_1,Team A\ns_2,Team A\ns_3,Team A")
+    (tmp_path / "course.toml").write_text(f"[assignments.hw1]\n{GROUPS}")
+    pages = {"s_1.ipynb": picture("red"), "s_2.ipynb": picture(colour)}
+    files = {
+        name: answered(prose("![](attachment:page.png)", page=page)) for name, page in pages.items()
+    }
+    (tmp_path / "download.zip").write_bytes(zipped(files))
+    said = OwnCourse(tmp_path).run("grade", "hw1", "download.zip", "--out", "out", "--jobs", 1)
+    assert ("s_3: Team A has handed in different work" in said) == is_held
 
 
 def test_a_partner_who_leaves_the_group_loses_its_grade_once_that_is_confirmed(course):

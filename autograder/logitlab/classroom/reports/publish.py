@@ -115,20 +115,16 @@ def mark_as_shown(
     Call this only after printing them, so that a failed command loses no notice. `fresh_upload` is
     the file that this command has just written, if any.
     """
-    scores, upload = (
-        scores_by_key(published.standings, classroom.state.scores),
-        classroom.folder.gradebook_upload,
-    )
+    scores = scores_by_key(published.standings, classroom.state.scores)
+    upload = classroom.folder.gradebook_upload
     is_fresh = fresh_upload is not None and fresh_upload.resolve() == upload.resolve()
     if scores != classroom.state.scores and upload.exists() and not is_fresh:
         moved = classroom.outputs.set_aside(upload)
         classroom.notes.append(
             f"{upload} was out of date, and is now {moved}. Run `gradebook` again."
         )
-    classroom.state.scores, classroom.state.told = (
-        scores,
-        [digest(text) for text in published.notices],
-    )
+    classroom.state.scores = scores
+    classroom.state.told = [digest(text) for text in published.notices]
 
 
 def class_wide_holds(standings: Iterable[Standing]) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from logitlab.classroom.marking.written_answers import text_to_mark
 from logitlab.classroom.storage.state import Grouping
 from logitlab.classroom.students.course import GradedClass
 from logitlab.classroom.students.groups import (
@@ -139,16 +140,17 @@ class Owners:
         }
 
     def _outcome(self, key: str) -> object:
-        """Return a value to compare uploads by: their scores, typed answers and revisions.
-
-        The outputs, pictures and files of written answers are not compared.
-        """
+        """Return a value to compare uploads by: their scores, written answers and revisions."""
         if (record := self._graded_class.folder.record(key)) is None:
             return key
         result = record.result
         revisions = {h.own for h in self._graded_class.state.handins.values() if h.revises == key}
         fractions = [exercise.fraction for exercise in result.exercises]
-        return result.status, fractions, result.written, revisions
+        written = {
+            name: text_to_mark(typed, result.answers.get(name))
+            for name, typed in result.written.items()
+        }
+        return result.status, fractions, written, revisions
 
     def _assign_entry(self, entry: Entry) -> None:
         """File an entry of course.toml under the student or group that it names."""

@@ -129,11 +129,8 @@ class ClassRun:
     """
 
     def __init__(self, classroom: OpenClass, source: Path | None, must_confine: bool) -> None:
-        self.folder, self.limits, self.must_confine = (
-            classroom.folder,
-            classroom.policy.limits,
-            must_confine,
-        )
+        self.folder, self.limits = classroom.folder, classroom.policy.limits
+        self.must_confine = must_confine
         self.bank = classroom.bank
         self.conditions = grading_conditions(classroom)
         solutions = classroom.own_solutions

@@ -33,6 +33,12 @@ from ..plain_data.values import MAX_TEXT, Crash, Items, Stopped, Value, plain
 from ..source.statements import UNPARSABLE, Code
 from .bans import NotAllowed, banned
 from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
+from .warning_settings import (
+    OUTDATED,
+    let_outdated_through,
+    students_settings,
+    without_numpys_warnings,
+)
 from .watching import (
     SHAPE_HOOK,
     CallLog,
@@ -44,7 +50,6 @@ from .watching import (
 
 # What a student's code can raise. A `MemoryError` is a limit, and is caught before these.
 STUDENT_ERRORS = (Exception, SystemExit, NotAllowed)
-_OUTDATED = (DeprecationWarning, FutureWarning)
 _VARIABLE_NAME = re.compile(r"(?<![\w.'\"])[^\W\d]\w*")  # not right after a dot or a quote
 MAX_NAMES_DESCRIBED = 6  # of the line that raised an error
 
@@ -144,8 +149,7 @@ class Caller:
         call = partial(self._varied_call, variation=variation) if is_varied else self._call
         used_before_call, half = 0.0, clock.seconds / 2
         with warnings.catch_warnings(record=True) as caught:
-            for category in _OUTDATED:
-                warnings.filterwarnings("default", category=category, module="__main__")
+            let_outdated_through()
             try:
                 with banned(forbidden, self.namespace), clock.running():
                     for arguments in batch:
@@ -157,16 +161,16 @@ class Caller:
                 return [*outputs[: len(batch) - 1], stop]
             except MemoryError:
                 return [*outputs[: len(batch) - 1], Stopped("memory", by_this_call=True)]
-        self.outdated += [str(w.message) for w in caught if issubclass(w.category, _OUTDATED)][:5]
+        self.outdated += [str(w.message) for w in caught if issubclass(w.category, OUTDATED)][:5]
         return outputs
 
     def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
         """Make one call, under whatever the variation asks for."""
-        errors: Any = "raise" if variation.is_strict else "ignore"
+        raising = partial(np.errstate, all="raise", under="ignore")
         try:
             with (
                 self._defining(variation.source),
-                np.errstate(all=errors, under="ignore"),
+                raising() if variation.is_strict else without_numpys_warnings(),
                 self._counting(variation.max_steps),
             ):
                 return self._watched_call(name, arguments, variation)
@@ -238,6 +242,8 @@ class Caller:
         except Warning as warning:  # a filter made it an error, but a right value is still right
             if is_retry:
                 return self.describe(warning)
+            if isinstance(warning, OUTDATED) and not self.outdated:
+                self.outdated.append(str(warning))
             with warnings.catch_warnings(action="ignore"):
                 return self._call(name, arguments, is_retry=True)
         except STUDENT_ERRORS as error:
@@ -360,7 +366,7 @@ class LocalRunner:
         All batches share the time limit, which starts afresh after a stop.
         """
         clock = Clock(self.seconds_left, DRAWING_SECONDS)
-        with redirect_stdout(Discard()), redirect_stderr(Discard()):
+        with redirect_stdout(Discard()), redirect_stderr(Discard()), students_settings():
             outputs = self.caller.call_each(self.name, batch, self.forbidden, clock, self.variation)
         self.steps, self.caller.steps = self.steps + self.caller.steps, 0
         is_stopped = isinstance(outputs[-1], Stopped)

@@ -77,6 +77,22 @@ def test_an_answer_hears_warnings_as_it_does_in_a_notebook(hw1):
     assert not hw1.losses(answer, only="logit")
 
 
+def test_a_warning_of_the_future_is_an_error_if_the_student_has_made_it_one(hw1):
+    tries = "try: warnings.warn('old', FutureWarning)"
+    answer = f"def logit(p):\n    {tries}\n    except FutureWarning: return {RIGHT}"
+    assert not hw1.losses("import warnings; warnings.simplefilter('error')", answer, only="logit")
+
+
+@pytest.mark.parametrize("setting", ["np.seterr(all='raise')", "warnings.simplefilter('error')"])
+def test_edits_are_tried_under_the_students_own_settings(hw1, setting):
+    slip = "return np.log(p / (1 + p))"
+    answer = (
+        f"def logit(p):\n    try:\n        np.exp(1000.0)\n    except Exception:\n        {slip}"
+    )
+    [result] = hw1.losses(f"import warnings; {setting}", answer, only="logit").values()
+    assert result.failure.line == slip
+
+
 def test_a_caught_error_of_the_students_own_troubles_nobody(hw1):
     assert concern(hw1, "try: [0] * 10**9\nexcept MemoryError: pass", caught("1 / 0")) == ""
 

@@ -208,6 +208,46 @@ def test_every_option_of_a_concept_question_gets_the_same_words(run):
     assert "Give one letter" in run("why_logs = 3", 'grader.check("why_logs")').text
 
 
+@pytest.fixture
+def run_and_restore_warnings(run):
+    run("import warnings")
+    run("warnings.before = warnings.catch_warnings(), np.geterr(); warnings.before[0].__enter__()")
+    yield run
+    run("warnings.before[0].__exit__(); np.seterr(**warnings.before[1])")
+
+
+@pytest.mark.parametrize(
+    ("setting", "step", "caught"),
+    [
+        ("warnings.filterwarnings('error', 'overflow')", "np.exp(1000.0)", "RuntimeWarning"),
+        ("warnings.simplefilter('error')", "warnings.warn('old', FutureWarning)", "FutureWarning"),
+        ("np.seterr(all='raise')", "np.exp(1000.0)", "FloatingPointError"),
+    ],
+)
+def test_an_answer_meets_the_students_own_settings_for_warnings(
+    run_and_restore_warnings, setting, step, caught
+):
+    run = run_and_restore_warnings
+    answer = f"def bernoulli_mle(y):\n    try: {step}\n    except {caught}: return y.mean()"
+    settings = run(setting, answer, "list(warnings.filters), np.geterr()").text
+    assert run("float(bernoulli_mle(np.ones(2)))").text == "1.0"
+    assert run('grader.check("bernoulli_mle")').text.startswith("✓")
+    assert run("list(warnings.filters), np.geterr()").text == settings
+
+
+def test_the_checks_own_code_does_not_meet_those_settings(run_and_restore_warnings):
+    noisy = "lambda *_: (np.exp(1000.0), warnings.warn('ours'), b'png')[-1]"
+    drawing = f"patch('labkit.kinds.function.draw_comparison', {noisy})"
+    feedback = run_and_restore_warnings(
+        "from unittest.mock import patch",
+        "warnings.simplefilter('error'); np.seterr(all='raise')",
+        WRONG,
+        f'with {drawing}: shown = grader.check("sigmoid")',
+        "shown",
+    )
+    assert feedback.html.img["src"].endswith("cG5n")
+
+
 def test_an_endless_loop_is_stopped(run):
     loop = "def sigmoid(z):\n    for _ in range(10**10):\n        pass"
     text = run(loop, 'grader.check("sigmoid")').text
@@ -238,6 +278,9 @@ def test_what_only_other_versions_allow_is_warned_of(run):
     run(RIGHT.replace("return", f"{outdated}\n    return"))
     warning = check_against({"Python": "3.11", "numpy": "9.0.0"})
     assert all(words in warning for words in ("! sigmoid", "trapz", "grader has", "numpy 9.0.0"))
+    for action in ("ignore", "error"):  # neither keeps it from being noticed
+        with_filter = f"with __import__('warnings').catch_warnings(action={action!r}):"
+        assert "trapz" in run(f'{with_filter} shown = grader.check("sigmoid")', "shown").text
     run(RIGHT.replace("return", "match z:\n        case _: return"))
     assert "cannot read it: Pattern matching" in check_against({"Python": "3.9"})
     assert check_against({}).startswith("✓")

@@ -4,11 +4,11 @@ A handout's grader has only the public cases. Self-study subclasses it to judge 
 """
 
 import sys
-import warnings
 from functools import cache
 from pathlib import Path
 
 from .calling.caller import Namespace
+from .calling.warning_settings import our_warnings_hidden
 from .drills.cells import DrillCells
 from .drills.handout import handout_practice
 from .drills.practice import Practice
@@ -81,7 +81,7 @@ class Grader:
         """
         from .handing_in.export import export
 
-        with warnings.catch_warnings(action="ignore"):  # the student may have made them errors
+        with our_warnings_hidden():
             work, cases = self._work(), self._cases
             in_kernel = [
                 check_cell.verdict_of(work.judge_of(name), work, cases)

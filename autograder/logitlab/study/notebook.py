@@ -8,6 +8,7 @@ from pathlib import Path
 
 from logitlab.assignment.bank import Question
 from logitlab.kit.calling.caller import is_started
+from logitlab.kit.calling.warning_settings import our_warnings_hidden
 from logitlab.kit.drills.practice import Practice
 from logitlab.kit.judging.judge import Judge
 from logitlab.kit.judging.live import LiveWork
@@ -90,7 +91,8 @@ class Tutor(Grader):
         if not (question := self._find_question(name)):
             return self._show_unknown(name)
         if question.is_function:
-            question = with_edit_hints(question, self._failure_of(question))
+            with our_warnings_hidden():
+                question = with_edit_hints(question, self._failure_of(question))
         self._hints_seen[question.name] += 1
         count = self._hints_seen[question.name]
         if self._workspace:

@@ -2,10 +2,10 @@
 
 import difflib
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
+from ..calling.warning_settings import our_warnings_hidden
 from ..environment.libraries import installed_versions
 from ..judging.judge import Judge
 from ..judging.live import LiveWork
@@ -30,7 +30,7 @@ def check(name: str, work: LiveWork, guide: Guide, assess: Assess) -> Feedback:
     """Return the feedback on one question, from what the kernel holds now."""
     if name not in work.questions:
         return unknown_question(name, list(work.questions))
-    with warnings.catch_warnings(action="ignore"):  # the student may have made them errors
+    with our_warnings_hidden():
         if obstacle := _why_not_in_kernel(name, work, guide):
             return obstacle
         judge = work.judge_of(name)

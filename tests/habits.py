@@ -87,7 +87,7 @@ def build(habit):
 
 def in_kernel(habit, store=None):
     """The notebook after running every cell, and which answers passed a check on the way or at
-    the end. A concept answer passes if it is right at the end.
+    the end. A concept answer passes if the last valid choice that a check saw is right.
     `store` is a folder that keeps these from one call to the next."""
     notebook, bank = build(habit), default_bank(habit["assignment"])
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
@@ -108,16 +108,16 @@ def in_kernel(habit, store=None):
         _execute(notebook, habit)
         if kept:
             nbformat.write(notebook, kept)
-    final = json.dumps(notebook.cells.pop())
-    at_end, on_the_way = verdicts_in(final.encode()), verdicts_in(json.dumps(notebook).encode())
+    verdicts = verdicts_in(json.dumps(notebook).encode())  # from the top, and then at the end
+    notebook.cells.pop()
     passed = {}
     for question in questions:
         name = question.name
         if isinstance(question.judged_by, Options):  # its tick would only vouch for the form
-            chosen = re.search(rf"{name}  you chose ([a-z, ]+)", final)
-            passed[name] = bool(chosen) and chosen[1] == ", ".join(question.judged_by.key)
+            choices = [v.chosen for v in verdicts if v.question == name and v.passed]
+            passed[name] = choices[-1:] == [question.judged_by.key]
         else:
-            passed[name] = any(v.passed for v in at_end + on_the_way if v.question == name)
+            passed[name] = any(v.passed for v in verdicts if v.question == name)
     return notebook, passed
 
 

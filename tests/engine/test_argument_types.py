@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitlab.authoring import Expression, Function, equal, has_type
+from logitlab.authoring import Expression, Function, equal, exactly, has_type
 from logitlab.build.cases import draw_suite
 from logitlab.kit.calling.caller import LocalRunner
 from logitlab.kit.plain_data.arguments import decode, encode
 from logitlab.kit.plain_data.printing import as_code
 from logitlab.kit.suites.trial import Trial
 from logitlab.kit.suites.verdict import find_failure
+from logitlab.support.errors import UserError
 
 KEYS = st.integers() | st.text(max_size=2) | st.tuples(st.booleans())
 LEAVES = st.one_of(
@@ -77,3 +78,43 @@ def test_a_check_on_tuples_passes_the_right_answers_and_no_others():
         "yours     'list'",
         "expected  'tuple'",
     )
+
+
+def spelt_out(reference):
+    exercise = Function(reference=reference, hints=[])
+
+    @exercise.check(points=1, examples=[{"n": 200}, {"n": 201}])
+    def is_exact(f, n):
+        return exactly(f(n), reference(n))
+
+    return exercise
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        lambda n: list(range(n)),
+        lambda n: np.arange(n),
+        lambda n: {"counts": (1, pd.Series(range(n)))},
+    ],
+)
+def test_exactly_refuses_a_result_that_it_would_compare_only_in_part(reference):
+    with pytest.raises(UserError, match="cannot be compared"):
+        draw_suite("count", spelt_out(reference), seed=0)
+
+
+def all_below(n):
+    """It lists the numbers below n."""
+    return list(range(n))
+
+
+def test_a_long_result_matches_a_known_mistake_only_if_it_ends_alike():
+    exercise = spelt_out(lambda n: [n])
+    exercise.mistake(all_below)
+    suite = draw_suite("count", exercise, seed=0)
+
+    def mistake_of(answer):
+        return find_failure(Trial(suite, LocalRunner({"count": answer}, "count", 3, []))).mistake
+
+    assert mistake_of(lambda n: [*range(n)]) == "all_below"
+    assert mistake_of(lambda n: [*range(n + 1)]) == ""

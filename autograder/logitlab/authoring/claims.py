@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.plain_data import arguments
 from logitlab.kit.plain_data.arguments import SpecialCall
-from logitlab.kit.plain_data.printing import requested_view
+from logitlab.kit.plain_data.printing import MAX_PASTED, requested_view
 from logitlab.kit.plain_data.values import (
     MAX_ENTRIES_OF_A_VARIABLE,
     MAX_TEXT,
@@ -311,10 +311,23 @@ def has_type(yours: Returned, *types: type) -> Claim:
 
 def exactly(yours: Returned, expected: object) -> Claim:
     """Claim the same value and types throughout: (1, 2) is not [1, 2], and True is not 1."""
+    if _holds_large_array(expected):  # whose code would give only its shape
+        raise UserError(
+            f"An array or a table of over {MAX_PASTED} entries cannot be compared by `exactly`. "
+            "Use `equal` and `has_type`."
+        )
     return equal(
         _require_whole_result(yours).asking_for(view="code"),
         requested_view(SpecialCall([], view="code"), expected),
     )
+
+
+def _holds_large_array(value: object) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return any(map(_holds_large_array, value))
+    return hasattr(value, "shape") and getattr(value, "size", 0) > MAX_PASTED
 
 
 def unchanged(yours: Returned, *names: str) -> Claim:

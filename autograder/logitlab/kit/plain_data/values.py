@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from .cell_values import as_cell, as_label, collection_as_text
 
@@ -143,7 +143,7 @@ class _TooLarge(Exception):
 def plain(value: object, max_entries: int = MAX_ENTRIES, *, with_labels: bool = False) -> Value:
     """Return the value as plain data. `with_labels` makes each table and Series a `Frame`."""
     if type(value) is Text:
-        return Text(_text(value.text), bool(value.is_code))
+        return Text(_whole_text(value.text), bool(value.is_code))
     if type(value) is float or type(value) is np.float64:  # by far the commonest
         return Numbers((), [float(value)])
     try:
@@ -260,10 +260,27 @@ def lacks_digest(cell: object) -> bool:
     return isinstance(cell, str) and len(cell) == MAX_TEXT
 
 
+def without_digests(part: Any) -> Any:
+    """Return a value or a cell as 0.5.0 would have stored it, with each long text only cut."""
+    match part:
+        case str():
+            return part[:MAX_TEXT]
+        case list():
+            return list(map(without_digests, part))
+        case dict():
+            return {key: without_digests(field) for key, field in part.items()}
+        case Plain():
+            return type(part)(*map(without_digests, astuple(part)))
+    return part
+
+
 def is_same_text(first: object, second: object) -> bool:
-    """Return whether two cells are equal. If either lacks its digest, only their starts count."""
+    """Return whether two cells are equal. If either lacks its digest, only their starts count.
+
+    Such a cell comes from a bank of 0.5.0, or from a verdict that a handout of 0.5.0 saved.
+    """
     if lacks_digest(first) or lacks_digest(second):
-        return _text(first) == _text(second)
+        first, second = without_digests(first), without_digests(second)
     return first == second
 
 

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ..causes.forms import WRONG_FORM_SHARE
 from ..judging.results import CheckResult
@@ -12,13 +12,12 @@ from ..judging.suites import behaviour_of
 from ..judging.work import RightValue
 from ..plain_data.printing import printable, show
 from ..plain_data.values import (
-    MAX_TEXT,
     NOT_STARTED,
-    Plain,
     Record,
     Value,
     form,
     lacks_digest,
+    without_digests,
     without_labels,
 )
 from ..suites.suite import Suite
@@ -155,7 +154,7 @@ class Scorer:
 
     def _arrange_parts(self, value: Value) -> list[Arrangement]:
         if self._right_lacks_digests:  # so that rows are sorted and matched by the same texts
-            value = _without_digests(value)
+            value = without_digests(value)
         pairs = zip(
             self._split_into_parts(value), self._split_into_parts(self.right.value), strict=True
         )
@@ -168,20 +167,6 @@ class Scorer:
         return join_variables(
             {name: part.value for name, part in zip(self.names, parts, strict=True)}
         )
-
-
-def _without_digests(part: Any) -> Any:
-    """Drop the digest that ends each long text, to compare with a bank that 0.5.0 stored."""
-    match part:
-        case str():
-            return part[:MAX_TEXT]
-        case list():
-            return list(map(_without_digests, part))
-        case dict():
-            return {key: _without_digests(field) for key, field in part.items()}
-        case Plain():
-            return type(part)(*map(_without_digests, astuple(part)))
-    return part
 
 
 def join_variables(parts: dict[str, Value]) -> Value:

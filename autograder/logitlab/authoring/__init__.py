@@ -1,7 +1,8 @@
 """Everything that a checks file imports to describe an exercise. See docs/authoring.md.
 
 Start with `functions` or `values` for a kind of exercise, and `claims` for what a check returns.
-`drills` generates practice problems, and `loading` imports an author's files.
+`order` decides whether the order of a value's entries counts. `drills` generates practice problems,
+and `loading` imports an author's files.
 
 A check is worked out into data. `f(x)` in a check builds a claim, and the bank stores its calls,
 formula and expected value. So grading needs neither Hypothesis nor the reference, except to shrink

@@ -18,6 +18,7 @@ import numpy as np
 from logitlab.authoring.checks import CheckedExercise, CheckFunction
 from logitlab.authoring.claims import Returned, is_comparable
 from logitlab.authoring.mistakes import with_mistakes
+from logitlab.authoring.order import inferred_order, order_in_words
 from logitlab.authoring.sources import standalone_source
 from logitlab.kit.judging.work import KnownValue, RightValue
 from logitlab.kit.kinds.base import IDENTITY_VARIABLE, SAMPLE_ID, LessonView
@@ -28,27 +29,13 @@ from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
 from logitlab.kit.suites.suite import Call, Case, Check, Known, Suite
 from logitlab.kit.variables.arranging import Arrangement
-from logitlab.kit.variables.differences import NEARLY_ZERO, USUAL_SHARE, has_labels, is_near
+from logitlab.kit.variables.differences import NEARLY_ZERO, USUAL_SHARE, is_near
 from logitlab.kit.variables.outlines import columns_in, count_entries, in_brief, keys_in, outline
 from logitlab.kit.variables.scoring import split_into_variables
 from logitlab.support.errors import UserError
 
 ROOM_FOR_WRONG_ANSWERS = 4  # a student's value may be this many times as large as the right one
 
-# Signs in a model answer that the order of its result is meant, or that it is arbitrary.
-_SORTS = re.compile(r"\.(sort_values|nlargest|nsmallest)\(")
-_MAKES_A_SET = re.compile(r"\bset\(|\.unique\(\)|= \{[^:]*\}")
-# Words with which a question may ask for an order. "Any order" asks for none.
-_SPEAKS_OF_ORDER = re.compile(
-    r"""\b(
-        (?<!any\s)order(ed|ing)? | sort(ed|ing)? | rank(ed|ing)? | arranged?
-        | (in|de)creasing | (a|de)scending | (alphabetic|chronologic)al(ly)? | a\sto\sz
-        | (start|begin)(s|n?ing)?\swith
-        | (\w+est|most|least|high|low)\b[^.]{0,40}\b(first|last|top|bottom|down)
-        | (\w+est|most|least|high|low)(\s\w+)?\sto\s(the\s)?(\w+est|most|least|high|low)
-    )\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _FROM_THE_LESSON: Any = object()  # the default `answer`, since None could be a real one
 _OTHER_SAMPLE_IDS = [f"student-0{n}" for n in range(4)]  # to see whether sizes differ by id
 
@@ -146,7 +133,9 @@ class Value(CheckedExercise):
         names, is_personal = self.names or [asked.name], self._is_personal(asked)
         from_lesson = self.takes_answer_from_lesson
         right = self._right_answer_for(asked, SAMPLE_ID)
-        ordered = self._order_setting(asked, right)
+        ordered = self.ordered
+        if ordered is None and not self.checks:
+            ordered = inferred_order(asked, right, is_set=isinstance(self.answer, set | frozenset))
         for name, part in zip(names, split_into_variables(right, names), strict=True):
             self._require_judgeable(name, part)
         if from_lesson and not self.checks:
@@ -243,27 +232,6 @@ class Value(CheckedExercise):
                 "break ties, as by sorting on a second column, or give students the seed."
             )
 
-    def _order_setting(self, asked: LessonView, right: values.Value) -> bool | None:
-        """Return whether the order of the entries counts, or None for the default.
-
-        If the author does not say, the model answer may: it sorts, or it makes a set. Raise
-        `UserError` if any order would pass although the question may ask for one.
-        """
-        if self.ordered is not None or self.checks or not _has_order(right):
-            return self.ordered
-        if _SORTS.search(asked.model_answer):
-            return True
-        is_a_set = _MAKES_A_SET.search(asked.model_answer) and "sort" not in asked.model_answer
-        ordered = False if is_a_set or isinstance(self.answer, set | frozenset) else None
-        any_order_passes = ordered is False or _has_labelled_rows(right)
-        if any_order_passes and (words := _SPEAKS_OF_ORDER.search(asked.prompt)):
-            raise UserError(
-                f"The question {asked.name} says {words[0]!r}, but its solution does not show "
-                "whether the order of the answer counts. Give it `ordered: true` or `ordered: "
-                "false`, or in a checks file `ordered=True` or `ordered=False`."
-            )
-        return ordered
-
     def _stored_checks(self, outlines: list[str]) -> list[Check]:
         """Return the checks for the bank: one that holds the outlines, then those with points.
 
@@ -292,13 +260,8 @@ class Value(CheckedExercise):
             rules.append(f"numbers count to within {self.tolerance:g}")
         elif not self.checks and self.tolerance is None and _holds_numbers(right):
             rules.append(f"numbers count to within {USUAL_SHARE:.1%}, and whole ones exactly")
-        is_dict = isinstance(right, values.Record)
-        is_labelled = isinstance(right, values.Frame) and has_labels(right)
-        is_ordered_by_default = _has_order(right) and not (is_labelled or self.checks or is_dict)
-        if ordered or (ordered is None and is_ordered_by_default):
-            rules.append("the order counts")
-        elif ordered is False or (is_labelled and not self.checks):
-            rules.append("any order will do")
+        if order := order_in_words(right, ordered, has_checks=bool(self.checks)):
+            rules.append(order)
         return "; ".join(rules)
 
     def model_code(
@@ -401,24 +364,6 @@ def _holds_numbers(value: values.Value) -> bool:
         case values.Items(items):
             return any(map(_holds_numbers, items))
     return isinstance(value, values.Numbers)
-
-
-def _has_order(value: values.Value) -> bool:
-    """Return whether the value is a list, array or table, or a dict that holds one."""
-    if isinstance(value, values.Record):
-        return any(map(_has_order, value.fields.values()))
-    is_array = isinstance(value, values.Numbers) and bool(value.shape)
-    return is_array or isinstance(value, values.Frame | values.Names | values.Items)
-
-
-def _has_labelled_rows(value: values.Value) -> bool:
-    """Return whether the value is or holds a table of several rows that are matched by label."""
-    match value:
-        case values.Record(fields):
-            return any(map(_has_labelled_rows, fields.values()))
-        case values.Items(items):
-            return any(map(_has_labelled_rows, items))
-    return isinstance(value, values.Frame) and value.height > 1 and has_labels(value)
 
 
 def _as_expression(value: object) -> str:

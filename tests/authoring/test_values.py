@@ -15,6 +15,7 @@ from logitlab.authoring import Value
 from logitlab.build.catalogue import solved_document
 from logitlab.grading.grader import SubmissionGrader
 from logitlab.intake import read_document
+from logitlab.kit.judging.live import LiveWork
 from logitlab.kit.plain_data.values import Table, plain
 from logitlab.kit.source.statements import Code
 from logitlab.kit.suites.comparing import agree
@@ -205,6 +206,13 @@ def test_each_of_several_names_earns_its_share(graded):
     result = graded("line", line="slope = 1")
     assert result.public_failure.example[:2] == ("intercept", "yours     not set")
     assert graded("line", line="slope = intercept = ...").state == "not started"
+
+
+def test_a_check_cell_calls_each_of_several_names_by_its_name(lab):
+    bank = default_bank("lab", lab.folder.parent)
+    work = LiveWork({"slope": 2, "intercept": 0.5}, bank.automatic(), bank.folder, [])
+    heading = work.judge_of("line").feedback([]).heading
+    assert heading == "• line  has the form asked for: slope (2) and intercept (0.5)"
 
 
 @pytest.mark.parametrize("name", ["drawn", "top_rate"])

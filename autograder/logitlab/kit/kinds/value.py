@@ -173,9 +173,16 @@ class ValueJudge(VariableJudge):
         return self.kind.headline(failure, self.reading.identity)
 
     def in_words(self, reading: Reading) -> str:
-        """Return the value in brief, with the id if there is one."""
+        """Return the value in brief, or each of several by its name, with any id."""
         value, student_id = reading
-        words = "another large value" if _is_sketch(value) else in_brief(value)
+        if _is_sketch(value):
+            words = "another large value"
+        elif len(self.names) > 1:
+            parts = zip(self.names, split_into_variables(value, self.names), strict=True)
+            *others, last = (f"{name} ({in_brief(part)})" for name, part in parts)
+            words = printable(f"{', '.join(others)} and {last}")
+        else:
+            words = in_brief(value)
         return f"{words}, with the id {student_id!r}" if student_id else words
 
     def acknowledge(self, reading: Reading) -> str:

@@ -71,6 +71,19 @@ def test_wrong_functions_are_grouped_and_each_row_says_what_is_wrong(graded):
     assert all(any(LOGITS[key] in block for block in code) for key in ("sine", "tangent"))
 
 
+def test_one_cause_on_different_lines_is_one_row_that_shows_a_line_once(tmp_path):
+    (tmp_path / "class").mkdir()
+    lines = ["return np.log(-odds)", "return np.log(0 - odds)"]
+    for number, line in enumerate(lines):
+        script = f"import numpy as np\ndef logit(p):\n    odds = p / (1 - p)\n    {line}\n"
+        (tmp_path / "class" / f"s{number}.py").write_text(script, "utf-8")
+    logitlab("grade", "hw1", tmp_path / "class", "--out", tmp_path / "out", "--jobs", 1)
+    [row] = summaries(tmp_path / "out", "logit")
+    assert "(2 students, " in row
+    assert "The first inf or nan arises here" in row
+    assert (row.count("np.log("), "small change" in row) == (1, False)
+
+
 def test_an_option_has_one_row_with_its_text(graded):
     found = summaries(graded, "reading_likelihood")
     assert [row.partition(")")[0] for row in found] == [

@@ -288,7 +288,7 @@ def check_a_message(answer, failure, has_hidden):
         is_relation = reason.formula and reason.id not in ("condition", "one_part")
         [check] = [check_a_formula] if is_relation else checks_for(reason.id)
         check(answer, reason, scopes[reason.scope])
-        rest = rest.replace(reason.words, "").replace(reason.question, "")
+        rest = rest.replace(reason.in_full, "").replace(reason.question, "")
     [advice] = [check.advice for check in answer.suite.checks if check.title == failure.claim]
     if rest.strip() == advice != "":
         assert (

@@ -169,7 +169,7 @@ def _summary(result: ExerciseResult | None) -> FaultSummary:
     if failure.mistake:
         return FaultSummary(_statements_in(failure.hint or failure.advice))
     if _has_general_cause(failure):
-        return FaultSummary(failure.advice.partition("\n")[0], blamed)  # one line is room enough
+        return FaultSummary(failure.reasons[0].words if failure.reasons else failure.advice, blamed)
     if failure.cause == "crash":  # the error and its place, without the call
         return FaultSummary(lines=failure.example[-2:] or blamed)
     if lines := blamed or failure.example[-3:]:

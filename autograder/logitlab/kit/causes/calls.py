@@ -73,12 +73,12 @@ def calls_reason(trial: Trial, shown: Attempt, bench: Workbench) -> Reason | Non
         if passed and _compare_calls(passed, trial.suite, bench):
             return None
     if failed.case.calls == shown.case.calls:
-        words = printable(f"On this case {finding.words}")
+        words, call = printable(f"On this case {finding.words}"), ""
     else:
         call = show_call(trial.suite.name, trial.suite.parameters, failed.case.calls[0].arguments)
-        words = printable(f"On the case below {finding.words}") + f"\n  {call}"
+        words = printable(f"On the case below {finding.words}")
     id_: ReasonId = "same_calls" if finding.difference == "none" else "calls"
-    return Reason(id_, words, subject=finding.function)
+    return Reason(id_, words, subject=finding.function, quoted=call)
 
 
 def _compare_calls(attempt: Attempt, suite: Suite, bench: Workbench) -> _Finding | None:

@@ -117,7 +117,7 @@ def explain_failure(
         return failure if advice_applies else replace(failure, advice="")
     paragraphs = []
     for reason in reasons:
-        paragraphs.append(reason.words)
+        paragraphs.append(reason.in_full)
         if not mending:  # a question is only a guess
             paragraphs.append(reason.question)
     if advice_applies and not mending and all(reason.id in _DESCRIPTIONS for reason in observed):
@@ -167,7 +167,7 @@ def _add_to_doubtful_match(
         facts.append(mending)
     if not facts:
         return failure
-    words = [reason.words for reason in facts]
+    words = [reason.in_full for reason in facts]
     if failure.reasons[0].id == "likeness":
         advice = "\n".join(words)
         failure = replace(failure, advice=advice, mistake="", hint="", cause=facts[0].id)
@@ -307,7 +307,7 @@ def _caught_error(
     crash = shown.crash
     if crash and crash.kind != TooManySteps.__name__ and all(other.passed for other in others):
         error = printable(crash.error.partition("\n")[0])
-        yield Reason("hidden", f"On this case an `except` of yours catches an error:\n  {error}")
+        yield Reason("hidden", "On this case an `except` of yours catches an error:", quoted=error)
 
 
 def _first_not_finite(
@@ -318,7 +318,8 @@ def _first_not_finite(
         crash = attempt_each([attempt.case], bench)[0].crash
     if crash and _is_floating_point_error(crash) and (line := line_of(crash, functions)):
         how = next((words for key, words in _NOT_FINITE.items() if key in crash.error), "")
-        yield Reason("not_finite", f"The first inf or nan arises here{how}:\n  `{line}`", line=line)
+        words = f"The first inf or nan arises here{how}:"
+        yield Reason("not_finite", words, line=line, quoted=f"`{line}`")
 
 
 def _is_floating_point_error(crash: Crash) -> bool:

@@ -76,3 +76,9 @@ class Reason(Struct, frozen=True, omit_defaults=True):
     # whether the case passes.
     formula: str = ""
     mended: tuple[str, ...] = ()  # versions of a function that pass. Never shown to a class
+    quoted: str = ""  # a line, a call or an error that `words` leads up to
+
+    @property
+    def in_full(self) -> str:
+        """The words, with what they quote on a line below."""
+        return f"{self.words}\n  {self.quoted}" if self.quoted else self.words

@@ -54,13 +54,13 @@ def _spread_reason(culprit: _Culprit) -> Reason:
     _, line, shape, operand_shapes = culprit
     words = f"Shapes {' and '.join(operand_shapes)} meet here, and are stretched to {shape}:"
     question = "Should both have the same shape?"
-    return Reason("spread", f"{words}\n  `{line}`", question=question, line=line)
+    return Reason("spread", words, question=question, line=line, quoted=f"`{line}`")
 
 
 def _origin_reason(culprit: _Culprit) -> Reason:
     node, line, shape, _ = culprit
     words = f"Its result gets the shape {shape} from `{ast.unparse(node)}`, on this line:"
-    return Reason("origin", f"{printable(words)}\n  `{line}`", line=line, subject=shape)
+    return Reason("origin", printable(words), line=line, subject=shape, quoted=f"`{line}`")
 
 
 def _is_to_blame(culprit: _Culprit, wanted_form: str) -> bool:

@@ -31,8 +31,8 @@ def stuck_loops(functions: Sequence[str]) -> Iterator[Reason]:
                 continue
             if not (names_in(loop.test) - {"np"}) & _possibly_changed_names(inside):
                 line = printable(source.split("\n")[loop.lineno - 1].strip())
-                words = f"Nothing inside this loop sets what it tests:\n  `{line}`"
-                yield Reason("endless", words, "every case", line=line)
+                words = "Nothing inside this loop sets what it tests:"
+                yield Reason("endless", words, "every case", line=line, quoted=f"`{line}`")
 
 
 def _possibly_changed_names(nodes: Sequence[ast.AST]) -> set[str]:
@@ -137,7 +137,7 @@ def second_columns_of_ones(
                 for name in sorted(designs.intersection(parts)):
                     line = printable(functions[0].split("\n")[statement.lineno - 1].strip())
                     words = f"`{name}` starts with a column of ones already, and this adds more:"
-                    yield Reason("ones", f"{words}\n  `{line}`", line=line, subject=name)
+                    yield Reason("ones", words, line=line, subject=name, quoted=f"`{line}`")
         if isinstance(statement, ast.Assign):
             names = {n for target in statement.targets for n in names_in(target)}
             value = ast.unparse(statement.value)

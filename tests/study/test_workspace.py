@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 
 import nbformat
@@ -123,6 +124,27 @@ def test_an_error_s_text_stays_text(learner):
     assert "ValueError: [/red] :smile:" in done.stdout
     assert "\x1b" not in done.stdout
     assert done.stdout.count("SyntaxError") == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "count"),
+    [
+        (
+            {
+                "logit": "def odds(p:\n    return p",
+                "sigmoid": "def sigmoid(z):\n    return odds(z)",
+            },
+            1,
+        ),
+        ({"sigmoid": "def sigmoid(z:\n    return z", "bernoulli_mle": "x = = 1"}, 2),
+    ],
+)
+def test_each_syntax_error_is_told_once(learner, cells, count):
+    learner.save_notebook(**cells)
+    told = re.findall(
+        r"cell \d+, line 1: SyntaxError", learner.run("check", learner.notebook).stdout
+    )
+    assert len(told) == len(set(told)) == count
 
 
 @pytest.mark.parametrize(

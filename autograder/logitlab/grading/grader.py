@@ -328,7 +328,13 @@ class _Grading:
         not_helpers = {*asked_for, self.bank.identity_variable}
         notes = notes_on_empty_helpers(self.program, self.names[name], not_helpers)
         notes += notes_on_unstarted(self.prerequisites[name], self.results)
-        notes += [trouble.message for trouble in self.public.troubles_of(name)]
+        troubles = self.public.troubles_of(name)[: max(MAX_NOTES - len(notes), 0)]
+        notes += [trouble.message for trouble in troubles]
+        told = [(trouble.cause or trouble).statement for trouble in troubles]
+        if result.failure and result.failure.cause == "syntax":
+            told += [s for s in self.public.bindings(name) if s.syntax_error][:MAX_NOTES]
+        positions = [at for at, statement in enumerate(self.program.broken) if statement in told]
+        result = replace(result, syntax_errors_told=positions)
         shown = result.public_failure.example if result.public_failure else ()
         notes = [note for note in map(printable, notes[:MAX_NOTES]) if note not in shown]
         if not self.grader.kinds[name].has_code_to_show:

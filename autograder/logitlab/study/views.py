@@ -187,15 +187,9 @@ def _show_written_and_errors(
             say(f"? {name}  {describe_written_answer(state, result, name)}", "yellow")
         elif answer == "" and with_written:
             say(f"○ {name}  not written", "dim")
-    # A syntax error that costs an exercise is one of its notes, or a line of its failure's example.
-    already_shown: set[str] = set()
-    for exercise in shown_in_full:
-        if exercise.state != "passed":
-            already_shown.update(exercise.notes)
-        if exercise.failure:
-            already_shown.update(exercise.failure.example)
-    for error in result.syntax_errors:
-        if error not in already_shown:
+    told = {at for e in shown_in_full if e.state != "passed" for at in e.syntax_errors_told}
+    for at, error in enumerate(result.syntax_errors):
+        if at not in told:
             say(f"! {error}", "yellow")
 
 

@@ -53,6 +53,8 @@ class ExerciseResult(Struct, frozen=True):
     dispute: Dispute | None = None  # holds the grade back until the exercise is overridden
     debrief: str = ""  # what the author tells this student, whatever the score
     options: list[str] = []  # of a wrong choice: those that were chosen, in the lesson's Markdown
+    # The syntax errors that its notes or failure tell of, by their positions among the notebook's.
+    syntax_errors_told: list[int] = []
 
     @property
     def earned(self) -> float:

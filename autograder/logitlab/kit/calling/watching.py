@@ -98,7 +98,7 @@ def _in_brief(value: Any) -> tuple[str, float]:
 def is_list_of_names(text: str) -> bool:
     """Return whether a text from `_in_brief` stands for a collection of strings.
 
-    A bank stores only that text for an argument, and not its type.
+    Released banks hold the model answer's arguments only as these texts, without their types.
     """
     return text.startswith("[")
 

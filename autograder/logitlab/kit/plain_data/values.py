@@ -21,6 +21,7 @@ MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
 MAX_DEPTH = 6  # of collections within collections
 MAX_TEXT = 500  # characters of one string
 _DIGEST = re.compile(r"\.\.\. \[[0-9a-f]{16}\]")  # how `_whole_text` ends a long text
+_ARRAY_FORM = "numbers in the shape "
 
 
 class Plain(Struct, tag=True, array_like=True, frozen=True):
@@ -321,7 +322,7 @@ def form(value: Value) -> str:
         case Numbers(shape=()):
             return "a single number"
         case Numbers(shape=shape):
-            return f"numbers in the shape {shape}"
+            return f"{_ARRAY_FORM}{shape}"
         case Text():
             return "a string"
         case Names():
@@ -342,9 +343,10 @@ def form(value: Value) -> str:
 def is_form_of_another_shape(stored_form: str, shape: str) -> bool:
     """Return whether a text from `form` describes arrays, none of them of that shape.
 
-    `shape` is written as Python writes it. A bank keeps a right output's shape only in that text.
+    `shape` is written as Python writes it.
     """
-    return "shape" in stored_form and shape not in stored_form
+    # For a law between calls, released banks hold no right output, but only this text.
+    return _ARRAY_FORM in stored_form and f"{_ARRAY_FORM}{shape}" not in stored_form
 
 
 def without_labels(value: Value) -> Value:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from .cell_values import as_cell, as_label, collection_as_text
 
@@ -21,6 +21,7 @@ MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
 MAX_DEPTH = 6  # of collections within collections
 MAX_TEXT = 500  # characters of one string
 _DIGEST = re.compile(r"\.\.\. \[[0-9a-f]{16}\]")  # how `_whole_text` ends a long text
+_ARRAY_FORM = "numbers in the shape "
 
 
 class Plain(Struct, tag=True, array_like=True, frozen=True):
@@ -143,7 +144,7 @@ class _TooLarge(Exception):
 def plain(value: object, max_entries: int = MAX_ENTRIES, *, with_labels: bool = False) -> Value:
     """Return the value as plain data. `with_labels` makes each table and Series a `Frame`."""
     if type(value) is Text:
-        return Text(_text(value.text), bool(value.is_code))
+        return Text(_whole_text(value.text), bool(value.is_code))
     if type(value) is float or type(value) is np.float64:  # by far the commonest
         return Numbers((), [float(value)])
     try:
@@ -260,10 +261,27 @@ def lacks_digest(cell: object) -> bool:
     return isinstance(cell, str) and len(cell) == MAX_TEXT
 
 
+def without_digests(part: Any) -> Any:
+    """Return a value or a cell as 0.5.0 would have stored it, with each long text only cut."""
+    match part:
+        case str():
+            return part[:MAX_TEXT]
+        case list():
+            return list(map(without_digests, part))
+        case dict():
+            return {key: without_digests(field) for key, field in part.items()}
+        case Plain():
+            return type(part)(*map(without_digests, astuple(part)))
+    return part
+
+
 def is_same_text(first: object, second: object) -> bool:
-    """Return whether two cells are equal. If either lacks its digest, only their starts count."""
+    """Return whether two cells are equal. If either lacks its digest, only their starts count.
+
+    Such a cell comes from a bank of 0.5.0, or from a verdict that a handout of 0.5.0 saved.
+    """
     if lacks_digest(first) or lacks_digest(second):
-        return _text(first) == _text(second)
+        first, second = without_digests(first), without_digests(second)
     return first == second
 
 
@@ -304,7 +322,7 @@ def form(value: Value) -> str:
         case Numbers(shape=()):
             return "a single number"
         case Numbers(shape=shape):
-            return f"numbers in the shape {shape}"
+            return f"{_ARRAY_FORM}{shape}"
         case Text():
             return "a string"
         case Names():
@@ -325,9 +343,10 @@ def form(value: Value) -> str:
 def is_form_of_another_shape(stored_form: str, shape: str) -> bool:
     """Return whether a text from `form` describes arrays, none of them of that shape.
 
-    `shape` is written as Python writes it. A bank keeps a right output's shape only in that text.
+    `shape` is written as Python writes it.
     """
-    return "shape" in stored_form and shape not in stored_form
+    # For a law between calls, released banks hold no right output, but only this text.
+    return _ARRAY_FORM in stored_form and f"{_ARRAY_FORM}{shape}" not in stored_form
 
 
 def without_labels(value: Value) -> Value:

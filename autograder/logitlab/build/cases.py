@@ -2,14 +2,16 @@
 
 import ast
 import inspect
+import itertools
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import hypothesis
 import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.strategies import SearchStrategy
 from msgspec.structs import replace
 
 from logitlab.authoring.checks import CheckSpec, Inputs, MistakeSpec
@@ -29,6 +31,7 @@ DRAWS_PER_CASE = 20  # at most, since some draws are repeats or are refused
 CASES_WITH_USES = 4  # how many hidden cases of each check record the model answer's calls
 MAX_USES = 16  # a case with more such calls records none
 MODEL_TIME_FACTOR = 20  # the model answer gets this many times the limit while they are recorded
+SIMPLE_DRAWS = 10  # Hypothesis starts with simple inputs, which are much the same for every seed
 USUAL_COUNT = 50  # hidden cases of a check that gives no `count`, if its strategy has so many
 
 S = TypeVar("S", bound=Suite)
@@ -53,7 +56,9 @@ def draw_suite(name: str, exercise: Function, seed: int, handout: Suite | None =
                 public = _given_cases(exercise, spec, spec.examples)
                 public += _drawn_cases(exercise, spec, spec.public, f"{label} public", public)
             hidden = _given_cases(exercise, spec, spec.always)
-            hidden += _drawn_cases(exercise, spec, spec.count, f"{label} {seed}", public + hidden)
+            hidden += _drawn_cases(
+                exercise, spec, spec.count, f"{label} {seed}", public + hidden, must_vary=seed != 0
+            )
             if not public + hidden:
                 raise UserError("This check has no cases. Give it `cases=` or `examples=`.")
         checks.append(Check(spec.name, spec.title, spec.advice, float(spec.points), public, hidden))
@@ -135,11 +140,18 @@ def _given_cases(exercise: Function, spec: CheckSpec, examples: Sequence[Inputs]
 
 
 def _drawn_cases(
-    exercise: Function, spec: CheckSpec, count: int | None, seed: str, taken: list[Case]
+    exercise: Function,
+    spec: CheckSpec,
+    count: int | None,
+    seed: str,
+    taken: list[Case],
+    *,
+    must_vary: bool = False,
 ) -> list[Case]:
     """Return the cases of `count` distinct inputs that are not in `taken`, the smallest first.
 
-    If `count` is None, up to `USUAL_COUNT` are drawn, and it fails only if none can be.
+    If `count` is None, up to `USUAL_COUNT` are drawn, and it fails only if none can be. With
+    `must_vary`, the last input comes from after the `SIMPLE_DRAWS`, if the strategy has so many.
     """
     if count == 0 or (count is None and spec.cases is None):
         return []
@@ -151,17 +163,7 @@ def _drawn_cases(
     drawn: list[list[Case]] = []
     refusals = ["the strategy has too few distinct inputs"]
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=DRAWS_PER_CASE * count,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        derandomize=False,
-        database=None,
-        deadline=None,
-    )
-    @hypothesis.given(spec.cases)
-    def collect(inputs: Inputs) -> None:
+    def keep_if_new(inputs: Inputs) -> None:
         try:
             cases = spec.make_cases(exercise.student, inputs, shrinkable=True)
         except ValueError as refusal:  # from `assume`, or from the reference
@@ -170,19 +172,47 @@ def _drawn_cases(
         if tuple(cases[0].calls) not in seen:
             seen.add(tuple(cases[0].calls))
             drawn.append(cases)
+
+    numbers = itertools.count(1)
+    passed_over: list[Inputs] = []
+
+    def take(inputs: Inputs) -> None:
+        is_simple = next(numbers) <= SIMPLE_DRAWS
+        if must_vary and is_simple and len(drawn) == count - 1:
+            passed_over.append(inputs)
+        else:
+            keep_if_new(inputs)
         if len(drawn) == count:
             raise _EnoughCases
 
-    with tempfile.TemporaryDirectory() as home, suppress(_EnoughCases):
-        set_hypothesis_home_dir(home)  # or it leaves a .hypothesis in the current folder
-        try:
-            collect()
-        finally:
-            set_hypothesis_home_dir(None)
+    _draw_inputs(spec.cases, take, seed, DRAWS_PER_CASE * count)
+    while passed_over and len(drawn) < count:
+        keep_if_new(passed_over.pop())
     if len(drawn) < fewest:
         raise UserError(f"Only {len(drawn)} of {count} cases could be drawn: {refusals[-1]}")
     drawn.sort(key=lambda cases: len(cases[0].calls[0].arguments))
     return [case for cases in drawn for case in cases]
+
+
+def _draw_inputs(
+    strategy: SearchStrategy[Inputs], take: Callable[[Inputs], None], seed: str, most: int
+) -> None:
+    """Give `take` one drawn input after another, `most` times or until it has enough."""
+    settings = hypothesis.settings(
+        max_examples=most,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        derandomize=False,
+        database=None,
+        deadline=None,
+    )
+    draw_all = hypothesis.seed(seed)(settings(hypothesis.given(strategy)(take)))
+    with tempfile.TemporaryDirectory() as home, suppress(_EnoughCases):
+        set_hypothesis_home_dir(home)  # or it leaves a .hypothesis in the current folder
+        try:
+            draw_all()
+        finally:
+            set_hypothesis_home_dir(None)
 
 
 def _takes_a_function(case: Case) -> bool:

@@ -204,6 +204,20 @@ def test_a_hang_on_one_kind_of_input_costs_only_that_check(hw1):
     assert result.failure.example[0] == "bernoulli_mle(y=np.array([1]))"
 
 
+@pytest.mark.parametrize("accident", ["os._exit(0)", "bytearray(10**10)"])
+def test_a_child_that_is_lost_in_one_check_loses_neither_the_checks_before_nor_after(hw1, accident):
+    """The child is sent all checks at once, and only the second has an array of three axes."""
+    answer = f"""
+        import os
+        def sigmoid(z):
+            return {accident} if np.ndim(z) == 3 else np.exp(-np.logaddexp(0, -z))
+    """
+    first, second, *later = hw1.losses(answer)["sigmoid"].checks
+    assert first.passed
+    assert not second.passed
+    assert {check.passed for check in later} == {True}
+
+
 @pytest.mark.usefixtures("short_statements")
 def test_a_hang_at_top_level_costs_what_depends_on_it_and_is_named(hw1):
     lost = hw1.losses("one = min(1 for _ in range(3 * 10**9))", "def logit(p): return one * p")

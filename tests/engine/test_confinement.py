@@ -200,3 +200,10 @@ def test_the_filter_compares_whole_numbers(hw1, call, error):
 def test_a_child_has_no_thread_from_before_it_was_confined(hw1):
     threads = "os.stat('/proc/self/task').st_nlink - 2"
     assert outcome(hw1, f"raise ValueError({threads})").endswith("ValueError: 1")
+
+
+def test_a_child_holds_its_own_two_sockets_and_none_of_another_childs(hw1):
+    is_socket = "os.path.exists(p := f'/proc/self/fd/{n}') and 'socket' in os.readlink(p)"
+    count = f"raise ValueError(sum({is_socket} for n in range(64)))"
+    for _ in range(2):  # the second time, the child was a spare
+        assert outcome(hw1, count).endswith("ValueError: 2")

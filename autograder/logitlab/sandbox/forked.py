@@ -48,13 +48,13 @@ class ForkServer:
             raise MachineFault(f"Cannot start the sandbox: {error.strerror}.") from error
         self.control.send(json.encode([list(map(str, private)), memory_mb, must_confine]))
 
-    def ask(self, request: bytes, descriptors: Sequence[int] = ()) -> int:
-        """Send a request and return the answer: a process id, or an exit status.
+    def ask(self, request: bytes) -> tuple[int, list[int]]:
+        """Send a request. Return a new child's id and its sockets, or an exit status and [].
 
         Raises `MachineFault` if the server has stopped.
         """
         with suppress(ConnectionError):
-            socket.send_fds(self.control, [request], descriptors)
+            self.control.send(request)
         return self._answer()
 
     def end_child(self) -> None:
@@ -70,12 +70,12 @@ class ForkServer:
             with suppress(MachineFault):  # its work is done, whatever has become of the server
                 self._answer()
 
-    def _answer(self) -> int:
+    def _answer(self) -> tuple[int, list[int]]:
         message = b""
         with suppress(ConnectionError):
-            message = self.control.recv(1024)
+            message, descriptors, _, _ = socket.recv_fds(self.control, 1024, 2)
         if message and not message.startswith(FAULT):
-            return int(message)
+            return int(message), descriptors
         reason = " ".join(message.removeprefix(FAULT).decode(errors="replace").split())
         self._clear_up()
         raise MachineFault(f"The sandbox has stopped. {reason or 'Is the machine out of memory?'}")
@@ -96,11 +96,11 @@ class ForkServer:
         Call `wait_until_childless` first.
         """
         self.scratch.reset(files)
-        wire, their_wire = socket.socketpair()
-        channel, their_channel = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with their_wire, their_channel:
-            descriptors = [their_wire.fileno(), their_channel.fileno()]
-            pid = self.ask(json.encode(libraries), descriptors)
+        pid, descriptors = self.ask(json.encode(libraries))
+        sockets = [socket.socket(fileno=descriptor) for descriptor in descriptors]
+        if len(sockets) < 2:  # Linux drops those for which this process has no room
+            raise MachineFault("Cannot reach the sandbox: Too many open files.")
+        wire, channel = sockets
         return ForkedChild(self, wire, channel, pid, deadline)
 
     def close(self) -> None:
@@ -220,7 +220,7 @@ class ForkedChild:
         """
         was_overdue = self._is_overdue
         with self.wire, self.channel:
-            status = self.server.ask(WHY)
+            status, _ = self.server.ask(WHY)
         raise_if_killed(status)
         if status == SET_UP_FAILED:
             raise MachineFault("The process that runs answers could not be set up.")

@@ -4,7 +4,8 @@ Children talk to the judge directly, so no student's code or output ever enters 
 none can be inherited by the next child. It starts in the scratch folder.
 
 Each worker has its own server. A fork costs time in proportion to what is loaded, so a library is
-loaded only when a submission first names it.
+loaded only when a submission first names it. While one child works, the next is forked and confines
+itself, so that the judge need not wait for that. This spare runs nothing until it is handed out.
 """
 
 import gc
@@ -24,7 +25,7 @@ import warnings
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from msgspec import json
@@ -37,40 +38,72 @@ from logitlab.sandbox.confinement import Confinement
 from logitlab.sandbox.forked import FAULT, SET_UP_FAILED, WHY
 
 
+class _Forked(NamedTuple):
+    """A new child, and the judge's ends of its two sockets."""
+
+    pid: int
+    wire: socket.socket  # for requests and replies
+    channel: socket.socket  # for its requests for files
+
+    def hand_over(self, control: socket.socket) -> None:
+        """Send its id and its sockets to the judge, and keep no copy that a child could inherit."""
+        socket.send_fds(control, [b"%d" % self.pid], [self.wire.fileno(), self.channel.fileno()])
+        self._close_sockets()
+
+    def _close_sockets(self) -> None:
+        self.wire.close()
+        self.channel.close()
+
+    def kill(self) -> None:
+        """End the child, and wait until it is dead."""
+        self._close_sockets()
+        os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)
+
+
 def serve(control: socket.socket, scratch: Path) -> None:
-    """Fork a child for each request on `control`, one at a time, until the judge closes it."""
+    """Supply a child for each request on `control`, one at a time, until the judge closes it."""
     private, memory_mb, must_confine = json.decode(control.recv(1 << 16))
     confinement = Confinement(scratch, list(map(Path, private)), memory_mb, must_confine)
     # Warnings are silenced without a filter, which children would inherit: an answer may record
     # warnings, and act on them.
     vars(warnings)["showwarning"] = lambda *_, **__: None
     shell, loaded = NotebookShell.instance(scratch.parent), set[str]()
-    while True:
-        message, descriptors, _, _ = socket.recv_fds(control, 1 << 12, 2)
-        if not message:
-            return
-        for library in ["numpy", *json.decode(message, type=list[str])]:
-            if library not in loaded:
-                loaded.add(library)
-                with suppress(ModuleNotFoundError):  # the student's own import will say so
-                    _load(library)
-                gc.freeze()  # or each child's first collection would copy every page
+    spare = in_use = None
+    try:
+        while message := control.recv(1 << 12):
+            wanted = dict.fromkeys(["numpy", *json.decode(message, type=list[str])])
+            if missing := [library for library in wanted if library not in loaded]:
+                if spare:  # it lacks them
+                    spare.kill()
+                    spare = None
+                _load_all(missing)
+                loaded.update(missing)
+            in_use, spare = spare or _fork(control, shell, confinement), None
+            in_use.hand_over(control)
+            spare = _fork(control, shell, confinement)
+            # This returns when the judge is done with the child, or has died.
+            status = _status_if_dead(in_use.pid) if control.recv(64) == WHY else None
+            if status is None:
+                in_use.kill()
+            in_use = None
+            control.send(b"%d" % (status or 0))
+    finally:
+        for alive in filter(None, [in_use, spare]):
+            alive.kill()
+
+
+def _fork(control: socket.socket, shell: NotebookShell, confinement: Confinement) -> _Forked:
+    """Return a new child, which confines itself and then waits for its first request."""
+    wire, their_wire = socket.socketpair()
+    channel, their_channel = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with their_wire, their_channel:
         pid = os.fork()
         if pid == 0:
-            control.close()
-            _be_child(shell, confinement, *descriptors)
-        for descriptor in descriptors:
-            os.close(descriptor)
-        status = None
-        try:
-            control.send(b"%d" % pid)
-            if control.recv(64) == WHY:  # returns when the judge is done with it, or has died
-                status = _status_if_dead(pid)
-        finally:
-            if status is None:
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
-        control.send(b"%d" % (status or 0))
+            for not_theirs in (control, wire, channel):
+                not_theirs.close()
+            _be_child(shell, confinement, their_wire.detach(), their_channel.detach())
+    return _Forked(pid, wire, channel)
 
 
 def _status_if_dead(pid: int) -> int | None:
@@ -99,6 +132,13 @@ def _be_child(shell: NotebookShell, confinement: Confinement, wire: int, channel
         child.serve(shell, os.fdopen(wire, "rb"), os.fdopen(wire, "wb"))
     finally:
         os._exit(status)
+
+
+def _load_all(libraries: list[str]) -> None:
+    for library in libraries:
+        with suppress(ModuleNotFoundError):  # the student's own import will say so
+            _load(library)
+    gc.freeze()  # or each child's first collection would copy every page
 
 
 def _load(library: str) -> None:

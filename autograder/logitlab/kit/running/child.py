@@ -68,6 +68,7 @@ def _call_batches(caller: Caller, request: Batch, send: Callable[[Reply], None])
         outputs = caller.call_each(request.name, calls, request.forbidden, clock, request.variation)
         reply = Reply(outputs, clock.used, steps=caller.steps)
         send(reply)
+        # The judge goes by the reply as it was sent, and `send` replaces one that is too large.
         if isinstance(reply.outputs[-1], Stopped):
             return
         seconds = max(seconds - reply.seconds, 0)

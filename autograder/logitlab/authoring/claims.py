@@ -19,11 +19,13 @@ from logitlab.kit.plain_data.printing import MAX_PASTED, requested_view
 from logitlab.kit.plain_data.values import (
     MAX_ENTRIES_OF_A_VARIABLE,
     MAX_TEXT,
+    Frame,
     Items,
     Names,
     Numbers,
     Other,
     Record,
+    Table,
     Text,
     Value,
     form,
@@ -143,8 +145,8 @@ class Returned(Quantity):
 
 
 def _has_labels(result: Any) -> bool:
-    """Return whether it is a Series or table whose index names its rows, as after `groupby`."""
-    if not hasattr(result, "to_dict"):
+    """Return whether it is a Series or table whose index tells its rows apart by name."""
+    if not hasattr(result, "to_dict") or not result.index.is_unique:
         return False
     return any(result.index.names) or (result.ndim == 1 and result.index.dtype.kind != "i")
 
@@ -152,20 +154,20 @@ def _has_labels(result: Any) -> bool:
 def is_comparable(value: Value) -> bool:
     """Return whether the plain value lost nothing, so that a wrong answer cannot pass for it.
 
-    Long texts are cut short, whole numbers from 2**53 are rounded, and other objects are only
-    described.
+    Long texts, keys and names of columns are cut short, whole numbers from 2**53 are rounded, and
+    other objects are only described. A table's cells are not looked at.
     """
     match value:
         case Numbers(_, numbers, "int"):
             return max(map(abs, numbers), default=0) < 2**53
         case Text(text):
             return len(text) < MAX_TEXT
-        case Names(names):
+        case Names(names) | Table(names) | Frame(names):
             return all(len(name) < MAX_TEXT for name in names)
         case Items(items):
             return all(map(is_comparable, items))
         case Record(fields):
-            return all(map(is_comparable, fields.values()))
+            return all(map(is_comparable, [Names(list(fields)), *fields.values()]))
     return not isinstance(value, Other) or value == plain(None)
 
 

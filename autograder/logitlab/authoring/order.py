@@ -9,7 +9,7 @@ from logitlab.support.errors import UserError
 
 # Signs in a model answer that the order of its result is meant, or that it is arbitrary.
 _SORTS = re.compile(r"\.(sort_values|nlargest|nsmallest)\(")
-_MAKES_A_SET = re.compile(r"\bset\(|\.unique\(\)|= \{[^:]*\}")
+_MAKES_A_SET = re.compile(r"\bset\(|\.unique\(\)|= \{[^:}]+\}")
 # Words with which a question may ask for an order. "Any order" asks for none.
 _SPEAKS_OF_ORDER = re.compile(
     r"""\b(

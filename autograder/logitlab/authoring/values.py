@@ -29,7 +29,13 @@ from logitlab.kit.source.program import Program
 from logitlab.kit.source.statements import Code
 from logitlab.kit.suites.suite import Call, Case, Check, Known, Suite
 from logitlab.kit.variables.arranging import Arrangement
-from logitlab.kit.variables.differences import NEARLY_ZERO, USUAL_SHARE, is_near
+from logitlab.kit.variables.differences import (
+    LARGEST_COUNT,
+    NEARLY_ZERO,
+    USUAL_SHARE,
+    has_labels,
+    is_near,
+)
 from logitlab.kit.variables.outlines import columns_in, count_entries, in_brief, keys_in, outline
 from logitlab.kit.variables.scoring import split_into_variables
 from logitlab.support.errors import UserError
@@ -193,12 +199,7 @@ class Value(CheckedExercise):
         """Raise `UserError` unless students' answers can be fairly compared with this value."""
         if value == values.NOT_STARTED:
             raise UserError(f"The solved lesson does not set {name}.")
-        has_cut_key = any(map(values.lacks_digest, keys_in(value)))
-        if (
-            isinstance(value, values.Raised | values.Stopped)
-            or has_cut_key
-            or not is_comparable(value)
-        ):
+        if isinstance(value, values.Raised | values.Stopped) or not is_comparable(value):
             raise UserError(
                 f"{name} is {in_brief(value)}, which cannot be compared. It must be a number (if "
                 f"whole, under 2**53), a date, a text under {values.MAX_TEXT} characters, or a "
@@ -207,6 +208,9 @@ class Value(CheckedExercise):
             )
         if self.takes_answer_from_lesson and _is_none_or_nan(value):
             raise UserError(f"The solved lesson sets {name} to {in_brief(value)}. Is that meant?")
+        if not self.checks:
+            for table in _tables_in(value):
+                self._require_judgeable_cells(name, table)
         if self.tolerance is None and not self.checks:
             for column in columns_in(value):
                 numbers = (cell for cell in column if not isinstance(cell, str))
@@ -216,6 +220,25 @@ class Value(CheckedExercise):
                         f"{name} holds {largest:.1g}, which may be only what rounding left of a "
                         f"zero. Give it a `tolerance`: 1e-6 if so, or else {largest / 100:.0e}."
                     )
+
+    def _require_judgeable_cells(self, name: str, table: values.Frame) -> None:
+        """Raise `UserError` if the table's cells would be compared more loosely than is stated."""
+        labels = table.labels if has_labels(table) else []
+        meant_exactly = [*labels, *table.cells] if self.tolerance is None else labels
+        for column in meant_exactly:
+            sizes = (abs(cell) for cell in column if not isinstance(cell, str))
+            if any(LARGEST_COUNT <= size < math.inf for size in sizes):
+                raise UserError(
+                    f"{name} holds numbers of 16 digits or more, which a table does not compare "
+                    "exactly. If they are ids or labels, make them text. Otherwise scale them "
+                    "down, or give a `tolerance`."
+                )
+        texts = (cell for column in table.cells for cell in column if isinstance(cell, str))
+        if self.tolerance is not None and any(map(_is_list_of_decimals, texts)):
+            raise UserError(
+                f"{name} holds a list of numbers in a cell. Those are compared to four digits, "
+                "whatever the `tolerance`. Give each number a cell of its own."
+            )
 
     def _require_no_chance(
         self, asked: LessonView, right: values.Value, ordered: bool | None
@@ -344,6 +367,21 @@ class Personal(Value):
             form_fault=form_fault,
             debrief=debrief,
         )
+
+
+def _tables_in(value: values.Value) -> list[values.Frame]:
+    """Return every table or Series that the value is or holds."""
+    match value:
+        case values.Record(fields):
+            return [table for field in fields.values() for table in _tables_in(field)]
+        case values.Items(items):
+            return [table for item in items for table in _tables_in(item)]
+    return [value] if isinstance(value, values.Frame) else []
+
+
+def _is_list_of_decimals(cell: str) -> bool:
+    """Return whether a cell's text spells a list of numbers, such as "[2, 0.25]", not all whole."""
+    return bool(re.match(r"\[(-?\d+, |nan, )*-?\d+[.e][-+\de]+[,\]]", cell))
 
 
 def _is_none_or_nan(value: values.Value) -> bool:

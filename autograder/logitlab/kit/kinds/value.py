@@ -2,7 +2,7 @@
 
 Its `Exercise` is in `logitlab.authoring.values`. The public check sees only the answer's outline:
 its type and shape. A value that is too large for a check cell to save is saved as a sketch, which
-is a few sums that tell whether another value is the same.
+is a few sums that nearly always tell it from another value. A sketch never earns a point.
 """
 
 import warnings

@@ -47,6 +47,8 @@ def requested_view(call: SpecialCall, result: Any) -> Any:
     if call.view and hasattr(result, "to_dict"):
         if call.view == "labels":
             return list(result.index)
+        if not result.index.is_unique:  # a dict would keep only one row of each label
+            return result
         return result.to_dict("index") if result.ndim == 2 else result.to_dict()
     return result
 
@@ -72,6 +74,8 @@ def as_code(value: Any, is_sorted: bool = False) -> str:
         return "{" + ", ".join(sorted(items) if is_sorted else items) + "}"
     if isinstance(value, set) and value:
         return "{" + ", ".join(sorted(map(inner, value))) + "}"
+    if isinstance(value, frozenset) and value:
+        return f"frozenset({inner(set(value))})"
     if not hasattr(value, "shape"):
         return repr(value)
     if value.size > MAX_PASTED:

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from .cell_values import as_cell, as_label, collection_as_text
+from .cell_values import as_cell, as_label, as_text, collection_as_text
 
 MAX_ENTRIES = 50_000  # of what a function returns
 MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
@@ -188,8 +188,11 @@ class _Flattener:
             return Table([_text(name) for name in value.columns], _cells(value.index), cells)
         if isinstance(value, Mapping):
             self.count(len(value) + 1)
-            named = as_label if self.with_labels else str
-            return Record({_text(named(k)): self.flatten(value[k], depth + 1) for k in value})
+            named = as_label if self.with_labels else as_text
+            fields = {_text(named(k)): self.flatten(value[k], depth + 1) for k in value}
+            if len(fields) < len(value):  # as with 1 and "1", of which one would be lost
+                return Other("a dict with two keys that read the same")
+            return Record(fields)
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             self.count(1)
             items = [self.flatten(v, depth + 1) for v in islice(value, self.max_entries + 1)]
@@ -294,8 +297,10 @@ def _cells(column: Any) -> list[float | str]:
     for cell in column.tolist():
         if isinstance(cell, Real | np.bool_):
             cells.append(float(cell))
+        elif isinstance(cell, str):
+            cells.append(_whole_text(cell))
         else:  # for a list in a cell, `is_missing` gives an array
-            cells.append(math.nan if is_missing(cell) is True else _whole_text(cell))
+            cells.append(math.nan if is_missing(cell) is True else _whole_text(as_text(cell)))
     return cells
 
 

@@ -18,12 +18,13 @@ from ..plain_data.values import (
     Table,
     Text,
     Value,
+    as_sequence,
     form,
     plain,
     without_labels,
 )
 from .differences import NO_ROW, Cell, are_near, has_labels, is_near
-from .outlines import keys_in
+from .outlines import columns_in, keys_in
 from .reshaping import RESHAPES
 
 _OTHER_ORDER = "its rows are in another order"
@@ -46,6 +47,8 @@ class Arrangement:
 
     def _arrange(self, yours: Value, right: Value) -> Value:
         """Return `yours` in the form and order of `right`, as far as that can be done."""
+        if self.ordered is False and (reordered := self._match_items(yours, right)):
+            return reordered
         match yours, right:
             case Frame(), Frame():
                 return self._match_rows(self._match_columns(yours, right), right)
@@ -68,6 +71,16 @@ class Arrangement:
         if isinstance(right, Frame) and (frame := _as_frame(yours)):
             return self._arrange(frame, right)
         return _reorder_like(yours, right) if self.ordered is False else yours
+
+    def _match_items(self, yours: Value, right: Value) -> Value | None:
+        """Return a list of pairs or other items in the right order, if that makes it match."""
+        mine, theirs = _items_of(yours), _items_of(right)
+        if not mine or len(mine) != len(theirs) or is_near(yours, right, self.tolerance):
+            return None
+        places = sorted(range(len(theirs)), key=lambda at: _item_sort_key(theirs[at]))
+        item_at = dict(zip(places, sorted(mine, key=_item_sort_key), strict=True))
+        reordered = as_sequence([item_at[at] for at in range(len(theirs))])
+        return reordered if is_near(reordered, right, self.tolerance) else None
 
     def _fix_form(self, yours: Value, right: Value) -> Value:
         """Return the value after the first `ShapeFix` that gives it the right form, if any does.
@@ -245,10 +258,32 @@ def _sort_key(cell: Cell) -> tuple[str, float]:
     return "", cell
 
 
+def _items_of(value: Value) -> list[Value]:
+    """Return the items of a mixed or nested list, or the rows of an array. [] for other values."""
+    if isinstance(value, Numbers) and len(value.shape) > 1 and value.values:
+        row_shape, size = value.shape[1:], math.prod(value.shape[1:])
+        starts = range(0, len(value.values), size)
+        return [Numbers(row_shape, value.values[at : at + size], value.style) for at in starts]
+    return value.items if isinstance(value, Items) else []
+
+
+def _item_sort_key(item: Value) -> tuple[list[str], list[float]]:
+    """Return a key that sorts items by their texts, and then by numbers, which may be rounded."""
+    keys = [_sort_key(cell) for column in columns_in(item) for cell in column]
+    return [text for text, _ in keys], [number for _, number in keys]
+
+
 def _is_sorted(column: list[Cell]) -> bool:
-    """Return whether the column rises or falls throughout, and is not constant."""
-    directions = {a < b for a, b in pairwise(map(_sort_key, column)) if a != b}
-    return len(directions) == 1
+    """Return whether the column rises or falls throughout, and is not constant.
+
+    Missing entries may come last either way, as pandas puts them.
+    """
+    keys = list(map(_sort_key, column))
+    is_constant = len(set(keys)) <= 1
+    while keys and keys[-1] == _sort_key(math.nan):
+        keys.pop()
+    directions = {a < b for a, b in pairwise(keys) if a != b}
+    return len(directions) <= 1 and not is_constant
 
 
 def _reorder_like(yours: Value, right: Value) -> Value:

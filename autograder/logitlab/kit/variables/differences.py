@@ -26,11 +26,12 @@ from ..plain_data.values import (
 # as counts and years, it must be exact.
 USUAL_SHARE = 1e-3
 NEARLY_ZERO = 1e-9  # a smaller number may be a tiny p-value, or only what rounding left of a zero
+LARGEST_COUNT = 1e15  # far above it, every float is a whole number
 MAX_ROWS_SHOWN = 3
 NO_ROW = "has no such row"  # stands in each cell of a row whose label the student's table lacks
 
 _ROUNDING = 1e-12  # the relative error that floating point may leave
-_LARGEST_COUNT = 1e15  # far above it, every float is a whole number
+_MOST_ROUNDING_OF_A_COUNT = 0.1  # so that a large whole number that is off by one never passes
 
 Cell = float | str
 
@@ -45,12 +46,20 @@ def is_near(yours: Value, right: Value, tolerance: float | None) -> bool:
             is_alike = (yours.columns, yours.height) == (right.columns, right.height)
             return is_alike and not _rows_that_differ(yours, right, tolerance)
         case Numbers(), Numbers():
+            tolerance = _tolerance_for(right, tolerance)
             return yours.shape == right.shape and are_near(yours.values, right.values, tolerance)
         case Items(mine), Items(theirs) if len(mine) == len(theirs):
             return all(is_near(*pair, tolerance) for pair in zip(mine, theirs, strict=True))
         case Record(ours), Record(others) if ours.keys() == others.keys():
             return all(is_near(ours[key], others[key], tolerance) for key in others)
     return yours == right and (isinstance(right, Names | Text) or right == plain(None))
+
+
+def _tolerance_for(right: Value, tolerance: float | None) -> float | None:
+    """Return 0 in place of None for integers so large that they would be taken for measurements."""
+    if tolerance is None and isinstance(right, Numbers) and right.style == "int":
+        return 0 if max(map(abs, right.values), default=0) >= LARGEST_COUNT else None
+    return tolerance
 
 
 def are_near(yours: Sequence[Cell], right: Sequence[Cell], tolerance: float | None) -> bool:
@@ -77,8 +86,8 @@ def _usual_tolerance(column: Sequence[Cell]) -> tuple[float, float]:
     """
     sizes = [abs(cell) for cell in column if not isinstance(cell, str) and math.isfinite(cell)]
     largest = max(sizes, default=0)
-    if largest < _LARGEST_COUNT and all(size % 1 == 0 for size in sizes):
-        return 0, min(NEARLY_ZERO * max(largest, 1), 0.1)
+    if largest < LARGEST_COUNT and all(size % 1 == 0 for size in sizes):
+        return 0, min(NEARLY_ZERO * max(largest, 1), _MOST_ROUNDING_OF_A_COUNT)
     return USUAL_SHARE, _ROUNDING * largest
 
 
@@ -87,7 +96,10 @@ def _is_within(yours: Cell, right: Cell, share: float, margin: float) -> bool:
         return is_same_text(yours, right)
     if not math.isfinite(right):
         return math.isnan(yours) and math.isnan(right)
-    return abs(yours - right) <= margin + share * abs(right)
+    allowance = share * abs(right)
+    if share == _ROUNDING and right % 1 == 0 and abs(right) < 2**53:
+        allowance = min(allowance, _MOST_ROUNDING_OF_A_COUNT)
+    return abs(yours - right) <= margin + allowance
 
 
 def _rows_that_differ(yours: Frame, right: Frame, tolerance: float | None) -> dict[int, int]:
@@ -104,6 +116,7 @@ def differences(yours: Value, right: Value, tolerance: float | None) -> list[str
 
     A single number or text would be the whole answer, so of those only the student's is shown.
     """
+    tolerance = _tolerance_for(right, tolerance)
     match yours, right:
         case Frame(), Frame() if yours.columns == right.columns:
             return _table_differences(yours, right, tolerance)
@@ -140,7 +153,7 @@ def show_cell(cell: Cell, decimals: int = 6) -> str:
     """Return a cell as text: a date without quotes, and a whole number with all its digits."""
     if isinstance(cell, str):
         return cell.removeprefix(DATE) if cell.startswith(DATE) else repr(cell)
-    is_count = abs(cell) < _LARGEST_COUNT and cell % 1 == 0
+    is_count = abs(cell) < LARGEST_COUNT and cell % 1 == 0
     return f"{cell + 0:.0f}" if is_count else show_entry(cell, decimals, "int")
 
 

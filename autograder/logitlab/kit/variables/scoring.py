@@ -10,7 +10,7 @@ from ..causes.forms import WRONG_FORM_SHARE
 from ..judging.results import CheckResult
 from ..judging.suites import behaviour_of
 from ..judging.work import RightValue
-from ..plain_data.printing import printable, show
+from ..plain_data.printing import printable
 from ..plain_data.values import (
     NOT_STARTED,
     Record,
@@ -24,7 +24,7 @@ from ..suites.suite import Suite
 from ..suites.trial import Trial, ValueRunner
 from ..suites.verdict import Failure, find_failure, with_known_mistake
 from .arranging import Arrangement
-from .differences import differences, is_near
+from .differences import differences, is_near, show_cell
 from .outlines import columns_in, in_brief, outline
 
 
@@ -75,10 +75,8 @@ class Scorer:
     def score(self, value: Value) -> Score:
         """Arrange the value and run the checks. Right values in another form keep most points."""
         parts = self._arrange_parts(value)
-        arranged, faults = (
-            self._join_parts(parts),
-            [fault for part in parts for fault in part.faults],
-        )
+        arranged = self._join_parts(parts)
+        faults = [fault for part in parts for fault in part.faults]
         if self.right.checks:
             trial = self._run_checks(arranged, self._authors_suite)
             passed, behaviour = trial.passed, behaviour_of(trial)
@@ -86,8 +84,7 @@ class Scorer:
         else:
             passed = self._which_are_near(arranged, self.right.value, self.right.tolerance)
             wrong_forms = [bool(part.faults) for part in parts]
-            seen = f"{show(without_labels(arranged), 4)} {in_brief(arranged)}"
-            behaviour = "" if all(passed) else hashlib.sha256(seen.encode()).hexdigest()[:12]
+            behaviour = "" if all(passed) else _digest_of(arranged)
         form_check, *scored = self.suite.checks
         has_form = not faults and (all(passed) or outline(arranged) == outline(self.right.value))
         checks = [CheckResult(form_check.title, form_check.points, has_form)]
@@ -129,13 +126,10 @@ class Scorer:
     def _example(self, score: Score, at: int) -> tuple[str, ...]:
         """Return the lines that show how the variable at this position of `names` is wrong."""
         if self.is_private:  # its arrangement would show the right labels
-            return self.names[
-                at
-            ], f"yours     {in_brief(self._split_into_parts(score.as_given)[at])}"
-        yours, right = (
-            self._split_into_parts(score.value)[at],
-            self._split_into_parts(self.right.value)[at],
-        )
+            as_given = self._split_into_parts(score.as_given)[at]
+            return self.names[at], f"yours     {in_brief(as_given)}"
+        yours = self._split_into_parts(score.value)[at]
+        right = self._split_into_parts(self.right.value)[at]
         return self.names[at], *map(printable, differences(yours, right, self.right.tolerance))
 
     @property
@@ -167,6 +161,12 @@ class Scorer:
         return join_variables(
             {name: part.value for name, part in zip(self.names, parts, strict=True)}
         )
+
+
+def _digest_of(value: Value) -> str:
+    """Return a digest of the value's form and of all its entries, to four decimals."""
+    entries = [[show_cell(cell, decimals=4) for cell in column] for column in columns_in(value)]
+    return hashlib.sha256(ascii([form(value), entries]).encode()).hexdigest()[:12]
 
 
 def join_variables(parts: dict[str, Value]) -> Value:

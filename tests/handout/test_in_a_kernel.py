@@ -255,6 +255,20 @@ def test_an_endless_loop_is_stopped(run):
     assert "Interrupt Kernel" in text
 
 
+def test_loading_a_library_within_an_answer_does_not_use_up_its_time(run, tmp_path):
+    spend = "end = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
+    (tmp_path / "slow_to_load.py").write_text(f"import time\n{spend}")
+    quick = "patch('labkit.calling.caller.Clock', lambda _, more: Clock(0.25, more))"
+    feedback = run(
+        f"import sys; sys.path.append({str(tmp_path)!r})",
+        "from unittest.mock import patch; from labkit.calling.cpu_limit import Clock",
+        RIGHT.replace("return", "import slow_to_load\n    return"),
+        f'with {quick}: shown = grader.check("sigmoid")',
+        "shown",
+    )
+    assert feedback.text.startswith("✓")
+
+
 def test_an_error_is_shown_as_text_with_the_students_own_line(run):
     raises = "def sigmoid(z):\n    raise ValueError('<img src=x>')"
     feedback = run(raises, 'grader.check("sigmoid")')

@@ -1,4 +1,8 @@
-"""A limit on CPU time, which does not count the time spent drawing plots and progress bars."""
+"""A limit on CPU time, which does not count the time spent drawing plots and progress bars.
+
+Loading a library is treated as drawing too. An answer may import one that the student's kernel has
+not loaded yet, and the first import after installing it can take longer than the whole limit.
+"""
 
 import _thread
 import signal
@@ -13,6 +17,7 @@ DRAWING_SECONDS = 30  # for one exercise, beside its own limit
 _TICK = getattr(signal, "SIGPROF", signal.SIGTERM)  # Windows never sends SIGTERM itself
 _TICK_SECONDS = 0.02
 _DRAWING = ("matplotlib", "seaborn", "tqdm", "pandas.plotting", "PIL", "IPython.core.display")
+_IMPORTING = "importlib._bootstrap"
 
 
 class OutOfTime(BaseException):
@@ -25,7 +30,7 @@ class Clock:
     def __init__(
         self, seconds: float, drawing_seconds: float = 0, on_drawing: Callable[[], object] = tuple
     ) -> None:
-        """Allow `seconds`, and up to `drawing_seconds` more within the libraries that draw.
+        """Allow `seconds`, and up to `drawing_seconds` more while it draws or imports.
 
         `on_drawing` is called once, when drawing is first noticed.
         """
@@ -98,7 +103,8 @@ def _ticks_from_a_thread() -> Iterator[None]:
 
 
 def _is_drawing(frame: FrameType | None) -> bool:
-    """Return whether this frame, or any that called it, is in a library that draws."""
-    while frame and not str(frame.f_globals.get("__name__")).startswith(_DRAWING):
+    """Return whether this frame, or any that called it, is drawing or importing."""
+    modules = (*_DRAWING, _IMPORTING)
+    while frame and not str(frame.f_globals.get("__name__")).startswith(modules):
         frame = frame.f_back
     return frame is not None

@@ -93,6 +93,20 @@ def test_edits_are_tried_under_the_students_own_settings(hw1, setting):
     assert result.failure.line == slip
 
 
+def test_an_edit_is_not_credited_with_silencing_a_warning_that_the_answer_listens_for(hw1):
+    answer = """
+        def sigmoid(z):
+            with warnings.catch_warnings(record=True) as heard:
+                p = np.where(z >= 0, 1 / (1 + np.exp(-z)), np.exp(z) / (1 + np.exp(z)))
+            return 1 - p if heard else p
+    """
+    [result] = hw1.losses("import warnings", answer, only="sigmoid").values()
+    mended = [source for reason in result.failure.reasons for source in reason.mended]
+    assert mended
+    for source in mended:
+        assert not hw1.losses("import warnings", source, only="sigmoid")
+
+
 def test_a_caught_error_of_the_students_own_troubles_nobody(hw1):
     assert concern(hw1, "try: [0] * 10**9\nexcept MemoryError: pass", caught("1 / 0")) == ""
 

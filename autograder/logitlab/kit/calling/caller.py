@@ -33,12 +33,7 @@ from ..plain_data.values import MAX_TEXT, Crash, Items, Stopped, Value, plain
 from ..source.statements import UNPARSABLE, Code
 from .bans import NotAllowed, banned
 from .cpu_limit import DRAWING_SECONDS, Clock, OutOfTime
-from .warning_settings import (
-    OUTDATED,
-    let_outdated_through,
-    students_settings,
-    without_numpys_warnings,
-)
+from .warning_settings import OUTDATED, let_outdated_through, students_settings
 from .watching import (
     SHAPE_HOOK,
     CallLog,
@@ -166,11 +161,13 @@ class Caller:
 
     def _varied_call(self, name: str, arguments: bytes, variation: Variation) -> Value:
         """Make one call, under whatever the variation asks for."""
-        raising = partial(np.errstate, all="raise", under="ignore")
+        # NumPy's warnings are left on, since an answer may act on them. `errstate` also undoes any
+        # `np.seterr` of an edited answer.
+        modes: Any = {"all": "raise", "under": "ignore"} if variation.is_strict else {}
         try:
             with (
                 self._defining(variation.source),
-                raising() if variation.is_strict else without_numpys_warnings(),
+                np.errstate(**modes),
                 self._counting(variation.max_steps),
             ):
                 return self._watched_call(name, arguments, variation)

@@ -7,7 +7,7 @@ code runs. In their kernel, ours runs around it, within `our_warnings_hidden`.
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -78,15 +78,6 @@ def let_outdated_through() -> None:
                 filters.append(("default", message, kind, _NOTEBOOK, line))  # the first one counts
         filters.append((action, message, category, module, line))
     _set_filters(filters)
-
-
-def without_numpys_warnings() -> AbstractContextManager[object]:
-    """Return a context that saves the cost of NumPy's warnings, unless one may be an error."""
-    modes: Any = np.geterr()
-    errors = tuple(category for action, _, category, *_ in warnings.filters if action == "error")
-    if not issubclass(RuntimeWarning, errors):
-        modes = {kind: "ignore" if mode == "warn" else mode for kind, mode in modes.items()}
-    return np.errstate(**modes)
 
 
 def _set_filters(filters: list[Any]) -> None:

@@ -304,7 +304,7 @@ class _Grading:
         return Failure("is set when the notebook is run from the top")
 
     def _prerequisites(self, name: str) -> Prerequisites:
-        """Return the earlier answers that this one uses and that are wrong or not started.
+        """Return the earlier answers that this one uses, sorted into wrong and right.
 
         A function that is left out of the grade counts as wrong, unless it is the handout's own.
         """

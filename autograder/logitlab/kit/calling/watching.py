@@ -1,6 +1,6 @@
 """Watch an answer at work: the calls that it makes, and where its result gets its shape.
 
-This runs beside the student's code, and only in the search for a cause.
+This runs beside the student's code. Apart from `replacing`, it serves only the search for a cause.
 """
 
 import copy
@@ -110,9 +110,8 @@ class ShapeLog:
         self._latest: dict[int, object] = {}  # by expression
         # By `id`. It holds on to each value, so that no other takes its id.
         self._origins: dict[int, tuple[object, list[Value]]] = {}
-        self._first_broadcast: list[
-            Value
-        ] = []  # the first arithmetic between shapes (n,) and (n, 1)
+        # The first arithmetic between shapes (n,) and (n, 1).
+        self._first_broadcast: list[Value] = []
 
     def record(self, number: int, operands: Sequence[int], is_arithmetic: bool, value: Any) -> Any:
         """Note the value of the expression with that number, and return it unchanged.

@@ -223,9 +223,8 @@ def other_statements(node: ast.stmt) -> Iterator[ast.stmt]:
     others: list[ast.stmt] = []
     match node:
         case ast.AugAssign(target, operator, value):
-            others = [
-                _copy_with(node, op=other) for other in _similar_operators(operator)[:4]
-            ]  # + - * /
+            commonest = _similar_operators(operator)[:4]  # in arithmetic: + - * /
+            others = [_copy_with(node, op=other) for other in commonest]
             others += [ast.Assign([target], ast.BinOp(target, operator, value))]
             others += [ast.Assign([target], value)]
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):

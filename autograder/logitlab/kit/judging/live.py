@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..calling.caller import LocalRunner, Namespace
+from ..calling.watching import replacing
 from ..kernel.history import History
 from ..kernel.namespace import read_variable
 from ..kinds import Automatic
@@ -42,14 +43,8 @@ class _RunnerWithModels(LocalRunner):
 
     def run(self, batch: Sequence[bytes]) -> list[Value]:
         """Make the calls with the models in place, and then put the student's functions back."""
-        own = {name: self.namespace[name] for name in self.models if name in self.namespace}
-        try:
-            self.namespace.update(self.models)
+        with replacing(self.namespace, self.models):
             return super().run(batch)
-        finally:
-            for name in self.models:
-                self.namespace.pop(name, None)
-            self.namespace.update(own)
 
 
 class LiveWork:

@@ -64,7 +64,7 @@ class Reply(Struct):
     """The child's answer to an `Execute`, a `Batch` or a `Read`."""
 
     outputs: list[Value]
-    seconds: float = 0.0  # of CPU time, apart from drawing
+    seconds: float = 0.0  # of CPU time, apart from drawing and loading libraries
     checked: list[str] = []  # the questions that a statement passed to `grader.check`
     is_drawing: bool = False  # no reply yet, but a request for the time that drawing is allowed
     steps: int = 0  # where the variation had them counted

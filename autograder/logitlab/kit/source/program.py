@@ -1,9 +1,9 @@
 """A notebook as statements, and what their names say about how they depend on each other.
 
 Names are only a guide: code can reach a variable in ways that its text does not show, and a wrong
-guess would be a wrong grade. So they never decide whether the student's own statements are run for
-a grade. They pick the handout's cells to run, the code to show beside a result, and the troubles
-that may have cost it.
+guess would be a wrong grade. So a notebook's first run takes all the student's own statements, as
+long as its time lasts. Names pick the handout's cells to run, the slow statements that a later run
+leaves out, the code to show beside a result, and the troubles that may have cost it.
 """
 
 import builtins
@@ -39,7 +39,7 @@ class Needs:
 
 
 def _changeable_names(statements: list[Statement]) -> set[str]:
-    """Return the names of values that other code could change. A function's alias is none."""
+    """Return the names of values that other code could change, apart from aliases of functions."""
     variables = {name for statement in statements for name in statement.variables}
     functions = {name for s in statements if s.is_definition for name in s.binds} - variables
     return {name for s in statements if s.alias_of not in functions for name in s.variables}
@@ -55,9 +55,8 @@ class Program:
         """
         cells = list(cells)
         self.cells: list[Cell] = [cell for cell in map(split, cells) if cell]
-        self.cells_showing_errors = {
-            cell.place for cell in cells if cell.shows_error
-        }  # their places
+        # The places of the cells whose saved output ends in an error.
+        self.cells_showing_errors = {cell.place for cell in cells if cell.shows_error}
         self.statements = [statement for cell in self.cells for statement in cell]
         self.broken = [statement for statement in self.statements if statement.syntax_error]
         self.handout = handout

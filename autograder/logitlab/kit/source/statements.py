@@ -187,9 +187,8 @@ def _split_source(nodes: list[ast.stmt], lines: list[bytes]) -> Iterator[tuple[a
             own = [own[0][node.col_offset : end]]
         else:
             own = [own[0][node.col_offset :], *own[1:-1], own[-1][:end]]
-        if (
-            isinstance(node, ast.Import) and len(node.names) > 1
-        ):  # so that a missing one costs no other
+        if isinstance(node, ast.Import) and len(node.names) > 1:
+            # Each is imported alone, so that a missing module costs no other.
             alone = [ast.Import([alias]) for alias in node.names]
             yield from ((part, start, ast.unparse(part)) for part in alone)
         else:

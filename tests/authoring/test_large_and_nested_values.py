@@ -6,11 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec import msgpack
 
-from logitlab.authoring import Function, Value, equal, exactly
+from logitlab.authoring import Function, Value, equal
 from logitlab.build.cases import draw_suite
 from logitlab.kit.calling.caller import LocalRunner
-from logitlab.kit.plain_data.values import plain
+from logitlab.kit.plain_data.values import Record, form, plain
+from logitlab.kit.suites.suite import Call
 from logitlab.kit.suites.trial import Trial
 from logitlab.kit.suites.verdict import find_failure
 from logitlab.kit.variables.scoring import Scorer
@@ -33,12 +35,12 @@ def score(yours, right, **settings):
     return result
 
 
-def passes(yours, right, claim=equal):
+def passes(yours, right):
     exercise = Function(reference=lambda n: right)
 
     @exercise.check(examples=[{"n": 1}])
     def gives_it(f, n):
-        return claim(f(n), right)
+        return equal(f(n), right)
 
     suite = draw_suite("f", exercise, seed=0)
     return not find_failure(Trial(suite, LocalRunner({"f": lambda n: yours}, "f", 3, [])))
@@ -46,10 +48,6 @@ def passes(yours, right, claim=equal):
 
 def in_a_cell(value):
     return pd.DataFrame({"cell": pd.Series([value], dtype=object)})
-
-
-LONG = np.arange(2000)
-LONG_WITH_A_SLIP = np.where(LONG == 1000, 0, LONG)
 
 
 @pytest.mark.parametrize(
@@ -111,18 +109,10 @@ def test_a_value_that_would_be_compared_only_in_part_is_refused(answer, toleranc
         stored(Value(answer=answer, tolerance=tolerance))
 
 
-@pytest.mark.parametrize(
-    ("right", "also_right", "wrong"),
-    [
-        ([LONG], [list(LONG)], [LONG_WITH_A_SLIP]),
-        (pd.Series(LONG), pd.Series(LONG, name="n"), pd.Series(LONG_WITH_A_SLIP)),
-        ({"a": 1, "b": 2}, {"b": np.int64(2), "a": 1}, {"a": 2, "b": 1}),
-    ],
-)
-def test_a_collection_in_a_cell_is_compared_whole(right, also_right, wrong):
-    right, also_right, wrong = map(in_a_cell, (right, also_right, wrong))
-    assert [score(yours, right).earned for yours in (also_right, wrong)] == [1, 0]
-    assert [passes(yours, right) for yours in (also_right, wrong)] == [True, False]
+def test_a_list_in_a_cell_is_the_same_whether_python_or_numpy_holds_its_entries():
+    right = in_a_cell([1, 2])
+    assert passes(in_a_cell(list(np.array([1, 2]))), right)
+    assert not passes(in_a_cell(list(np.array([1, 3]))), right)
 
 
 def test_wrong_tables_fail_alike_only_if_they_are_alike_below_the_first_row():
@@ -148,13 +138,29 @@ def test_a_key_is_the_same_whether_python_or_numpy_holds_its_parts():
     assert not passes(pairs, {(0, "b"): 1, (1, "a"): 1})
 
 
-def test_a_frozenset_has_no_order():
-    one, other = frozenset([0, 8]), frozenset([8, 0])
-    assert list(one) != list(other)
-    assert passes(one, other, exactly)
-    assert passes({one: 1}, {other: 1})
+def test_a_stored_key_that_names_numpys_types_still_matches():
+    key = "(np.int64(0), np.str_('a'), np.True_)"
+    stored_call = msgpack.encode([b"", f"{{{key!r}: a single number}}"])
+    stored_value = msgpack.encode(["Record", {key: plain(1)}])
+    yours = plain({(0, "a", True): 1})
+    assert msgpack.decode(stored_value, type=Record) == yours
+    assert msgpack.decode(stored_call, type=Call).form == form(yours)
 
 
 def test_a_function_whose_key_would_be_cut_is_refused():
     with pytest.raises(UserError, match="cannot be compared"):
         passes({}, {"x" * 600: 1})
+
+
+def test_a_check_may_be_about_a_long_column():
+    right = pd.DataFrame({"n": np.arange(60_000)})
+    exercise = Value(answer=right)
+
+    @exercise.check(points=1)
+    def column(yours):
+        return equal(yours["n"], yours.expected["n"].to_numpy())
+
+    kind = stored(exercise)
+    scorer = Scorer(kind.suite, ["x"], exercise.right_value("", None), kind.ordered, False)
+    values = (plain(table, 10**6, with_labels=True) for table in (right, right + 1))
+    assert [scorer.score(value).earned for value in values] == [1, 0]

@@ -1,15 +1,13 @@
-"""Dates, labels and collections in a cell or a key, spelt one way whichever type holds them."""
+"""Dates, intervals and the like in a variable, spelt one way whichever type holds them."""
 
 import datetime
 import math
-from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 DATE = "date "  # starts a date's text, so that it differs from a string that only looks like one
-_MAX_NESTING = 8  # a list may contain itself
 
 
 def as_cell(value: Any) -> float | str | None:
@@ -43,40 +41,7 @@ def as_label(value: Any, digits: int = 12) -> str:
         return f"{number + 0:.0f}" if number % 1 == 0 else f"{number:.{digits}g}"
     if isinstance(value, tuple):
         return ", ".join(as_label(part, digits) for part in value)
-    return as_text(value)
-
-
-def as_text(value: Any) -> str:
-    """Return a key or a cell as text. Unlike `str`, it spells a collection whole and in one way.
-
-    `str` leaves out the middle of a long array, names NumPy's types, and keeps a set's order.
-    """
-    return _spell(value, depth=0) if _is_collection(value) else str(value)
-
-
-def _is_collection(value: Any) -> bool:
-    is_built_in = isinstance(value, list | tuple | set | frozenset | dict | np.ndarray)
-    return is_built_in or type(value).__name__ in ("Series", "DataFrame", "Index")
-
-
-def _spell(value: Any, depth: int) -> str:
-    """Return the value as Python prints it, with arrays as lists, and sets and dicts sorted."""
-    if isinstance(value, np.number | np.bool_ | np.str_):
-        return repr(value.item())
-    if depth > _MAX_NESTING or not _is_collection(value):
-        return repr(value)
-    if hasattr(value, "tolist") and not hasattr(value, "items"):  # an array or an index
-        return _spell(value.tolist(), depth + 1)
-    spell = partial(_spell, depth=depth + 1)
-    if hasattr(value, "items"):  # a dict, a Series or a table
-        items = sorted(f"{spell(key)}: {spell(item)}" for key, item in value.items())
-        return "{" + ", ".join(items) + "}"
-    if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(map(spell, value))) + "}"
-    entries = ", ".join(map(spell, value))
-    if isinstance(value, list):
-        return f"[{entries}]"
-    return f"({entries},)" if len(value) == 1 else f"({entries})"
+    return str(value)
 
 
 def collection_as_text(value: Any) -> str | None:

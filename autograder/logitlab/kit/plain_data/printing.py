@@ -74,8 +74,6 @@ def as_code(value: Any, is_sorted: bool = False) -> str:
         return "{" + ", ".join(sorted(items) if is_sorted else items) + "}"
     if isinstance(value, set) and value:
         return "{" + ", ".join(sorted(map(inner, value))) + "}"
-    if isinstance(value, frozenset) and value:
-        return f"frozenset({inner(set(value))})"
     if not hasattr(value, "shape"):
         return repr(value)
     if value.size > MAX_PASTED:

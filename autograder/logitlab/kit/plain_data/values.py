@@ -12,15 +12,17 @@ from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, force_setattr, replace
 
-from .cell_values import as_cell, as_label, as_text, collection_as_text
+from .cell_values import as_cell, as_label, collection_as_text
 
 MAX_ENTRIES = 50_000  # of what a function returns
 MAX_ENTRIES_OF_A_VARIABLE = 4_000_000
 MAX_DEPTH = 6  # of collections within collections
 MAX_TEXT = 500  # characters of one string
 _DIGEST = re.compile(r"\.\.\. \[[0-9a-f]{16}\]")  # how `_whole_text` ends a long text
+# A number, a string or a truth value in a tuple or a list, as NumPy 2 prints its own.
+_NUMPY_SCALAR = re.compile(r"np\.(?:(?:u?int|float)\d+|str_)\(([^()]*)\)|np\.(True|False)_")
 _ARRAY_FORM = "numbers in the shape "
 
 
@@ -101,6 +103,11 @@ class Record(Plain, frozen=True):
     """A dict or another mapping, with its keys as text."""
 
     fields: "dict[str, Value]"
+
+    def __post_init__(self) -> None:
+        if any("np." in key for key in self.fields):
+            fields = {without_numpy_types(key): field for key, field in self.fields.items()}
+            force_setattr(self, "fields", fields)
 
 
 class Other(Plain, frozen=True):
@@ -188,7 +195,7 @@ class _Flattener:
             return Table([_text(name) for name in value.columns], _cells(value.index), cells)
         if isinstance(value, Mapping):
             self.count(len(value) + 1)
-            named = as_label if self.with_labels else as_text
+            named = as_label if self.with_labels else str
             fields = {_text(named(k)): self.flatten(value[k], depth + 1) for k in value}
             if len(fields) < len(value):  # as with 1 and "1", of which one would be lost
                 return Other("a dict with two keys that read the same")
@@ -259,6 +266,14 @@ def _whole_text(value: object) -> str:
     return f"{_text(text)}... [{hashlib.sha256(rest).hexdigest()[:16]}]"
 
 
+def without_numpy_types(text: str) -> str:
+    """Return the text of a key or a cell with NumPy's scalars as Python's: (0, 1) in either case.
+
+    It is applied to both sides, because a bank may hold the text as the reference printed it.
+    """
+    return _NUMPY_SCALAR.sub(r"\1\2", text)
+
+
 def lacks_digest(cell: object) -> bool:
     """Return whether it is a long text as logitlab 0.5.0 stored it: cut, without a digest."""
     return isinstance(cell, str) and len(cell) == MAX_TEXT
@@ -285,6 +300,8 @@ def is_same_text(first: object, second: object) -> bool:
     """
     if lacks_digest(first) or lacks_digest(second):
         first, second = without_digests(first), without_digests(second)
+    if first != second and isinstance(first, str) and isinstance(second, str):
+        return without_numpy_types(first) == without_numpy_types(second)
     return first == second
 
 
@@ -297,10 +314,8 @@ def _cells(column: Any) -> list[float | str]:
     for cell in column.tolist():
         if isinstance(cell, Real | np.bool_):
             cells.append(float(cell))
-        elif isinstance(cell, str):
-            cells.append(_whole_text(cell))
         else:  # for a list in a cell, `is_missing` gives an array
-            cells.append(math.nan if is_missing(cell) is True else _whole_text(as_text(cell)))
+            cells.append(math.nan if is_missing(cell) is True else _whole_text(cell))
     return cells
 
 

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..calling.caller import define
 from ..plain_data.values import (
+    MAX_ENTRIES_OF_A_VARIABLE,
     Items,
     Names,
     Numbers,
@@ -31,6 +32,8 @@ _OPERATORS: dict[str, Callable[..., object]] = {
     "*": operator.mul,
     "/": np.divide,
 }
+
+_plain = partial(plain, max_entries=MAX_ENTRIES_OF_A_VARIABLE)  # a term may be part of a variable
 
 ROUGH_TOLERANCE = 1e-3  # for a check that is about the formula, and not about its digits
 
@@ -73,15 +76,15 @@ def evaluate(term: Term, outputs: Sequence[Value]) -> Value:
         case Arithmetic(symbol, left, right):
             with np.errstate(all="ignore"):
                 operands = as_python(evaluate(left, outputs)), as_python(evaluate(right, outputs))
-                return plain(_OPERATORS[symbol](*operands))
+                return _plain(_OPERATORS[symbol](*operands))
         case Part(whole, key):
-            return plain(as_python(evaluate(whole, outputs))[key])
+            return _plain(as_python(evaluate(whole, outputs))[key])
         case Unordered(names):
             return Names(sorted(as_python(evaluate(names, outputs))))
         case Measured(_, function, source, terms):
             values = [as_python(evaluate(part, outputs)) for part in terms]
             with np.errstate(all="ignore"):
-                return plain(_measuring_function(function, source)(*values))
+                return _plain(_measuring_function(function, source)(*values))
 
 
 @cache

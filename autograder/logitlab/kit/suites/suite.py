@@ -3,9 +3,9 @@
 from typing import Literal, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
-from ..plain_data.values import Value
+from ..plain_data.values import Value, without_numpy_types
 
 
 class Node(Struct, tag=True, array_like=True, frozen=True):
@@ -63,6 +63,10 @@ class Call(Struct, array_like=True, frozen=True):
 
     arguments: bytes  # empty where the answer is a variable, which is read instead of called
     form: str  # of the right output
+
+    def __post_init__(self) -> None:
+        if "np." in self.form:  # in a dict's keys, which `Record` spells without it
+            force_setattr(self, "form", without_numpy_types(self.form))
 
 
 class Use(Struct, array_like=True, frozen=True):

@@ -62,13 +62,13 @@ class OrderJudge(ChoiceJudge):
 
 def test_a_kind_in_one_new_file_is_released_checked_and_graded(tmp_path):
     package = shutil.copytree(paths.PACKAGE, tmp_path / "new/packages/logitlab")
-    (package / "kit/kinds/ordering.py").write_text(ORDERING, "utf-8")
+    (package / "kit/kinds/sample_kind.py").write_text(ORDERING, "utf-8")
     course, env = OwnCourse(tmp_path), os.environ | {"PYTHONPATH": str(package.parent)}
     asked = QUESTION.format(
         name="steps", text="Sort.", solution='steps = "cadb"  # SOLUTION', kind=""
     )
     course.write("lesson.py", f"# %% [markdown]\n# # Steps\n{asked}")
-    checks = "from logitlab.kit.kinds.ordering import Ordering\nexercise = Ordering('cadb')"
+    checks = "from logitlab.kit.kinds.sample_kind import Ordering\nexercise = Ordering('cadb')"
     course.write("checks/steps.py", checks)
     logitlab("release", "lab", "--out", "release", cwd=tmp_path, env=env)
 

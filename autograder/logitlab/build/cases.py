@@ -107,7 +107,8 @@ def with_model_calls(suite: S, model_code: Sequence[str], questions: Collection[
     """Return the suite with the model answer's calls recorded in its cases' `uses`.
 
     Those are its calls to the other `questions`, and to functions that it is given as arguments.
-    They are recorded for the public cases and the first few hidden ones of each check.
+    Feedback compares a student's calls with them. They are recorded for the public cases and the
+    first few hidden ones of each check.
     """
     used = {name for source in model_code for name in names_in(ast.parse(source))}
     others = sorted(used.intersection(questions) - {suite.name})
@@ -220,6 +221,7 @@ def _takes_a_function(case: Case) -> bool:
 
 
 def _takes_pandas(case: Case) -> bool:
+    """Return whether pandas must be loaded for its arguments, before the student's time starts."""
     values = arguments.argument_values(case.calls[0].arguments)
     return any(type(value).__module__.startswith("pandas") for value in values)
 

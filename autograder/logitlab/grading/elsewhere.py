@@ -97,7 +97,7 @@ class LessonText:
         return OwnCell(cell, is_scratch=origin != "new" and not is_below_question)
 
     def _own_part(self, source: str) -> str:
-        """Return the text from the student's first line to their last, or "" if there is none."""
+        """Return the text from the first line that is not the lesson's to the last such, or ""."""
         lines = source.split("\n", MAX_LINES)
         has_text = [at for at, line in enumerate(lines) if re.search(r"[^\W_]", line)]
         own = [at for at in has_text if self._is_own(lines[at])]

@@ -108,7 +108,10 @@ class LaterRuns:
         return Run(self.job, functions, left_out, values)
 
     def _where_answered(self, question: str) -> Statement | None:
-        """Return the question's first check, or else the last statement that sets its answer."""
+        """Return the statement after which a model value goes in.
+
+        That is the question's first `grader.check`, or else the last that sets its answer.
+        """
         if checks := self.public.check_statements(question):
             return checks[0]
         bindings = self.public.bindings(question)

@@ -79,7 +79,7 @@ def make_release(assignment: str, out: Path, config: Path | None) -> list[str]:
 
 
 def bank_for_course(assignment: str, policy: Policy, config: Path | None, seed: int) -> Bank:
-    """Return the assignment's bank for this seed, with no question left out.
+    """Return the assignment's bank for this seed, before `leave_out` is applied.
 
     Raise `UserError` if course.toml names an assignment or a question that does not exist.
     """

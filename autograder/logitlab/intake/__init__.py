@@ -11,12 +11,15 @@ To add the download layout of another LMS:
 
 1. Write a reader in lms.py, whose docstring says what it must return. Have it skip any file of the
    LMS's own, as `read_brightspace` skips index.html, or that file will pass for a student's.
+   One name that fits is enough to claim a download, so let it fit no plain folder's name.
 2. Add it to `_READERS` in downloads.py, under the name of the LMS.
 
 Its uploads are then graded, and matched to students by their school's ids. To test it, add a
-builder to `BUILDERS` in tests/lms_downloads.py. That enrols it in several tests, which name the
-systems whose downloads have no hand-in times. Describe it in docs/intake.md. More is needed only
-if the LMS names files by numbers of its own (course/people.py and
+builder to `BUILDERS` in tests/lms_downloads.py, which several tests loop over, and a case to
+tests/classroom/test_from_download_to_gradebook.py. Describe it in docs/intake.md. If its downloads
+have no hand-in times, name it wherever the docs say so of Canvas.
+
+More is needed only if the LMS names files by numbers of its own (course/people.py and
 classroom/students/identifying.py), or takes a zip of feedback (classroom/lms/feedback_zip.py). For
 the layout of a gradebook, see sheets/__init__.py.
 """

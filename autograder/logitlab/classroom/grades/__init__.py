@@ -13,7 +13,8 @@ A hold is a reason why a grade waits for a person. To add one:
    - the result of one upload: `HoldFinder._attempt_holds` in holding.py;
    - which upload counts, course.toml, groups or the gradebook: that class's other `_..._holds`;
    - lateness: `HoldFinder._lateness_holds`. Return a hold from late_days.py only if the number of
-     days cannot be told, since no penalty is then charged.
+     days cannot be told, since no penalty is then charged. policy/lateness.py works with the
+     hand-in time and the due date.
    `HoldFinder.find_holds` shows which topics an excusal or an override of the total skips.
 3. If `grade --confirm` should settle it, give it a `subject`: a text of the facts that the
    instructor vouches for, such as `_upload_subject(handin)`. The confirmation is stored with that

@@ -47,7 +47,7 @@ def neighbours_in_order(versions: Mapping[str, Runs]) -> Iterator[Pair]:
 
 
 def pairs_among(owners: list[str]) -> Iterator[Pair]:
-    """Return every pair of the students who have one version.
+    """Return every pair of the students who share the same version of an answer.
 
     If they are many, return only enough pairs to link them all.
     """

@@ -74,7 +74,10 @@ class Revisions:
         return self._add(first.key, student, digest, source)
 
     def _add(self, first: str, student: UploadLabel, digest: str, source: int) -> str:
-        """Add a revision of the hand-in with the key `first`, and return its new key."""
+        """Add a revision of the hand-in with the key `first`, and return its new key.
+
+        `source` is the number of the plain folder that it came in, or `FROM_LMS`.
+        """
         names = (f"{first} (revision {n})" if n > 1 else f"{first} (revision)" for n in count(1))
         key = self.revision_keys[first, digest] = next(
             name for name in names if name not in self.handins

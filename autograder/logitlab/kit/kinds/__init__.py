@@ -1,6 +1,6 @@
 """The kinds of question. Each file here is imported automatically, and is listed nowhere.
 
-To add a kind, write one file with three classes. Copy `choice.py`, which has all three:
+To add a kind, write one file with three classes. `choice.py` has all three, to copy or subclass:
 
 1. An `Exercise` (`base.py`), which an author writes in a checks file. Give it `hints`, `worth`
    and `stored`. When the bank is built, `stored` checks it against the lesson and returns:

@@ -56,7 +56,7 @@ class Text(Plain, frozen=True):
 
 
 class Names(Plain, frozen=True):
-    """Any collection of strings, or an empty one."""
+    """Any collection of strings, or an empty one. A list keeps its order, and a set is sorted."""
 
     names: list[str]
 

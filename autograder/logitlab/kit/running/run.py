@@ -89,7 +89,7 @@ class Job:
 
     @cached_property
     def skipped(self) -> list[Statement]:
-        """The statements of the lesson's cells that are not run."""
+        """The statements of the lesson's cells that are skipped, as no answer seems to use them."""
         return [s for cell in self.program.cells if cell not in self._cells_to_run for s in cell]
 
 

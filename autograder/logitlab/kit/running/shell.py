@@ -134,6 +134,7 @@ class NotebookShell(InteractiveShell):
     showsyntaxerror = showtraceback
 
     def _format_exception_for_storage(self, *_: Any, **__: Any) -> Any:
+        """Override IPython's, which formats a traceback for a history that nobody reads."""
         return {}
 
     def system(self, command: str) -> None:

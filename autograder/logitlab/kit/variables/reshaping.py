@@ -44,7 +44,10 @@ def _transpose(yours: Frame, right: Frame) -> Frame | None:
 
 
 def _swap_series_and_table(yours: Frame, right: Frame) -> Frame | None:
-    """Give a Series the name of the one column that is wanted, or take a lone column's away."""
+    """Give a Series the name of the one column that is wanted, or take a lone column's away.
+
+    Only the name changes here. The caller sets `is_series`.
+    """
     is_other_kind = yours.is_series != right.is_series
     is_one_each = len(yours.columns) == len(right.columns) == 1
     return replace(yours, columns=right.columns) if is_other_kind and is_one_each else None

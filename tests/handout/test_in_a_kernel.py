@@ -49,7 +49,7 @@ def run(kernel, folder):
             reply = kernel.execute_interactive(
                 cell, output_hook=messages.append, timeout=120, stop_on_error=False
             )
-            assert reply["content"]["status"] == status, reply["content"]
+            assert status in (None, reply["content"]["status"]), reply["content"]
         results = [m["content"]["data"] for m in messages if m["msg_type"] == "execute_result"]
         data = results[-1] if results else {}
         html = BeautifulSoup(data.get("text/html", ""), "html.parser")
@@ -112,7 +112,6 @@ def test_untouched_stubs_are_not_started(run):
         (RIGHT.replace("    ", ""), "IndentationError in line 2"),
         (f"\n\nx = 1\n1 / 0\n{RIGHT}", "ZeroDivisionError"),
         (RIGHT.replace("(z)", "(z, z)", 1), "duplicate argument"),
-        (f"%%time\n1 / 0\n{RIGHT}", "ZeroDivisionError"),
     ],
 )
 def test_older_code_gets_no_tick_while_the_answers_cell_has_an_error(run, cell, error):
@@ -123,6 +122,17 @@ def test_older_code_gets_no_tick_while_the_answers_cell_has_an_error(run, cell, 
     assert error in feedback.text
     assert not verdicts_in(str(feedback.html).encode())
     assert run(RIGHT, 'grader.check("sigmoid")').text.startswith("✓")
+
+
+@pytest.mark.parametrize("magic", ["%%time", "%%capture", "%%prun -q"])
+def test_older_code_gets_no_tick_when_a_magic_hides_the_error_of_its_cell(run, magic):
+    run(RIGHT)
+    run(f"{magic}\n1 / 0\n{WRONG}", status=None)  # the status depends on IPython's version
+    feedback = run('grader.check("sigmoid")')
+    assert feedback.text.startswith("✗ sigmoid  is not checked, because its cell ended in an error")
+    assert "ZeroDivisionError" in feedback.text
+    assert not verdicts_in(str(feedback.html).encode())
+    assert run(f"{magic}\n{RIGHT}", 'grader.check("sigmoid")').text.startswith("✓")
 
 
 def test_an_error_below_the_answer_does_not_keep_it_from_being_checked(run):

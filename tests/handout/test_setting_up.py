@@ -62,6 +62,8 @@ def test_pins_hold_only_on_the_graders_python_and_uv_is_asked_for_that():
 
 @pytest.mark.parametrize("line", ["NumPy>=2.0.1", f"numpy=={metadata.version('numpy')}", "numpy<9"])
 def test_an_instructors_narrower_range_leaves_only_the_graders_python(tmp_path, line):
+    if metadata.version("numpy") not in Requirement(line).specifier:
+        pytest.skip("The lowest NumPy is installed, so a higher minimum cannot be released.")
     bank = with_requirements(tmp_path, f"pandas\n{line}\n")
     setup = set_up(bank, in_clone=False)
     assert f"Python {HERE}:" in setup.steps

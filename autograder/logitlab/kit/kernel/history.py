@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import sys
 import traceback
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -23,6 +24,11 @@ class CellRun(NamedTuple):
     error: str = ""  # the type and message of the error that ended it, if one did
     error_line: int = 0  # within the cell
 
+    @property
+    def is_cell_magic(self) -> bool:
+        """Whether the cell starts with a magic such as `%%time`."""
+        return self.source.lstrip().startswith("%%")
+
 
 class Unset(NamedTuple):
     """A statement that did not set its names, because its cell ended in an error."""
@@ -42,18 +48,31 @@ def record_cell_runs(namespace: Namespace) -> None:
     if shell is None or _RECORD in shell.meta:
         return
     runs = shell.meta[_RECORD] = {}  # by the cell's index in IPython's history
+    shown_earlier = _last_error_shown()
 
     def record(result: Any) -> None:
+        nonlocal shown_earlier
         sources = shell.history_manager.input_hist_raw
         if result and sources and result.info.raw_cell.rstrip("\n") == sources[-1]:
             run = CellRun(sources[-1], getattr(result.info, "cell_id", None) or "")
-            if (error := result.error_before_exec or result.error_in_exec) is not None:
+            error = result.error_before_exec or result.error_in_exec
+            shown = _last_error_shown()
+            # A magic such as %%capture shows an error, but reports that the cell succeeded.
+            if error is None and shown is not shown_earlier and run.is_cell_magic:
+                error = shown
+            shown_earlier = shown
+            if error is not None:
                 run = run._replace(
                     error=describe_error(error), error_line=_error_line(error, namespace)
                 )
             runs[len(sources) - 1] = run
 
     shell.events.register("post_run_cell", record)
+
+
+def _last_error_shown() -> BaseException | None:
+    """Return the error whose traceback IPython showed last, if there was one."""
+    return getattr(sys, "last_value", None)
 
 
 def describe_error(error: BaseException) -> str:

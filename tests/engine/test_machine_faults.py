@@ -8,6 +8,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from commands import LOGITLAB, grades, logitlab, notebook, write_class
@@ -102,6 +103,17 @@ def test_a_process_that_is_killed_from_outside_gives_no_score(hw1, monkeypatch, 
         "logit"
     ]
     assert not any(home.exists() for home in killed[1:])
+    assert not hw1.losses()
+
+
+def test_a_spare_child_that_is_killed_while_it_waits_gives_no_score(hw1):
+    hw1.grade()
+    child = hw1.sandbox.start_child([], {})
+    child.end()
+    child.server.wait_until_childless()
+    (spare,) = psutil.Process(child.server.process.pid).children()
+    spare.kill()
+    assert "killed from outside" in faults(hw1.grade())["sigmoid"]
     assert not hw1.losses()
 
 

@@ -20,6 +20,14 @@ from playwright.sync_api import sync_playwright
 BIN = Path(sys.executable).parent
 
 
+def bytes_in_use(process: psutil.Process) -> int:
+    """Return 0 for a process that has just ended, so that the others are still counted."""
+    try:
+        return process.memory_full_info().pss
+    except psutil.Error:
+        return 0
+
+
 def seconds_and_peak_mb(command: list[object]) -> tuple[float, float]:
     """Memory is the sum over all its processes, with shared pages counted once."""
     started, peak = time.perf_counter(), 0
@@ -27,7 +35,7 @@ def seconds_and_peak_mb(command: list[object]) -> tuple[float, float]:
     while True:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            peak = max(peak, sum(map(bytes_in_use, family)))
         with suppress(psutil.TimeoutExpired):
             assert process.wait(0.5) == 0
             return time.perf_counter() - started, peak / 2**20

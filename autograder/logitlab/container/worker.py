@@ -18,7 +18,7 @@ from logitlab.kit.environment.machine_fault import MachineFault
 from logitlab.kit.running.processes import write_files
 from logitlab.sandbox.probe import require_confinement
 from logitlab.support.errors import UserError
-from logitlab.support.garbage import collect_garbage_rarely
+from logitlab.support.garbage import collect_garbage_rarely, collect_recent_garbage
 
 
 def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> None:
@@ -38,6 +38,7 @@ def serve(requests: SimpleQueue[Request], replies: IO[bytes], folder: Path) -> N
         document = requests.get()
         assert not isinstance(document, Setup)
         messages.send_reply(replies, Graded(grader.grade(document)))
+        collect_recent_garbage()
 
 
 def _confined_grader(setup: Setup, folder: Path) -> SubmissionGrader:

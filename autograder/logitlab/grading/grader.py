@@ -172,8 +172,6 @@ class _Grading:
             return
         regraded = self._regrade_with_whole_lesson(self.run)
         self._explain(self.results.keys() - regraded)
-        # They and the run refer to each other, so every output would wait for the collector.
-        self.public.judges.clear()
 
     def _score(self, *, whole_lesson: bool) -> None:
         """Run the notebook, and give a result to each question that has none yet.

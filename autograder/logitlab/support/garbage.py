@@ -1,4 +1,4 @@
-"""Set how often a process of ours looks for garbage."""
+"""Decide when a process of ours looks for garbage."""
 
 import gc
 
@@ -9,3 +9,11 @@ def collect_garbage_rarely() -> None:
     Most of its objects belong to modules and banks and last to the end, so the search is waste.
     """
     gc.set_threshold(100_000)
+
+
+def collect_recent_garbage() -> None:
+    """Free the garbage made since the last call. A long loop calls this after each piece of work.
+
+    Python counts objects and not bytes, so a few cycles that hold a whole notebook would pile up.
+    """
+    gc.collect(generation=1)

@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from logitlab.kit.environment.machine_fault import MachineFault
-from logitlab.support.garbage import collect_garbage_rarely
+from logitlab.support.garbage import collect_garbage_rarely, collect_recent_garbage
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -32,7 +32,9 @@ def in_parallel(
     """
     jobs = min(jobs, len(items))
     if jobs <= 1:
-        yield from map(work, items)
+        for item in items:
+            yield work(item)
+            collect_recent_garbage()
         return
     # Not forked: a worker would inherit our sockets, and hold them open.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (work,))
@@ -58,7 +60,9 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
 
 
 def _work_on(item: Any) -> Any:
-    return _work(item)
+    outcome = _work(item)
+    collect_recent_garbage()
+    return outcome
 
 
 def _exit_when_parent_ends() -> None:

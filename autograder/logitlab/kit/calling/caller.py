@@ -262,7 +262,9 @@ class Caller:
 
     def _stable_message(self, error: BaseException) -> str:
         """Return the error's message, without what differs between machines or between runs."""
-        message = str(error)
+        # This runs in the student's time, so a huge message is cut before it is searched. The cut
+        # leaves room for the paths that are taken out below.
+        message = str(error)[: 100 * MAX_TEXT]
         if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
             message = "the limit on the depth of recursion was reached"
         elif isinstance(error, SystemExit):
